@@ -1,0 +1,232 @@
+//! From definitions as found to an outline: nesting, qualified names, docs and decorators.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::{Definition, Kind, LineKind, Outline};
+use crate::span::Span;
+
+/// Definitions nested deeper are left out.
+pub(super) const MAX_DEPTH: usize = 32;
+/// In bytes. Longer names are cut.
+pub(super) const MAX_NAME: usize = 200;
+/// In bytes. A longer qualified name gives way to the bare one.
+const MAX_QUALIFIED: usize = 512;
+
+/// What a line holds. Of several things on one line, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    Blank,
+    /// Describes what follows it.
+    Comment,
+    /// Describes what encloses it.
+    Docstring,
+    Decorator,
+    Import,
+    Code,
+}
+
+pub(super) struct Draft<'a> {
+    pub name: &'a str,
+    /// An owner that is spelled out instead of enclosing, as in `A::b`. Often empty.
+    pub owner: &'a str,
+    pub kind: Kind,
+    /// Decides the nesting, which lines cannot: one line may hold siblings.
+    pub bytes: Range<usize>,
+    /// Need not hold the comments and decorators above.
+    pub span: Span,
+    pub line: usize,
+    /// The line that opens the body.
+    pub opening: usize,
+    pub declaration: bool,
+    /// A variable: of no interest if it turns out to lie in a function.
+    pub variable: bool,
+    /// Lends its name to the qualified names of its children.
+    pub owns: bool,
+    pub test: bool,
+}
+
+impl<'a> Draft<'a> {
+    /// A definition that so far covers one line.
+    pub fn new(name: &'a str, kind: Kind, line: usize, bytes: Range<usize>) -> Self {
+        Draft {
+            name,
+            owner: "",
+            kind,
+            bytes,
+            span: Span::line(line),
+            line,
+            opening: line,
+            declaration: false,
+            variable: false,
+            owns: true,
+            test: false,
+        }
+    }
+}
+
+pub(super) struct Sketch<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    /// One for each line.
+    pub marks: Vec<Mark>,
+}
+
+/// A definition that may yet get children.
+struct Open {
+    index: usize,
+    end: usize,
+    /// What the qualified names of its children begin with.
+    prefix: Option<usize>,
+}
+
+impl Sketch<'_> {
+    /// No definitions, and nothing known of any line.
+    pub fn plain(text: &str) -> Self {
+        Sketch { drafts: Vec::new(), marks: vec![Mark::Blank; lines(text).count()] }
+    }
+
+    pub fn finish(mut self, text: &str) -> Outline {
+        let lines: Vec<&str> = lines(text).map(|bytes| text[bytes].trim_ascii()).collect();
+        self.drafts.sort_by_key(|draft| (draft.bytes.start, Reverse(draft.bytes.end)));
+        let mut definitions: Vec<Definition> = Vec::with_capacity(self.drafts.len());
+        let mut open: Vec<Open> = Vec::new();
+        for draft in &self.drafts {
+            while open.pop_if(|top| top.end <= draft.bytes.start).is_some() {}
+            let parent = open.last().map(|top| &definitions[top.index]);
+            let local = draft.variable && parent.is_some_and(|p| p.kind == Kind::Function);
+            if local || open.len() >= MAX_DEPTH {
+                continue;
+            }
+            let bounds = parent.map_or(Span::new(0, lines.len()), |parent| parent.span);
+            let Some(mut definition) = self.place(draft, bounds, definitions.last(), &lines) else {
+                continue;
+            };
+            let prefix = open.last().and_then(|top| top.prefix);
+            let owners = prefix.map_or("", |at| &definitions[at].qualified);
+            definition.qualified = qualify(owners, draft.owner, &definition.name);
+            definition.parent = open.last().map(|top| top.index);
+            definition.test |= parent.is_some_and(|parent| parent.test);
+            let index = definitions.len();
+            open.push(Open {
+                index,
+                end: open.last().map_or(draft.bytes.end, |top| top.end.min(draft.bytes.end)),
+                prefix: if draft.owns { Some(index) } else { prefix },
+            });
+            definitions.push(definition);
+        }
+        let kinds = self.marks.iter().zip(&lines).map(|(mark, line)| match mark {
+            _ if line.is_empty() => LineKind::Blank,
+            Mark::Comment | Mark::Docstring => LineKind::Comment,
+            Mark::Import => LineKind::Import,
+            Mark::Blank | Mark::Decorator | Mark::Code => LineKind::Code,
+        });
+        Outline { definitions, lines: kinds.collect() }
+    }
+
+    /// Settles the lines of `draft` inside `bounds`, its parent's.
+    fn place(
+        &self,
+        draft: &Draft,
+        bounds: Span,
+        previous: Option<&Definition>,
+        lines: &[&str],
+    ) -> Option<Definition> {
+        let (marks, line) = (&self.marks, draft.line);
+        let earliest = previous.map_or(0, |previous| previous.signature.start);
+        let mut span = draft.span.within(bounds).within(Span::new(earliest, lines.len()));
+        if draft.name.is_empty() || !span.contains(line) || lines[line].is_empty() {
+            return None;
+        }
+        while lines[span.end - 1].is_empty() {
+            span.end -= 1;
+        }
+
+        // Of several definitions on a line, the first takes what stands above it.
+        let leads = |at: usize| matches!(marks[at], Mark::Comment | Mark::Decorator);
+        let first = (span.start..line).find(|&at| !leads(at)).unwrap_or(line);
+        let floor = previous.map_or(0, |previous| previous.signature.start + 1);
+        while span.start > floor && leads(span.start - 1) {
+            span.start -= 1;
+        }
+        let signature = Span::new(first, draft.opening.clamp(first, span.end - 1) + 1);
+
+        let above = self.run(Mark::Comment, Span::new(span.start, first));
+        let below = (signature.end..span.end)
+            .find(|&at| marks[at] > Mark::Comment)
+            .filter(|&at| marks[at] == Mark::Docstring)
+            .and_then(|at| self.run(Mark::Docstring, Span::new(at, span.end)));
+        let decorators = || {
+            let own_lines = (span.start..first).filter(|&at| marks[at] == Mark::Decorator);
+            own_lines.chain([first]).map(|at| lines[at])
+        };
+        let name = &draft.name[..draft.name.floor_char_boundary(MAX_NAME)];
+        Some(Definition {
+            name: if name.contains('\n') { name.replace('\n', " ") } else { name.to_owned() },
+            qualified: String::new(),
+            kind: draft.kind,
+            parent: None,
+            span,
+            signature,
+            line,
+            doc: below.or(above).unwrap_or(Span::new(first, first)),
+            declaration: draft.declaration || decorators().any(marks_stub),
+            test: draft.test || (draft.kind != Kind::Heading && decorators().any(marks_test)),
+        })
+    }
+
+    /// The first run of lines marked `mark` in `span`.
+    fn run(&self, mark: Mark, span: Span) -> Option<Span> {
+        let start = span.lines().find(|&at| self.marks[at] == mark)?;
+        let end = (start..span.end).find(|&at| self.marks[at] != mark).unwrap_or(span.end);
+        Some(Span::new(start, end))
+    }
+}
+
+/// The bytes of each line, as `split_terminator('\n')` cuts them.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    let mut next = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes())
+        .chain(unfinished)
+        .map(move |end| std::mem::replace(&mut next, end + 1)..end)
+}
+
+fn qualify(owners: &str, owner: &str, name: &str) -> String {
+    let length = owners.len() + owner.len() + name.len() + 2;
+    if length > MAX_QUALIFIED {
+        return name.to_owned();
+    }
+    let mut qualified = String::with_capacity(length);
+    let spelled = owner
+        .split(['.', ':', '\\'])
+        .map(|part| part.split(['<', '[']).next().unwrap_or(part).trim())
+        .filter(|part| !matches!(*part, "prototype" | "self" | "this" | "module" | "exports"));
+    for part in [owners].into_iter().chain(spelled).filter(|part| !part.is_empty()) {
+        qualified.extend([part, "."]);
+    }
+    qualified + name
+}
+
+/// The dotted name of the decorator that `line` begins with, and what follows it.
+fn decorator(line: &str) -> Option<(&str, &str)> {
+    let line = ["@", "#[", "["].iter().find_map(|sigil| line.strip_prefix(sigil))?;
+    let line = &line[..line.floor_char_boundary(MAX_NAME)];
+    let end = line.find(|c: char| !c.is_alphanumeric() && !"_.:".contains(c));
+    Some(line.split_at(end.unwrap_or(line.len())))
+}
+
+fn marks_test(line: &str) -> bool {
+    let Some((path, rest)) = decorator(line) else { return false };
+    match path.rsplit(['.', ':']).next().unwrap_or(path) {
+        "cfg" => rest.starts_with("(test)") || rest.starts_with("(all(test,"),
+        "test" | "bench" | "rstest" | "test_case" | "Test" | "ParameterizedTest" | "TestCase"
+        | "TestMethod" | "TestClass" | "TestFixture" | "Fact" | "Theory" => true,
+        _ => path.starts_with("pytest."),
+    }
+}
+
+fn marks_stub(line: &str) -> bool {
+    decorator(line).is_some_and(|(path, _)| {
+        matches!(path.rsplit('.').next(), Some("overload" | "abstractmethod"))
+    })
+}

@@ -1,0 +1,131 @@
+//! What a file defines, and on which lines. Knows nothing of queries or of the disk.
+//!
+//! A grammar (`tree`), indentation (`rough`) or headings (`headings`) yield drafts, and `draft`
+//! alone turns them into an outline, so its invariants hold whichever found them.
+
+mod draft;
+mod grammars;
+mod guards;
+mod guess;
+mod headings;
+mod language;
+mod parser;
+mod readers;
+mod rough;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::ops::Range;
+
+use self::language::Format;
+use crate::span::Span;
+
+#[derive(Clone, Debug, Default, PartialEq, bitcode::Encode, bitcode::Decode)]
+pub(crate) struct Outline {
+    /// In source order, a parent before its children.
+    pub definitions: Vec<Definition>,
+    /// One entry for each line of the text.
+    pub lines: Vec<LineKind>,
+}
+
+#[derive(Clone, Debug, PartialEq, bitcode::Encode, bitcode::Decode)]
+pub(crate) struct Definition {
+    pub name: String,
+    /// The name behind its owners, joined by dots in every language: `Walk.new`.
+    pub qualified: String,
+    pub kind: Kind,
+    /// Index of the enclosing definition.
+    pub parent: Option<usize>,
+    /// Everything, from the doc comment and decorators to the last line of the body.
+    pub span: Span,
+    /// From the first line after doc comment and decorators to the line that opens the body.
+    pub signature: Span,
+    /// The line that holds the name.
+    pub line: usize,
+    /// The doc comment above or the docstring below the signature; empty without one.
+    pub doc: Span,
+    /// A prototype, an overload's stub or an abstract member: it has no body of its own.
+    pub declaration: bool,
+    /// Marked as test code by its syntax (`#[test]`, `#[cfg(test)]`, `@Test`), or inside such code.
+    pub test: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bitcode::Encode, bitcode::Decode)]
+pub(crate) enum Kind {
+    /// A function, method or constructor.
+    Function,
+    /// A class, struct, enum, trait, interface or type alias.
+    Type,
+    /// A module or namespace.
+    Module,
+    /// A constant, a module-level variable, a field or an enum's member.
+    Value,
+    Macro,
+    /// Groups lines under a name that it does not define: an `impl`, an extension, `it("...")`.
+    Block,
+    /// A section of prose.
+    Heading,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bitcode::Encode, bitcode::Decode)]
+pub(crate) enum LineKind {
+    Blank,
+    Code,
+    /// Nothing but a comment or a part of a docstring.
+    Comment,
+    Import,
+}
+
+impl Outline {
+    /// The best outline of `text`, whose lines end in a bare line feed. `path` picks the language.
+    pub fn parse(path: &str, text: &str) -> Outline {
+        let Format::Code(syntax, Some(grammar)) = Format::of(path, text) else {
+            return Outline::rough(path, text);
+        };
+        let Some(parsed) = parser::parse(grammar, text) else {
+            return Outline::rough(path, text);
+        };
+        let mut walked = tree::walk(grammar, &parsed, text);
+        if walked.has_gaps() {
+            walked.fill_gaps(rough::sketch(syntax, text));
+        }
+        walked.sketch.finish(text)
+    }
+
+    /// An outline from indentation and braces (or headings) alone, many times cheaper than `parse`.
+    pub fn rough(path: &str, text: &str) -> Outline {
+        let sketch = match Format::of(path, text) {
+            Format::Code(syntax, _) => rough::sketch(syntax, text),
+            Format::Markdown => headings::markdown(text),
+            Format::Restructured => headings::restructured(text),
+            Format::Text | Format::Data => draft::Sketch::plain(text),
+        };
+        sketch.finish(text)
+    }
+
+    /// The definitions that hold `line`, innermost first.
+    pub fn around(&self, line: usize) -> impl Iterator<Item = &Definition> {
+        let last = self.definitions.partition_point(|d| d.span.start <= line).checked_sub(1);
+        std::iter::successors(last.map(|at| &self.definitions[at]), |d| {
+            d.parent.map(|at| &self.definitions[at])
+        })
+        .filter(move |d| d.span.contains(line))
+    }
+}
+
+/// Where `line` names what it seems to define, judged from this one line in any language.
+pub(crate) fn defined_name(line: &str) -> Option<Range<usize>> {
+    guess::guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
+}
+
+/// Whether `path` is named like source in a programming language, with or without a grammar.
+pub(crate) fn is_code(path: &str) -> bool {
+    matches!(Format::of(path, ""), Format::Code(..))
+}
+
+/// Whether `path` is named like documentation.
+pub(crate) fn is_prose(path: &str) -> bool {
+    matches!(Format::of(path, ""), Format::Markdown | Format::Restructured | Format::Text)
+}

@@ -1,0 +1,242 @@
+//! Whether a line begins a definition, given its language and the lines around it.
+
+use super::Rough;
+use super::lexer::Line;
+use crate::outline::Kind;
+use crate::outline::draft::Draft;
+use crate::outline::guess::{Form, Guess, guess};
+use crate::outline::language::{Fields, Functions};
+use crate::outline::scan::{Scan, is_constant, is_upper_case, is_word};
+
+/// In lines. A signature that has not ended by then was none.
+const MAX_SIGNATURE: usize = 40;
+
+/// What a signature leads to.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    Brace,
+    Semicolon,
+    Other,
+}
+
+impl<'a> Rough<'a> {
+    /// `direct` says that the line is at the top level or a member of `parent`, not deeper in it.
+    pub(super) fn recognise(
+        &self,
+        at: usize,
+        parent: Option<Kind>,
+        direct: bool,
+    ) -> Option<Draft<'a>> {
+        let Line { code, start, indent, within, .. } = self.lines[at];
+        if let Some((b'(', opened)) = within
+            && let Some(kind) = go_group(self.lines[opened].code)
+        {
+            return self.field(at, kind);
+        }
+        if let Some(title) = test_title(code).filter(|_| self.syntax.javascript) {
+            return Some(Draft {
+                test: true,
+                owns: false,
+                ..Draft::new(title, Kind::Block, at, 0..0)
+            });
+        }
+        let member = direct && parent == Some(Kind::Type);
+        // One byte of the indentation tells `guess` that there is some.
+        let margin =
+            usize::from(indent > 0 && self.text.as_bytes()[start - 1].is_ascii_whitespace());
+        let line = &self.text[start - margin..start + code.len()];
+        guess(line).and_then(|guess| self.confirm(at, line, guess, parent, direct)).or_else(|| {
+            let listed = matches!(within, Some((b'(' | b'[', _)));
+            (member && !listed).then(|| self.field(at, Kind::Value))?
+        })
+    }
+
+    /// Weighs a guess against the language and the lines around it.
+    fn confirm(
+        &self,
+        at: usize,
+        line: &'a str,
+        guess: Guess,
+        parent: Option<Kind>,
+        direct: bool,
+    ) -> Option<Draft<'a>> {
+        let functions = self.syntax.functions;
+        let listed = matches!(self.lines[at].within, Some((b'(' | b'[', _)));
+        let local = !direct || matches!(parent, Some(Kind::Function | Kind::Value));
+        let mut draft = Draft::new(&line[guess.name], guess.kind, at, 0..0);
+        draft.owner = &line[guess.owner];
+        let plausible = match (guess.form, guess.kind) {
+            (Form::Closing, _) => false,
+            (Form::Keyword, Kind::Macro) => self.syntax.preprocessor || !line.contains("define"),
+            (Form::Typed, _) if functions != Functions::Typed => false,
+            (Form::Assigned, _) if functions == Functions::Typed => false,
+            (_, Kind::Value) => {
+                !listed && (!local || guess.likely && is_constant(draft.name.as_bytes()))
+            }
+            (Form::Keyword, _) => true,
+            (Form::Assigned, _) => {
+                !listed && (guess.likely || direct && parent != Some(Kind::Function))
+            }
+            _ if functions == Functions::Typed => !listed && (!local || guess.form == Form::Typed),
+            _ if functions == Functions::Bare => !listed,
+            _ => !local && matches!(draft.name, "init" | "constructor") && line.ends_with('{'),
+        };
+        if !plausible {
+            return None;
+        }
+        if guess.kind == Kind::Value || self.is_directive(at) {
+            draft.declaration = line.starts_with("extern ");
+            draft.owns = guess.kind != Kind::Macro;
+            return Some(draft);
+        }
+        let (opening, ending) = self.signature(at);
+        let member = parent == Some(Kind::Type) && !local;
+        let fits = match (guess.form, ending) {
+            (Form::Bare, Ending::Brace) if member || functions == Functions::Typed => true,
+            (Form::Bare, Ending::Brace) if opening == at => guess.likely,
+            (Form::Bare, Ending::Brace) => {
+                ["{", ") {", "):"].iter().any(|start| self.lines[opening].code.starts_with(start))
+            }
+            (Form::Bare, _) => member && !is_constant(draft.name.as_bytes()),
+            (Form::Typed, Ending::Semicolon | Ending::Other) => !local,
+            _ => true,
+        };
+        let typedef = line.trim_start().starts_with("typedef");
+        let bodiless = ending == Ending::Semicolon && !line.contains(" =") && !typedef;
+        if !fits || (bodiless && guess.kind == Kind::Type && self.syntax.preprocessor) {
+            return None;
+        }
+        draft.opening = opening;
+        draft.declaration = bodiless && guess.kind != Kind::Type;
+        if typedef && ending == Ending::Brace {
+            self.name_typedef(&mut draft);
+        }
+        Some(draft)
+    }
+
+    /// The last line of the signature that begins on line `first`.
+    fn signature(&self, first: usize) -> (usize, Ending) {
+        let end = self.lines.len().min(first + MAX_SIGNATURE);
+        let mut rest = (first..end).filter(|&at| !self.lines[at].code.is_empty()).peekable();
+        let mut clause = false;
+        while let Some(at) = rest.next() {
+            let code = self.lines[at].code;
+            let next = rest.peek().map(|&next| &self.lines[next]);
+            let opened = next.and_then(|next| next.within).filter(|&(_, line)| line >= first);
+            if matches!(opened, Some((b'(' | b'[', _))) {
+                continue;
+            }
+            // A brace that is closed by `}: Props) {` only destructures a parameter.
+            if opened.is_some() && (code.ends_with("({") || code.ends_with(": {")) {
+                let close = self.lines[at].close;
+                if close > at && close < end && self.lines[close].code.ends_with('{') {
+                    while rest.next_if(|&at| at < close).is_some() {}
+                    continue;
+                }
+                return (at, Ending::Other);
+            }
+            if opened.is_some()
+                || code.ends_with(['{', '}'])
+                || code.ends_with("},")
+                || code.ends_with("};")
+            {
+                let called = at == first && code.matches('(').count() > code.matches(')').count();
+                return (at, if called { Ending::Other } else { Ending::Brace });
+            }
+            if code.ends_with(';') {
+                return (at, Ending::Semicolon);
+            }
+            let Some(next) = next else { return (at, Ending::Other) };
+            clause |= code.ends_with(" where")
+                || ["where", "throws ", "extends ", "implements ", ": ", "-> "]
+                    .iter()
+                    .any(|start| next.code.starts_with(start));
+            if !(clause || next.code.starts_with(['{', '>']) || code.ends_with([',', '<'])) {
+                return (at, Ending::Other);
+            }
+        }
+        (first, Ending::Other)
+    }
+
+    /// `typedef struct { ... } name;` is known by the name at its end.
+    fn name_typedef(&self, draft: &mut Draft<'a>) {
+        let close = self.lines[draft.opening].close;
+        let code = self.lines[close].code;
+        if matches!(draft.name, "struct" | "enum" | "union") {
+            let name = guess(code).filter(|guess| guess.form == Form::Closing);
+            draft.name = name.map_or("", |guess| &code[guess.name]);
+        }
+    }
+
+    /// Whether the line above holds the return type or the template parameters.
+    pub(super) fn is_headed(&self, draft: &Draft) -> bool {
+        let Some(above) = draft.line.checked_sub(1).map(|at| &self.lines[at]) else { return false };
+        let typelike = |byte: u8| is_word(byte) || b" *&<>".contains(&byte);
+        self.syntax.preprocessor
+            && !above.continued
+            && above.indent == self.lines[draft.line].indent
+            && (above.code.starts_with("template") && above.code.ends_with('>')
+                || draft.kind == Kind::Function
+                    && !above.code.is_empty()
+                    && above.code.bytes().all(typelike))
+    }
+
+    /// A field, an enum's member, or an entry of Go's `const (`.
+    fn field(&self, at: usize, kind: Kind) -> Option<Draft<'a>> {
+        let code = self.lines[at].code;
+        let mut scan = Scan { line: code.as_bytes(), at: 0 };
+        while ["pub(crate) ", "pub(super) ", "pub ", "readonly "].iter().any(|word| scan.eat(word))
+        {
+        }
+        let mut name = scan.word()?;
+        let fits = match self.syntax.fields {
+            Fields::Constants => {
+                is_upper_case(code[name.clone()].as_bytes()) && b"\0,;(".contains(&scan.peek())
+            }
+            Fields::NameFirst if self.syntax.docstrings => {
+                scan.rest().starts_with(b": ") && !code.starts_with("else")
+            }
+            Fields::NameFirst => scan.peek() != b'.',
+            Fields::NameLast => {
+                while {
+                    scan.group(b'<', b'>');
+                    scan.eat("[]");
+                    scan.eat(" (*") || scan.eat("::") || scan.skip(|byte| b" \t*&.".contains(&byte))
+                } && let Some(word) = scan.word()
+                {
+                    name = word;
+                }
+                is_constant(code[name.clone()].as_bytes())
+                    || !(code.ends_with([':', '{']) || code.starts_with("template"))
+            }
+        };
+        let mut draft = Draft::new(&code[name], kind, at, 0..0);
+        let within = self.lines[at].within.map_or("", |(_, opened)| self.lines[opened].code);
+        if scan.peek() == b'(' && within.ends_with("interface {") {
+            (draft.kind, draft.declaration) = (Kind::Function, true);
+        }
+        draft.variable = draft.kind == Kind::Value;
+        (fits && draft.name != "_").then_some(draft)
+    }
+}
+
+/// What the entries are of the Go group that `code` opens.
+fn go_group(code: &str) -> Option<Kind> {
+    match code {
+        "const (" | "var (" => Some(Kind::Value),
+        "type (" => Some(Kind::Type),
+        _ => None,
+    }
+}
+
+/// The title in `it("title", ...` and the like.
+fn test_title(code: &str) -> Option<&str> {
+    let mut scan = Scan { line: code.as_bytes(), at: 0 };
+    if !matches!(scan.next_word(), b"describe" | b"it" | b"test" | b"suite") {
+        return None;
+    }
+    scan.path();
+    let quoted = code[scan.at..].strip_prefix('(')?;
+    let quote = quoted.chars().next().filter(|c| "\"'`".contains(*c))?;
+    quoted[1..].split(quote).next()
+}

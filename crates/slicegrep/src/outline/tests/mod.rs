@@ -1,0 +1,119 @@
+mod limits;
+mod names;
+mod snapshots;
+
+use super::{LineKind, Outline, defined_name, is_code, is_prose};
+
+const FIXTURES: &[(&str, &str)] = &[
+    ("a.py", include_str!("fixtures/python.txt")),
+    ("a.js", include_str!("fixtures/javascript.txt")),
+    ("a.ts", include_str!("fixtures/typescript.txt")),
+    ("a.tsx", include_str!("fixtures/tsx.txt")),
+    ("a.rs", include_str!("fixtures/rust.txt")),
+    ("a.go", include_str!("fixtures/go.txt")),
+    ("a.java", include_str!("fixtures/java.txt")),
+    ("a.c", include_str!("fixtures/c.txt")),
+    ("a.cpp", include_str!("fixtures/cpp.txt")),
+    ("a.cs", include_str!("fixtures/c_sharp.txt")),
+    ("a.rb", include_str!("fixtures/ruby.txt")),
+    ("a.php", include_str!("fixtures/php.txt")),
+    ("a.kt", include_str!("fixtures/kotlin.txt")),
+    ("a.swift", include_str!("fixtures/swift.txt")),
+    ("a.sh", include_str!("fixtures/shell.txt")),
+    ("a.lua", include_str!("fixtures/lua.txt")),
+    ("a.pl", include_str!("fixtures/perl.txt")),
+    ("a.scala", include_str!("fixtures/scala.txt")),
+    ("a.zig", include_str!("fixtures/zig.txt")),
+    ("a.ex", include_str!("fixtures/elixir.txt")),
+    ("a.md", include_str!("fixtures/markdown.txt")),
+    ("a.rst", include_str!("fixtures/restructured.txt")),
+];
+
+#[track_caller]
+fn assert_invariants(outline: &Outline, path: &str, text: &str) {
+    assert_eq!(outline.lines.len(), text.split_terminator('\n').count(), "{path}: {text:?}");
+    assert!(outline.definitions.is_sorted_by_key(|d| d.span.start), "{path}: {text:?}");
+    for (index, d) in outline.definitions.iter().enumerate() {
+        let nested =
+            |at: usize| at < index && d.span.within(outline.definitions[at].span) == d.span;
+        let sound = !d.name.is_empty()
+            && d.span.contains(d.line)
+            && d.span.end <= outline.lines.len()
+            && outline.lines[d.span.end - 1] != LineKind::Blank
+            && !d.signature.is_empty()
+            && d.signature.within(d.span) == d.signature
+            && d.doc.within(d.span) == d.doc
+            && d.parent.is_none_or(nested);
+        assert!(sound, "{d:?} in {path}: {text:?}");
+    }
+}
+
+fn mutate(text: &str, rng: &mut fastrand::Rng) -> String {
+    const PIECES: &[&str] = &[
+        "\n", "\n\n", "\r", "\t", "    ", "{", "}", "(", ")", "[", "<", ">", "\"", "'", "`",
+        "\"\"\"", "/*", "*/", "//", "#", "\\", "@", "$", "::", "=", ";", "é", "\u{feff}",
+        "\u{2028}", "<<A\n",
+    ];
+    let mut text = text.to_owned();
+    for _ in 0..rng.usize(1..6) {
+        let mut place = || text.floor_char_boundary(rng.usize(..=text.len()));
+        let (at, other) = (place(), place());
+        let end = text.floor_char_boundary(at + rng.usize(..60));
+        match rng.u8(..8) {
+            0 => text.truncate(at),
+            1 | 2 => text.replace_range(at..end, ""),
+            3 | 4 => text.insert_str(other, &text.clone()[at..end]),
+            _ => text.insert_str(at, PIECES[rng.usize(..PIECES.len())]),
+        }
+    }
+    text
+}
+
+#[test]
+fn invariants_hold_for_any_text() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for round in 0..40 {
+        for &(path, own) in FIXTURES {
+            let foreign = FIXTURES[rng.usize(..FIXTURES.len())].1;
+            let text = mutate(if round % 8 == 0 { foreign } else { own }, &mut rng);
+            assert_invariants(&Outline::parse(path, &text), path, &text);
+            assert_invariants(&Outline::rough(path, &text), path, &text);
+            for line in text.split('\n') {
+                let name = defined_name(line).map(|name| line.get(name));
+                assert!(!matches!(name, Some(None | Some(""))), "{line:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_callee_may_have_any_letters() {
+    assert_eq!(Outline::parse("a.js", "functioné();\n").definitions, []);
+}
+
+#[test]
+fn data_and_plain_text_define_nothing() {
+    for path in ["a.json", "a.yaml", "Cargo.lock", "notes.txt", "LICENSE"] {
+        assert_eq!(Outline::parse(path, "def a():\n  b\nclass C {\n}\n").definitions, []);
+    }
+}
+
+#[test]
+fn a_script_without_a_suffix_is_known_by_its_interpreter() {
+    let outline = Outline::parse("bin/run", "#!/usr/bin/env python3\ndef main():\n    pass\n");
+    assert_eq!(outline.definitions[0].name, "main");
+}
+
+#[test]
+fn paths_are_code_prose_or_neither() {
+    let class = |path| (is_code(path), is_prose(path));
+    for path in ["src/a.rs", "a.R", "a.d.ts", "Rakefile", "CMakeLists.txt"] {
+        assert_eq!(class(path), (true, false), "{path}");
+    }
+    for path in ["README", "docs/a.md", "a.rst", "a.txt"] {
+        assert_eq!(class(path), (false, true), "{path}");
+    }
+    for path in ["a.json", "a.rs/data", "requirements.txt", ""] {
+        assert_eq!(class(path), (false, false), "{path}");
+    }
+}
