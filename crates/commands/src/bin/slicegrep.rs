@@ -1,0 +1,5 @@
+//! The search command.
+
+fn main() -> std::process::ExitCode {
+    slicegrep_cli::main()
+}

@@ -1,0 +1,64 @@
+//! Runs one search from the command line.
+
+use std::error::Error;
+use std::io::{self, IsTerminal, Read, Write};
+use std::process::ExitCode;
+
+use clap::ColorChoice;
+
+use crate::arguments::Arguments;
+
+const NO_MATCH: u8 = 1;
+const FAILURE: u8 = 2;
+/// Just over the longest pattern, so that the engine refuses an endless input by its own limit.
+const LONGEST_INPUT: u64 = 2 << 20;
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let arguments = Arguments::from_process().unwrap_or_else(|error| error.exit());
+    run(&arguments).unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "slicegrep: {error}");
+        ExitCode::from(FAILURE)
+    })
+}
+
+fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
+    let pattern = if arguments.pattern == "-" { read_input()? } else { arguments.pattern.clone() };
+    let report = slicegrep::search(&arguments.path, &pattern, &arguments.options())?;
+    let output = if arguments.json {
+        report.to_json() + "\n"
+    } else if uses_color(arguments.color) {
+        report.render_colored()
+    } else {
+        report.render()
+    };
+    print(&output)?;
+    Ok(if report.matched { ExitCode::SUCCESS } else { ExitCode::from(NO_MATCH) })
+}
+
+fn read_input() -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(LONGEST_INPUT).read_to_end(&mut bytes);
+    read.map_err(|error| format!("cannot read the pattern from standard input: {error}"))?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+fn uses_color(choice: ColorChoice) -> bool {
+    let is_wanted = || {
+        std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    };
+    choice == ColorChoice::Always
+        || (choice == ColorChoice::Auto && io::stdout().is_terminal() && is_wanted())
+}
+
+/// A reader that has seen enough and closed the pipe is no failure.
+fn print(output: &str) -> Result<(), String> {
+    let mut out = io::stdout().lock();
+    match out.write_all(output.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the report: {error}"))
+        }
+        _ => Ok(()),
+    }
+}

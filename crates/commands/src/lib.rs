@@ -1,0 +1,7 @@
+//! The code behind the commands. It is not a library for others: use the `slicegrep` crate.
+#![doc(hidden)]
+
+mod arguments;
+mod command;
+
+pub use command::main;

@@ -1,0 +1,95 @@
+//! A file that reached stage two: its text, its outline and the lines that match.
+
+use std::sync::Arc;
+
+use crate::files::{Class, FileId};
+use crate::outline::{Definition, Kind, LineKind, Outline};
+use crate::query::Hit;
+use crate::span::Span;
+use crate::text;
+
+/// A whole file, or one stretch of a very large one. Lines are counted within it.
+pub(crate) struct Document {
+    pub file: FileId,
+    /// As the report prints it.
+    pub path: String,
+    pub project_path: String,
+    pub class: Class,
+    /// The number of lines of the file that come before this document.
+    pub offset: usize,
+    pub outline: Arc<Outline>,
+    /// In line order.
+    pub hits: Vec<Hit>,
+    pub text: Text,
+}
+
+pub(crate) struct Text {
+    all: String,
+    /// Where each line starts, and where one more would.
+    starts: Vec<u32>,
+}
+
+impl Text {
+    pub fn new(mut all: String) -> Text {
+        if !all.is_empty() && !all.ends_with('\n') {
+            all.push('\n');
+        }
+        let starts = text::lines(&all)
+            .map(|(start, _)| start)
+            .chain([all.len()])
+            .map(|at| at as u32)
+            .collect();
+        Text { all, starts }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.all
+    }
+}
+
+impl Document {
+    pub fn all_lines(&self) -> Span {
+        Span::new(0, self.text.starts.len() - 1)
+    }
+
+    pub fn line(&self, line: usize) -> &str {
+        let text = self.lines(Span::line(line));
+        &text[..text.len() - 1]
+    }
+
+    /// With the line feed after each.
+    pub fn lines(&self, span: Span) -> &str {
+        &self.text.all[self.text.starts[span.start] as usize..self.text.starts[span.end] as usize]
+    }
+
+    /// The number by which an editor knows `line`.
+    pub fn number(&self, line: usize) -> usize {
+        self.offset + line + 1
+    }
+
+    pub fn hits_in(&self, span: Span) -> &[Hit] {
+        let from = |line| self.hits.partition_point(|hit| hit.line < line);
+        &self.hits[from(span.start)..from(span.end)]
+    }
+
+    /// The part of `span` that exists, without blank lines at its edges.
+    pub fn trim(&self, span: Span) -> Span {
+        let span = span.within(self.all_lines());
+        let is_filled = |line: &usize| self.outline.lines[*line] != LineKind::Blank;
+        match (span.lines().find(is_filled), span.lines().rfind(is_filled)) {
+            (Some(first), Some(last)) => Span::new(first, last + 1),
+            _ => span,
+        }
+    }
+
+    /// The innermost function around `line`, or else the innermost definition of any kind.
+    pub fn owner(&self, line: usize) -> Option<&Definition> {
+        let is_body =
+            |definition: &&Definition| matches!(definition.kind, Kind::Function | Kind::Macro);
+        self.outline.around(line).find(is_body).or_else(|| self.outline.around(line).next())
+    }
+
+    pub fn is_test_at(&self, line: usize) -> bool {
+        self.class == Class::Test || self.outline.around(line).any(|definition| definition.test)
+    }
+}

@@ -1,0 +1,136 @@
+//! The walked files, as the routes ask about them.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::excerpts;
+use crate::document::{Document, Text};
+use crate::error::Result;
+use crate::files::{Class, FileId, Tree};
+use crate::options::{Boundary, Options};
+use crate::outline::Outline;
+use crate::query::{Marker, Matcher, Question};
+use crate::scan::{Census, Survey};
+use crate::text::count_line_feeds;
+
+/// A larger file is never held whole: only stretches around its matches are.
+pub(super) const LARGEST_WHOLE: u64 = 4 << 20;
+/// The bytes of one batch that get a grammar. Later files get the rough outline.
+const PARSED_BYTES: u64 = 1500 << 10;
+
+pub(super) struct Corpus<'a> {
+    pub tree: &'a Tree,
+    pub options: &'a Options,
+    all: Vec<FileId>,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(tree: &'a Tree, options: &'a Options) -> Corpus<'a> {
+        Corpus { tree, options, all: (0..tree.files.len()).collect() }
+    }
+
+    pub fn survey(&self, matcher: &Matcher) -> Result<Survey> {
+        Survey::take(self.tree, &self.all, matcher, self.options)
+    }
+
+    /// Looks only at the files that matched in `earlier`.
+    pub fn survey_among(&self, matcher: &Matcher, earlier: &Survey) -> Result<Survey> {
+        let files: Vec<FileId> = earlier.files.iter().map(|found| found.file).collect();
+        Survey::take(self.tree, &files, matcher, self.options)
+    }
+
+    pub fn census(&self, question: &Question) -> Result<Census> {
+        Census::take(self.tree, &self.all, &question.set, self.options)
+    }
+
+    /// As many of `files` as `bytes` hold, and always the first. Secret files are never among them.
+    pub fn within(&self, files: impl IntoIterator<Item = FileId>, bytes: u64) -> Vec<FileId> {
+        let mut spent = 0;
+        let fits = |&file: &FileId| {
+            let size = self.tree.files[file].size.min(LARGEST_WHOLE);
+            let fits = spent == 0 || spent + size <= bytes;
+            spent += if fits { size } else { 0 };
+            fits
+        };
+        files.into_iter().filter(|&file| !self.tree.files[file].secret).filter(fits).collect()
+    }
+
+    /// Adds those of `files` that `documents` lacks, with the hits of `marker`.
+    pub fn load(
+        &self,
+        documents: &mut Vec<Document>,
+        files: &[FileId],
+        marker: &dyn Marker,
+    ) -> Result<()> {
+        let mut seen: foldhash::HashSet<FileId> =
+            documents.iter().map(|document| document.file).collect();
+        let parses_all = self.options.boundary == Boundary::Function && !self.options.is_capped();
+        let mut spent = 0;
+        let wanted =
+            files.iter().filter(|&&file| !self.tree.files[file].secret && seen.insert(file));
+        let plan: Vec<(FileId, bool)> = wanted
+            .map(|&file| {
+                let parse = spent < PARSED_BYTES || parses_all;
+                spent += self.tree.files[file].size.min(LARGEST_WHOLE);
+                (file, parse)
+            })
+            .collect();
+        let read = |&(file, parse): &(FileId, bool)| match self.options.check_cancelled() {
+            Ok(()) => self.read(file, parse, marker),
+            Err(_) => Vec::new(),
+        };
+        documents.par_extend(plan.par_iter().with_max_len(1).flat_map_iter(read));
+        self.options.check_cancelled()
+    }
+
+    /// A file that cannot be read any more gives no document, and its matches count as not shown.
+    fn read(&self, file: FileId, parse: bool, marker: &dyn Marker) -> Vec<Document> {
+        let project_path = self.tree.project_path(file);
+        let (stretches, parse) = match self.whole_text(file) {
+            Some(text) => (vec![(0, text)], parse),
+            None => (excerpts::around_hits(self.tree, file, marker, self.options), false),
+        };
+        let document = |(offset, text)| {
+            let text = Text::new(text);
+            let outline = if parse { Outline::parse } else { Outline::rough };
+            Document {
+                file,
+                path: self.tree.shown_path(file),
+                project_path: project_path.clone(),
+                class: Class::of(&project_path).refine(text.as_str()),
+                offset,
+                outline: Arc::new(outline(&project_path, text.as_str())),
+                hits: marker.hits(text.as_str()),
+                text,
+            }
+        };
+        stretches.into_iter().map(document).collect()
+    }
+
+    /// The first line of `file` that `marker` picks.
+    pub fn first_hit(&self, file: FileId, marker: &dyn Marker) -> Option<usize> {
+        let (mut before, mut first) = (0, None);
+        let look = |block: &str| {
+            first = marker.hits(block).first().map(|hit| before + hit.line);
+            before += count_line_feeds(block);
+            if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.tree.read(file, look).ok().and(first)
+    }
+
+    /// `None` if the file is too large to hold, or unreadable.
+    pub fn whole_text(&self, file: FileId) -> Option<String> {
+        let size = Some(self.tree.files[file].size).filter(|&size| size <= LARGEST_WHOLE)?;
+        let mut text = String::with_capacity(size as usize + 1);
+        // Decoding can triple a file's size. Any more, and it has grown since the walk.
+        let is_whole = |text: &str| text.len() as u64 <= 3 * LARGEST_WHOLE;
+        let append = |block: &str| {
+            text += block;
+            if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        self.tree.read(file, append).ok()?;
+        is_whole(&text).then_some(text)
+    }
+}

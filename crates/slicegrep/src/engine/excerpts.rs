@@ -1,0 +1,89 @@
+//! Streams a very large file and keeps only the stretches around its matches.
+
+use std::ops::ControlFlow;
+
+use crate::files::{FileId, Tree};
+use crate::options::Options;
+use crate::outline::defined_name;
+use crate::query::Marker;
+use crate::span::{Span, merge};
+use crate::text::{count_line_feeds, lines};
+
+/// Room for the rest of a definition that starts at a match.
+const BELOW_DEFINITION: usize = 400;
+
+/// Each stretch with the number of lines before it.
+pub(super) fn around_hits(
+    tree: &Tree,
+    file: FileId,
+    marker: &dyn Marker,
+    options: &Options,
+) -> Vec<(usize, String)> {
+    let (most_hits, most_bytes) = if options.is_capped() {
+        (100 + options.budget / 50, 4 << 20)
+    } else {
+        (100_000, 128 << 20)
+    };
+    let wanted = wanted_lines(tree, file, marker, options, most_hits);
+    let mut wanted = wanted.into_iter().peekable();
+    let mut stretches: Vec<(usize, String)> = Vec::new();
+    let (mut number, mut bytes) = (0, 0);
+    let read = tree.read(file, |block| {
+        for (_, line) in lines(block) {
+            wanted.next_if(|span| span.end <= number);
+            match wanted.peek() {
+                Some(span) if span.contains(number) && bytes < most_bytes => {
+                    let text = match stretches.last_mut() {
+                        Some((start, text)) if *start == span.start => text,
+                        _ => &mut stretches.push_mut((span.start, String::new())).1,
+                    };
+                    text.extend([line, "\n"]);
+                    bytes += line.len().min(64 << 10) + 1;
+                }
+                Some(_) if bytes < most_bytes => {}
+                _ => return ControlFlow::Break(()),
+            }
+            number += 1;
+        }
+        ControlFlow::Continue(())
+    });
+    if read.is_ok() { stretches } else { Vec::new() }
+}
+
+/// The windows of the first `most` hits, of as many definitions, and of each alternative's first hit.
+fn wanted_lines(
+    tree: &Tree,
+    file: FileId,
+    marker: &dyn Marker,
+    options: &Options,
+    most: usize,
+) -> Vec<Span> {
+    let (before, after) = options.context();
+    let (mut windows, mut seen) = (Vec::new(), foldhash::HashSet::default());
+    let (mut first_line, mut definitions) = (0, 0);
+    let _ = tree.read(file, |block| {
+        let (mut block_lines, mut passed) = (lines(block), 0);
+        for hit in marker.hits(block) {
+            let Some((_, line)) = block_lines.nth(hit.line - passed) else { break };
+            passed = hit.line + 1;
+            let defines = definitions < most
+                && defined_name(line)
+                    .is_some_and(|name| name.start < hit.range.end && hit.range.start < name.end);
+            let is_new = hit.patterns.iter().filter(|&&pattern| seen.insert(pattern)).count() > 0;
+            definitions += usize::from(defines);
+            if defines || is_new || windows.len() < most {
+                windows.push(
+                    Span::line(first_line + hit.line)
+                        .widen(before, if defines { after.max(BELOW_DEFINITION) } else { after }),
+                );
+            }
+        }
+        first_line += count_line_feeds(block);
+        if options.check_cancelled().is_err() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    merge(windows)
+}

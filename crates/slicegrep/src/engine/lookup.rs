@@ -1,0 +1,108 @@
+//! The look-up route: exact matches, the definition first.
+
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use super::{evidence, names};
+use crate::document::Document;
+use crate::error::Result;
+use crate::files::FileId;
+use crate::query::{Matcher, Name, Query, asks_for_tests};
+use crate::rank::{self, Lookup, Musts, Offer, Order, Ranking};
+use crate::report::Findings;
+use crate::scan::Survey;
+
+/// What stage two may hold in memory, with a budget and without.
+const CAPPED_BYTES: u64 = 8 << 20;
+const UNCAPPED_BYTES: u64 = 256 << 20;
+const UNCAPPED_MATCHES: usize = 200_000;
+/// Each costs a pass over the files.
+const MOST_NAMES_SOUGHT: usize = 4;
+
+pub(super) fn answer(
+    corpus: &Corpus,
+    query: &Query,
+    matcher: &Matcher,
+    survey: &Survey,
+) -> Result<Findings> {
+    let asks_for_tests = asks_for_tests(query.text);
+    let mut documents = Vec::new();
+    corpus.load(&mut documents, &files_to_read(corpus, survey, asks_for_tests), matcher)?;
+
+    let named = || {
+        matcher
+            .patterns
+            .iter()
+            .enumerate()
+            .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
+    };
+    let mut offers = Vec::new();
+    for (number, name) in named().filter(|(_, name)| name.owner.is_some()).take(MOST_NAMES_SOUGHT) {
+        offers.extend(names::resolve_qualified(corpus, matcher, number, name, &mut documents)?);
+    }
+    let totals: Vec<usize> = (0..matcher.patterns.len())
+        .map(|pattern| survey.tallies(pattern).map(|(_, tally)| tally.lines).sum())
+        .collect();
+    let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
+    offers.extend(offers_of(corpus, &lookup, &documents));
+
+    let mut account = evidence::of_survey(corpus, matcher, survey, &documents);
+    let mut sought = 0;
+    for (number, pattern) in matcher.patterns.iter().enumerate() {
+        let is_absent = survey.is_absent(number) && account.alternatives[number].first.is_none();
+        // Words may occur as typed, in a comment, and still be meant as a name.
+        let name =
+            pattern.name.clone().filter(|_| is_absent).or_else(|| Name::from_words(&pattern.text));
+        let mut suggested = Vec::new();
+        if let Some(name) =
+            name.filter(|_| sought < MOST_NAMES_SOUGHT && !corpus.options.fixed_strings)
+        {
+            sought += 1;
+            suggested = names::suggest(corpus, matcher, number, &name, is_absent, &mut documents)?;
+        }
+        if let Some(name) = &pattern.name
+            && names::is_undefined(corpus, matcher, number, survey, &documents)
+        {
+            account.say_not_defined(&name.spelling());
+        }
+        account.notes.extend(names::did_you_mean(&suggested, &documents));
+        offers.extend(suggested);
+    }
+
+    rank::sort(&mut offers, &documents);
+    let musts = Musts::choose(&offers, &documents, corpus.options.objective);
+    Ok(Findings { ranking: Ranking { documents, offers, musts, order: Order::Rank }, account })
+}
+
+/// The matching files that stage two reads, best first.
+pub(super) fn files_to_read(corpus: &Corpus, survey: &Survey, asks_for_tests: bool) -> Vec<FileId> {
+    if corpus.options.is_capped() {
+        let most = (corpus.options.budget / 120).clamp(12, 2000);
+        return corpus
+            .within(rank::lookup_files(corpus.tree, survey, asks_for_tests, most), CAPPED_BYTES);
+    }
+    let mut matches = 0;
+    let ranked = rank::lookup_files(corpus.tree, survey, asks_for_tests, usize::MAX)
+        .into_iter()
+        .take_while(|&file| {
+            let found = survey
+                .files
+                .binary_search_by_key(&file, |found| found.file)
+                .map_or(0, |at| survey.files[at].lines);
+            matches += found;
+            matches - found < UNCAPPED_MATCHES
+        });
+    corpus.within(ranked, UNCAPPED_BYTES)
+}
+
+fn offers_of(corpus: &Corpus, lookup: &Lookup, documents: &[Document]) -> Vec<Offer> {
+    let most = if corpus.options.is_capped() {
+        300 + corpus.options.budget / 10
+    } else {
+        UNCAPPED_MATCHES
+    };
+    let offers = |(index, document): (usize, &Document)| {
+        lookup.offers(index, document, &document.hits, most)
+    };
+    documents.par_iter().enumerate().flat_map_iter(offers).collect()
+}

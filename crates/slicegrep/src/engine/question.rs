@@ -1,0 +1,127 @@
+//! The ranked routes: a question, and a word list.
+
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use super::{evidence, lookup, named, words};
+use crate::document::Document;
+use crate::error::Result;
+use crate::files::FileId;
+use crate::query::{Marker, Matcher, Query, Question, asks_for_tests};
+use crate::rank::{self, FileRanking, Focus, Musts, Offer, Order, Ranking, Role};
+use crate::report::{Account, Findings};
+use crate::scan::{Census, Survey};
+use crate::span::Span;
+
+const FILES: usize = 32;
+const BYTES: u64 = 2 << 20;
+/// A word list also reads this many of the files with the best exact matches.
+const EXACT_FILES: usize = 4;
+
+/// Stage one of a ranked route.
+pub(super) struct Study {
+    pub question: Question,
+    pub census: Census,
+    pub files: FileRanking,
+    asks_for_tests: bool,
+}
+
+impl Study {
+    pub fn new(corpus: &Corpus, query: &Query) -> Result<Study> {
+        let (question, asks_for_tests) = (Question::parse(query.text), asks_for_tests(query.text));
+        let census = corpus.census(&question)?;
+        let files = FileRanking::new(corpus.tree, &census, &question, asks_for_tests);
+        Ok(Study { question, census, files, asks_for_tests })
+    }
+
+    /// Ranks the units of the best files and of `also`. The documents' hits are the question's.
+    fn rank(&self, corpus: &Corpus, also: &[FileId]) -> Result<Ranking> {
+        let most = FILES.max(corpus.options.budget / 400);
+        let best = corpus.within(
+            self.files.files.iter().map(|file| file.file).take(most),
+            BYTES * (most / FILES) as u64,
+        );
+        let mut documents = Vec::new();
+        corpus.load(&mut documents, &best, &self.question)?;
+        corpus.load(&mut documents, also, &self.question)?;
+        let musts = named::musts(corpus, self, &mut documents)?;
+        let mut offers =
+            rank::rank_units(&documents, &self.question, &self.files, self.asks_for_tests);
+        rank::sort(&mut offers, &documents);
+        Ok(Ranking { documents, offers, musts, order: Order::Value })
+    }
+}
+
+pub(super) fn answer(corpus: &Corpus, query: &Query, study: Study) -> Result<Findings> {
+    let (account, inside_words) = words::account(corpus, query, &study)?;
+    if study.census.files.is_empty()
+        && let Some((matcher, survey)) = inside_words.filter(|(_, survey)| !survey.files.is_empty())
+    {
+        return lookup::answer(corpus, query, &matcher, &survey);
+    }
+    Ok(Findings { ranking: study.rank(corpus, &[])?, account })
+}
+
+/// For a short phrase that is absent as typed: slices that have its words, marked as related.
+pub(super) fn relate(corpus: &Corpus, study: &Study, account: Account) -> Result<Findings> {
+    let mut ranking =
+        if corpus.options.is_capped() { study.rank(corpus, &[])? } else { Ranking::default() };
+    mark_matches(&mut ranking, &Matcher::new(Vec::new()));
+    Ok(Findings { ranking, account })
+}
+
+pub(super) fn answer_word_list(
+    corpus: &Corpus,
+    query: &Query,
+    matcher: &Matcher,
+    survey: &Survey,
+) -> Result<Findings> {
+    let options = corpus.options;
+    let study = Study::new(corpus, query)?;
+    let mut exact = lookup::files_to_read(corpus, survey, study.asks_for_tests);
+    if options.is_capped() {
+        exact.truncate(if study.files.files.len() < FILES { FILES } else { EXACT_FILES });
+    }
+    let mut ranking = study.rank(corpus, &exact)?;
+    mark_matches(&mut ranking, matcher);
+    let offered_lines = rank::exact_offers(
+        &ranking.documents,
+        &ranking.offers,
+        matcher.patterns.len(),
+        study.asks_for_tests,
+    );
+    if !options.is_capped() || options.has_fixed_window() || options.fixed_strings {
+        ranking.offers = offered_lines;
+        ranking.musts = Musts::default();
+        ranking.order = Order::Rank;
+    } else {
+        // A match inside a longer word has no term, and so may be in no unit's offer.
+        ranking.offers.extend(offered_lines.into_iter().filter(|offer| offer.score == 0.0));
+    }
+    rank::sort(&mut ranking.offers, &ranking.documents);
+    let account = evidence::of_survey(corpus, matcher, survey, &ranking.documents);
+    Ok(Findings { ranking, account })
+}
+
+/// Replaces the question's hits by the exact ones, and marks the offers that hold none as related.
+fn mark_matches(ranking: &mut Ranking, matcher: &Matcher) {
+    let find = |document: &mut Document| {
+        document.hits = if matcher.patterns.is_empty() {
+            Vec::new()
+        } else {
+            matcher.hits(document.text.as_str())
+        };
+    };
+    ranking.documents.par_iter_mut().for_each(find);
+    let Ranking { documents, offers, musts, .. } = ranking;
+    for offer in offers.iter_mut().chain(&mut musts.leaders).chain(&mut musts.supports) {
+        let Offer { focus, line, document, .. } = *offer;
+        let span = if let Focus::Unit(span) = focus { span } else { Span::line(line) };
+        let best =
+            documents[document].hits_in(span).iter().rev().max_by_key(|hit| hit.patterns.len());
+        (offer.exact, offer.line) = (best.is_some(), best.map_or(line, |hit| hit.line));
+        if matches!(focus, Focus::Unit(_)) {
+            offer.role = if offer.exact { Role::Match } else { Role::Related };
+        }
+    }
+}

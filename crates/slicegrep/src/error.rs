@@ -1,0 +1,39 @@
+//! Why a search could not be answered. Each message names the cause and its mend.
+
+use std::io;
+use std::path::PathBuf;
+
+/// A search that failed. Finding nothing is not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The path does not exist.
+    #[error("no such file or folder: '{}'; {advice}", crate::text::printable(&path.to_string_lossy()))]
+    #[non_exhaustive]
+    PathNotFound {
+        /// The path as it was given.
+        path: PathBuf,
+        /// What to try instead.
+        advice: String,
+    },
+    /// The path exists but cannot be read.
+    #[error("cannot read '{}': {source}; check its permissions and type", crate::text::printable(&path.to_string_lossy()))]
+    #[non_exhaustive]
+    Unreadable {
+        /// The path as it was given.
+        path: PathBuf,
+        /// The operating system's answer.
+        source: io::Error,
+    },
+    /// The pattern is empty or over a limit.
+    #[error("{0}")]
+    InvalidPattern(String),
+    /// An option has a value that cannot be used.
+    #[error("{0}")]
+    InvalidOption(String),
+    /// The caller set [`Options::cancel`](crate::Options::cancel).
+    #[error("the search was cancelled")]
+    Cancelled,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,191 @@
+//! What a file is for, judged by whole components of its path below the project's root.
+
+use std::ffi::OsStr;
+
+use crate::outline::{is_code, is_prose};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Source,
+    Test,
+    /// Examples, benchmarks and code among the docs.
+    Example,
+    Prose,
+    /// Configuration, data and whatever else is neither code nor prose.
+    Data,
+    /// Vendored or generated.
+    Vendor,
+}
+
+const VENDOR_FOLDERS: &[&str] = &[
+    "vendor",
+    "vendored",
+    "_vendor",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "3rdparty",
+    "node_modules",
+    "site-packages",
+    "deps",
+    "dist",
+    "generated",
+    "__generated__",
+];
+const VENDOR_ENDINGS: &[&str] = &[
+    ".min.js",
+    ".min.css",
+    ".bundle.js",
+    ".js.map",
+    ".css.map",
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    "go.sum",
+    ".pb.go",
+    ".pb.cc",
+    ".pb.h",
+    "_pb2.py",
+    "_pb2_grpc.py",
+    ".g.dart",
+    ".designer.cs",
+];
+const TEST_FOLDERS: &[&str] = &[
+    "test",
+    "tests",
+    "testing",
+    "testdata",
+    "testsuite",
+    "test_suite",
+    "selftests",
+    "spec",
+    "specs",
+    "__tests__",
+    "__mocks__",
+    "__snapshots__",
+    "fixtures",
+    "e2e",
+];
+const EXAMPLE_FOLDERS: &[&str] = &[
+    "example",
+    "examples",
+    "sample",
+    "samples",
+    "demo",
+    "demos",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "doc",
+    "docs",
+    "documentation",
+];
+
+impl Class {
+    pub fn of(path: &str) -> Class {
+        let lower = path.to_ascii_lowercase();
+        let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+        // Below a JVM source root, folders spell a package such as `com/example`.
+        let folders = ["/java/", "/kotlin/", "/scala/"]
+            .iter()
+            .find_map(|root| folders.split_once(root))
+            .map_or(folders, |(above, _)| above);
+        let within = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
+        let code = is_code(path);
+        if within(VENDOR_FOLDERS) || is_vendor_name(name) {
+            Class::Vendor
+        } else if within(TEST_FOLDERS)
+            || folders.split('/').any(|folder| folder.ends_with(".tests"))
+            || (code && is_test_name(&path[path.len() - name.len()..]))
+        {
+            Class::Test
+        } else if is_prose(path) {
+            Class::Prose
+        } else if !code {
+            Class::Data
+        } else if within(EXAMPLE_FOLDERS) {
+            Class::Example
+        } else {
+            Class::Source
+        }
+    }
+
+    /// Corrects a class by what the top of the file says about itself.
+    pub fn refine(self, text: &str) -> Class {
+        let head = text[..text.floor_char_boundary(400)].to_ascii_lowercase();
+        let generated = head.contains("@generated")
+            || (head.contains("generated")
+                && (head.contains("do not edit") || head.contains("do not modify")));
+        match self {
+            Class::Source | Class::Data | Class::Example if generated => Class::Vendor,
+            Class::Data if head.starts_with("#!") => Class::Source,
+            class => class,
+        }
+    }
+}
+
+fn is_vendor_name(name: &str) -> bool {
+    VENDOR_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name.contains(".generated.")
+        || name.contains("_generated.")
+}
+
+fn is_test_name(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    matches!(stem, "test" | "tests" | "conftest")
+        || ["test_", "test-"].iter().any(|start| stem.starts_with(start))
+        || ["_test", "_tests", "-test", ".test", "_spec", ".spec", "_unittest", "Test", "Tests"]
+            .iter()
+            .any(|end| stem.ends_with(end))
+}
+
+/// Whether a file of this name holds credentials.
+pub(crate) fn is_secret(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    let is = |other: &str| name.eq_ignore_ascii_case(other.as_bytes());
+    let ends = |end: &str| {
+        name.len() >= end.len()
+            && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+    };
+    if name.len() > 5 && name[..5].eq_ignore_ascii_case(b".env.") {
+        return ![".example", ".sample", ".template", ".dist"].into_iter().any(ends);
+    }
+    [".env", ".pem", ".key", ".ppk", ".p8", "_rsa", "_ecdsa", "_ed25519"].into_iter().any(ends)
+        || ["id_dsa", "id_ecdsa_sk", "id_ed25519_sk", ".netrc", ".pgpass", ".git-credentials"]
+            .into_iter()
+            .any(is)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_are_classed_by_whole_components() {
+        for (path, class) in [
+            ("src/distance/latest.py", Class::Source),
+            ("src/contest.go", Class::Source),
+            ("src/main/java/com/example/App.java", Class::Source),
+            ("src/test/java/com/example/App.java", Class::Test),
+            ("pkg/walk_test.go", Class::Test),
+            ("dist/app.js", Class::Vendor),
+            ("Cargo.lock", Class::Vendor),
+            ("docs/conf.py", Class::Example),
+            ("docs/index.md", Class::Prose),
+            ("config.toml", Class::Data),
+        ] {
+            assert_eq!(Class::of(path), class, "{path}");
+        }
+    }
+
+    #[test]
+    fn secrets_are_known_by_name() {
+        for name in [".env", ".env.local", "prod.env", "id_rsa", "server.PEM"] {
+            assert!(is_secret(OsStr::new(name)), "{name}");
+        }
+        for name in [".env.example", "id_rsa.pub", "environment.py", "monkey"] {
+            assert!(!is_secret(OsStr::new(name)), "{name}");
+        }
+    }
+}

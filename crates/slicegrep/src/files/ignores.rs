@@ -1,0 +1,118 @@
+//! The `.gitignore` and `.ignore` rules in force in one folder, with ripgrep's precedence.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+/// Which of the files that bear on ignoring a folder holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Markers {
+    pub git: bool,
+    pub gitignore: bool,
+    pub ignore: bool,
+}
+
+/// Each list runs from the weakest rules to the strongest.
+#[derive(Clone, Default)]
+pub(super) struct Ignores {
+    git: Vec<Arc<Gitignore>>,
+    plain: Vec<Arc<Gitignore>>,
+    in_repository: bool,
+}
+
+impl Ignores {
+    /// The rules in force in `root`, a folder that the caller named.
+    pub fn at_root(root: &Path) -> Ignores {
+        let mut ignores = Ignores::default();
+        for folder in root.ancestors().collect::<Vec<_>>().into_iter().rev() {
+            let has = |name| folder.join(name).exists();
+            let markers =
+                Markers { git: has(".git"), gitignore: has(".gitignore"), ignore: has(".ignore") };
+            ignores = ignores.enter(folder, markers).unwrap_or(ignores);
+        }
+        // A named folder is always searched, so a file that ignores all it holds (`build/*`) is void.
+        let anything = root.join("\u{1}");
+        for list in [&mut ignores.git, &mut ignores.plain] {
+            list.retain(|rules| {
+                let makes_exceptions_here =
+                    rules.num_whitelists() > 0 && rules.matched(root, true).is_whitelist();
+                let is_allow_list = rules.num_whitelists() > 0 && rules.path() == root;
+                makes_exceptions_here
+                    || is_allow_list
+                    || !rules.matched(&anything, false).is_ignore()
+            });
+        }
+        ignores
+    }
+
+    /// The rules in force in `folder`, if they differ from its parent's.
+    pub fn enter(&self, folder: &Path, markers: Markers) -> Option<Ignores> {
+        if !(markers.git || markers.ignore || (markers.gitignore && self.in_repository)) {
+            return None;
+        }
+        let mut inner = self.clone();
+        if markers.git {
+            inner.in_repository = true;
+            let files = [
+                ignore::gitignore::gitconfig_excludes_path(),
+                Some(common_git_dir(folder).join("info/exclude")),
+            ];
+            inner.git = files.iter().flatten().filter_map(|file| load(folder, file)).collect();
+        }
+        if markers.gitignore && inner.in_repository {
+            inner.git.extend(load(folder, &folder.join(".gitignore")));
+        }
+        if markers.ignore {
+            inner.plain.extend(load(folder, &folder.join(".ignore")));
+        }
+        Some(inner)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.git.is_empty() && self.plain.is_empty()
+    }
+
+    /// `path` is absolute.
+    pub fn excludes(&self, path: &Path, is_dir: bool) -> bool {
+        let strongest_first = self.git.iter().chain(&self.plain).rev();
+        strongest_first
+            .map(|rules| rules.matched(path, is_dir))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| found.is_ignore())
+    }
+}
+
+/// A line that is no valid glob excludes nothing, as in git.
+fn load(folder: &Path, file: &Path) -> Option<Arc<Gitignore>> {
+    let bytes = read_regular(file)?;
+    let mut builder = GitignoreBuilder::new(folder);
+    for line in encoding_rs::UTF_8.decode(&bytes).0.lines() {
+        let _ = builder.add_line(None, line);
+    }
+    builder.build().ok().filter(|rules| !rules.is_empty()).map(Arc::new)
+}
+
+/// Opening a pipe that stands in a file's place would block.
+fn read_regular(file: &Path) -> Option<Vec<u8>> {
+    file.is_file().then(|| fs::read(file).ok())?
+}
+
+/// The folder that a one-line file such as `.git` or `commondir` points to.
+fn pointer(file: &Path) -> Option<PathBuf> {
+    let text = String::from_utf8(read_regular(file)?).ok()?;
+    Some(file.parent()?.join(text.trim_start_matches("gitdir:").trim()))
+}
+
+fn common_git_dir(worktree: &Path) -> PathBuf {
+    let dot_git = worktree.join(".git");
+    let own = pointer(&dot_git).unwrap_or(dot_git);
+    pointer(&own.join("commondir")).unwrap_or(own)
+}
+
+/// Whether `folder` is a further checkout of a repository, and not a submodule or a clone.
+pub(super) fn is_linked_worktree(folder: &Path) -> bool {
+    pointer(&folder.join(".git"))
+        .is_some_and(|own| own.parent().is_some_and(|above| above.ends_with("worktrees")))
+}

@@ -1,0 +1,131 @@
+//! The path that a caller named: where it is, what project it is in, how to print what is below it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+
+use super::Entry;
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::text::printable;
+
+/// A pipe can be read only once, so it is held in memory.
+const LARGEST_PIPE: u64 = 256 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
+    /// What the report calls the place that was searched.
+    pub name: String,
+    /// The searched folder, or the folder of the searched file, with links resolved.
+    pub folder: PathBuf,
+    /// Set when one file is searched.
+    pub file: Option<NamedFile>,
+    typed: PathBuf,
+    below_project: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NamedFile {
+    pub entry: Entry,
+    pub piped: Option<Vec<u8>>,
+}
+
+impl Root {
+    /// `pattern` only serves to notice that the two were swapped.
+    pub fn resolve(path: &Path, pattern: &str, options: &Options) -> Result<Root> {
+        let base = options.working_dir.as_deref().unwrap_or(Path::new(""));
+        let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
+        let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
+        let mut typed = path.to_owned();
+        let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound
+            | io::ErrorKind::NotADirectory
+            | io::ErrorKind::InvalidFilename
+            | io::ErrorKind::InvalidInput => not_found(path, base, pattern),
+            _ => unreadable(error),
+        })?;
+        if options.recursive && metadata.is_file() {
+            (typed, full) = (folder_of(&typed), folder_of(&full));
+            metadata = fs::metadata(&full).map_err(unreadable)?;
+        }
+
+        let (folder, file) = if metadata.is_dir() {
+            fs::read_dir(&full).map_err(unreadable)?;
+            (full, None)
+        } else {
+            let opened = File::open(&full).map_err(unreadable)?;
+            let piped =
+                (!metadata.is_file()).then(|| drain(opened)).transpose().map_err(unreadable)?;
+            let mut entry =
+                Entry::new(full.file_name().unwrap_or_default().into(), &metadata, false);
+            entry.size = piped.as_ref().map_or(entry.size, |bytes| bytes.len() as u64);
+            (folder_of(&full), Some(NamedFile { entry, piped }))
+        };
+        let folder = folder.canonicalize().map_err(unreadable)?;
+        let project =
+            folder.ancestors().find(|at| at.join(".git").exists()).unwrap_or(&folder).to_owned();
+        Ok(Root {
+            name: typed.to_string_lossy().into_owned(),
+            typed: typed.components().filter(|part| *part != Component::CurDir).collect(),
+            below_project: folder.strip_prefix(&project).unwrap_or(Path::new("")).to_owned(),
+            folder,
+            file,
+        })
+    }
+
+    pub fn show(&self, below: &Path) -> String {
+        slashed(&if self.file.is_some() { self.typed.clone() } else { self.typed.join(below) })
+    }
+
+    pub fn in_project(&self, below: &Path) -> String {
+        slashed(&self.below_project.join(below))
+    }
+
+    /// The searched folder as the caller typed it, without `./`.
+    pub fn typed(&self) -> &Path {
+        &self.typed
+    }
+}
+
+fn slashed(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if MAIN_SEPARATOR == '/' { text.into_owned() } else { text.replace(MAIN_SEPARATOR, "/") }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+        .to_owned()
+}
+
+fn drain(pipe: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if pipe.take(LARGEST_PIPE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_PIPE {
+        return Err(io::Error::other(
+            "a pipe or device may deliver at most 256 MB, so save it to a file",
+        ));
+    }
+    Ok(bytes)
+}
+
+fn not_found(path: &Path, base: &Path, pattern: &str) -> Error {
+    let advice = if !pattern.is_empty() && base.join(pattern).exists() {
+        format!(
+            "'{}' exists, so path and pattern look swapped: the path comes first",
+            printable(pattern)
+        )
+    } else if path.to_string_lossy().contains('*') {
+        "name a folder as the path, and give the glob as an option".to_owned()
+    } else if path.is_relative() {
+        let folder = std::path::absolute(base.join(".")).unwrap_or_default();
+        let folder: PathBuf = folder.components().collect();
+        format!(
+            "it was looked for in {}, so check its spelling or give an absolute path",
+            folder.display()
+        )
+    } else {
+        "check its spelling".to_owned()
+    };
+    Error::PathNotFound { path: path.to_owned(), advice }
+}

@@ -1,0 +1,244 @@
+//! How a slice prints, and what that costs. The packer and the report must agree on both.
+
+use std::borrow::Cow;
+use std::iter::Sum;
+use std::ops::{Add, AddAssign, Range, Sub};
+
+use crate::document::Document;
+use crate::outline::{Definition, Kind};
+use crate::rank::{Focus, Offer, Role};
+use crate::span::Span;
+use crate::text::{self, printable, shorten};
+use crate::tokens::{SCALE, line_cost};
+
+/// A longer line is shown as an excerpt.
+const LONGEST_LINE: usize = 1000;
+const EXCERPT_MARGIN: usize = 80;
+const LONGEST_SIGNATURE: usize = 90;
+/// Many clients guess tokens from length, so a report also stays under this many characters a token.
+const CHARS_PER_TOKEN: f64 = 4.5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cost {
+    /// In units of 1/`SCALE` token.
+    scaled: i64,
+    chars: i64,
+}
+
+impl Cost {
+    /// `text` is one or more lines, without the last line feed.
+    pub fn of(text: &str) -> Cost {
+        let scaled = text.split('\n').map(|line| i64::from(line_cost(line))).sum();
+        Cost { scaled, chars: text.chars().count() as i64 + 1 }
+    }
+
+    pub fn of_tokens(tokens: usize) -> Cost {
+        let tokens = tokens.min(1 << 40);
+        Cost {
+            scaled: tokens as i64 * i64::from(SCALE),
+            chars: (tokens as f64 * CHARS_PER_TOKEN) as i64,
+        }
+    }
+
+    pub fn tokens(self) -> usize {
+        (self.scaled.max(0) as usize).div_ceil(SCALE as usize)
+    }
+
+    /// The smallest budget that holds this cost.
+    pub fn budget(self) -> usize {
+        self.tokens().max((self.chars.max(0) as f64 / CHARS_PER_TOKEN).ceil() as usize)
+    }
+
+    pub fn fits(self, room: Cost) -> bool {
+        self.scaled <= room.scaled && self.chars <= room.chars
+    }
+
+    pub fn times(self, factor: f64) -> Cost {
+        Cost {
+            scaled: (self.scaled as f64 * factor) as i64,
+            chars: (self.chars as f64 * factor) as i64,
+        }
+    }
+}
+
+impl Add for Cost {
+    type Output = Cost;
+
+    fn add(self, other: Cost) -> Cost {
+        Cost { scaled: self.scaled + other.scaled, chars: self.chars + other.chars }
+    }
+}
+
+impl Sub for Cost {
+    type Output = Cost;
+
+    fn sub(self, other: Cost) -> Cost {
+        self + other.times(-1.0)
+    }
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Cost) {
+        *self = *self + other;
+    }
+}
+
+impl Sum for Cost {
+    fn sum<I: Iterator<Item = Cost>>(costs: I) -> Cost {
+        costs.fold(Cost::default(), Add::add)
+    }
+}
+
+/// A line as a chunk holds it.
+pub(crate) struct ShownLine<'a> {
+    pub text: Cow<'a, str>,
+    /// Where its first match is in `text`.
+    pub found: Option<Range<usize>>,
+}
+
+impl<'a> ShownLine<'a> {
+    pub fn of(document: &'a Document, line: usize) -> ShownLine<'a> {
+        let found = document.hits_in(Span::line(line)).first().map(|hit| hit.range.clone());
+        ShownLine::excerpt(document.line(line), found, LONGEST_LINE, EXCERPT_MARGIN)
+    }
+
+    /// If `text` is over `longest` bytes, only the match and `margin` bytes each side.
+    pub fn excerpt(
+        text: &'a str,
+        found: Option<Range<usize>>,
+        longest: usize,
+        margin: usize,
+    ) -> ShownLine<'a> {
+        if text.len() <= longest {
+            return ShownLine { text: Cow::Borrowed(text), found };
+        }
+        let around = found.clone().unwrap_or(0..margin);
+        let start = text.floor_char_boundary(around.start.saturating_sub(margin));
+        let end = text.ceil_char_boundary(around.end.min(around.start + 3 * margin) + margin);
+        let mark = |cut: &str| {
+            if cut.is_empty() {
+                String::new()
+            } else {
+                format!("[…{} chars…]", cut.chars().count())
+            }
+        };
+        let before = mark(&text[..start]);
+        let shift = |at: usize| at.min(end) - start + before.len();
+        ShownLine {
+            found: found.map(|found| shift(found.start)..shift(found.end)),
+            text: Cow::Owned(format!("{before}{}{}", &text[start..end], mark(&text[end..]))),
+        }
+    }
+
+    pub fn is_cut(&self) -> bool {
+        matches!(self.text, Cow::Owned(_))
+    }
+}
+
+pub(crate) fn line_number(number: usize) -> String {
+    format!("{number}:")
+}
+
+pub(crate) fn cost_of_line(document: &Document, line: usize, numbered: bool) -> Cost {
+    let shown = ShownLine::of(document, line);
+    let text = printable(&shown.text);
+    if numbered { Cost::of(&(line_number(document.number(line)) + &text)) } else { Cost::of(&text) }
+}
+
+/// `path:120-141`
+pub(crate) fn location(path: &str, first: usize, last: usize) -> String {
+    format!("{}:{first}-{last}", printable(path))
+}
+
+/// What a slice's header says.
+pub(crate) struct Header<'a> {
+    pub definition: Option<&'a Definition>,
+    /// The definition's first line, when the report does not show it above this slice.
+    pub signature: Option<String>,
+    pub text: String,
+}
+
+impl<'a> Header<'a> {
+    /// `is_shown` tells which of the document's lines the report holds.
+    pub fn new(
+        document: &'a Document,
+        span: Span,
+        offer: &Offer,
+        is_shown: impl Fn(usize) -> bool,
+    ) -> Header<'a> {
+        let anchor = if span.contains(offer.line) { offer.line } else { span.start };
+        let (definition, label) = match offer.focus {
+            Focus::Definition(index) if anchor == offer.line => {
+                let definition = &document.outline.definitions[index];
+                let (label, end) = (label(offer), definition.span.end);
+                let label = if span.end < end {
+                    format!("{label}, ends at {}", document.offset + end)
+                } else {
+                    label
+                };
+                (Some(definition), label)
+            }
+            _ if anchor == offer.line => (document.owner(anchor), label(offer)),
+            _ => (document.owner(anchor), "part".to_owned()),
+        };
+        let signature = definition
+            .filter(|definition| {
+                definition.kind != Kind::Heading
+                    && definition.line < span.start
+                    && !is_shown(definition.line)
+            })
+            .map(|definition| signature(document, definition));
+
+        let mut text = format!(
+            "## {}",
+            location(&document.path, document.number(span.start), document.offset + span.end)
+        );
+        if let Some(definition) = definition {
+            text += &format!(" {}", printable(&symbol(definition)));
+        }
+        text += &format!(" [{label}]");
+        if let Some(signature) = &signature {
+            text += &format!(" in {}", printable(signature));
+        }
+        Header { definition, signature, text: format!("\n{text}") }
+    }
+}
+
+/// The name that a header or a pointer gives.
+pub(crate) fn symbol(definition: &Definition) -> Cow<'_, str> {
+    let is_phrase = definition.kind == Kind::Heading || definition.qualified.contains(' ');
+    text::shorten(
+        if is_phrase { &definition.name } else { &definition.qualified },
+        if is_phrase { 50 } else { 120 },
+    )
+}
+
+fn label(offer: &Offer) -> String {
+    let label = match offer.role {
+        Role::Definition => "definition",
+        Role::Declaration => "declaration",
+        Role::Caller => "caller",
+        Role::Use => "use",
+        Role::Test => "test",
+        Role::Match if offer.exact => "match",
+        Role::Match | Role::Related => return "related".to_owned(),
+        Role::Suggestion => return "did you mean".to_owned(),
+    };
+    if offer.exact { label.to_owned() } else { format!("related {label}") }
+}
+
+/// A definition's signature on one line.
+pub(crate) fn signature(document: &Document, definition: &Definition) -> String {
+    let lines = definition
+        .signature
+        .lines()
+        .take(12)
+        .map(|line| shorten(document.line(line).trim(), 2 * LONGEST_SIGNATURE));
+    let joined = lines
+        .collect::<Vec<_>>()
+        .join(" ")
+        .replace("( ", "(")
+        .replace(", )", ")")
+        .replace(" )", ")");
+    shorten(joined.trim_end_matches([' ', '{', ':']), LONGEST_SIGNATURE).into_owned()
+}

@@ -1,0 +1,34 @@
+//! Grep for coding agents: one call returns the slices of code that matter, ranked, without
+//! repeats, inside a token budget, with a true account of what is absent or left out.
+//!
+//! ```
+//! let mut options = slicegrep::Options::default();
+//! options.budget = 800;
+//! let report = slicegrep::search("src", "struct Options", &options)?;
+//!
+//! assert_eq!(report.chunks[0].file, "src/options.rs");
+//! assert!(report.total_tokens <= 800);
+//! print!("{}", report.render());
+//! # Ok::<(), slicegrep::Error>(())
+//! ```
+
+mod document;
+mod engine;
+mod error;
+mod files;
+mod layout;
+mod options;
+mod outline;
+mod pack;
+mod query;
+mod rank;
+mod report;
+mod scan;
+mod span;
+mod text;
+mod tokens;
+
+pub use engine::search;
+pub use error::Error;
+pub use options::{Boundary, Objective, Options};
+pub use report::{Chunk, Duplicate, Omitted, Place, Report, Skipped, Why};

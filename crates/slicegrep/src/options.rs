@@ -1,0 +1,160 @@
+//! What a caller can ask of a search.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::error::{Error, Result};
+
+/// How to search. Start from [`Options::default`] and set what differs.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Lines before each match. A number is kept exactly; `None` is 40, which a budget may trim.
+    pub before: Option<usize>,
+    /// Lines after each match, like `before`.
+    pub after: Option<usize>,
+    /// About how many tokens the whole text report may take. 0, the default, is no cap.
+    pub budget: usize,
+    /// Where a slice starts and ends.
+    pub boundary: Boundary,
+    /// What a budget must hold.
+    pub objective: Objective,
+    /// Given a file, search its folder.
+    pub recursive: bool,
+    /// Collapse near-duplicates (the default). Exact copies collapse either way.
+    pub dedupe: bool,
+    /// Tell upper from lower case.
+    pub case_sensitive: bool,
+    /// Take the pattern as text, not as a regex or a question.
+    pub fixed_strings: bool,
+    /// Match whole words only.
+    pub whole_word: bool,
+    /// Search only files that match one of these gitignore-style globs; `!` excludes.
+    pub globs: Vec<String>,
+    /// Search only files of these types, by ripgrep's names (`py`, `rust`).
+    pub types: Vec<String>,
+    /// Number each line of the text report.
+    pub line_numbers: bool,
+    /// Also search ignored files, and dependency and cache folders.
+    pub no_ignore: bool,
+    /// Follow symbolic links.
+    pub follow: bool,
+    /// The folder that a relative path starts from, if not the process's own.
+    pub working_dir: Option<PathBuf>,
+    /// Set this flag from another thread to end the search with [`Error::Cancelled`].
+    pub cancel: Option<Arc<AtomicBool>>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            before: None,
+            after: None,
+            budget: 0,
+            boundary: Boundary::Auto,
+            objective: Objective::Auto,
+            recursive: false,
+            dedupe: true,
+            case_sensitive: false,
+            fixed_strings: false,
+            whole_word: false,
+            globs: Vec::new(),
+            types: Vec::new(),
+            line_numbers: false,
+            no_ignore: false,
+            follow: false,
+            working_dir: None,
+            cancel: None,
+        }
+    }
+}
+
+impl Options {
+    const CONTEXT: usize = 40;
+
+    /// Lines before and after a match.
+    pub(crate) fn context(&self) -> (usize, usize) {
+        (self.before.unwrap_or(Self::CONTEXT), self.after.unwrap_or(Self::CONTEXT))
+    }
+
+    /// Whether the caller fixed the window, so that the packer may not reshape it.
+    pub(crate) fn has_fixed_window(&self) -> bool {
+        match self.boundary {
+            Boundary::Auto => self.before.is_some() || self.after.is_some(),
+            Boundary::Function => false,
+            Boundary::None => true,
+        }
+    }
+
+    pub(crate) fn is_capped(&self) -> bool {
+        self.budget > 0
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<()> {
+        match &self.cancel {
+            Some(flag) if flag.load(Ordering::Relaxed) => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Where a slice starts and ends. Parses from `auto`, `fn` and `none`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Boundary {
+    /// The window, which a budget trims along the syntax.
+    #[default]
+    Auto,
+    /// The whole enclosing function or class, with its decorators and doc comment.
+    Function,
+    /// The raw window.
+    None,
+}
+
+impl FromStr for Boundary {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Boundary> {
+        match text {
+            "auto" => Ok(Boundary::Auto),
+            "fn" => Ok(Boundary::Function),
+            "none" => Ok(Boundary::None),
+            _ => Err(Error::InvalidOption(format!(
+                "unknown boundary {text:?}; use auto, fn or none"
+            ))),
+        }
+    }
+}
+
+/// What a budget must hold, when it exists. Parses from `auto`, `single`, `def+caller` and `def+test`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Objective {
+    /// The definition, a use in another file, and a test.
+    #[default]
+    Auto,
+    /// Rank order alone.
+    Single,
+    /// The definition and a use in another file.
+    DefCaller,
+    /// The definition and a test.
+    DefTest,
+}
+
+impl FromStr for Objective {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Objective> {
+        match text {
+            "auto" => Ok(Objective::Auto),
+            "single" => Ok(Objective::Single),
+            "def+caller" => Ok(Objective::DefCaller),
+            "def+test" => Ok(Objective::DefTest),
+            _ => Err(Error::InvalidOption(format!(
+                "unknown objective {text:?}; use auto, single, def+caller or def+test"
+            ))),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The sets of lines by which an offer can be shown, from the fullest to the barest.
+
+use crate::document::Document;
+use crate::options::{Boundary, Options};
+use crate::outline::{Definition, Kind};
+use crate::rank::{Focus, Offer};
+use crate::span::{Span, merge};
+
+/// Sorted runs of lines. Every form of an offer holds the offer's line.
+pub(super) type Form = Vec<Span>;
+
+const USE_MARGIN: usize = 3;
+const UNIT_MARGIN: usize = 2;
+/// A doc comment longer than this is folded before any code is dropped.
+const LONG_DOC: usize = 12;
+/// About a screenful: the lines from the signature on that are kept the longest.
+const HEAD: usize = 28;
+/// A class or a section longer than this does not stand for a match that is somewhere in it.
+const LARGEST_HOLDER: usize = 60;
+
+pub(super) fn forms(document: &Document, offer: &Offer, options: &Options) -> Vec<Form> {
+    let (before, after) = options.context();
+    let window = Span::line(offer.line).widen(before, after).within(document.all_lines());
+    if options.has_fixed_window() {
+        return vec![vec![window]];
+    }
+    let whole = options.boundary == Boundary::Function;
+    let forms = match offer.focus {
+        Focus::Definition(index) if !options.is_capped() && !whole => {
+            vec![vec![window, document.outline.definitions[index].span]]
+        }
+        Focus::Definition(index) => definition_forms(document, index, options),
+        _ if whole => {
+            let around = document
+                .owner(offer.line)
+                .map_or_else(|| document.trim(window), |owner| owner.span);
+            [vec![vec![around]], holder_forms(document, offer.line)].concat()
+        }
+        Focus::Unit(span) => {
+            vec![vec![with_margin(document, span, offer.line)], vec![Span::line(offer.line)]]
+        }
+        _ if !options.is_capped() => vec![vec![window]],
+        Focus::Holder => holder_forms(document, offer.line),
+        Focus::Neighbourhood => {
+            [USE_MARGIN, 1, 0].map(|margin| vec![near(document, offer.line, margin)]).to_vec()
+        }
+    };
+    let with_line = |mut form: Form| {
+        form.push(Span::line(offer.line));
+        merge(form)
+    };
+    forms.into_iter().map(with_line).collect()
+}
+
+/// The lines that stand for an offer that was left out.
+pub(crate) fn usual_form(document: &Document, offer: &Offer, options: &Options) -> Span {
+    let fullest = forms(document, offer, options).swap_remove(0);
+    fullest.into_iter().find(|span| span.contains(offer.line)).unwrap_or(Span::line(offer.line))
+}
+
+pub(super) fn narrower_windows(document: &Document, offer: &Offer) -> Vec<Form> {
+    let window =
+        |margin| vec![Span::line(offer.line).widen(margin, margin).within(document.all_lines())];
+    [30, 20, 14, 9, 6, 4, 2, 1, 0].map(window).to_vec()
+}
+
+fn near(document: &Document, line: usize, margin: usize) -> Span {
+    document.trim(Span::line(line).widen(margin, margin)).join(Span::line(line))
+}
+
+/// A unit with a little of what stands around it, and all of a signature that is just above.
+fn with_margin(document: &Document, span: Span, line: usize) -> Span {
+    let widened = document.trim(span.widen(UNIT_MARGIN, UNIT_MARGIN));
+    match document.owner(line) {
+        Some(owner) if owner.line < widened.start && widened.start - owner.line <= UNIT_MARGIN => {
+            widened.join(Span::line(owner.line))
+        }
+        _ => widened,
+    }
+}
+
+fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
+    let owner = document.owner(line).filter(|owner| {
+        matches!(owner.kind, Kind::Function | Kind::Macro) || owner.span.len() <= LARGEST_HOLDER
+    });
+    let margin = near(document, line, USE_MARGIN);
+    let mut forms = Vec::new();
+    if let Some(owner) = owner {
+        forms.push(vec![owner.span, margin]);
+        if owner.doc.len() > LONG_DOC {
+            forms.push([folded(owner, 2), vec![margin]].concat());
+        }
+        let inside = |lines| near(document, line, lines).within(owner.span).join(margin);
+        forms.extend([40, 20, 10, USE_MARGIN].map(|lines| vec![owner.signature, inside(lines)]));
+        forms.push(vec![Span::line(owner.line), near(document, line, 1)]);
+    } else {
+        forms.extend([8, USE_MARGIN, 1].map(|lines| vec![near(document, line, lines)]));
+    }
+    forms.push(vec![Span::line(line)]);
+    forms
+}
+
+/// All of `definition` but the end of its doc comment, of which `kept` lines stay.
+fn folded(definition: &Definition, kept: usize) -> Form {
+    let Definition { span, doc, .. } = *definition;
+    vec![Span::new(span.start, doc.end.min(doc.start + kept)), Span::new(doc.end, span.end)]
+}
+
+fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec<Form> {
+    let definition = &document.outline.definitions[index];
+    let Definition { span, doc, signature, .. } = *definition;
+    let doc_is_above = doc.end <= signature.start;
+    let mut forms = vec![vec![span]];
+    if doc.len() > LONG_DOC {
+        forms.extend([HEAD, 3].map(|kept| folded(definition, kept)));
+    }
+    // A long comment above is skipped, so that the lines go to the code.
+    let top = if doc_is_above && doc.len() > LONG_DOC { doc.end } else { span.start };
+    let head = |lines: usize| document.trim(Span::new(top, signature.start + lines).within(span));
+
+    let members: Vec<Span> = document.outline.definitions[index + 1..]
+        .iter()
+        .take_while(|inner| inner.span.start < span.end)
+        .filter(|inner| {
+            inner.parent == Some(index) && matches!(inner.kind, Kind::Function | Kind::Type)
+        })
+        .map(
+            |inner| {
+                if inner.signature.len() <= 3 { inner.signature } else { Span::line(inner.line) }
+            },
+        )
+        .collect();
+    if definition.kind != Kind::Function && !members.is_empty() {
+        let with = |lines: usize, count: usize| {
+            [&[head(lines)], &members[..count.min(members.len())]].concat()
+        };
+        let counts = [usize::MAX, 60, 40, 28, 20, 14, 9, 5];
+        // With little to spend, the names of the members tell more than the opening lines.
+        let heads: &[usize] = if options.budget >= 1000 { &[HEAD, 3] } else { &[3] };
+        forms.push(with(HEAD, usize::MAX));
+        forms.extend(heads.iter().flat_map(|&lines| counts.map(|count| with(lines, count))));
+    }
+    forms.extend(
+        [400, 280, 200, 140, 100, 75, 55, 40, HEAD, 18, 12, 7, 4].map(|lines| vec![head(lines)]),
+    );
+    forms.extend([vec![signature], vec![Span::line(definition.line)]]);
+    forms
+}

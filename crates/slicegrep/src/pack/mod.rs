@@ -1,0 +1,38 @@
+//! Decides which lines a budget buys. Pure, and blind to how offers were scored.
+
+mod by_rank;
+mod by_value;
+mod copies;
+mod forms;
+mod selection;
+
+pub(crate) use forms::usual_form;
+pub(crate) use selection::{Collapsed, Run, Selection};
+
+use crate::layout::Cost;
+use crate::options::Options;
+use crate::rank::{Order, Ranking};
+
+/// Fills `room`, or with `None` takes everything worth showing.
+pub(crate) fn pack<'a>(
+    ranking: &'a Ranking,
+    options: &'a Options,
+    room: Option<Cost>,
+) -> Selection<'a> {
+    let mut selection = Selection::new(&ranking.documents, options, room);
+    match ranking.order {
+        Order::Rank => by_rank::pack(&mut selection, ranking),
+        Order::Value => by_value::pack(&mut selection, ranking),
+    }
+    if selection.is_empty()
+        && let Some(best) = ranking.offers.first()
+    {
+        // Not even the window that was asked for fits: a smaller one beats none.
+        selection.narrowed = selection.take_largest(
+            best,
+            forms::narrower_windows(&ranking.documents[best.document], best),
+            1.0,
+        );
+    }
+    selection
+}

@@ -1,0 +1,275 @@
+//! The lines chosen so far, and the price of more.
+
+use std::cell::OnceCell;
+
+use super::copies::{Originals, Print};
+use super::forms::{Form, forms};
+use crate::document::Document;
+use crate::layout::{Cost, Header, cost_of_line};
+use crate::options::Options;
+use crate::rank::Offer;
+use crate::span::{Span, merge};
+
+/// Within one file, a repeat of fewer lines is no copy.
+const SHORTEST_COPY: usize = 3;
+
+pub(crate) struct Selection<'a> {
+    pub(super) options: &'a Options,
+    documents: &'a [Document],
+    /// What is left; `None` without a cap.
+    room: Option<Cost>,
+    sheets: Vec<Sheet>,
+    picks: Vec<Pick<'a>>,
+    originals: Originals,
+    /// The window that the caller fixed had to shrink.
+    pub narrowed: bool,
+}
+
+/// The state of one document's lines. Empty until the first of them is priced.
+#[derive(Default)]
+struct Sheet {
+    lines: OnceCell<Vec<Line>>,
+    picks: usize,
+}
+
+#[derive(Clone, Default)]
+struct Line {
+    shown: bool,
+    collapsed: bool,
+    cost: OnceCell<Cost>,
+}
+
+struct Pick<'a> {
+    offer: &'a Offer,
+    form: Form,
+    copies: Vec<Collapsed>,
+}
+
+/// A slice that is not shown because it repeats one that is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Collapsed {
+    pub document: usize,
+    pub span: Span,
+    pub exact: bool,
+}
+
+/// An unbroken run of shown lines.
+pub(crate) struct Run<'a> {
+    pub span: Span,
+    /// The best of the offers that it shows.
+    pub offer: &'a Offer,
+    pub copies: Vec<Collapsed>,
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn new(
+        documents: &'a [Document],
+        options: &'a Options,
+        room: Option<Cost>,
+    ) -> Selection<'a> {
+        let sheets = documents.iter().map(|_| Sheet::default()).collect();
+        Selection {
+            options,
+            documents,
+            room,
+            sheets,
+            picks: Vec::new(),
+            originals: Originals::default(),
+            narrowed: false,
+        }
+    }
+
+    pub(super) fn room(&self) -> Option<Cost> {
+        self.room
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.picks.is_empty()
+    }
+
+    pub(super) fn picks_in(&self, document: usize) -> usize {
+        self.sheets[document].picks
+    }
+
+    pub(super) fn forms(&self, offer: &Offer) -> Vec<Form> {
+        forms(&self.documents[offer.document], offer, self.options)
+    }
+
+    fn lines(&self, document: usize) -> &[Line] {
+        self.sheets[document]
+            .lines
+            .get_or_init(|| vec![Line::default(); self.documents[document].all_lines().end])
+    }
+
+    fn mark(&mut self, document: usize, span: Span, mark: fn(&mut Line)) {
+        self.lines(document);
+        self.sheets[document]
+            .lines
+            .get_mut()
+            .into_iter()
+            .flat_map(|lines| &mut lines[span.lines()])
+            .for_each(mark);
+    }
+
+    fn line(&self, document: usize, line: usize) -> Option<&Line> {
+        self.sheets[document].lines.get()?.get(line)
+    }
+
+    pub fn is_shown(&self, document: usize, line: usize) -> bool {
+        self.line(document, line).is_some_and(|line| line.shown)
+    }
+
+    /// Shown, or in a copy of something shown.
+    pub fn is_covered(&self, document: usize, line: usize) -> bool {
+        self.line(document, line).is_some_and(|line| line.shown || line.collapsed)
+    }
+
+    pub fn cost_of_lines(&self, document: usize, span: Span) -> Cost {
+        span.lines().map(|line| self.cost_of_line(document, line)).sum()
+    }
+
+    fn cost_of_line(&self, document: usize, line: usize) -> Cost {
+        let price = || cost_of_line(&self.documents[document], line, self.options.line_numbers);
+        *self.lines(document)[line].cost.get_or_init(price)
+    }
+
+    /// What showing `form` would add, or `None` if that is over `limit`.
+    pub(super) fn price(&self, offer: &Offer, form: &[Span], limit: Cost) -> Option<Cost> {
+        let is_shown = |line| self.is_shown(offer.document, line);
+        let mut price = Cost::default();
+        for &span in form {
+            for line in span.lines().filter(|&line| !is_shown(line)) {
+                price += self.cost_of_line(offer.document, line);
+                price.fits(limit).then_some(())?;
+            }
+            if !span.widen(1, 1).lines().any(is_shown) {
+                let will_show =
+                    |line| is_shown(line) || form.iter().any(|span| span.contains(line));
+                price += Cost::of(
+                    &Header::new(&self.documents[offer.document], span, offer, will_show).text,
+                );
+            }
+        }
+        price.fits(limit).then_some(price)
+    }
+
+    /// `form`, joined to shown lines across gaps that cost less than a header.
+    pub(super) fn bridged(&self, offer: &Offer, form: &[Span]) -> Form {
+        const WIDEST_GAP: usize = 3;
+        const HEADER_TOKENS: usize = 22;
+        if self.options.has_fixed_window() || self.room.is_none() {
+            return form.to_vec();
+        }
+        let is_taken = |line: &usize| {
+            self.is_shown(offer.document, *line) || form.iter().any(|span| span.contains(*line))
+        };
+        let gaps = form.iter().flat_map(|span| {
+            let above = (span.start.saturating_sub(WIDEST_GAP + 1)..span.start).rfind(is_taken);
+            let below = (span.end..=span.end + WIDEST_GAP).find(is_taken);
+            [
+                above.map(|line| Span::new(line + 1, span.start)),
+                below.map(|line| Span::new(span.end, line)),
+            ]
+        });
+        let cheap = gaps
+            .flatten()
+            .filter(|&gap| self.cost_of_lines(offer.document, gap).tokens() <= HEADER_TOKENS);
+        merge(cheap.chain(form.iter().copied()).collect())
+    }
+
+    /// Shows the first of `forms` that fits `share` of the room, unless the offer repeats a pick.
+    /// Returns whether the offer is now accounted for.
+    pub(super) fn take_largest(&mut self, offer: &'a Offer, forms: Vec<Form>, share: f64) -> bool {
+        let print = match self.collapse(offer) {
+            Ok(print) => print,
+            Err(IsCopy) => return true,
+        };
+        let fitting =
+            forms.iter().map(|form| self.bridged(offer, form)).find_map(|form| match self.room {
+                Some(room) => {
+                    self.price(offer, &form, room.times(share)).map(|price| (form, price))
+                }
+                None => Some((form, Cost::default())),
+            });
+        let Some((form, price)) = fitting else { return false };
+        self.room = self.room.map(|room| room - price);
+        for &span in &form {
+            self.mark(offer.document, span, |line| line.shown = true);
+        }
+        if let Some(print) = print {
+            self.originals.add(self.picks.len(), print);
+        }
+        self.sheets[offer.document].picks += 1;
+        self.picks.push(Pick { offer, form, copies: Vec::new() });
+        true
+    }
+
+    /// Files `offer` under the pick that it repeats, or returns its print if it stands apart.
+    pub(super) fn collapse(&mut self, offer: &Offer) -> Result<Option<Print>, IsCopy> {
+        let form = self.forms(offer).swap_remove(0);
+        if self.is_shown(offer.document, offer.line) {
+            return Ok(None);
+        }
+        let near = self.options.dedupe && self.originals.compares_likeness();
+        let print = Print::new(&self.documents[offer.document], offer, &form, near);
+        let span = form.iter().fold(form[0], |all, &span| all.join(span));
+        let touches_shown =
+            span.widen(1, 1).lines().any(|line| self.is_shown(offer.document, line));
+        match self.originals.find(&print) {
+            Some((pick, exact))
+                if !touches_shown
+                    && (span.len() >= SHORTEST_COPY
+                        || self.picks[pick].offer.document != offer.document) =>
+            {
+                self.picks[pick].copies.push(Collapsed { document: offer.document, span, exact });
+                // Of a near-duplicate, only the line that was compared is known to repeat.
+                self.mark(
+                    offer.document,
+                    if exact { span } else { Span::line(offer.line) },
+                    |line| line.collapsed = true,
+                );
+                Err(IsCopy)
+            }
+            _ => Ok(Some(print)),
+        }
+    }
+
+    /// Every run, best first.
+    pub fn runs(&self) -> Vec<Run<'a>> {
+        let mut pieces: Vec<(usize, Span, &Pick<'a>)> = self
+            .picks
+            .iter()
+            .flat_map(|pick| pick.form.iter().map(move |&span| (pick.offer.document, span, pick)))
+            .collect();
+        pieces.sort_by_key(|&(document, span, _)| (document, span));
+        let mut runs: Vec<Run<'a>> = Vec::new();
+        for (document, span, pick) in pieces {
+            let run = match runs.last_mut() {
+                Some(run) if run.offer.document == document && span.start <= run.span.end => run,
+                _ => runs.push_mut(Run { span, offer: pick.offer, copies: Vec::new() }),
+            };
+            run.span = run.span.join(span);
+            if pick.offer.score > run.offer.score {
+                run.offer = pick.offer;
+            }
+            if span.contains(pick.offer.line) {
+                run.copies.extend(&pick.copies);
+            }
+        }
+        let order = |run: &Run| {
+            let document = &self.documents[run.offer.document];
+            (
+                document.file,
+                document.number(run.offer.line),
+                !run.span.contains(run.offer.line),
+                run.span,
+            )
+        };
+        runs.sort_by(|a, b| {
+            b.offer.score.total_cmp(&a.offer.score).then_with(|| order(a).cmp(&order(b)))
+        });
+        runs
+    }
+}
+
+pub(super) struct IsCopy;

@@ -1,0 +1,142 @@
+//! Finds the lines of a text that match any of a query's alternatives.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use grep_matcher::{LineMatchKind, Matcher as _};
+use grep_regex::RegexMatcher;
+use memchr::{memchr, memrchr};
+use smallvec::SmallVec;
+
+use super::Name;
+use super::pattern::{Pattern, Undecided, compile};
+use crate::error::{Error, Result};
+use crate::text::{count_line_feeds, word_around};
+
+/// A few seconds of backtracking. Counted in work, not time, so that the answer never varies.
+const MOST_STRAIN: usize = 1000;
+
+/// A line that matches.
+#[derive(Clone, Debug)]
+pub(crate) struct Hit {
+    pub line: usize,
+    /// The first match, within the line.
+    pub range: Range<usize>,
+    /// The alternatives, or a question's terms, that occur in it.
+    pub patterns: SmallVec<[u16; 8]>,
+}
+
+/// Whatever picks lines out of a text.
+pub(crate) trait Marker: Sync {
+    fn hits(&self, text: &str) -> Vec<Hit>;
+}
+
+pub(crate) struct Matcher {
+    pub patterns: Vec<Pattern>,
+    /// If set, a line matches only if it has a word that is a near miss of this name.
+    near: Option<Name>,
+    any: OnceLock<Option<RegexMatcher>>,
+    strain: AtomicUsize,
+}
+
+impl Matcher {
+    pub fn new(patterns: Vec<Pattern>) -> Matcher {
+        Matcher { patterns, near: None, any: OnceLock::new(), strain: AtomicUsize::new(0) }
+    }
+
+    /// Matches the words that `name` could be a mistyping of.
+    pub fn near(name: &Name) -> Matcher {
+        Matcher { near: Some(name.clone()), ..Matcher::new(vec![name.fragments()]) }
+    }
+
+    /// Calls `each` with every hit in `text` and its line.
+    pub fn scan(
+        &self,
+        text: &str,
+        mut each: impl FnMut(Hit, &str),
+    ) -> std::result::Result<(), Undecided> {
+        let bytes = text.as_bytes();
+        // One pass of all alternatives over the whole text skips to the lines worth a closer look.
+        // `\A` and `\z` would mean something else there, and leave the regex with no terminator.
+        let skipper = self.any().filter(|any| any.line_terminator().is_some());
+        let (mut at, mut counted, mut line) = (0, 0, 0);
+        while at < bytes.len() {
+            let near = match skipper.map(|any| any.find_candidate_line(&bytes[at..])) {
+                Some(Ok(Some(LineMatchKind::Confirmed(near) | LineMatchKind::Candidate(near)))) => {
+                    at + near
+                }
+                Some(_) => break,
+                None => at,
+            };
+            let start = memrchr(b'\n', &bytes[at..near]).map_or(at, |feed| at + feed + 1);
+            let end = memchr(b'\n', &bytes[near..]).map_or(bytes.len(), |feed| near + feed);
+            at = end + 1;
+            if start < bytes.len()
+                && let Some(mut hit) = self.test(&text[start..end])?
+            {
+                line += count_line_feeds(&text[counted..start]);
+                (counted, hit.line) = (start, line);
+                each(hit, &text[start..end]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails once backtracking has used up what one search may spend on it.
+    pub fn check_strain(&self) -> Result<()> {
+        if self.strain.load(Ordering::Relaxed) > MOST_STRAIN {
+            return Err(Error::InvalidPattern(
+                "the pattern's look-around or back-reference backtracks too much on these files; \
+                 simplify it, or search fewer files"
+                    .into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn any(&self) -> Option<&RegexMatcher> {
+        if let [only] = &self.patterns[..] {
+            return only.plain();
+        }
+        let sources =
+            || self.patterns.iter().map(|pattern| pattern.source.as_str()).collect::<Vec<_>>();
+        self.any.get_or_init(|| compile(&sources()).ok()).as_ref()
+    }
+
+    fn test(&self, line: &str) -> std::result::Result<Option<Hit>, Undecided> {
+        let mut hit: Option<Hit> = None;
+        for (number, pattern) in self.patterns.iter().enumerate() {
+            let mut strain = 0;
+            let found = pattern.find(line, 0, &mut strain);
+            if strain > 0 && self.strain.fetch_add(strain, Ordering::Relaxed) > MOST_STRAIN {
+                return Err(Undecided);
+            }
+            if let Some(range) = found? {
+                hit.get_or_insert(Hit { line: 0, range, patterns: SmallVec::new() })
+                    .patterns
+                    .push(number as u16);
+            }
+        }
+        let is_near = |name: &Name| {
+            self.patterns[0]
+                .matches(line)
+                .any(|found| name.distance(&line[word_around(line, found)]).is_some())
+        };
+        Ok(hit.filter(|_| self.near.as_ref().is_none_or(is_near)))
+    }
+
+    /// Lets a second pass over files that the first one decided spend as much again.
+    pub fn rest(&self) {
+        self.strain.store(0, Ordering::Relaxed);
+    }
+}
+
+impl Marker for Matcher {
+    fn hits(&self, text: &str) -> Vec<Hit> {
+        let mut hits = Vec::new();
+        // The survey has already counted a file with an undecided line as over a limit.
+        let _ = self.scan(text, |hit, _| hits.push(hit));
+        hits
+    }
+}

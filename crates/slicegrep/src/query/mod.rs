@@ -1,0 +1,156 @@
+//! What was asked: a pattern's alternatives, its shape, and the terms of a question. Pure.
+
+mod matcher;
+mod name;
+mod pattern;
+mod question;
+mod syntax;
+mod template;
+
+pub(crate) use matcher::{Hit, Marker, Matcher};
+pub(crate) use name::Name;
+pub(crate) use pattern::{Fit, Pattern};
+pub(crate) use question::Question;
+pub(crate) use template::Message;
+
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::text::{is_compound, is_identifier};
+
+const LONGEST_QUERY: usize = 1 << 20;
+const MOST_ALTERNATIVES: usize = 1000;
+/// Longer prose is a question, whether or not it occurs somewhere.
+const LONGEST_PHRASE: usize = 2000;
+
+pub(crate) struct Query<'a> {
+    pub text: &'a str,
+    /// Whether it is answered as a question when it occurs nowhere as typed.
+    pub is_prose: bool,
+    options: &'a Options,
+}
+
+impl<'a> Query<'a> {
+    pub fn parse(text: &'a str, options: &'a Options) -> Result<Query<'a>> {
+        let text = text.trim_matches(['\n', '\r']);
+        if text.is_empty() {
+            return Err(Error::InvalidPattern(
+                "the pattern is empty; give a name, a regex or a question".into(),
+            ));
+        }
+        if text.len() > LONGEST_QUERY {
+            return Err(Error::InvalidPattern(
+                "the pattern is over the limit of 1 MB; keep the part that matters".into(),
+            ));
+        }
+        let is_prose = !options.fixed_strings
+            && (text.contains('\n')
+                || (question::reads_as_prose(text) && !syntax::is_deliberate_regex(text)));
+        Ok(Query { text, is_prose, options })
+    }
+
+    /// The pattern as a regex, split into alternatives; `None` for text that can only be a question.
+    pub fn as_typed(&self) -> Result<Option<Matcher>> {
+        if self.is_prose && (self.text.contains('\n') || self.text.len() > LONGEST_PHRASE) {
+            return Ok(None);
+        }
+        if self.options.fixed_strings {
+            let lines = self.text.lines().filter(|line| !line.is_empty());
+            return self.matcher(lines.map(|line| Pattern::literal(line, self.options))).map(Some);
+        }
+        let parts = syntax::alternatives(self.text);
+        // `a || b`, or a sentence about `int | None`, is text that holds a bar.
+        let is_spaced = |part: &&str| part.starts_with(' ') || part.ends_with(' ');
+        if parts.contains(&"") || (self.is_prose && parts.len() > 1 && parts.iter().all(is_spaced))
+        {
+            return self.matcher([Pattern::literal(self.text, self.options)]).map(Some);
+        }
+        let flags = syntax::leading_flags(self.text);
+        let patterns: Vec<Pattern> = parts
+            .iter()
+            .take(MOST_ALTERNATIVES + 1)
+            .map(|part| self.pattern(part, flags))
+            .collect::<Result<_>>()?;
+        // A back-reference can reach into another alternative, and then they only work together.
+        if parts.len() > 1
+            && patterns.iter().any(|pattern| pattern.is_literal)
+            && let Some(whole) = Pattern::regex(self.text, "", self.options)?
+        {
+            return self.matcher([Ok(whole)]).map(Some);
+        }
+        self.matcher(patterns.into_iter().map(Ok)).map(Some)
+    }
+
+    /// Another reading of the alternatives that `is_absent`, if one differs: each as plain text,
+    /// or split at bars that an unclosed bracket had hidden (`score(|rank(`).
+    pub fn second_reading(
+        &self,
+        first: &Matcher,
+        is_absent: impl Fn(usize) -> bool,
+    ) -> Result<Option<Matcher>> {
+        let (mut patterns, mut differs) = (Vec::new(), false);
+        for (number, pattern) in first.patterns.iter().enumerate() {
+            let pieces: Vec<&str> = pattern.text.split('|').collect();
+            if !is_absent(number) || self.options.fixed_strings {
+                patterns.push(Ok(pattern.clone()));
+            } else if !pattern.is_literal && syntax::has_operators(&pattern.text) {
+                differs = true;
+                patterns.push(Pattern::literal(&pattern.text, self.options));
+            } else if pattern.is_literal
+                && pieces.len() > 1
+                && pieces.iter().all(|p| !p.is_empty() && p.trim() == *p)
+            {
+                differs = true;
+                patterns.extend(pieces.iter().map(|piece| self.pattern(piece, "")));
+            } else {
+                patterns.push(Ok(pattern.clone()));
+            }
+        }
+        differs.then(|| self.matcher(patterns)).transpose()
+    }
+
+    /// Whether it is nothing but words, with no operator or punctuation.
+    pub fn is_plain_words(&self) -> bool {
+        self.text.split(' ').all(is_identifier)
+    }
+
+    fn pattern(&self, text: &str, flags: &str) -> Result<Pattern> {
+        Pattern::regex(text, flags, self.options)?
+            .map_or_else(|| Pattern::literal(text, self.options), Ok)
+    }
+
+    fn matcher(&self, patterns: impl IntoIterator<Item = Result<Pattern>>) -> Result<Matcher> {
+        let mut distinct: Vec<Pattern> = Vec::new();
+        for pattern in patterns {
+            let pattern = pattern?;
+            if distinct.len() == MOST_ALTERNATIVES {
+                return Err(Error::InvalidPattern(format!(
+                    "the pattern has more than {MOST_ALTERNATIVES} alternatives; split it over several searches"
+                )));
+            }
+            if distinct.iter().all(|other| other.text != pattern.text) {
+                distinct.push(pattern);
+            }
+        }
+        Ok(Matcher::new(distinct))
+    }
+}
+
+/// Several plain words. Names alone (`make_context|Context`) are a look-up of each.
+pub(crate) fn is_word_list(matcher: &Matcher) -> bool {
+    let texts = || matcher.patterns.iter().map(|pattern| pattern.text.as_str());
+    let is_name = |text: &str| is_compound(text) || text.starts_with(char::is_uppercase);
+    matcher.patterns.len() > 1 && texts().all(is_identifier) && !texts().all(is_name)
+}
+
+/// Whether the query is after tests, which then lose no rank for being tests.
+pub(crate) fn asks_for_tests(text: &str) -> bool {
+    let mut asks = false;
+    crate::text::for_each_word(text.lines().next().unwrap_or(""), |_, word| {
+        crate::text::for_each_part(word, |part, _| {
+            asks |= ["test", "tests", "fixture", "fixtures"]
+                .iter()
+                .any(|other| part.eq_ignore_ascii_case(other));
+        });
+    });
+    asks
+}

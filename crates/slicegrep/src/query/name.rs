@@ -1,0 +1,174 @@
+//! A symbol's name as a query spells it, and how close a defined name comes.
+
+use regex_syntax::escape;
+
+use super::Pattern;
+use crate::text::is_identifier;
+
+const KEYWORDS: &[&str] = &[
+    "abstract",
+    "async",
+    "class",
+    "const",
+    "def",
+    "enum",
+    "export",
+    "fn",
+    "fun",
+    "func",
+    "function",
+    "interface",
+    "module",
+    "protocol",
+    "pub",
+    "static",
+    "struct",
+    "trait",
+    "type",
+    "#define",
+];
+const MOST_WORDS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Name {
+    /// `Context` in `Context.invoke`.
+    pub owner: Option<String>,
+    pub member: String,
+}
+
+impl Name {
+    /// Reads `make_context`, `class Context`, `Walk::new`, `\bmain\(` and the like.
+    pub fn parse(text: &str) -> Option<Name> {
+        let plain =
+            text.replace("\\b", "").replace("\\.", ".").replace("\\(", "(").replace("\\)", ")");
+        let mut words = plain.trim_end_matches(['(', ')']).split(' ').rev();
+        let path = words.next()?.replace("::", ".").replace("->", ".").replace('#', ".");
+        let parts: Vec<&str> = path.split('.').collect();
+        if !words.all(|word| KEYWORDS.contains(&word))
+            || !parts.iter().all(|part| is_identifier(part))
+        {
+            return None;
+        }
+        let (member, owners) = parts.split_last()?;
+        let owner = owners.last().filter(|owner| !["self", "this", "cls"].contains(owner));
+        Some(Name { owner: owner.map(ToString::to_string), member: member.to_string() })
+    }
+
+    /// The name that `make context` or `make-context` would be in code.
+    pub fn from_words(text: &str) -> Option<Name> {
+        let words: Vec<&str> = text.split([' ', '-']).collect();
+        let is_word = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphanumeric);
+        ((2..=MOST_WORDS).contains(&words.len())
+            && words.iter().all(is_word)
+            && is_identifier(words[0]))
+        .then(|| Name { owner: None, member: words.join("_") })
+    }
+
+    pub fn spelling(&self) -> String {
+        self.owner
+            .as_ref()
+            .map_or_else(|| self.member.clone(), |owner| format!("{owner}.{}", self.member))
+    }
+
+    /// Matches the member as a whole word, however its subwords are joined.
+    pub fn respelt(&self) -> Pattern {
+        let subwords: Vec<String> = subwords(&self.member).into_iter().map(escape).collect();
+        Pattern::generated(
+            &self.member,
+            format!(r"(?-u:\b{{start-half}})_*(?i:{})_*(?-u:\b{{end-half}})", subwords.join("_*")),
+        )
+    }
+
+    /// Matches a part of every name that `distance` accepts: one slip leaves an end of the name whole.
+    pub fn fragments(&self) -> Pattern {
+        let letters: Vec<char> = self.member.trim_matches('_').chars().collect();
+        if self.allowed_slips() == 0 {
+            return self.respelt();
+        }
+        let half = (letters.len() - 1) / 2;
+        let ends = [&letters[..half], &letters[half + 1..]].map(|end| {
+            let end: String = end.iter().collect();
+            subwords(&end).into_iter().map(escape).collect::<Vec<_>>().join("_*")
+        });
+        Pattern::generated(&self.member, format!("(?i:{})", ends.join("|")))
+    }
+
+    /// The number of slips between this name and `defined`, if few enough to be a mistyping.
+    pub fn distance(&self, defined: &str) -> Option<usize> {
+        let allowed = self.allowed_slips();
+        let letters = |name: &str| name.chars().filter(|&c| c != '_').count();
+        if letters(&self.member).abs_diff(letters(defined)) > allowed {
+            return None;
+        }
+        Some(strsim::osa_distance(&fold(&self.member), &fold(defined)))
+            .filter(|&slips| slips <= allowed)
+    }
+
+    fn allowed_slips(&self) -> usize {
+        match self.member.chars().filter(|&c| c != '_').count() {
+            0..5 => 0,
+            5..12 => 1,
+            _ => 2,
+        }
+    }
+
+    /// Whether the definition `qualified` in the file at `path` belongs to this name's owner:
+    /// a class or the like, or the module that the file or its folder is.
+    pub fn is_owned(&self, qualified: &str, path: &str) -> bool {
+        let Some(owner) = &self.owner else { return true };
+        match qualified.rsplit('.').nth(1) {
+            Some(parent) => parent.eq_ignore_ascii_case(owner),
+            None => path.split('/').any(|part| {
+                part.split('.').next().is_some_and(|stem| stem.eq_ignore_ascii_case(owner))
+            }),
+        }
+    }
+}
+
+fn fold(name: &str) -> String {
+    name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect()
+}
+
+/// Splits at underscores and before capitals, dropping no letter.
+fn subwords(name: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for word in name.split('_').filter(|word| !word.is_empty()) {
+        let (mut start, mut previous) = (0, '_');
+        for (at, c) in word.char_indices() {
+            if c.is_uppercase() && previous.is_lowercase() {
+                parts.push(&word[std::mem::replace(&mut start, at)..at]);
+            }
+            previous = c;
+        }
+        parts.push(&word[start..]);
+    }
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_read_through_their_dress() {
+        let spelling = |text| Name::parse(text).map(|name| name.spelling());
+        for text in ["Walk::new", r"Walk\.new\(", "pub fn Walk.new", "ignore::Walk::new()"] {
+            assert_eq!(spelling(text).as_deref(), Some("Walk.new"), "{text}");
+        }
+        for text in [r"retry_\w+", "make context", "404", "a..b"] {
+            assert_eq!(spelling(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn one_slip_anywhere_leaves_a_fragment() {
+        let defined = "make_widget";
+        for at in 0..defined.len() - 1 {
+            let mut letters: Vec<char> = defined.chars().collect();
+            letters.swap(at, at + 1);
+            let name = Name::parse(&String::from_iter(letters)).unwrap();
+            assert!(name.distance(defined).is_some(), "{name:?}");
+            assert!(name.fragments().matches(defined).next().is_some(), "{name:?}");
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! One alternative of a query, matched against one line.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use fancy_regex::Expr;
+use grep_matcher::Matcher as _;
+use grep_regex::{ErrorKind, RegexMatcher, RegexMatcherBuilder};
+
+use super::{Name, syntax};
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::text::shorten;
+
+/// Bounds the time that one byte of text can take.
+const LARGEST_PROGRAM: usize = 16 << 20;
+const LONGEST_PATTERN: usize = 64 << 10;
+/// Backtracking steps that a line gets freely, and at most.
+const STEPS: [usize; 2] = [5_000, 1_000_000];
+/// A look-around may rescan the line from each position, which no step counts.
+const LONGEST_BACKTRACKED_LINE: usize = 64 << 10;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    /// As typed.
+    pub text: String,
+    pub is_literal: bool,
+    /// The name that it looks up, if it is one.
+    pub name: Option<Name>,
+    /// A plain regex that matches at least every line that this pattern does.
+    pub(super) source: String,
+    /// Compiled at first use, as many searches never need it.
+    plain: Arc<OnceLock<Option<RegexMatcher>>>,
+    /// For look-around and back-references, with each limit of `STEPS`.
+    backtracking: Option<Arc<[fancy_regex::Regex; 2]>>,
+}
+
+/// A backtracking pattern gave up on a line.
+pub(crate) struct Undecided;
+
+/// How a match lies on a defined name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fit {
+    #[default]
+    None,
+    Part,
+    Whole,
+    /// The whole name, and typed in the same case.
+    Exact,
+}
+
+pub(super) fn compile(sources: &[&str]) -> std::result::Result<RegexMatcher, grep_regex::Error> {
+    RegexMatcherBuilder::new()
+        .multi_line(true)
+        .line_terminator(Some(b'\n'))
+        .size_limit(LARGEST_PROGRAM)
+        .dfa_size_limit(LARGEST_PROGRAM)
+        .build_many(sources)
+}
+
+impl Pattern {
+    pub fn literal(text: &str, options: &Options) -> Result<Pattern> {
+        check_length(text)?;
+        let source = wrap(&regex_syntax::escape(text), options, false);
+        Ok(Pattern { is_literal: true, ..Pattern::new(text, source) })
+    }
+
+    /// A question's word, in any case and even inside another.
+    pub fn word(word: &str) -> Pattern {
+        Pattern::new(word, wrap(&regex_syntax::escape(word), &Options::default(), false))
+    }
+
+    /// A regex that the engine wrote itself, and knows to be valid.
+    pub fn generated(text: &str, source: String) -> Pattern {
+        Pattern::new(text, source)
+    }
+
+    /// `None` if `text` is no valid regex, or one that could only match across lines.
+    pub fn regex(text: &str, flags: &str, options: &Options) -> Result<Option<Pattern>> {
+        check_length(text)?;
+        let flagged = format!("{flags}{text}");
+        let mut pattern = Pattern::new(text, wrap(&flagged, options, false));
+        if !syntax::has_operators(&flagged) && !text.contains(')') {
+            return Ok(Some(pattern));
+        }
+        // Parsed bare, as the wrapping could balance `a)(b`.
+        if regex_syntax::ast::parse::Parser::new().parse(&flagged).is_ok() {
+            return match compile(&[&pattern.source]) {
+                Ok(compiled) => {
+                    pattern.plain.get_or_init(|| Some(compiled));
+                    Ok(Some(pattern))
+                }
+                Err(error) if matches!(error.kind(), ErrorKind::Regex(why) if why.contains("size limit")) => {
+                    Err(Error::InvalidPattern(format!(
+                        "the pattern '{}' compiles to over 16 MB; use smaller repetition counts",
+                        shorten(text, 60)
+                    )))
+                }
+                Err(_) => Ok(None),
+            };
+        }
+        let source = wrap(&flagged, options, true);
+        let [Ok(quick), Ok(patient)] = STEPS
+            .map(|steps| fancy_regex::RegexBuilder::new(&source).backtrack_limit(steps).build())
+        else {
+            return Ok(None);
+        };
+        let (Ok(bare), Ok(mut tree)) = (Expr::parse_tree(&flagged), Expr::parse_tree(&source))
+        else {
+            return Ok(None);
+        };
+        if !needs_backtracking(&bare.expr) {
+            return Ok(None);
+        }
+        relax(&mut tree.expr);
+        pattern.source.clear();
+        tree.expr.to_str(&mut pattern.source, 0);
+        if compile(&[&pattern.source]).is_err() {
+            pattern.source.clear();
+        }
+        pattern.backtracking = Some(Arc::new([quick, patient]));
+        Ok(Some(pattern))
+    }
+
+    fn new(text: &str, source: String) -> Pattern {
+        let name = Name::parse(text);
+        Pattern {
+            text: text.to_owned(),
+            is_literal: false,
+            name,
+            source,
+            plain: Arc::default(),
+            backtracking: None,
+        }
+    }
+
+    /// Whether the report must say that operators in it were taken as text.
+    pub fn ignores_operators(&self) -> bool {
+        self.is_literal && (syntax::has_operators(&self.text) || self.text.contains(['|', ')']))
+    }
+
+    pub(super) fn plain(&self) -> Option<&RegexMatcher> {
+        self.plain.get_or_init(|| compile(&[&self.source]).ok()).as_ref()
+    }
+
+    /// The first match in `line` at or after `from`. Work beyond the ordinary is added to `strain`.
+    pub(super) fn find(
+        &self,
+        line: &str,
+        from: usize,
+        strain: &mut usize,
+    ) -> std::result::Result<Option<Range<usize>>, Undecided> {
+        let found = self.plain().ok_or(Undecided)?.find_at(line.as_bytes(), from).ok().flatten();
+        let (Some(_), Some(regexes)) = (found, &self.backtracking) else {
+            // With Unicode switched off, a regex can match a part of a character.
+            return Ok(found.map(|found| {
+                line.floor_char_boundary(found.start())..line.ceil_char_boundary(found.end())
+            }));
+        };
+        if line.len() > LONGEST_BACKTRACKED_LINE {
+            return Err(Undecided);
+        }
+        *strain += (line.len() >> 12).pow(2);
+        for (regex, price) in regexes.iter().zip([1, 20]) {
+            match regex.find_from_pos(line, from) {
+                Ok(found) => return Ok(found.map(|found| found.range())),
+                Err(_) => *strain += price,
+            }
+        }
+        Err(Undecided)
+    }
+
+    /// The first few matches in `line`.
+    pub fn matches<'a>(&'a self, line: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        let find = move |from| self.find(line, from, &mut 0).ok().flatten();
+        std::iter::successors(find(0), move |last| {
+            find(last.end).filter(|next| next.end > last.end)
+        })
+        .take(16)
+    }
+
+    /// How well this pattern picks out the name at `name` of `line`.
+    pub fn fit(&self, line: &str, name: Range<usize>) -> Fit {
+        let fit = |found: Range<usize>| {
+            if found.start <= name.start && name.end <= found.end {
+                if self.text.contains(&line[name.clone()]) { Fit::Exact } else { Fit::Whole }
+            } else if found.start < name.end && name.start < found.end {
+                Fit::Part
+            } else {
+                Fit::None
+            }
+        };
+        self.matches(line).map(fit).max().unwrap_or_default()
+    }
+}
+
+fn check_length(text: &str) -> Result<()> {
+    if text.len() > LONGEST_PATTERN {
+        return Err(Error::InvalidPattern(
+            "a regex or literal may have at most 64 KB; search for a part of it".into(),
+        ));
+    }
+    Ok(())
+}
+
+fn wrap(regex: &str, options: &Options, backtracks: bool) -> String {
+    let (open, close) = match (options.whole_word, backtracks) {
+        (false, _) => ("", ""),
+        (true, false) => (r"\b{start-half}", r"\b{end-half}"),
+        (true, true) => (r"(?<!\w)", r"(?!\w)"),
+    };
+    let case = if options.case_sensitive { "" } else { "i" };
+    format!("{open}(?{case}:{}){close}", syntax::either_normal_form(regex))
+}
+
+fn needs_backtracking(expr: &Expr) -> bool {
+    match expr {
+        Expr::Concat(parts) | Expr::Alt(parts) => parts.iter().any(needs_backtracking),
+        Expr::Group(child) | Expr::Repeat { child, .. } => needs_backtracking(child),
+        Expr::Empty
+        | Expr::Any { .. }
+        | Expr::Assertion(_)
+        | Expr::Literal { .. }
+        | Expr::Delegate { .. } => false,
+        _ => true,
+    }
+}
+
+/// Rewrites `expr` to a plain regex that matches wherever it does, and elsewhere too.
+fn relax(expr: &mut Expr) {
+    match expr {
+        Expr::Concat(parts) | Expr::Alt(parts) => parts.iter_mut().for_each(relax),
+        Expr::Group(child) | Expr::Repeat { child, .. } => relax(child),
+        Expr::Empty | Expr::Any { .. } | Expr::Literal { .. } | Expr::Delegate { .. } => {}
+        Expr::Assertion(_) | Expr::LookAround(..) => *expr = Expr::Group(Box::new(Expr::Empty)),
+        _ => {
+            let any = Expr::Repeat {
+                child: Box::new(Expr::Any { newline: false }),
+                lo: 0,
+                hi: usize::MAX,
+                greedy: true,
+            };
+            *expr = Expr::Group(Box::new(any));
+        }
+    }
+}

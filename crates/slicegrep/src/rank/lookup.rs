@@ -1,0 +1,274 @@
+//! Scores the matching lines of a look-up. A score is the sum of its reasons' weights.
+
+use std::cmp::Reverse;
+
+use super::{Focus, Offer, Reason, Role};
+use crate::document::Document;
+use crate::files::Class;
+use crate::outline::{Definition, Kind, LineKind};
+use crate::query::{Fit, Hit, Name, Pattern};
+use crate::span::Span;
+use crate::text::word_around;
+
+/// Matches this close count as standing together.
+const NEARBY: usize = 8;
+/// An alternative is rare when it has under this share of all matches.
+const RARE_SHARE: f32 = 0.2;
+
+pub(crate) struct Lookup<'a> {
+    pub patterns: &'a [Pattern],
+    /// Matching lines of each alternative in the whole search.
+    pub totals: &'a [usize],
+    pub asks_for_tests: bool,
+}
+
+impl Reason {
+    pub(super) fn weight(self) -> f32 {
+        match self {
+            Reason::Definition => 40.0,
+            Reason::ExactName => 60.0,
+            Reason::NearMiss | Reason::FormatString => 80.0,
+            Reason::CoOccurrence => 14.0,
+            Reason::AllPatterns => 10.0,
+            Reason::WholeWord => 30.0,
+            Reason::Call => 8.0,
+            Reason::RareTerms => 6.0,
+            Reason::FileName => 3.0,
+            Reason::MultiMatch(matches) => (matches as f32).ln().min(2.0),
+            Reason::DeclarationOnly => -25.0,
+            Reason::TestDemoted => -32.0,
+            Reason::VendorDemoted => -50.0,
+            Reason::ExampleDemoted => -28.0,
+            Reason::ProseDemoted => -36.0,
+            Reason::MostlyComments => -14.0,
+            Reason::ImportOnly => -20.0,
+        }
+    }
+}
+
+/// Keeps every score above zero.
+const BASE: f32 = 70.0;
+/// For a name typed in the case in which it is written.
+const SAME_CASE: f32 = 12.0;
+
+/// How well `pattern` picks out `definition`.
+pub(crate) fn definition_fit(
+    pattern: &Pattern,
+    document: &Document,
+    definition: &Definition,
+) -> Fit {
+    if matches!(definition.kind, Kind::Block | Kind::Heading) {
+        return Fit::None;
+    }
+    if let Some(name) = pattern.name.as_ref().filter(|name| name.owner.is_some())
+        && name.member.eq_ignore_ascii_case(&definition.name)
+        && name.is_owned(&definition.qualified, &document.project_path)
+    {
+        return if name.member == definition.name { Fit::Exact } else { Fit::Whole };
+    }
+    let line = document.line(definition.line);
+    let places = line.match_indices(&definition.name).take(4).map(|(at, name)| at..at + name.len());
+    let words = places.filter(|place| word_around(line, place.clone()) == *place);
+    words.map(|place| pattern.fit(line, place)).max().unwrap_or_default()
+}
+
+impl Lookup<'_> {
+    /// One offer for each of `hits`, at most `most`, definitions never among those dropped.
+    pub fn offers(
+        &self,
+        index: usize,
+        document: &Document,
+        hits: &[Hit],
+        most: usize,
+    ) -> Vec<Offer> {
+        let mut by_line: Vec<(usize, usize)> = document
+            .outline
+            .definitions
+            .iter()
+            .enumerate()
+            .map(|(at, definition)| (definition.line, at))
+            .collect();
+        by_line.sort_unstable();
+        let mut offers = Vec::new();
+        for (at, hit) in hits.iter().enumerate() {
+            let here = by_line[by_line.partition_point(|&(line, _)| line < hit.line)..].iter();
+            let fits = here.take_while(|&&(line, _)| line == hit.line).take(8).flat_map(
+                |&(_, definition)| {
+                    hit.patterns.iter().map(move |&pattern| {
+                        let defined = &document.outline.definitions[definition];
+                        (
+                            definition_fit(&self.patterns[usize::from(pattern)], document, defined),
+                            definition,
+                            pattern,
+                        )
+                    })
+                },
+            );
+            let defined =
+                fits.filter(|(fit, ..)| *fit > Fit::None).min_by_key(|&(fit, ..)| Reverse(fit));
+            if at < most
+                || defined.is_some_and(|(fit, ..)| fit >= Fit::Whole && offers.len() < 2 * most)
+            {
+                let nearby = &hits[at.saturating_sub(NEARBY)..hits.len().min(at + NEARBY + 1)];
+                offers.push(self.offer(index, document, hit, nearby, defined));
+            }
+        }
+        offers
+    }
+
+    fn offer(
+        &self,
+        index: usize,
+        document: &Document,
+        hit: &Hit,
+        nearby: &[Hit],
+        defined: Option<Defined>,
+    ) -> Offer {
+        let mut offer = Offer::at(index, hit.line, Vec::new());
+        offer.pattern = usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
+        match defined {
+            Some((fit, definition, _)) => {
+                describe_definition(&mut offer, document, definition, fit)
+            }
+            None => self.describe_use(&mut offer, document, hit),
+        }
+
+        let window = Span::line(hit.line).widen(NEARBY, NEARBY);
+        let nearby = nearby.iter().filter(|other| window.contains(other.line));
+        let mut present: Vec<u16> =
+            nearby.clone().flat_map(|other| other.patterns.iter().copied()).collect();
+        present.sort_unstable();
+        present.dedup();
+        offer.reasons.extend(Reason::of_matches(
+            present.len(),
+            self.patterns.len(),
+            nearby.count(),
+        ));
+        let all: usize = self.totals.iter().sum();
+        if hit
+            .patterns
+            .iter()
+            .any(|&pattern| (self.totals[usize::from(pattern)] as f32) < RARE_SHARE * all as f32)
+        {
+            offer.reasons.push(Reason::RareTerms);
+        }
+        offer.reasons.extend(Reason::of_place(document, hit.line, self.asks_for_tests));
+        offer.score += total(&offer.reasons)
+            + Reason::CoOccurrence.weight() / 2.0 * present.len().saturating_sub(2) as f32;
+        offer
+    }
+
+    fn describe_use(&self, offer: &mut Offer, document: &Document, hit: &Hit) {
+        let (line, pattern) = (document.line(hit.line), &self.patterns[offer.pattern]);
+        let words: Vec<_> = pattern
+            .matches(line)
+            .filter(|range| word_around(line, range.clone()) == *range)
+            .collect();
+        let is_called =
+            words.iter().any(|word| line[word.end..].trim_start_matches('!').starts_with('('));
+        let kind = document.outline.lines[hit.line];
+        offer.reasons.extend((!words.is_empty()).then_some(Reason::WholeWord));
+        if words.iter().any(|word| pattern.text.contains(&line[word.clone()])) {
+            offer.score += SAME_CASE;
+        }
+        match kind {
+            LineKind::Comment => offer.reasons.push(Reason::MostlyComments),
+            LineKind::Import => offer.reasons.push(Reason::ImportOnly),
+            _ if words.is_empty()
+                || pattern.name.is_none()
+                || matches!(document.class, Class::Prose | Class::Data) => {}
+            _ => {
+                offer.reasons.extend(is_called.then_some(Reason::Call));
+                offer.role = match (document.is_test_at(hit.line), is_called) {
+                    (true, _) => Role::Test,
+                    (false, true) => Role::Caller,
+                    (false, false) => Role::Use,
+                };
+            }
+        }
+        if self.asks_for_tests && document.is_test_at(hit.line) {
+            offer.score += 1.0;
+        }
+    }
+}
+
+/// An offer of a definition that `name` was probably meant to be.
+pub(crate) fn suggestion(
+    index: usize,
+    document: &Document,
+    definition: usize,
+    name: &Name,
+) -> Offer {
+    let defined = &document.outline.definitions[definition];
+    let mut offer = Offer::at(index, defined.line, vec![Reason::NearMiss]);
+    describe_definition(&mut offer, document, definition, Fit::Part);
+    offer.reasons.extend(Reason::of_place(document, defined.line, false));
+    let is_owned =
+        name.owner.is_some() && name.is_owned(&defined.qualified, &document.project_path);
+    let score = offer.score + total(&offer.reasons) + if is_owned { SAME_CASE } else { 0.0 };
+    Offer { role: Role::Suggestion, exact: false, score, ..offer }
+}
+
+/// An offer of a line whose format string accounts for `letters` of a message.
+pub(crate) fn format_string(
+    index: usize,
+    document: &Document,
+    line: usize,
+    letters: usize,
+) -> Offer {
+    let mut offer = Offer::at(index, line, vec![Reason::FormatString]);
+    offer.reasons.extend(Reason::of_place(document, line, false));
+    offer.reasons.extend(
+        (document.outline.lines[line] == LineKind::Comment).then_some(Reason::MostlyComments),
+    );
+    Offer { score: offer.score + total(&offer.reasons) + letters as f32, ..offer }
+}
+
+fn total(reasons: &[Reason]) -> f32 {
+    reasons.iter().map(|reason| reason.weight()).sum()
+}
+
+impl Offer {
+    fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Offer {
+        let (focus, role) = (Focus::Neighbourhood, Role::Match);
+        Offer { document, line, focus, role, pattern: 0, score: BASE, reasons, exact: true }
+    }
+}
+
+/// A fit, the definition's index and the alternative's number.
+type Defined = (Fit, usize, u16);
+
+fn describe_definition(offer: &mut Offer, document: &Document, index: usize, fit: Fit) {
+    let definition = &document.outline.definitions[index];
+    offer.focus = Focus::Definition(index);
+    offer.role = if definition.declaration { Role::Declaration } else { Role::Definition };
+    offer.reasons.push(Reason::Definition);
+    offer.reasons.extend((fit >= Fit::Whole).then_some(Reason::ExactName));
+    offer.reasons.extend(definition.declaration.then_some(Reason::DeclarationOnly));
+    let stem = document
+        .project_path
+        .rsplit('/')
+        .next()
+        .and_then(|name| name.split('.').next())
+        .unwrap_or("");
+    if stem.replace('_', "").eq_ignore_ascii_case(&definition.name.replace('_', "")) {
+        offer.reasons.push(Reason::FileName);
+    }
+    offer.score +=
+        prominence(document, definition) + if fit == Fit::Exact { SAME_CASE } else { 0.0 };
+}
+
+/// Among definitions of one name: types before functions before fields and locals, large before small.
+fn prominence(document: &Document, definition: &Definition) -> f32 {
+    let parent = definition.parent.map(|parent| document.outline.definitions[parent].kind);
+    let standing = match (definition.kind, parent) {
+        (_, Some(Kind::Function)) => -14.0,
+        (Kind::Value, Some(Kind::Type)) => -16.0,
+        (Kind::Module, _) => -10.0,
+        (Kind::Value, _) => -4.0,
+        (Kind::Type, None | Some(Kind::Module)) => 4.0,
+        (_, None) => 1.0,
+        _ => 0.0,
+    };
+    standing + (definition.span.len() as f32).ln()
+}

@@ -1,0 +1,92 @@
+//! What the exact scan established, whatever the ranking and the budget make of it.
+
+use super::{Place, Skipped};
+use crate::rank::Ranking;
+use crate::text::{count, printable, shorten};
+
+/// All that a report is made from.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub ranking: Ranking,
+    pub account: Account,
+}
+
+#[derive(Default)]
+pub(crate) struct Account {
+    /// The searched path, as typed.
+    pub scope: String,
+    /// What the documents' hits are numbered by: alternatives, or a question's terms.
+    pub alternatives: Vec<Alternative>,
+    /// Set for a question, whose words are counted and not its lines.
+    pub question: Option<String>,
+    pub files_searched: usize,
+    pub files_matched: usize,
+    pub matches: usize,
+    pub skipped: Skipped,
+    /// Statements of absence.
+    pub absences: Vec<String>,
+    pub notes: Vec<String>,
+    pub withheld: Vec<Place>,
+    /// How many of `matches` are in secret files.
+    pub withheld_matches: usize,
+    /// The first of the matching files that stage two did not read.
+    pub unread: Vec<Unread>,
+}
+
+pub(crate) struct Alternative {
+    pub text: String,
+    /// Where it occurs, if the report must say so when no slice shows it.
+    pub first: Option<Place>,
+}
+
+pub(crate) struct Unread {
+    pub first: Place,
+    pub tokens: usize,
+}
+
+impl Account {
+    pub fn quote(text: &str) -> String {
+        format!("'{}'", shorten(text, 200))
+    }
+
+    pub fn say_not_found(&mut self, pattern: &str) {
+        self.absences.push(format!(
+            "Pattern {} not found in {}",
+            Account::quote(pattern),
+            self.scope
+        ));
+    }
+
+    pub fn say_not_defined(&mut self, name: &str) {
+        self.absences.push(format!(
+            "No definition found for {} in {}",
+            Account::quote(name),
+            self.scope
+        ));
+    }
+
+    pub(super) fn outside_budget(&self, pattern: &str, place: &Place, capped: bool) -> String {
+        let limit = if capped { "outside the budget" } else { "beyond the limit of one report" };
+        format!("Pattern {} is in {} but {limit}: {place}", Account::quote(pattern), self.scope)
+    }
+
+    /// `2 binary, 1 link not followed`, or nothing.
+    pub(super) fn skipped_causes(&self) -> Option<String> {
+        let Skipped { binary, unreadable, links, over_limit } = self.skipped;
+        let causes = [
+            (binary, format!("{binary} binary")),
+            (unreadable, format!("{unreadable} unreadable")),
+            (links, format!("{} not followed", count(links, "link"))),
+            (over_limit, format!("{over_limit} over a limit")),
+        ];
+        let causes: Vec<String> =
+            causes.into_iter().filter(|(n, _)| *n > 0).map(|(_, cause)| cause).collect();
+        (!causes.is_empty()).then(|| causes.join(", "))
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{}:{}", printable(&self.file), self.line)
+    }
+}

@@ -1,0 +1,86 @@
+//! Turns the packer's runs into chunks.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Chunk, Duplicate, Findings};
+use crate::layout::{Header, ShownLine, symbol};
+use crate::pack::{Collapsed, Run, Selection};
+use crate::rank::{Offer, Role};
+
+pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run) -> Chunk {
+    let (index, span) = (run.offer.document, run.span);
+    let document = &findings.ranking.documents[index];
+    let hits = document.hits_in(span);
+    // A run can join a related offer to lines that match.
+    let offer = match run.offer.role {
+        Role::Related if !hits.is_empty() => {
+            Offer { role: Role::Match, exact: true, ..run.offer.clone() }
+        }
+        _ => run.offer.clone(),
+    };
+    let header = Header::new(document, span, &offer, |line| selection.is_shown(index, line));
+    let mut patterns: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+
+    let mut chunk = Chunk {
+        file: document.path.clone(),
+        line_start: document.number(span.start),
+        line_end: document.offset + span.end,
+        symbol: header.definition.map(|definition| symbol(definition).into_owned()),
+        signature: header.signature,
+        patterns: patterns
+            .iter()
+            .map(|&at| findings.account.alternatives[usize::from(at)].text.clone())
+            .collect(),
+        matches: hits.len(),
+        score: rounded(offer.score),
+        rank_reason: offer.reasons.iter().map(ToString::to_string).collect(),
+        tokens: selection.cost_of_lines(index, span).tokens(),
+        exact: offer.exact,
+        copies: copies(findings, selection, run.copies.clone()),
+        header: header.text,
+        ..Chunk::default()
+    };
+    for line in span.lines() {
+        let (shown, start) = (ShownLine::of(document, line), chunk.code.len());
+        chunk
+            .highlights
+            .extend(shown.found.as_ref().map(|found| start + found.start..start + found.end));
+        chunk.line_cut |= shown.is_cut();
+        chunk.code += &shown.text;
+        chunk.code.push('\n');
+    }
+    chunk.code.pop();
+    chunk.hash = format!("{:016x}", xxh3_64(chunk.code.as_bytes()));
+    chunk
+}
+
+/// Joins the copies that overlap, and drops any that came to be shown after all.
+fn copies(
+    findings: &Findings,
+    selection: &Selection,
+    mut copies: Vec<Collapsed>,
+) -> Vec<Duplicate> {
+    let documents = &findings.ranking.documents;
+    copies.retain(|copy| !copy.span.lines().all(|line| selection.is_shown(copy.document, line)));
+    copies.sort_by_key(|copy| (documents[copy.document].file, *copy));
+    copies.dedup_by(|next, kept| {
+        let joins = next.document == kept.document && next.span.start <= kept.span.end;
+        if joins {
+            (kept.span, kept.exact) = (kept.span.join(next.span), kept.exact && next.exact);
+        }
+        joins
+    });
+    let duplicate = |copy: Collapsed| {
+        let document = &documents[copy.document];
+        let (line_start, line_end) =
+            (document.number(copy.span.start), document.offset + copy.span.end);
+        Duplicate { file: document.path.clone(), line_start, line_end, exact: copy.exact }
+    };
+    copies.into_iter().map(duplicate).collect()
+}
+
+pub(super) fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 1e4).round() / 1e4
+}

@@ -1,0 +1,115 @@
+//! Fits the slices, and everything said about them, into one budget.
+
+use super::leftovers::Leftovers;
+use super::text::{self, Frame};
+use super::{Findings, Report, chunks};
+use crate::layout::Cost;
+use crate::options::Options;
+use crate::pack::{Selection, pack};
+use crate::rank::Order;
+
+/// When matches are left out, a look-up keeps this share of its budget to list them by line.
+const LISTING_SHARE: f64 = 0.14;
+/// Notes and evidence give way to slices beyond this share.
+const EVIDENCE_SHARE: f64 = 0.4;
+
+pub(crate) fn compose(findings: &Findings, options: &Options) -> Report {
+    if !options.is_capped() {
+        return assemble(findings, &pack(&findings.ranking, options, None), options, None).0;
+    }
+    let budget = Cost::of_tokens(options.budget);
+    // What surrounds the slices depends on which they are, so pack again until it all fits.
+    let mut reserve =
+        text::least_opening(&findings.account, options.budget, budget.times(EVIDENCE_SHARE));
+    let mut may_list = findings.ranking.order == Order::Rank;
+    if !may_list {
+        reserve += Cost::of_tokens(12);
+    }
+    for round in 1.. {
+        let selection = pack(&findings.ranking, options, Some(budget - reserve));
+        let (report, spent) = assemble(findings, &selection, options, Some(budget));
+        let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
+        if std::mem::take(&mut may_list) && unshown > 0.0 && report.chunks.len() > 3 {
+            reserve += Cost::of_tokens(
+                ((options.budget as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown)) as usize,
+            );
+        } else if spent.fits(budget) || report.chunks.is_empty() {
+            return report;
+        } else {
+            reserve += Cost::of_tokens((spent - budget).budget() * round + round * round);
+        }
+    }
+    unreachable!("the reserve grows until no chunk is left")
+}
+
+fn assemble(
+    findings: &Findings,
+    selection: &Selection,
+    options: &Options,
+    budget: Option<Cost>,
+) -> (Report, Cost) {
+    let account = &findings.account;
+    let leftovers = Leftovers::new(findings, selection, options);
+    let chunks: Vec<_> =
+        selection.runs().iter().map(|run| chunks::chunk(findings, selection, run)).collect();
+    let mut report = Report {
+        query: account.question.clone().map_or_else(
+            || account.alternatives.iter().map(|it| it.text.clone()).collect(),
+            |text| vec![text],
+        ),
+        matched: account.files_matched > 0,
+        negative_evidence: [&account.absences[..], &leftovers.evidence[..]].concat(),
+        notes: account.notes.clone(),
+        budget: options.budget,
+        files_searched: account.files_searched,
+        files_matched: account.files_matched,
+        total_matches: account.matches,
+        skipped: account.skipped,
+        deduped: chunks.iter().map(|chunk| chunk.copies.len()).sum(),
+        omitted_tokens: leftovers.tokens,
+        coverage: if account.matches == 0 {
+            1.0
+        } else {
+            (leftovers.covered as f64 / account.matches as f64).min(1.0)
+        },
+        withheld: account.withheld.clone(),
+        frame: Frame { numbered: options.line_numbers, ..Frame::default() },
+        chunks,
+        ..Report::default()
+    };
+    if selection.narrowed && options.has_fixed_window() {
+        report.notes.push("the window was narrowed to fit the budget".into());
+    }
+
+    let body: Cost = report
+        .chunks
+        .iter()
+        .map(|chunk| Cost::of(&text::chunk(chunk, options.line_numbers, false)))
+        .sum();
+    let verdict = |tokens| text::verdict(account, report.chunks.len(), tokens, options.budget);
+    let fixed = body + Cost::of(&verdict(options.budget.max(body.tokens())));
+    let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
+    let must_point = report.chunks.is_empty();
+    let least_closing = cost(&leftovers.closing(Cost::default(), must_point));
+    let spare = room - fixed - least_closing;
+    let share = room.times(EVIDENCE_SHARE);
+    let remarks =
+        text::remarks(&report, if must_point || share.fits(spare) { spare } else { share });
+    let closing_room =
+        if budget.is_some() { room - fixed - cost(&remarks) } else { Cost::of_tokens(200) };
+    let closing = leftovers.closing(closing_room, must_point);
+
+    let spent = fixed + cost(&remarks) + cost(&closing);
+    report.total_tokens = spent.tokens();
+    report.frame.opening = [vec![verdict(report.total_tokens)], remarks].concat();
+    report.frame.closing = closing;
+    report
+        .negative_evidence
+        .extend(account.skipped_causes().map(|causes| format!("Not searched: {causes}")));
+    report.omitted = leftovers.omitted;
+    (report, spent)
+}
+
+fn cost(lines: &[String]) -> Cost {
+    lines.iter().map(|line| Cost::of(line)).sum()
+}

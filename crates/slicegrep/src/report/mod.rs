@@ -1,0 +1,187 @@
+//! The answer to a search, as data and as text. Pure.
+
+mod account;
+mod chunks;
+mod compose;
+mod leftovers;
+mod text;
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+pub(crate) use account::{Account, Alternative, Findings, Unread};
+pub(crate) use compose::compose;
+
+/// What a search found. Its fields are the keys of the JSON form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The pattern's alternatives, or the question.
+    pub query: Vec<String>,
+    /// Whether anything matched. A near miss or a related slice is no match.
+    pub matched: bool,
+    /// The slices, best first.
+    pub chunks: Vec<Chunk>,
+    /// What is absent, outside the budget or not searched.
+    pub negative_evidence: Vec<String>,
+    /// How the pattern was read, where that is not as typed.
+    pub notes: Vec<String>,
+    /// The estimated tokens of the whole text report.
+    pub total_tokens: usize,
+    /// The budget; 0 is no cap.
+    pub budget: usize,
+    /// Text files that were searched.
+    pub files_searched: usize,
+    /// Files with a match.
+    pub files_matched: usize,
+    /// Lines that match; for a question, occurrences of its words.
+    pub total_matches: usize,
+    /// What was not searched, by cause.
+    pub skipped: Skipped,
+    /// Slices that were collapsed into a chunk's `copies`.
+    pub deduped: usize,
+    /// The best 50 slices that were left out.
+    pub omitted: Vec<Omitted>,
+    /// The estimated tokens of all that was left out.
+    pub omitted_tokens: usize,
+    /// The share of `total_matches` that is in a chunk or in a copy of one.
+    pub coverage: f64,
+    /// The first match in each secret file. Their lines are never returned.
+    pub withheld: Vec<Place>,
+    #[serde(skip)]
+    frame: text::Frame,
+}
+
+/// One unbroken run of a file's lines.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Chunk {
+    /// The path as it was given, joined with the rest.
+    pub file: String,
+    /// The first line, from 1.
+    pub line_start: usize,
+    /// The last line, inclusive.
+    pub line_end: usize,
+    /// The lines, joined by line feeds.
+    pub code: String,
+    /// The definition that it shows or lies in.
+    pub symbol: Option<String>,
+    /// That definition's signature, when no chunk holds it.
+    pub signature: Option<String>,
+    /// The alternatives, or the question's words, that occur in it.
+    pub patterns: Vec<String>,
+    /// How many of its lines match.
+    pub matches: usize,
+    /// Orders the chunks of one report; it has no meaning beyond it.
+    pub score: f64,
+    /// Why it stands where it does.
+    pub rank_reason: Vec<String>,
+    /// Equal for equal `code`.
+    pub hash: String,
+    /// The estimated tokens of `code`.
+    pub tokens: usize,
+    /// Whether it was chosen for a match, and is not merely related or suggested.
+    pub exact: bool,
+    /// Whether a very long line is shown as an excerpt.
+    pub line_cut: bool,
+    /// Slices that repeat this one.
+    pub copies: Vec<Duplicate>,
+    #[serde(skip)]
+    header: String,
+    /// The matches within `code`.
+    #[serde(skip)]
+    highlights: Vec<Range<usize>>,
+}
+
+/// A slice that repeats a chunk.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Duplicate {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// The first line, from 1.
+    pub line_start: usize,
+    /// The last line, inclusive.
+    pub line_end: usize,
+    /// Whether it is the same to the letter.
+    pub exact: bool,
+}
+
+/// A slice that was left out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Omitted {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// The first line, from 1.
+    pub line_start: usize,
+    /// The last line, inclusive.
+    pub line_end: usize,
+    /// The estimated tokens of those lines.
+    pub tokens: usize,
+    /// As in [`Chunk::score`].
+    pub score: f64,
+    /// Its ranking reasons, joined by commas.
+    pub reason: String,
+    /// What kept it out.
+    pub why: Why,
+}
+
+/// What kept a slice out of a report.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Why {
+    /// It did not fit the budget.
+    Budget,
+    /// There was no budget, but more slices than one report holds.
+    Truncated,
+}
+
+/// A line of a file.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+}
+
+/// How many files or folders were not searched, by cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Skipped {
+    /// Files with a zero byte near their start.
+    pub binary: usize,
+    /// Files and folders that could not be opened or read, or that vanished.
+    pub unreadable: usize,
+    /// Symbolic links that were not followed.
+    pub links: usize,
+    /// Files and folders beyond a limit on line length, backtracking or depth.
+    pub over_limit: usize,
+}
+
+impl Report {
+    /// The text report.
+    pub fn render(&self) -> String {
+        text::render(self, false)
+    }
+
+    /// The text report, with headers and matches in a terminal's colours.
+    pub fn render_colored(&self) -> String {
+        text::render(self, true)
+    }
+
+    /// The JSON form, on one line.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report holds only strings, numbers and lists")
+    }
+}
+
+impl Place {
+    pub(crate) fn new(file: String, line: usize) -> Place {
+        Place { file, line }
+    }
+}

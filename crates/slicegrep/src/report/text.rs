@@ -1,0 +1,138 @@
+//! The wording of the text report.
+
+use foldhash::HashMap;
+
+use super::{Account, Chunk, Place, Report};
+use crate::layout::{Cost, line_number, location};
+use crate::text::{count, lines, printable};
+
+const HEADER_COLOR: &str = "\x1b[1;35m";
+const MATCH_COLOR: &str = "\x1b[1;31m";
+const NO_COLOR: &str = "\x1b[0m";
+/// Copies and secret files that the text names. The JSON has them all.
+const NAMED_PLACES: usize = 3;
+
+/// The lines before and after the slices.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Frame {
+    pub opening: Vec<String>,
+    pub closing: Vec<String>,
+    pub numbered: bool,
+}
+
+pub(super) fn render(report: &Report, color: bool) -> String {
+    let mut best_of_file: HashMap<&str, usize> = HashMap::default();
+    let mut chunks: Vec<(usize, &Chunk)> = report
+        .chunks
+        .iter()
+        .enumerate()
+        .map(|(rank, it)| (*best_of_file.entry(&it.file).or_insert(rank), it))
+        .collect();
+    chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
+    let Frame { opening, closing, numbered } = &report.frame;
+    let body = chunks.into_iter().map(|(_, it)| chunk(it, *numbered, color));
+    opening
+        .iter()
+        .cloned()
+        .chain(body)
+        .chain(closing.iter().cloned())
+        .map(|part| part + "\n")
+        .collect()
+}
+
+pub(super) fn verdict(account: &Account, slices: usize, tokens: usize, budget: usize) -> String {
+    let cap = if budget > 0 { format!(" of {budget}") } else { String::new() };
+    let (matched, searched) = (account.files_matched, count(account.files_searched, "file"));
+    let found = match account.question {
+        _ if matched == 0 => format!("no match in {searched}"),
+        Some(_) => format!("words of the question in {matched} of {searched}"),
+        None => format!("{} in {matched} of {searched}", count(account.matches, "match")),
+    };
+    let skipped =
+        account.skipped_causes().map_or_else(String::new, |causes| format!(" (skipped: {causes})"));
+    format!("slicegrep: {}, ~{tokens}{cap} tokens, {found}{skipped}", count(slices, "slice"))
+}
+
+/// What the lines above the slices cost before the slices add to them.
+pub(super) fn least_opening(account: &Account, budget: usize, room: Cost) -> Cost {
+    let known = Report {
+        negative_evidence: account.absences.clone(),
+        notes: account.notes.clone(),
+        withheld: account.withheld.clone(),
+        ..Report::default()
+    };
+    let remarks: Cost = remarks(&known, room).iter().map(|line| Cost::of(line)).sum();
+    remarks + Cost::of(&verdict(account, 10, budget, budget))
+}
+
+/// Evidence, secret files and notes, as many as `room` holds and a count of the rest.
+pub(super) fn remarks(report: &Report, room: Cost) -> Vec<String> {
+    let mut all: Vec<String> =
+        report.negative_evidence.iter().map(|line| format!("  - {}", printable(line))).collect();
+    if let Some(first) = all.first_mut() {
+        *first = format!("NEGATIVE EVIDENCE:\n{first}");
+    }
+    if !report.withheld.is_empty() {
+        all.push(format!(
+            "SECRET FILES (lines withheld): {}",
+            some_of(report.withheld.iter().map(Place::to_string))
+        ));
+    }
+    all.extend(report.notes.iter().map(|note| format!("NOTE: {}", printable(note))));
+    if all.iter().map(|line| Cost::of(line)).sum::<Cost>().fits(room) {
+        return all;
+    }
+    let rest = |n: usize| format!("({} outside the budget)", count(n, "more remark"));
+    let mut spent = Cost::of(&rest(all.len()));
+    if !spent.fits(room) {
+        return Vec::new();
+    }
+    let fitting = all.iter().take_while(|line| {
+        spent += Cost::of(line);
+        spent.fits(room)
+    });
+    let kept = fitting.count();
+    all.splice(kept.., [rest(all.len() - kept)]);
+    all
+}
+
+fn some_of(places: impl ExactSizeIterator<Item = String>) -> String {
+    let more = places.len().saturating_sub(NAMED_PLACES);
+    let named = places.take(NAMED_PLACES).collect::<Vec<_>>().join(", ");
+    if more == 0 { named } else { format!("{named} and {more} more") }
+}
+
+/// A blank line, the header and the code, without the last line feed.
+pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
+    let mut text = if color {
+        format!("\n{HEADER_COLOR}{}{NO_COLOR}", chunk.header.trim_start())
+    } else {
+        chunk.header.clone()
+    };
+    for (exact, label) in [(true, "copies"), (false, "similar")] {
+        let copies = chunk.copies.iter().filter(|copy| copy.exact == exact);
+        let places: Vec<String> =
+            copies.map(|copy| location(&copy.file, copy.line_start, copy.line_end)).collect();
+        if !places.is_empty() {
+            text += &format!(" ({label}: {})", some_of(places.into_iter()));
+        }
+    }
+    let mut highlights = chunk.highlights.iter().filter(|_| color).peekable();
+    let code = format!("{}\n", chunk.code);
+    for (number, (start, line)) in (chunk.line_start..).zip(lines(&code)) {
+        text.push('\n');
+        if numbered {
+            text += &line_number(number);
+        }
+        match highlights.next_if(|found| found.start <= start + line.len()) {
+            Some(found) => {
+                let [before, inside, after] =
+                    [start..found.start, found.clone(), found.end..start + line.len()]
+                        .map(|part| printable(&code[part]));
+                text += &format!("{before}{MATCH_COLOR}{inside}{NO_COLOR}{after}");
+            }
+            None => text += &printable(line),
+        }
+    }
+    text
+}

@@ -1,0 +1,76 @@
+//! How often each of a question's terms occurs in each file.
+
+use std::ops::ControlFlow;
+
+use super::{Skips, each_file};
+use crate::error::Result;
+use crate::files::{FileId, Skip, Tree};
+use crate::options::Options;
+use crate::outline::defined_name;
+use crate::text::{self, TermFinder, TermSet};
+
+pub(crate) struct Census {
+    /// The files that hold a term, in path order.
+    pub files: Vec<FileTerms>,
+    pub skips: Skips,
+}
+
+pub(crate) struct FileTerms {
+    pub file: FileId,
+    /// By term number.
+    pub counts: Vec<TermCount>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TermCount {
+    pub term: u32,
+    pub uses: u32,
+    /// How many of the uses are in a name that seems to be defined there.
+    pub definitions: u32,
+}
+
+impl Census {
+    pub fn take(tree: &Tree, files: &[FileId], set: &TermSet, options: &Options) -> Result<Census> {
+        let look =
+            |finder: &mut TermFinder, file| FileTerms::take(tree, file, finder, set.len(), options);
+        let (files, skips) = each_file(files, options, || set.finder(), look)?;
+        Ok(Census { files, skips })
+    }
+
+    pub fn count(&self, file: FileId, term: usize) -> Option<&TermCount> {
+        let found = &self.files[self.files.binary_search_by_key(&file, |found| found.file).ok()?];
+        found.counts.iter().find(|count| count.term as usize == term)
+    }
+}
+
+impl FileTerms {
+    fn take(
+        tree: &Tree,
+        file: FileId,
+        finder: &mut TermFinder,
+        terms: usize,
+        options: &Options,
+    ) -> std::result::Result<Option<FileTerms>, Skip> {
+        let mut counts: Vec<TermCount> =
+            (0..terms as u32).map(|term| TermCount { term, ..TermCount::default() }).collect();
+        tree.read(file, |block| {
+            for (_, line) in text::lines(block) {
+                let mut defined = None;
+                finder.find(line, |term, offset| {
+                    let name = defined.get_or_insert_with(|| defined_name(line));
+                    counts[term].uses = counts[term].uses.saturating_add(1);
+                    counts[term].definitions +=
+                        u32::from(name.as_ref().is_some_and(|name| name.start == offset));
+                });
+            }
+            if options.check_cancelled().is_err() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        counts.retain(|count| count.uses > 0);
+        counts.shrink_to_fit();
+        Ok((!counts.is_empty()).then_some(FileTerms { file, counts }))
+    }
+}

@@ -1,0 +1,63 @@
+//! Words, terms and safe display. Knows nothing of files or queries.
+
+mod stop;
+mod terms;
+mod words;
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+pub(crate) use stop::is_stop_word;
+pub(crate) use terms::{TermFinder, TermSet, term};
+pub(crate) use words::{
+    Part, for_each_part, for_each_word, is_compound, is_identifier, is_unspaced, word_around,
+};
+
+/// `text` with everything that could steer a terminal or end a line spelt out.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() && c != '\t' && c != '\x0c';
+    if !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if steers(c) {
+            let _ = write!(safe, "\\x{:02x}", u32::from(c));
+        } else {
+            safe.push(c);
+        }
+    }
+    Cow::Owned(safe)
+}
+
+/// The first `bytes` of `text`, with an ellipsis if that is not all.
+pub(crate) fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
+    if text.len() <= bytes {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("{}…", &text[..text.floor_char_boundary(bytes)]))
+}
+
+/// `1 match`, `2 matches`.
+pub(crate) fn count(n: usize, noun: &str) -> String {
+    let ending = match n {
+        1 => "",
+        _ if noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{n} {noun}{ending}")
+}
+
+/// Each line of `text` with the offset at which it starts.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    let mut next = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes()).chain(unfinished).map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        (start, &text[start..end])
+    })
+}
+
+pub(crate) fn count_line_feeds(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}
