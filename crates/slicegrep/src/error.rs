@@ -25,12 +25,18 @@ pub enum Error {
         /// The operating system's answer.
         source: io::Error,
     },
+    /// The path leads out of [`Options::roots`](crate::Options::roots).
+    #[error("{0}")]
+    OutsideRoots(String),
     /// The pattern is empty or over a limit.
     #[error("{0}")]
     InvalidPattern(String),
     /// An option has a value that cannot be used.
     #[error("{0}")]
     InvalidOption(String),
+    /// The operating system refused something that the search needs.
+    #[error("{0}")]
+    System(String),
     /// The caller set [`Options::cancel`](crate::Options::cancel).
     #[error("the search was cancelled")]
     Cancelled,

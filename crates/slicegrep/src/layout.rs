@@ -153,7 +153,7 @@ pub(crate) fn location(path: &str, first: usize, last: usize) -> String {
 /// What a slice's header says.
 pub(crate) struct Header<'a> {
     pub definition: Option<&'a Definition>,
-    /// The definition's first line, when the report does not show it above this slice.
+    /// The definition's signature, when the report does not show it above this slice.
     pub signature: Option<String>,
     pub text: String,
 }
@@ -181,12 +181,13 @@ impl<'a> Header<'a> {
             _ if anchor == offer.line => (document.owner(anchor), label(offer)),
             _ => (document.owner(anchor), "part".to_owned()),
         };
+        // An earlier slice of the same definition has shown the signature, as a line or in its header.
+        let is_first_slice = |definition: &&Definition| {
+            definition.line < span.start && !(definition.line..span.start).rev().any(&is_shown)
+        };
         let signature = definition
-            .filter(|definition| {
-                definition.kind != Kind::Heading
-                    && definition.line < span.start
-                    && !is_shown(definition.line)
-            })
+            .filter(|definition| !matches!(definition.kind, Kind::Heading | Kind::Block))
+            .filter(is_first_slice)
             .map(|definition| signature(document, definition));
 
         let mut text = format!(

@@ -12,6 +12,7 @@
 //! # Ok::<(), slicegrep::Error>(())
 //! ```
 
+mod cache;
 mod document;
 mod engine;
 mod error;
@@ -28,7 +29,7 @@ mod span;
 mod text;
 mod tokens;
 
-pub use engine::search;
+pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Objective, Options};
 pub use report::{Chunk, Duplicate, Omitted, Place, Report, Skipped, Why};

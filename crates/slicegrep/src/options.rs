@@ -43,6 +43,11 @@ pub struct Options {
     pub follow: bool,
     /// The folder that a relative path starts from, if not the process's own.
     pub working_dir: Option<PathBuf>,
+    /// Unless empty, nothing outside these folders is searched, by way of links and `..` either.
+    pub roots: Vec<PathBuf>,
+    /// For a caller that acts for someone else: a secret file's lines are withheld even if it is
+    /// the path, and a pipe or device is refused as the path.
+    pub guarded: bool,
     /// Set this flag from another thread to end the search with [`Error::Cancelled`].
     pub cancel: Option<Arc<AtomicBool>>,
 }
@@ -66,6 +71,8 @@ impl Default for Options {
             no_ignore: false,
             follow: false,
             working_dir: None,
+            roots: Vec::new(),
+            guarded: false,
             cancel: None,
         }
     }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
 use super::excerpts;
+use crate::cache::Memory;
 use crate::document::{Document, Text};
 use crate::error::Result;
 use crate::files::{Class, FileId, Tree};
@@ -24,11 +27,12 @@ pub(super) struct Corpus<'a> {
     pub tree: &'a Tree,
     pub options: &'a Options,
     all: Vec<FileId>,
+    outlines: &'a Memory<Outline>,
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(tree: &'a Tree, options: &'a Options) -> Corpus<'a> {
-        Corpus { tree, options, all: (0..tree.files.len()).collect() }
+    pub fn new(tree: &'a Tree, options: &'a Options, outlines: &'a Memory<Outline>) -> Corpus<'a> {
+        Corpus { tree, options, outlines, all: (0..tree.files.len()).collect() }
     }
 
     pub fn survey(&self, matcher: &Matcher) -> Result<Survey> {
@@ -94,19 +98,31 @@ impl<'a> Corpus<'a> {
         };
         let document = |(offset, text)| {
             let text = Text::new(text);
-            let outline = if parse { Outline::parse } else { Outline::rough };
+
             Document {
                 file,
                 path: self.tree.shown_path(file),
                 project_path: project_path.clone(),
                 class: Class::of(&project_path).refine(text.as_str()),
                 offset,
-                outline: Arc::new(outline(&project_path, text.as_str())),
+                outline: self.outline(&project_path, text.as_str(), parse),
                 hits: marker.hits(text.as_str()),
                 text,
             }
         };
         stretches.into_iter().map(document).collect()
+    }
+
+    fn outline(&self, path: &str, text: &str, parse: bool) -> Arc<Outline> {
+        if !parse {
+            return Arc::new(Outline::rough(path, text));
+        }
+        let name = path.rsplit('/').next().unwrap_or(path);
+        self.outlines.get_or(xxh3_128_with_seed(text.as_bytes(), xxh3_64(name.as_bytes())), || {
+            let outline = Outline::parse(name, text);
+            let bytes = 200 * (outline.definitions.len() + 1) + outline.lines.len();
+            (outline, bytes)
+        })
     }
 
     /// The first line of `file` that `marker` picks.

@@ -1,6 +1,7 @@
 //! Which files a search covers, and their text. The only stage that reads the searched tree.
 
 mod class;
+mod fence;
 mod filter;
 mod ignores;
 mod read;

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
-use super::Entry;
+use super::fence::Fence;
+use super::{Entry, is_secret};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::text::printable;
@@ -20,6 +21,7 @@ pub(crate) struct Root {
     pub folder: PathBuf,
     /// Set when one file is searched.
     pub file: Option<NamedFile>,
+    pub(super) fence: Fence,
     typed: PathBuf,
     below_project: PathBuf,
 }
@@ -37,6 +39,8 @@ impl Root {
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
         let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
         let mut typed = path.to_owned();
+        let fence = Fence::new(&options.roots)?;
+        fence.check(path, &full)?;
         let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound
             | io::ErrorKind::NotADirectory
@@ -46,18 +50,24 @@ impl Root {
         })?;
         if options.recursive && metadata.is_file() {
             (typed, full) = (folder_of(&typed), folder_of(&full));
+            fence.check(&typed, &full)?;
             metadata = fs::metadata(&full).map_err(unreadable)?;
         }
 
         let (folder, file) = if metadata.is_dir() {
             fs::read_dir(&full).map_err(unreadable)?;
             (full, None)
+        } else if options.guarded && !metadata.is_file() {
+            return Err(unreadable(io::Error::other("it is a pipe, device or socket")));
         } else {
             let opened = File::open(&full).map_err(unreadable)?;
             let piped =
                 (!metadata.is_file()).then(|| drain(opened)).transpose().map_err(unreadable)?;
+            let names = [Some(full.clone()), full.canonicalize().ok()];
+            let secret = options.guarded
+                && names.iter().flatten().filter_map(|path| path.file_name()).any(is_secret);
             let mut entry =
-                Entry::new(full.file_name().unwrap_or_default().into(), &metadata, false);
+                Entry::new(full.file_name().unwrap_or_default().into(), &metadata, secret);
             entry.size = piped.as_ref().map_or(entry.size, |bytes| bytes.len() as u64);
             (folder_of(&full), Some(NamedFile { entry, piped }))
         };
@@ -70,6 +80,7 @@ impl Root {
             below_project: folder.strip_prefix(&project).unwrap_or(Path::new("")).to_owned(),
             folder,
             file,
+            fence,
         })
     }
 

@@ -34,8 +34,7 @@ const DEPENDENCY_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 const DEEPEST: usize = 256;
 
 pub(super) fn walk(root: &Root, options: &Options) -> Result<(Vec<Entry>, Passed)> {
-    let walker =
-        Walker { root: &root.folder, options, filter: Filter::new(options, root.typed())? };
+    let walker = Walker { root, options, filter: Filter::new(options, root.typed())? };
     let ignores =
         if options.no_ignore { Ignores::default() } else { Ignores::at_root(&root.folder) };
     let top = Place {
@@ -52,7 +51,7 @@ pub(super) fn walk(root: &Root, options: &Options) -> Result<(Vec<Entry>, Passed
 }
 
 struct Walker<'a> {
-    root: &'a Path,
+    root: &'a Root,
     options: &'a Options,
     filter: Filter,
 }
@@ -99,7 +98,7 @@ impl Walker<'_> {
         if self.options.check_cancelled().is_err() {
             return listing;
         }
-        let folder = self.root.join(&place.path);
+        let folder = self.root.folder.join(&place.path);
         let Ok(children) = children(&folder) else {
             listing.passed.unreadable += 1;
             return listing;
@@ -152,9 +151,11 @@ impl Walker<'_> {
         let mut target = None;
         if kind.is_symlink() && self.options.follow {
             let real = child.path().canonicalize()?;
-            let metadata = fs::metadata(&real)?;
-            kind = metadata.file_type();
-            target = Some((real, metadata));
+            if self.root.fence.holds(&real) {
+                let metadata = fs::metadata(&real)?;
+                kind = metadata.file_type();
+                target = Some((real, metadata));
+            }
         }
         let path = place.path.join(name);
         if (kind.is_dir() && !self.options.no_ignore && is_one_of(name, DEPENDENCIES))

@@ -88,7 +88,7 @@ fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
     if let Some(owner) = owner {
         forms.push(vec![owner.span, margin]);
         if owner.doc.len() > LONG_DOC {
-            forms.push([folded(owner, 2), vec![margin]].concat());
+            forms.push([folded(document, owner, 2), vec![margin]].concat());
         }
         let inside = |lines| near(document, line, lines).within(owner.span).join(margin);
         forms.extend([40, 20, 10, USE_MARGIN].map(|lines| vec![owner.signature, inside(lines)]));
@@ -101,9 +101,12 @@ fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
 }
 
 /// All of `definition` but the end of its doc comment, of which `kept` lines stay.
-fn folded(definition: &Definition, kept: usize) -> Form {
+fn folded(document: &Document, definition: &Definition, kept: usize) -> Form {
     let Definition { span, doc, .. } = *definition;
-    vec![Span::new(span.start, doc.end.min(doc.start + kept)), Span::new(doc.end, span.end)]
+    vec![
+        document.trim(Span::new(span.start, doc.end.min(doc.start + kept))),
+        Span::new(doc.end, span.end),
+    ]
 }
 
 fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec<Form> {
@@ -112,7 +115,7 @@ fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec
     let doc_is_above = doc.end <= signature.start;
     let mut forms = vec![vec![span]];
     if doc.len() > LONG_DOC {
-        forms.extend([HEAD, 3].map(|kept| folded(definition, kept)));
+        forms.extend([HEAD, 3].map(|kept| folded(document, definition, kept)));
     }
     // A long comment above is skipped, so that the lines go to the code.
     let top = if doc_is_above && doc.len() > LONG_DOC { doc.end } else { span.start };

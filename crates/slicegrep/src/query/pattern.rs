@@ -100,9 +100,9 @@ impl Pattern {
             };
         }
         let source = wrap(&flagged, options, true);
-        let [Ok(quick), Ok(patient)] = STEPS
-            .map(|steps| fancy_regex::RegexBuilder::new(&source).backtrack_limit(steps).build())
-        else {
+        let [Some(quick), Some(patient)] = STEPS.map(|steps| {
+            fancy_regex::RegexBuilder::new(&source).backtrack_limit(steps).build().ok()
+        }) else {
             return Ok(None);
         };
         let (Ok(bare), Ok(mut tree)) = (Expr::parse_tree(&flagged), Expr::parse_tree(&source))

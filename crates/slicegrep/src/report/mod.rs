@@ -67,7 +67,7 @@ pub struct Chunk {
     pub code: String,
     /// The definition that it shows or lies in.
     pub symbol: Option<String>,
-    /// That definition's signature, when no chunk holds it.
+    /// That definition's signature, unless this chunk or one above it in the file has given it.
     pub signature: Option<String>,
     /// The alternatives, or the question's words, that occur in it.
     pub patterns: Vec<String>,

@@ -1,0 +1,10 @@
+//! The engine, driven through its public API on small projects.
+
+mod budget;
+mod evidence;
+mod files;
+mod lookups;
+mod patterns;
+mod project;
+mod properties;
+mod questions;

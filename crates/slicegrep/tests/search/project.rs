@@ -1,0 +1,124 @@
+//! A scratch project to search.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use slicegrep::{Options, Report};
+use tempfile::TempDir;
+
+pub struct Project {
+    folder: TempDir,
+}
+
+impl Project {
+    /// Each file of `fixture` starts with a line `--- path`.
+    pub fn new(fixture: &str) -> Project {
+        let project = Project { folder: TempDir::new().unwrap() };
+        fs::create_dir(project.root()).unwrap();
+        for file in format!("\n{fixture}").split("\n--- ").skip(1) {
+            let (path, text) = file.split_once('\n').unwrap_or((file, ""));
+            project.write(path, format!("{}\n", text.trim_end()));
+        }
+        project
+    }
+
+    pub fn root(&self) -> PathBuf {
+        self.folder.path().join("project")
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let file = self.root().join(path);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, content).unwrap();
+    }
+
+    pub fn git(&self, arguments: &[&str]) {
+        let identity = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        let done = Command::new("git")
+            .args(identity)
+            .args(arguments)
+            .current_dir(self.root())
+            .output()
+            .unwrap();
+        assert!(
+            done.status.success(),
+            "git {arguments:?}: {}",
+            String::from_utf8_lossy(&done.stderr)
+        );
+    }
+
+    pub fn options(&self, budget: usize) -> Options {
+        let mut options = Options::default();
+        options.budget = budget;
+        options.working_dir = Some(self.root());
+        options
+    }
+
+    pub fn search(&self, pattern: &str, budget: usize) -> Report {
+        self.search_with(".", pattern, |options| options.budget = budget)
+    }
+
+    pub fn search_with(
+        &self,
+        path: &str,
+        pattern: &str,
+        adjust: impl FnOnce(&mut Options),
+    ) -> Report {
+        let mut options = self.options(0);
+        adjust(&mut options);
+        slicegrep::search(path, pattern, &options).unwrap()
+    }
+}
+
+/// The file of each chunk, best first.
+pub fn files(report: &Report) -> Vec<&str> {
+    report.chunks.iter().map(|chunk| chunk.file.as_str()).collect()
+}
+
+pub fn sorted_files(report: &Report) -> Vec<&str> {
+    let mut files = files(report);
+    files.sort_unstable();
+    files.dedup();
+    files
+}
+
+pub fn code(report: &Report) -> String {
+    report.chunks.iter().map(|chunk| format!("{}\n", chunk.code)).collect()
+}
+
+/// `count` small Python functions that differ from each other and all use `body`.
+pub fn functions(prefix: &str, count: usize, body: &str) -> String {
+    (0..count)
+        .map(|n| format!("def {prefix}_{n}(amount):\n    tax = {n}\n    return {body} * tax\n\n"))
+        .collect()
+}
+
+pub const SHOP: &str = r#"
+--- shop/cart.py
+class Cart:
+    def checkout(self, dry_run=False):
+        """Charges the customer."""
+        total = sum(self.prices)
+        return charge_card(total, dry_run)
+
+
+class Kiosk:
+    def checkout(self):
+        return "cash only"
+--- shop/billing.py
+def charge_card(total, dry_run):
+    if total < 0:
+        raise ValueError(f"cannot charge {total!r} to a card")
+    return Gateway().post(total)
+--- tests/test_billing.py
+def test_refuses_debt():
+    assert charge_card(3, True)
+"#;
