@@ -28,8 +28,10 @@ pub(crate) struct Arguments {
     /// A name, a regex, a word|list, an error message or a question; - reads it from standard input
     pub pattern: String,
     /// Lines before each match, kept exactly [default: 40, trimmed by the budget]
+    #[arg(value_parser = line_count)]
     before: Option<usize>,
     /// Lines after each match, kept exactly [default: 40, trimmed by the budget]
+    #[arg(value_parser = line_count)]
     after: Option<usize>,
 
     /// Tokens that the whole report may take; 0 is no cap [default: 2000, with --json 0]
@@ -102,6 +104,12 @@ pub(crate) struct Arguments {
     /// When to colour matches
     #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "As in grep")]
     pub color: ColorChoice,
+}
+
+fn line_count(text: &str) -> Result<usize, &'static str> {
+    text.parse().map_err(
+        |_| "expected a number of lines; quote a pattern that has spaces, and give one path",
+    )
 }
 
 impl Arguments {

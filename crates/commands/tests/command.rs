@@ -70,6 +70,7 @@ fn the_status_tells_a_match_from_none_from_an_error() {
         (&[".", "four", "--budget", "-3"], "--budget"),
         (&[".", "four", "-t", "cobolx"], "cobolx"),
         (&[".", "four", "-g", "[a"], "[a"),
+        (&[".", "two", "words"], "quote a pattern"),
         (&["."], "<PATTERN>"),
     ] {
         let done = shell.run(arguments);

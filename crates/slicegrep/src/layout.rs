@@ -178,7 +178,7 @@ impl<'a> Header<'a> {
                 };
                 (Some(definition), label)
             }
-            _ if anchor == offer.line => (document.owner(anchor), label(offer)),
+            _ if anchor == offer.line => (main_owner(document, span, anchor), label(offer)),
             _ => (document.owner(anchor), "part".to_owned()),
         };
         // An earlier slice of the same definition has shown the signature, as a line or in its header.
@@ -194,7 +194,10 @@ impl<'a> Header<'a> {
             "## {}",
             location(&document.path, document.number(span.start), document.offset + span.end)
         );
-        if let Some(definition) = definition {
+        // A part that is just a signature names itself.
+        if let Some(definition) =
+            definition.filter(|it| anchor == offer.line || span.within(it.signature) != span)
+        {
             text += &format!(" {}", printable(&symbol(definition)));
         }
         text += &format!(" [{label}]");
@@ -203,6 +206,15 @@ impl<'a> Header<'a> {
         }
         Header { definition, signature, text: format!("\n{text}") }
     }
+}
+
+/// The definition around `line` that `span` is mostly about: not a small one nested in it.
+fn main_owner(document: &Document, span: Span, line: usize) -> Option<&Definition> {
+    let functions = || document.outline.around(line).filter(|it| it.kind == Kind::Function);
+    functions()
+        .find(|it| 2 * it.span.within(span).len() >= span.len())
+        .or(functions().last())
+        .or(document.owner(line))
 }
 
 /// The name that a header or a pointer gives.

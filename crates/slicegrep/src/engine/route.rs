@@ -1,45 +1,62 @@
 //! Picks the route that a query's shape and its matches call for.
 
 use super::corpus::Corpus;
+use super::question::Study;
 use super::{lookup, message, question};
 use crate::error::Result;
+use crate::files::Class;
 use crate::query::{Matcher, Query, is_word_list};
 use crate::report::Findings;
 use crate::scan::Survey;
 
 pub(super) fn route(corpus: &Corpus, query: &Query) -> Result<Findings> {
     let Some((matcher, survey)) = best_reading(corpus, query)? else {
-        return question::answer(corpus, query, question::Study::new(corpus, query)?);
+        return question::answer(corpus, query, Study::new(corpus, query)?);
     };
     if is_word_list(&matcher) {
         return question::answer_word_list(corpus, query, &matcher, &survey);
     }
-    if survey.files.is_empty()
-        && !corpus.options.fixed_strings
-        && (query.is_prose || query.text.contains(' '))
-    {
-        let study = question::Study::new(corpus, query)?;
-        if matcher.patterns.len() == 1
-            && let Some(findings) = message::answer(corpus, query, &study)?
-        {
-            return Ok(findings);
-        }
-        if query.is_prose
-            && (matcher.patterns.len() == 1
-                || query.text.split(' ').count() > 4 * matcher.patterns.len())
-        {
-            return question::answer(corpus, query, study);
-        }
-        let findings = lookup::answer(corpus, query, &matcher, &survey)?;
-        let is_phrase =
-            matcher.patterns.iter().all(|pattern| pattern.name.is_none()) && query.is_plain_words();
-        return if is_phrase && findings.ranking.offers.is_empty() {
-            question::relate(corpus, &study, findings.account)
-        } else {
-            Ok(findings)
-        };
+    let is_phrase = !corpus.options.fixed_strings && (query.is_prose || query.text.contains(' '));
+    if is_phrase && survey.files.is_empty() {
+        return absent_phrase(corpus, query, &matcher, &survey);
     }
-    lookup::answer(corpus, query, &matcher, &survey)
+    let mut findings = lookup::answer(corpus, query, &matcher, &survey)?;
+    let is_only_quoted =
+        findings.ranking.documents.iter().all(|it| matches!(it.class, Class::Test | Class::Prose));
+    if is_phrase
+        && is_only_quoted
+        && matcher.patterns.len() == 1
+        && query.text.split(' ').count() > 3
+    {
+        message::add_origin(corpus, query, &mut findings.ranking)?;
+    }
+    Ok(findings)
+}
+
+/// Several words that occur nowhere as typed: a filled-in message, a question or a name.
+fn absent_phrase(
+    corpus: &Corpus,
+    query: &Query,
+    matcher: &Matcher,
+    survey: &Survey,
+) -> Result<Findings> {
+    let (study, alternatives) = (Study::new(corpus, query)?, matcher.patterns.len());
+    if alternatives == 1
+        && let Some(findings) = message::answer(corpus, query, &study)?
+    {
+        return Ok(findings);
+    }
+    if query.is_prose && (alternatives == 1 || query.text.split(' ').count() > 4 * alternatives) {
+        return question::answer(corpus, query, study);
+    }
+    let findings = lookup::answer(corpus, query, matcher, survey)?;
+    if findings.ranking.offers.is_empty()
+        && query.is_plain_words()
+        && matcher.patterns[0].name.is_none()
+    {
+        return question::relate(corpus, &study, findings.account);
+    }
+    Ok(findings)
 }
 
 /// The pattern as a regex, except for alternatives that only match when read another way.

@@ -121,12 +121,22 @@ fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec
     let top = if doc_is_above && doc.len() > LONG_DOC { doc.end } else { span.start };
     let head = |lines: usize| document.trim(Span::new(top, signature.start + lines).within(span));
 
-    let members: Vec<Span> = document.outline.definitions[index + 1..]
+    let mut seen = foldhash::HashSet::default();
+    let mut members: Vec<&Definition> = document.outline.definitions[index + 1..]
         .iter()
         .take_while(|inner| inner.span.start < span.end)
         .filter(|inner| {
             inner.parent == Some(index) && matches!(inner.kind, Kind::Function | Kind::Type)
         })
+        .filter(|inner| seen.insert(&inner.name))
+        .collect();
+    // When not all fit, the public ones go first.
+    members.sort_by_key(|inner| {
+        inner.name.starts_with(['_', '#'])
+            || document.line(inner.line).trim_start().starts_with("private ")
+    });
+    let members: Vec<Span> = members
+        .iter()
         .map(
             |inner| {
                 if inner.signature.len() <= 3 { inner.signature } else { Span::line(inner.line) }

@@ -50,6 +50,8 @@ impl Reason {
 const BASE: f32 = 70.0;
 /// For a name typed in the case in which it is written.
 const SAME_CASE: f32 = 12.0;
+/// The definition of a longer name ranks below uses of the very name.
+const LONGER_NAME: f32 = 10.0;
 
 /// How well `pattern` picks out `definition`.
 pub(crate) fn definition_fit(
@@ -128,7 +130,8 @@ impl Lookup<'_> {
         offer.pattern = usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
         match defined {
             Some((fit, definition, _)) => {
-                describe_definition(&mut offer, document, definition, fit)
+                describe_definition(&mut offer, document, definition, fit);
+                offer.score -= if fit == Fit::Part { LONGER_NAME } else { 0.0 };
             }
             None => self.describe_use(&mut offer, document, hit),
         }

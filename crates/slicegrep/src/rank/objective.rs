@@ -19,8 +19,8 @@ impl Musts {
         for offer in offers.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
         {
             if leaders.iter().all(|leader| leader.pattern != offer.pattern) {
-                let focus =
-                    if offer.focus == Focus::Neighbourhood { Focus::Holder } else { offer.focus };
+                let is_text = offer.focus == Focus::Neighbourhood && offer.role == Role::Match;
+                let focus = if is_text { Focus::Holder } else { offer.focus };
                 leaders.push(Offer { focus, ..offer.clone() });
             }
         }

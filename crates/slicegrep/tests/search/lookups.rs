@@ -170,3 +170,16 @@ fn files_that_break_grammars_are_still_searched() {
         project.search_with(".", "goal", |o| (o.budget, o.boundary) = (900, Boundary::Function));
     assert_eq!(report.files_matched, 4);
 }
+
+#[test]
+fn a_message_that_a_test_quotes_also_finds_its_origin() {
+    let project = Project::new(SHOP);
+    project.write("tests/test_debt.py", "EXPECTED = 'cannot charge -5 to a card'\n");
+    let report = project.search("cannot charge -5 to a card", 400);
+    let marks: Vec<_> =
+        report.chunks.iter().map(|chunk| (chunk.file.as_str(), chunk.exact)).collect();
+    assert_eq!(
+        (marks, report.total_matches),
+        (vec![("shop/billing.py", false), ("tests/test_debt.py", true)], 1)
+    );
+}
