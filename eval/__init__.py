@@ -1,0 +1,1 @@
+"""Measures and trains slicegrep on public repositories. See docs/benchmarks.md."""

@@ -1,0 +1,1 @@
+"""Tasks with known answers, and how an answer is scored."""
