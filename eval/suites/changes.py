@@ -18,10 +18,11 @@ _CHORE = re.compile(
     re.IGNORECASE,
 )
 _FILLER = frozenset(
-    "about added adds after allow allows also because been before being between could does doing"
-    " done fixed fixes from have instead into made make makes more only over should some support"
-    " test tests than that their then there this under uses using were what when where which"
-    " while whose will with would".split()
+    """
+    about added adds after allow allows also because been before being between could does doing done fixed fixes
+    from have instead into made make makes more only over should some support test tests than that their then there
+    this under uses using were what when where which while whose will with would
+    """.split()  # noqa: SIM905
 )
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@", re.MULTILINE)
 _TRAILER = re.compile(r"^[\w-]+: .*$|https?://\S+", re.MULTILINE)
@@ -39,8 +40,14 @@ class Change:
 
 def mine(corpus: Corpus, tier: str, limit: int) -> list[Change]:
     """The first `limit` usable commits by hash, oldest first so no cache can hold the future."""
-    log = git(corpus.repo, "log", "--no-merges", f"-{NEWEST_COMMITS}",
-              "--format=%H%x00%P%x00%ct%x00%s%x00%b%x01", corpus.commit)
+    log = git(
+        corpus.repo,
+        "log",
+        "--no-merges",
+        f"-{NEWEST_COMMITS}",
+        "--format=%H%x00%P%x00%ct%x00%s%x00%b%x01",
+        corpus.commit,
+    )
     records = sorted(r.strip().split("\0") for r in log.split("\x01") if r.strip())
     changes: list[Change] = []
     for commit, parent, time, subject, body in records:
@@ -73,8 +80,16 @@ def _terms(subject: str, body: str) -> list[str]:
 
 def _touched(corpus: Corpus, parent: str, commit: str) -> tuple[Span, ...]:
     """The parent's side of each hunk, if 1-3 source files and 5-80 lines changed."""
-    diff = git(corpus.repo, "diff", "--unified=0", "--no-ext-diff", parent, commit,
-               "--", *(f"*{suffix}" for suffix in corpus.suffixes))
+    diff = git(
+        corpus.repo,
+        "diff",
+        "--unified=0",
+        "--no-ext-diff",
+        parent,
+        commit,
+        "--",
+        *(f"*{suffix}" for suffix in corpus.suffixes),
+    )
     files = re.split(r"^diff --git .*\n", diff, flags=re.MULTILINE)[1:]
     spans, changed = [], 0
     for file in files:

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 from .corpus import Corpus, git, is_main_source, is_test, read_lines
@@ -32,9 +33,11 @@ _RAISES = re.compile(r"\b(raise|throw new|panic!?|bail!|Errorf|errors\.New|Err|f
 _PLACEHOLDER = re.compile(r"[$#]?\{[^{}]*\}|%[-#.\d]*[sdvqrw]")
 _COMMENT = re.compile(r"\s*(//|/\*|\*|# )")
 _PLAIN = frozenset(
-    "about after argument because before being class could default example false function given"
-    " instance method object optional param parameter return returns should string their there"
-    " these value values where which while would".split()
+    """
+    about after argument because before being class could default example false function given instance method
+    object optional param parameter return returns should string their there these value values where which while
+    would
+    """.split()  # noqa: SIM905
 )
 _SAMPLE_VALUES = ("zebra", "42", "/srv/data.bin")
 
@@ -57,8 +60,7 @@ class Source:
 
     def __init__(self, corpus: Corpus, tree: Path) -> None:
         paths = git(tree, "ls-files", "-z").split("\0")
-        self.files = {p: read_lines(tree / p) for p in paths
-                      if p.endswith(corpus.suffixes) and (tree / p).is_file()}
+        self.files = {p: read_lines(tree / p) for p in paths if p.endswith(corpus.suffixes) and (tree / p).is_file()}
         self.text = "\n".join("\n".join(lines) for lines in self.files.values())
         pattern = re.compile(_DEFINITION[corpus.language])
         self.all = [
@@ -68,8 +70,9 @@ class Source:
             if (m := pattern.match(line))
         ]
         count = Counter(d.name.lower() for d in self.all)
-        self.unique = [d for d in self.all
-                       if count[d.name.lower()] == 1 and len(d.name) >= 5 and is_main_source(d.path)]
+        self.unique = [
+            d for d in self.all if count[d.name.lower()] == 1 and len(d.name) >= 5 and is_main_source(d.path)
+        ]
 
     def main_lines(self) -> Iterator[tuple[str, int, str]]:
         for path, lines in self.files.items():
@@ -80,7 +83,8 @@ class Source:
         call = re.compile(rf"\b{name}\(")
         return tuple(
             _around(path, n)
-            for path, lines in self.files.items() if wanted(path)
+            for path, lines in self.files.items()
+            if wanted(path)
             for n, line in enumerate(lines, 1)
             if name in line and call.search(line) and not _COMMENT.match(line)
         )
@@ -88,12 +92,12 @@ class Source:
     def doc(self, d: Definition) -> str:
         lines = self.files[d.path]
         if d.path.endswith(".py"):
-            below = " ".join(lines[d.first:d.first + 3])
+            below = " ".join(lines[d.first : d.first + 3])
             return below.split('"""')[1] if below.lstrip().startswith('"""') else ""
         top = d.first - 1
         while top and _COMMENT.match(lines[top - 1]):
             top -= 1
-        return " ".join(lines[top:d.first - 1][:4])
+        return " ".join(lines[top : d.first - 1][:4])
 
 
 Case = tuple[str, tuple[tuple[Span, ...], ...]]
@@ -109,13 +113,16 @@ def _symbol(source: Source, d: Definition) -> Case | None:
 
 def _typo(source: Source, d: Definition) -> Case | None:
     middle = len(d.name) // 2
-    typed = d.name[:middle] + d.name[middle + 1] + d.name[middle] + d.name[middle + 2:]
+    typed = d.name[:middle] + d.name[middle + 1] + d.name[middle] + d.name[middle + 2 :]
     return (typed, ((d.head,),)) if len(d.name) >= 9 and typed not in source.text else None
 
 
 def _concept(source: Source, d: Definition) -> Case | None:
-    words = [w for w in dict.fromkeys(re.findall(r"\b[a-z]{5,}\b", source.doc(d).lower()))
-             if w not in _PLAIN and w not in d.name.lower()]
+    words = [
+        w
+        for w in dict.fromkeys(re.findall(r"\b[a-z]{5,}\b", source.doc(d).lower()))
+        if w not in _PLAIN and w not in d.name.lower()
+    ]
     return ("|".join(words[:3]), ((d.head,),)) if len(words) >= 3 else None
 
 
@@ -138,9 +145,12 @@ def _messages(source: Source, filled: bool) -> Iterator[Case]:
         if not owners or source.text.count(text) > 1 or bool(_PLACEHOLDER.search(text)) != filled:
             continue
         if len(re.findall(r"[A-Za-z]{2,}", _PLACEHOLDER.sub("", text))) >= 3:
-            values = iter(_SAMPLE_VALUES * 9)
-            seen = _PLACEHOLDER.sub(lambda _: next(values), text.replace("\\n", " ")).strip()
-            yield seen, ((_around(path, n),), (Span(path, owners[-1].first, owners[-1].first),))
+            yield _as_printed(text), ((_around(path, n),), (Span(path, owners[-1].first, owners[-1].first),))
+
+
+def _as_printed(template: str) -> str:
+    values = cycle(_SAMPLE_VALUES)
+    return _PLACEHOLDER.sub(lambda _: next(values), template.replace("\\n", " ")).strip()
 
 
 def _constants(source: Source) -> Iterator[Case]:
@@ -151,8 +161,7 @@ def _constants(source: Source) -> Iterator[Case]:
 
 def tasks(corpus: Corpus, tree: Path, tier: str, limit: int) -> Iterator[Task]:
     source = Source(corpus, tree)
-    definitions = sorted((d for d in source.unique if in_tier(_digest(d.name), tier)),
-                         key=lambda d: _digest(d.name))
+    definitions = sorted((d for d in source.unique if in_tier(_digest(d.name), tier)), key=lambda d: _digest(d.name))
 
     def each(make: Callable[[Source, Definition], Case | None]) -> Iterator[Case]:
         return filter(None, (make(source, d) for d in definitions))
@@ -171,7 +180,7 @@ def tasks(corpus: Corpus, tree: Path, tier: str, limit: int) -> Iterator[Task]:
         "typo": each(_typo),
     }
     for family, cases in families.items():
-        for _, (query, needs) in zip(range(limit), cases):
+        for _, (query, needs) in zip(range(limit), cases, strict=False):
             yield Task(family, corpus.commit, query, needs, 1.0)
 
 
@@ -185,6 +194,7 @@ def _around(path: str, line: int) -> Span:
 
 def _block_end(lines: list[str], first: int) -> int:
     """The last line indented under line `first`, a wrapped signature included."""
+
     def indent(line: str) -> int:
         return len(line) - len(line.lstrip())
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from .corpus import Corpus
 from .task import Span, Task
 
 
-def _rows(file: Path, corpus: Corpus) -> list[dict]:
+def _rows(file: Path, corpus: Corpus) -> list[dict[str, Any]]:
     rows = (json.loads(line) for line in file.read_text().splitlines())
     return [row for row in rows if row["corpus"] == corpus.name]
 
