@@ -1,5 +1,6 @@
 //! The command line, and its one translation into search options.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
@@ -113,9 +114,8 @@ fn line_count(text: &str) -> Result<usize, &'static str> {
 }
 
 impl Arguments {
-    /// Parses the process's arguments. A bare `--color` means `--color=auto`, as in grep.
-    pub fn from_process() -> Result<Arguments, clap::Error> {
-        let mut words: Vec<_> = std::env::args_os().collect();
+    /// A bare `--color` means `--color=auto`, as in grep.
+    pub fn spell_out(mut words: Vec<OsString>) -> Vec<OsString> {
         for at in 0..words.iter().position(|word| word == "--").unwrap_or(words.len()) {
             let has_value = words
                 .get(at + 1)
@@ -124,7 +124,7 @@ impl Arguments {
                 words[at] = "--color=auto".into();
             }
         }
-        Arguments::try_parse_from(words)
+        words
     }
 
     pub fn options(&self) -> Options {

@@ -1,28 +1,47 @@
-//! Runs one search from the command line.
+//! Runs what the command line asks for.
 
 use std::error::Error;
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
-use std::process::ExitCode;
 
 use clap::ColorChoice;
 
 use crate::arguments::Arguments;
+use crate::mcp;
+use crate::modes::{self, Mode};
 
+const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
 const FAILURE: u8 = 2;
 /// Just over the longest pattern, so that the engine refuses an endless input by its own limit.
 const LONGEST_INPUT: u64 = 2 << 20;
 
-/// The whole program.
-pub fn main() -> ExitCode {
-    let arguments = Arguments::from_process().unwrap_or_else(|error| error.exit());
-    run(&arguments).unwrap_or_else(|error| {
+/// The whole program: takes its name and arguments, and returns its exit status.
+pub fn main(words: Vec<OsString>) -> u8 {
+    let mode = match Mode::parse(words) {
+        Ok(mode) => mode,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { FAILURE } else { SUCCESS };
+        }
+    };
+    run(mode).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "slicegrep: {error}");
-        ExitCode::from(FAILURE)
+        FAILURE
     })
 }
 
-fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
+fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
+    match mode {
+        Mode::Search(arguments) => return search(&arguments),
+        Mode::Serve { roots } => mcp::serve(roots)?,
+        Mode::Completions { shell, name } => print(&modes::completions(shell, name))?,
+        Mode::Manual => print(&modes::manual()?)?,
+    }
+    Ok(SUCCESS)
+}
+
+fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     let pattern = if arguments.pattern == "-" { read_input()? } else { arguments.pattern.clone() };
     let report = slicegrep::search(&arguments.path, &pattern, &arguments.options())?;
     let output = if arguments.json {
@@ -32,8 +51,8 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn Error>> {
     } else {
         report.render()
     };
-    print(&output)?;
-    Ok(if report.matched { ExitCode::SUCCESS } else { ExitCode::from(NO_MATCH) })
+    print(output.as_bytes())?;
+    Ok(if report.matched { SUCCESS } else { NO_MATCH })
 }
 
 fn read_input() -> Result<String, String> {
@@ -53,11 +72,11 @@ fn uses_color(choice: ColorChoice) -> bool {
 }
 
 /// A reader that has seen enough and closed the pipe is no failure.
-fn print(output: &str) -> Result<(), String> {
+fn print(output: &[u8]) -> Result<(), String> {
     let mut out = io::stdout().lock();
-    match out.write_all(output.as_bytes()).and_then(|()| out.flush()) {
+    match out.write_all(output).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the report: {error}"))
+            Err(format!("cannot write the output: {error}"))
         }
         _ => Ok(()),
     }

@@ -3,5 +3,7 @@
 
 mod arguments;
 mod command;
+mod mcp;
+mod modes;
 
 pub use command::main;

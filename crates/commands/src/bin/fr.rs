@@ -1,5 +1,7 @@
 //! The search command under its short name.
 
+mod launcher;
+
 fn main() -> std::process::ExitCode {
-    slicegrep_cli::main()
+    launcher::launch("fr", &[])
 }

@@ -1,0 +1,80 @@
+//! What a tool has to work with, and the rules that every tool follows.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use slicegrep::{Error, Options, Searcher};
+
+use super::parameters::Arguments;
+
+/// The text for the model, or an error that tells it what to change.
+pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Clients refuse or cut a reply over 25,000 tokens or 50,000 characters. The engine keeps a
+/// report within 4.5 characters for each token of its budget, which leaves room for the notes.
+const LARGEST_BUDGET: usize = 10_000;
+const LONGEST_REPORT: usize = LARGEST_BUDGET * 9 / 2;
+
+pub(super) struct Call {
+    pub searcher: Arc<Searcher>,
+    pub arguments: Arguments,
+    /// The guards, the fence and the cancel flag. A tool starts from these, never from the default.
+    pub options: Options,
+    /// Where the argument `path` may start from. Empty if it is absolute.
+    pub bases: Vec<PathBuf>,
+}
+
+/// A report's text, and the engine's estimate of its tokens.
+pub(super) struct Rendered {
+    pub text: String,
+    pub tokens: usize,
+}
+
+impl Call {
+    /// Runs `work` from the first base that has the path, and within the size of one reply.
+    pub fn run(
+        &self,
+        mut options: Options,
+        work: impl Fn(&Options) -> Result<Rendered, Error>,
+    ) -> Reply {
+        if self.bases.len() <= 1 {
+            options.working_dir = self.bases.first().cloned();
+            return Ok(within_limit(&options, &work)?);
+        }
+        let mut first_error = None;
+        for base in &self.bases {
+            options.working_dir = Some(base.clone());
+            match within_limit(&options, &work) {
+                Ok(text) => {
+                    return Ok(format!("{text}NOTE: paths are in the root {}\n", base.display()));
+                }
+                Err(error @ (Error::PathNotFound { .. } | Error::OutsideRoots(_))) => {
+                    first_error.get_or_insert(error.to_string());
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        let tried: Vec<_> = self.bases.iter().map(|base| base.to_string_lossy()).collect();
+        Err(format!("{} (roots tried: {})", first_error.unwrap_or_default(), tried.join(", "))
+            .into())
+    }
+}
+
+/// The budget is first taken as given. A report that fits is then the command's own, to the
+/// byte, and the note appears only when something was cut.
+fn within_limit(
+    options: &Options,
+    work: impl Fn(&Options) -> Result<Rendered, Error>,
+) -> Result<String, Error> {
+    let Rendered { text, tokens } = work(options)?;
+    if tokens <= LARGEST_BUDGET && text.chars().count() <= LONGEST_REPORT {
+        return Ok(text);
+    }
+    let mut clamped = options.clone();
+    clamped.budget = LARGEST_BUDGET;
+    Ok(format!(
+        "{}NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; \
+         narrow the path or the pattern to see the rest\n",
+        work(&clamped)?.text
+    ))
+}

@@ -1,0 +1,74 @@
+//! What the program does instead of a search. Each is an option, so that any path is a path.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Command, CommandFactory, FromArgMatches};
+use clap_complete::Shell;
+
+use crate::arguments::Arguments;
+
+const USAGE: &str = "\
+slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
+       slicegrep --mcp [--root <DIR>]...
+       slicegrep --completions <SHELL>
+       slicegrep --man";
+
+pub(crate) enum Mode {
+    Search(Box<Arguments>),
+    Serve { roots: Vec<PathBuf> },
+    Completions { shell: Shell, name: &'static str },
+    Manual,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Instead of a search")]
+struct Switches {
+    /// Serve MCP on standard input and output; slicegrep-mcp is the same
+    #[arg(long, conflicts_with = "Arguments")]
+    mcp: bool,
+    /// With --mcp, refuse every path outside this folder (repeatable)
+    #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with = "Arguments")]
+    root: Vec<PathBuf>,
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<Shell>,
+    /// Print the manual page, as roff
+    #[arg(long, exclusive = true)]
+    man: bool,
+}
+
+impl Mode {
+    /// `words` starts with the program's name.
+    pub fn parse(words: Vec<OsString>) -> Result<Mode, clap::Error> {
+        let is_short = words.first().is_some_and(|name| Path::new(name).ends_with("fr"));
+        let matches = definition().try_get_matches_from(Arguments::spell_out(words))?;
+        let switches = Switches::from_arg_matches(&matches)?;
+        Ok(if switches.mcp {
+            Mode::Serve { roots: switches.root }
+        } else if let Some(shell) = switches.completions {
+            Mode::Completions { shell, name: if is_short { "fr" } else { "slicegrep" } }
+        } else if switches.man {
+            Mode::Manual
+        } else {
+            Mode::Search(Box::new(Arguments::from_arg_matches(&matches)?))
+        })
+    }
+}
+
+fn definition() -> Command {
+    Switches::augment_args(Arguments::command()).override_usage(USAGE)
+}
+
+pub(crate) fn completions(shell: Shell, name: &str) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut definition(), name, &mut script);
+    script
+}
+
+pub(crate) fn manual() -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    clap_mangen::Man::new(definition()).render(&mut page)?;
+    Ok(page)
+}
