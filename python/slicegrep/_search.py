@@ -1,0 +1,119 @@
+"""`focused_read`, and the checks of its arguments."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from numbers import Integral
+
+from . import _native
+from ._result import Result
+
+# No file has more lines or tokens, and the engine's integers hold it on every platform.
+_LARGEST_COUNT = 2**32 - 1
+
+
+def focused_read(
+    path: str | os.PathLike[str],
+    pattern: str,
+    *,
+    before: int | None = None,
+    after: int | None = None,
+    budget: int = 0,
+    boundary: str = "auto",
+    objective: str = "auto",
+    recursive: bool = False,
+    dedupe: bool = True,
+    semantic: bool = True,
+    case_sensitive: bool = False,
+    fixed_strings: bool = False,
+    whole_word: bool = False,
+    globs: str | Iterable[str] = (),
+    types: str | Iterable[str] = (),
+    line_numbers: bool = False,
+    no_ignore: bool = False,
+    follow: bool = False,
+) -> Result:
+    """Search a file or folder, and return the slices of code that matter.
+
+    Other threads run during the search, and Ctrl-C interrupts it.
+
+    Args:
+        path: The file or folder.
+        pattern: A name, a regex, a `word|list`, an error message or a question.
+        before: Lines before each match, kept exactly. None is 40, which a budget may trim.
+        after: Lines after each match, like `before`.
+        budget: About how many tokens the whole text report may take. 0 is no cap.
+        boundary: "auto" (trimmed along the syntax), "fn" (whole function) or "none" (raw window).
+        objective: What a budget must hold: "auto", "single", "def+caller" or "def+test".
+        recursive: Given a file, search its folder.
+        dedupe: Collapse near-duplicates. Exact copies collapse either way.
+        semantic: Accepted, and without effect: no search uses embeddings.
+        case_sensitive: Tell upper from lower case.
+        fixed_strings: Take the pattern as text.
+        whole_word: Match whole words only.
+        globs: Search only files that match; a leading `!` excludes.
+        types: Search only files of these types, by ripgrep's names, such as "py".
+        line_numbers: Number each line of the text report.
+        no_ignore: Also search ignored files, and dependency and cache folders.
+        follow: Follow symbolic links.
+
+    Raises:
+        ValueError: An argument has a value or a type that cannot be used.
+        FileNotFoundError: The path does not exist. Finding nothing is no error.
+        OSError: The path cannot be read.
+        RuntimeError: A bug in slicegrep ended the search.
+    """
+    _switch("semantic", semantic)
+    keywords: dict[str, object] = {
+        "before": None if before is None else _count("before", before),
+        "after": None if after is None else _count("after", after),
+        "budget": _count("budget", budget),
+        "boundary": _text("boundary", boundary),
+        "objective": _text("objective", objective),
+        "recursive": _switch("recursive", recursive),
+        "dedupe": _switch("dedupe", dedupe),
+        "case_sensitive": _switch("case_sensitive", case_sensitive),
+        "fixed_strings": _switch("fixed_strings", fixed_strings),
+        "whole_word": _switch("whole_word", whole_word),
+        "globs": _texts("globs", globs),
+        "types": _texts("types", types),
+        "line_numbers": _switch("line_numbers", line_numbers),
+        "no_ignore": _switch("no_ignore", no_ignore),
+        "follow": _switch("follow", follow),
+    }
+    fields, text = _native.search(_path(path), _text("pattern", pattern), keywords)
+    return Result(json.loads(fields), text)
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, (str, bytes, os.PathLike)):
+        raise ValueError(f"path must be a string or a path, not {value!r}")
+    # The round trip raises a ValueError for a name that the file system cannot spell.
+    return os.fsdecode(os.fsencode(value))
+
+
+def _count(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise ValueError(f"{name} must be a whole number, 0 or more, not {value!r}")
+    return min(int(value), _LARGEST_COUNT)
+
+
+def _switch(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise ValueError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{name} must be a string, not {value!r}")
+    # A lone surrogate is refused here, with a ValueError that shows it.
+    value.encode()
+    return value
+
+
+def _texts(name: str, value: object) -> list[str]:
+    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return [_text(f"each of {name}", item) for item in items]
