@@ -1,0 +1,51 @@
+"""The command, Python and MCP give the same report for the same request."""
+
+import json
+
+import pytest
+
+from doors import ask, command, connect
+from slicegrep import focused_read
+
+# Each option has a request whose report it changes.
+OPTIONS = [
+    (".", "checkout", {"budget": 150}, "--budget 150"),
+    (".", "checkout", {"budget": 0}, "--budget 0"),
+    (".", "checkout", {"budget": 50_000}, "--budget 50000"),
+    ("src", "total", {"before": 1, "after": 0}, "1 0"),
+    ("src", "channel_5", {"boundary": "none"}, "--boundary none"),
+    ("src", "total", {"boundary": "fn"}, "--boundary fn"),
+    (".", "checkout", {"budget": 150, "objective": "single"}, "--budget 150 --objective single"),
+    ("src/cart.py", "checkout", {"recursive": True}, "-r"),
+    ("src", "notify", {"dedupe": False}, "--no-dedupe"),
+    (".", "Checkout", {"case_sensitive": True}, "-s"),
+    (".", "check.ut", {"fixed_strings": True}, "-F"),
+    (".", "check", {"whole_word": True}, "-w"),
+    (".", "checkout", {"globs": ["*.py", "!tests"]}, "-g *.py -g !tests"),
+    (".", "checkout", {"types": ["js"]}, "-t js"),
+    (".", "checkout", {"line_numbers": True}, "-n"),
+    (".", "checkout", {"no_ignore": True}, "--no-ignore"),
+    (".", "checkout", {"follow": True}, "--follow"),
+]
+ROUTES = ["Cart.checkout", "retry|timeout|yaml", "how is a customer charged", "café", "chekout"]
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+@pytest.mark.parametrize("pattern", [*ROUTES, "PAYMENT_KEY"])
+async def test_each_route(pattern, mode):
+    expected = command(".", pattern)
+    assert focused_read(".", pattern, budget=2000).render() == expected
+    assert focused_read(".", pattern).to_dict() == json.loads(command(".", pattern, "--json"))
+    async with connect(mode=mode) as client:
+        assert await ask(client, ".", pattern) == expected
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize(("path", "pattern", "options", "flags"), OPTIONS)
+async def test_each_option(path, pattern, options, flags):
+    expected = command(path, pattern, *flags.split())
+    assert expected != command(path, pattern)
+    assert focused_read(path, pattern, **{"budget": 2000, **options}).render() == expected
+    async with connect() as client:
+        assert await ask(client, path, pattern, **options) == expected
