@@ -50,6 +50,9 @@ pub(crate) struct Arguments {
     /// Keep near-duplicates; exact copies still collapse
     #[arg(long)]
     no_dedupe: bool,
+    /// After the report, say why each slice ranks where it does
+    #[arg(long)]
+    explain: bool,
     /// Print JSON instead of the text report
     #[arg(long)]
     pub json: bool,
@@ -146,6 +149,7 @@ impl Arguments {
         options.line_numbers = self.line_number;
         options.no_ignore = self.no_ignore;
         options.follow = self.follow;
+        options.explain = self.explain;
         options
     }
 }

@@ -233,6 +233,7 @@ fn label(offer: &Offer) -> String {
         Role::Caller => "caller",
         Role::Use => "use",
         Role::Test => "test",
+        Role::Frame => "frame",
         Role::Match if offer.exact => "match",
         Role::Match | Role::Related => return "related".to_owned(),
         Role::Suggestion => return "did you mean".to_owned(),

@@ -4,6 +4,7 @@
 //! ```
 //! let mut options = slicegrep::Options::default();
 //! options.budget = 800;
+//! # options.cache = slicegrep::Cache::Off;
 //! let report = slicegrep::search("src", "struct Options", &options)?;
 //!
 //! assert_eq!(report.chunks[0].file, "src/options.rs");
@@ -17,6 +18,7 @@ mod document;
 mod engine;
 mod error;
 mod files;
+mod history;
 mod layout;
 mod options;
 mod outline;
@@ -31,5 +33,9 @@ mod tokens;
 
 pub use engine::{Searcher, search};
 pub use error::Error;
-pub use options::{Boundary, Objective, Options};
+pub use options::{Boundary, Cache, Objective, Options};
 pub use report::{Chunk, Duplicate, Omitted, Place, Report, Skipped, Why};
+
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use engine::training;

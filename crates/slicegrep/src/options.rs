@@ -41,6 +41,10 @@ pub struct Options {
     pub no_ignore: bool,
     /// Follow symbolic links.
     pub follow: bool,
+    /// Say of each chunk why it ranks where it does.
+    pub explain: bool,
+    /// Where what was learnt about the files is kept for the next search.
+    pub cache: Cache,
     /// The folder that a relative path starts from, if not the process's own.
     pub working_dir: Option<PathBuf>,
     /// Unless empty, nothing outside these folders is searched, by way of links and `..` either.
@@ -70,6 +74,8 @@ impl Default for Options {
             line_numbers: false,
             no_ignore: false,
             follow: false,
+            explain: false,
+            cache: Cache::Default,
             working_dir: None,
             roots: Vec::new(),
             guarded: false,
@@ -105,6 +111,19 @@ impl Options {
             _ => Ok(()),
         }
     }
+}
+
+/// Where the cache is. It only accelerates: the report is the same without it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cache {
+    /// `SLICEGREP_CACHE_DIR`, or else the platform's cache folder.
+    #[default]
+    Default,
+    /// In this folder.
+    At(PathBuf),
+    /// Nothing is read from a cache or written to one.
+    Off,
 }
 
 /// Where a slice starts and ends. Parses from `auto`, `fn` and `none`.

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
-
-use super::excerpts;
-use crate::cache::Memory;
+use super::{Searcher, excerpts};
+use crate::cache::{self, Store};
 use crate::document::{Document, Text};
 use crate::error::Result;
 use crate::files::{Class, FileId, Tree};
+use crate::history::{History, Mode};
 use crate::options::{Boundary, Options};
 use crate::outline::Outline;
 use crate::query::{Marker, Matcher, Question};
@@ -26,13 +25,39 @@ const PARSED_BYTES: u64 = 1500 << 10;
 pub(super) struct Corpus<'a> {
     pub tree: &'a Tree,
     pub options: &'a Options,
+    searcher: &'a Searcher,
+    store: Option<Store>,
+    history_mode: Mode,
     all: Vec<FileId>,
-    outlines: &'a Memory<Outline>,
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(tree: &'a Tree, options: &'a Options, outlines: &'a Memory<Outline>) -> Corpus<'a> {
-        Corpus { tree, options, outlines, all: (0..tree.files.len()).collect() }
+    pub fn new(tree: &'a Tree, options: &'a Options, searcher: &'a Searcher) -> Result<Corpus<'a>> {
+        let (store, history_mode) = (cache::open(&tree.root, options), Mode::from_environment()?);
+        Ok(Corpus {
+            tree,
+            options,
+            searcher,
+            store,
+            history_mode,
+            all: (0..tree.files.len()).collect(),
+        })
+    }
+
+    pub fn history(&self) -> Option<History> {
+        let worktree = self.tree.root.repository.as_deref()?;
+        History::load(worktree, self.history_mode, self.store.as_ref(), &self.searcher.histories)
+    }
+
+    /// For each of `documents`, the keys of its file's lines at HEAD.
+    pub fn committed_lines(
+        &self,
+        history: &History,
+        documents: &[Document],
+    ) -> Vec<Option<Vec<u32>>> {
+        let paths: Vec<&str> =
+            documents.iter().map(|document| document.project_path.as_str()).collect();
+        history.committed_lines(&paths, self.store.as_ref())
     }
 
     pub fn survey(&self, matcher: &Matcher) -> Result<Survey> {
@@ -114,15 +139,11 @@ impl<'a> Corpus<'a> {
     }
 
     fn outline(&self, path: &str, text: &str, parse: bool) -> Arc<Outline> {
-        if !parse {
-            return Arc::new(Outline::rough(path, text));
+        if parse {
+            self.searcher.outlines.parse(path, text, self.store.as_ref())
+        } else {
+            Arc::new(Outline::rough(path, text))
         }
-        let name = path.rsplit('/').next().unwrap_or(path);
-        self.outlines.get_or(xxh3_128_with_seed(text.as_bytes(), xxh3_64(name.as_bytes())), || {
-            let outline = Outline::parse(name, text);
-            let bytes = 200 * (outline.definitions.len() + 1) + outline.lines.len();
-            (outline, bytes)
-        })
     }
 
     /// The first line of `file` that `marker` picks.

@@ -7,9 +7,13 @@ mod lookup;
 mod message;
 mod named;
 mod names;
+mod pointers;
 mod question;
 mod route;
 mod searcher;
 mod words;
 
 pub use searcher::{Searcher, search};
+
+#[cfg(feature = "training")]
+pub mod training;

@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
-use super::{evidence, lookup, named, words};
+use super::{evidence, lookup, named, pointers, words};
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::FileId;
-use crate::query::{Marker, Matcher, Query, Question, asks_for_tests};
-use crate::rank::{self, FileRanking, Focus, Musts, Offer, Order, Ranking, Role};
+use crate::history::History;
+use crate::query::{Marker, Matcher, Query, Question};
+use crate::rank::{self, Evidence, FileRanking, Focus, Musts, Offer, Order, Past, Ranking, Role};
 use crate::report::{Account, Findings};
 use crate::scan::{Census, Survey};
 use crate::span::Span;
@@ -23,19 +24,21 @@ pub(super) struct Study {
     pub question: Question,
     pub census: Census,
     pub files: FileRanking,
-    asks_for_tests: bool,
+    history: Option<History>,
 }
 
 impl Study {
     pub fn new(corpus: &Corpus, query: &Query) -> Result<Study> {
-        let (question, asks_for_tests) = (Question::parse(query.text), asks_for_tests(query.text));
-        let census = corpus.census(&question)?;
-        let files = FileRanking::new(corpus.tree, &census, &question, asks_for_tests);
-        Ok(Study { question, census, files, asks_for_tests })
+        let question = Question::parse(query.text);
+        let (census, history) = rayon::join(|| corpus.census(&question), || corpus.history());
+        let census = census?;
+        let past = history.as_ref().map(|history| Past::new(history, &question));
+        let files = FileRanking::new(corpus.tree, &census, &question, past.as_ref());
+        Ok(Study { question, census, files, history })
     }
 
-    /// Ranks the units of the best files and of `also`. The documents' hits are the question's.
-    fn rank(&self, corpus: &Corpus, also: &[FileId]) -> Result<Ranking> {
+    /// The best files, with the question's hits.
+    pub fn read(&self, corpus: &Corpus) -> Result<Vec<Document>> {
         let most = FILES.max(corpus.options.budget / 400);
         let best = corpus.within(
             self.files.files.iter().map(|file| file.file).take(most),
@@ -43,10 +46,42 @@ impl Study {
         );
         let mut documents = Vec::new();
         corpus.load(&mut documents, &best, &self.question)?;
+        Ok(documents)
+    }
+
+    pub fn with_evidence<T>(
+        &self,
+        corpus: &Corpus,
+        documents: &[Document],
+        work: impl FnOnce(&Evidence) -> T,
+    ) -> T {
+        let (question, history) = (&self.question, self.history.as_ref());
+        let past = history.map(|history| Past::new(history, question));
+        let committed =
+            history.map(|history| corpus.committed_lines(history, documents)).unwrap_or_default();
+        work(&Evidence {
+            documents,
+            question,
+            files: &self.files,
+            past: past.as_ref(),
+            committed: &committed,
+        })
+    }
+
+    /// Ranks the units of the best files and of `also`.
+    fn rank(&self, corpus: &Corpus, also: &[FileId]) -> Result<Ranking> {
+        let mut documents = self.read(corpus)?;
         corpus.load(&mut documents, also, &self.question)?;
-        let musts = named::musts(corpus, self, &mut documents)?;
-        let mut offers =
-            rank::rank_units(&documents, &self.question, &self.files, self.asks_for_tests);
+        let (pointers, frames) = pointers::find(corpus, &self.question, &mut documents)?;
+        let musts = if frames.is_empty() {
+            named::musts(corpus, self, &mut documents)?
+        } else {
+            Musts::of_frames(frames)
+        };
+        let score = |evidence: &Evidence| {
+            rank::unit_offers(evidence, &rank::measure(evidence), &pointers, corpus.options.explain)
+        };
+        let mut offers = self.with_evidence(corpus, &documents, score);
         rank::sort(&mut offers, &documents);
         Ok(Ranking { documents, offers, musts, order: Order::Value })
     }
@@ -78,7 +113,7 @@ pub(super) fn answer_word_list(
 ) -> Result<Findings> {
     let options = corpus.options;
     let study = Study::new(corpus, query)?;
-    let mut exact = lookup::files_to_read(corpus, survey, study.asks_for_tests);
+    let mut exact = lookup::files_to_read(corpus, survey, study.question.manner.asks_for_tests);
     if options.is_capped() {
         exact.truncate(if study.files.files.len() < FILES { FILES } else { EXACT_FILES });
     }
@@ -88,7 +123,7 @@ pub(super) fn answer_word_list(
         &ranking.documents,
         &ranking.offers,
         matcher.patterns.len(),
-        study.asks_for_tests,
+        study.question.manner.asks_for_tests,
     );
     if !options.is_capped() || options.has_fixed_window() || options.fixed_strings {
         ranking.offers = offered_lines;

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use super::corpus::Corpus;
 use super::route::route;
-use crate::cache::Memory;
+use crate::cache::{Memory, Outlines};
 use crate::error::{Error, Result};
 use crate::files::{Root, Tree};
+use crate::history::Tables;
 use crate::options::Options;
-use crate::outline::Outline;
 use crate::query::Query;
 use crate::report::{Report, compose};
 
 /// More threads only contend for the file system.
 const MOST_THREADS: usize = 12;
-const OUTLINE_BYTES: usize = 16 << 20;
+const HISTORY_BYTES: usize = 16 << 20;
 
 /// Searches the file or folder at `path` for `pattern`: a name, a regex, a `word|list` or a question.
 ///
@@ -29,13 +29,14 @@ pub fn search(path: impl AsRef<Path>, pattern: &str, options: &Options) -> Resul
 /// For a program that searches many times: gives the same answers as [`search`], sooner, by
 /// keeping a bounded amount in memory. Threads may share one.
 pub struct Searcher {
-    outlines: Memory<Outline>,
+    pub(super) outlines: Outlines,
+    pub(super) histories: Memory<Tables>,
 }
 
 impl Searcher {
     /// A searcher that has seen nothing yet.
     pub fn new() -> Searcher {
-        Searcher { outlines: Memory::new(OUTLINE_BYTES) }
+        Searcher { outlines: Outlines::new(), histories: Memory::new(HISTORY_BYTES) }
     }
 
     /// As [`search`]. Every write that finished before the call is seen.
@@ -53,7 +54,7 @@ impl Searcher {
         let query = Query::parse(pattern, options)?;
         in_pool(|| {
             let tree = Tree::walk(root, options)?;
-            let findings = route(&Corpus::new(&tree, options, &self.outlines), &query)?;
+            let findings = route(&Corpus::new(&tree, options, self)?, &query)?;
             options.check_cancelled()?;
             Ok(compose(&findings, options))
         })

@@ -1,10 +1,12 @@
 //! The `.gitignore` and `.ignore` rules in force in one folder, with ripgrep's precedence.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::GitFolders;
 
 /// Which of the files that bear on ignoring a folder holds.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +59,7 @@ impl Ignores {
             inner.in_repository = true;
             let files = [
                 ignore::gitignore::gitconfig_excludes_path(),
-                Some(common_git_dir(folder).join("info/exclude")),
+                Some(GitFolders::of(folder).common.join("info/exclude")),
             ];
             inner.git = files.iter().flatten().filter_map(|file| load(folder, file)).collect();
         }
@@ -86,33 +88,11 @@ impl Ignores {
 
 /// A line that is no valid glob excludes nothing, as in git.
 fn load(folder: &Path, file: &Path) -> Option<Arc<Gitignore>> {
-    let bytes = read_regular(file)?;
+    // Opening a pipe that stands in the file's place would block.
+    let bytes = file.is_file().then(|| fs::read(file).ok())??;
     let mut builder = GitignoreBuilder::new(folder);
     for line in encoding_rs::UTF_8.decode(&bytes).0.lines() {
         let _ = builder.add_line(None, line);
     }
     builder.build().ok().filter(|rules| !rules.is_empty()).map(Arc::new)
-}
-
-/// Opening a pipe that stands in a file's place would block.
-fn read_regular(file: &Path) -> Option<Vec<u8>> {
-    file.is_file().then(|| fs::read(file).ok())?
-}
-
-/// The folder that a one-line file such as `.git` or `commondir` points to.
-fn pointer(file: &Path) -> Option<PathBuf> {
-    let text = String::from_utf8(read_regular(file)?).ok()?;
-    Some(file.parent()?.join(text.trim_start_matches("gitdir:").trim()))
-}
-
-fn common_git_dir(worktree: &Path) -> PathBuf {
-    let dot_git = worktree.join(".git");
-    let own = pointer(&dot_git).unwrap_or(dot_git);
-    pointer(&own.join("commondir")).unwrap_or(own)
-}
-
-/// Whether `folder` is a further checkout of a repository, and not a submodule or a clone.
-pub(super) fn is_linked_worktree(folder: &Path) -> bool {
-    pointer(&folder.join(".git"))
-        .is_some_and(|own| own.parent().is_some_and(|above| above.ends_with("worktrees")))
 }

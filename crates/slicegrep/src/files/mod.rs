@@ -3,6 +3,7 @@
 mod class;
 mod fence;
 mod filter;
+mod git_folders;
 mod ignores;
 mod read;
 mod root;
@@ -13,6 +14,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 pub(crate) use class::{Class, is_secret};
+pub(crate) use git_folders::GitFolders;
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
 

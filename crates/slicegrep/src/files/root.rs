@@ -19,6 +19,8 @@ pub(crate) struct Root {
     pub name: String,
     /// The searched folder, or the folder of the searched file, with links resolved.
     pub folder: PathBuf,
+    /// The top of the worktree that it is in.
+    pub repository: Option<PathBuf>,
     /// Set when one file is searched.
     pub file: Option<NamedFile>,
     pub(super) fence: Fence,
@@ -72,13 +74,16 @@ impl Root {
             (folder_of(&full), Some(NamedFile { entry, piped }))
         };
         let folder = folder.canonicalize().map_err(unreadable)?;
-        let project =
-            folder.ancestors().find(|at| at.join(".git").exists()).unwrap_or(&folder).to_owned();
+        let repository = folder.ancestors().find(|at| at.join(".git").exists()).map(Path::to_owned);
         Ok(Root {
             name: typed.to_string_lossy().into_owned(),
             typed: typed.components().filter(|part| *part != Component::CurDir).collect(),
-            below_project: folder.strip_prefix(&project).unwrap_or(Path::new("")).to_owned(),
+            below_project: folder
+                .strip_prefix(repository.as_ref().unwrap_or(&folder))
+                .unwrap_or(Path::new(""))
+                .to_owned(),
             folder,
+            repository,
             file,
             fence,
         })

@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::filter::Filter;
-use super::ignores::{Ignores, Markers, is_linked_worktree};
-use super::{Entry, Passed, Root, is_secret};
+use super::ignores::{Ignores, Markers};
+use super::{Entry, GitFolders, Passed, Root, is_secret};
 use crate::error::Result;
 use crate::options::Options;
 
@@ -111,7 +111,7 @@ impl Walker<'_> {
             let markers =
                 Markers { git: has(".git"), gitignore: has(".gitignore"), ignore: has(".ignore") };
             if DEPENDENCY_MARKS.iter().any(|mark| has(mark))
-                || (markers.git && is_linked_worktree(&folder))
+                || (markers.git && GitFolders::of(&folder).is_linked_worktree())
             {
                 listing.passed.ignored += 1;
                 return listing;

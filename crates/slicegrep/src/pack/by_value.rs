@@ -8,12 +8,14 @@ use crate::rank::{Offer, Ranking};
 const UNCAPPED_SLICES: usize = 50;
 /// The share of the budget that a symbol named in the question may claim before any ranking.
 const NAMED_SHARE: f64 = 0.15;
+/// The same for stack frames, and for a name that is the whole question.
+const CERTAIN_SHARE: f64 = 0.5;
 /// Added to every price, so that the budget does not shatter into one-line crumbs.
 const OVERHEAD: f32 = 40.0;
 /// Each slice taken from a file multiplies the worth of its next one by this.
 const CROWDING: f32 = 0.97;
 /// A slice with under this share of the best one's chance is padding.
-const LEAST_SHARE: f32 = 0.01;
+const LEAST_SHARE: f32 = 0.001;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     let Some(whole) = selection.room() else {
@@ -24,16 +26,22 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         return;
     };
     let is_certain = ranking.musts.leaders.first().is_some_and(|leader| leader.score >= 1.0);
-    let best = ranking.offers.first();
-    if let Some(best) = best.filter(|_| !is_certain) {
+    if let Some(best) = ranking.offers.first().filter(|_| !is_certain) {
         selection.take_largest(best, selection.forms(best), 1.0);
     }
-    by_rank::take_musts(selection, &ranking.musts, if is_certain { 0.7 } else { NAMED_SHARE });
+    by_rank::take_musts(
+        selection,
+        &ranking.musts,
+        if is_certain { CERTAIN_SHARE } else { NAMED_SHARE },
+    );
 
-    let least = best.map_or(0.0, |best| best.score * LEAST_SHARE);
-    let worthy = ranking.offers.iter().take_while(|offer| offer.score >= least);
+    let mut worthy: Vec<&Offer> = ranking.offers.iter().collect();
+    worthy.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let least = worthy.first().map_or(0.0, |best| best.chance * LEAST_SHARE);
+    worthy.retain(|offer| offer.chance >= least || (offer.chance == 0.0 && offer.exact));
+    worthy.truncate(40 + whole.tokens() / 40);
     let mut waiting: Vec<Waiting> =
-        worthy.take(40 + whole.tokens() / 25).map(|offer| Waiting::new(selection, offer)).collect();
+        worthy.into_iter().map(|offer| Waiting::new(selection, offer)).collect();
     loop {
         let room = selection.room().unwrap_or(whole);
         waiting.retain(|next| {
@@ -68,7 +76,7 @@ impl<'a> Waiting<'a> {
             return self.offer.score;
         }
         let tokens = self.price.map_or(0, Cost::budget) as f32;
-        self.offer.score * CROWDING.powi(selection.picks_in(self.offer.document) as i32)
+        self.offer.chance * CROWDING.powi(selection.picks_in(self.offer.document) as i32)
             / (tokens + OVERHEAD)
     }
 }

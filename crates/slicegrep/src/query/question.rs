@@ -1,31 +1,63 @@
-//! The weighted terms of a question or a word list, and the symbols that it names.
+//! The weighted terms of a question, a word list or a pasted report, and what else it names.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::{Hit, Marker, Name};
+use super::frames::{Frame, frames};
+use super::passages::{Field, passages};
+use super::{Hit, Marker, Name, asks_for_tests, lexicon};
+use crate::outline::is_code;
 use crate::text::{
     self, Part, TermSet, for_each_part, for_each_word, is_compound, is_stop_word, is_unspaced,
     word_around,
 };
 
-const MOST_TERMS: usize = 400;
-const MOST_NAMES: usize = 8;
+const MOST_TERMS: usize = 160;
+const MOST_NAMES: usize = 6;
+const MOST_PATHS: usize = 20;
+const MOST_ERRORS: usize = 3;
+/// What a term is worth beside the word that it was derived from.
+const SUBWORD: f32 = 0.7;
+const DERIVED: f32 = 0.5;
 
 #[derive(Default)]
 pub(crate) struct Question {
+    /// Weightiest first.
     pub terms: Vec<Term>,
     pub set: TermSet,
+    /// Terms that follow each other in the title, sorted.
+    pub pairs: Vec<(u16, u16)>,
     /// Symbols that it names, likeliest first.
     pub names: Vec<Name>,
     /// The first of `names` is the whole question, typed as words.
     pub spells_a_name: bool,
+    pub frames: Vec<Frame>,
+    /// Source files that it mentions outside frames.
+    pub paths: Vec<String>,
+    /// Error messages that it quotes.
+    pub errors: Vec<String>,
+    pub manner: Manner,
 }
 
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Manner {
+    pub is_list: bool,
+    pub is_report: bool,
+    pub opens_as_question: bool,
+    pub asks_for_change: bool,
+    pub asks_for_tests: bool,
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Term {
     pub text: String,
     pub weight: f32,
     /// The content word as it was typed; `None` for a term that was derived.
     pub word: Option<String>,
+    pub in_title: bool,
+    /// Typed as an identifier, quoted as code, or called.
+    pub is_name: bool,
+    mentions: usize,
 }
 
 /// Three content words or more, with spaces between them unless their script has none.
@@ -43,42 +75,43 @@ pub(super) fn reads_as_prose(text: &str) -> bool {
 
 impl Question {
     pub fn parse(text: &str) -> Question {
-        let mut question = Question::default();
+        let (frames, frame_lines) = frames(text);
+        let manner = Manner {
+            is_list: !text.contains([' ', '\n']) && text.contains('|'),
+            is_report: text.contains('\n'),
+            asks_for_tests: asks_for_tests(text),
+            ..Manner::default()
+        };
+        let mut draft =
+            Draft { question: Question { manner, ..Question::default() }, ..Draft::default() };
         if let Some(name) = Name::from_words(text) {
-            question.add(&name.member, 1.0, None);
-            question.names.push(name);
-            question.spells_a_name = true;
+            draft.add(&name.member, 1.0).is_name = true;
+            draft.question.names.push(name);
+            draft.question.spells_a_name = true;
         }
-        for_each_word(text, |_, word| {
-            if is_compound(word) && question.names.len() < MOST_NAMES {
-                question
-                    .names
-                    .extend(Name::parse(word).filter(|name| !question.names.contains(name)));
+        for (field, passage) in passages(text, &frame_lines) {
+            draft.read(field, passage);
+        }
+        for (depth, frame) in frames.iter().enumerate().take(12) {
+            let stem = frame.path.rsplit('/').next().and_then(|name| name.split('.').next());
+            for name in
+                frame.function.as_deref().into_iter().chain(stem).filter(|name| name.len() > 1)
+            {
+                draft.add(name, 0.6 / (1.0 + depth as f32 / 3.0)).is_name = true;
             }
-            for_each_part(word, |part, kind| {
-                if kind == Part::Compound || !is_stop_word(&part.to_lowercase()) {
-                    let typed = (part.len() == word.trim_matches('_').len()
-                        || word.starts_with(is_unspaced))
-                    .then_some(word);
-                    question.add(part, 1.0, typed);
-                }
-            });
+        }
+        let lines = text
+            .lines()
+            .enumerate()
+            .filter(|(number, _)| frame_lines.binary_search(number).is_err());
+        let tokens = lines.flat_map(|(_, line)| {
+            line.split(|c: char| !c.is_alphanumeric() && !"_-./\\".contains(c))
         });
-        question
-    }
-
-    fn add(&mut self, part: &str, weight: f32, word: Option<&str>) {
-        if self.terms.len() == MOST_TERMS {
-            return;
-        }
-        let text = text::term(part);
-        let number = self.set.add(text.clone());
-        if number == self.terms.len() {
-            self.terms.push(Term { text, weight: 0.0, word: None });
-        }
-        let term = &mut self.terms[number];
-        term.weight = term.weight.max(weight);
-        term.word = term.word.take().or(word.map(str::to_owned));
+        let paths = tokens
+            .map(|token| token.trim_end_matches('.'))
+            .filter(|token| token.contains('.') && is_code(token));
+        draft.question.paths = paths.take(MOST_PATHS).map(|path| path.replace('\\', "/")).collect();
+        Question { frames, ..draft.finish() }
     }
 
     /// The number of the term that stands for all of `name`.
@@ -88,8 +121,114 @@ impl Question {
     }
 }
 
+#[derive(Default)]
+struct Draft {
+    question: Question,
+    numbers: HashMap<String, usize>,
+    /// The title's terms in order.
+    title: Vec<String>,
+}
+
+impl Draft {
+    fn add(&mut self, part: &str, weight: f32) -> &mut Term {
+        let (text, terms) = (text::term(part), &mut self.question.terms);
+        let number = *self.numbers.entry(text.clone()).or_insert(terms.len());
+        if number == terms.len() {
+            terms.push(Term { text, ..Term::default() });
+        }
+        terms[number].weight = terms[number].weight.max(weight);
+        &mut terms[number]
+    }
+
+    fn read(&mut self, field: Field, passage: &str) {
+        if field == Field::Error && self.question.errors.len() < MOST_ERRORS {
+            self.question.errors.push(passage.to_owned());
+        }
+        let mut previous: Option<(&str, usize)> = None;
+        for_each_word(passage, |at, word| {
+            let lower = word.to_lowercase();
+            if field == Field::Title {
+                let manner = &mut self.question.manner;
+                manner.opens_as_question |=
+                    at == 0 && self.title.is_empty() && lexicon::opens_a_question(&lower);
+                manner.asks_for_change |= lexicon::asks_for_change(&lower);
+            }
+            let is_called = passage[at + word.len()..].starts_with('(');
+            let is_name = is_compound(word) || is_called || field == Field::Quoted;
+            let weight = match field {
+                Field::Title => 1.0,
+                Field::Quoted => 0.6,
+                Field::Prose if is_name => 0.6,
+                Field::Code if is_name => 0.45,
+                Field::Prose | Field::Error => 0.3,
+                Field::Code => 0.2,
+            };
+            if is_compound(word) && field == Field::Title && self.question.names.len() < MOST_NAMES
+            {
+                let name = Name::parse(word).filter(|name| !self.question.names.contains(name));
+                self.question.names.extend(name);
+            }
+            self.read_word(word, weight, is_name, field == Field::Title);
+
+            let is_plain =
+                field == Field::Title && !is_name && word.is_ascii() && !is_stop_word(&lower);
+            // `help text` may be `help_text` in the code.
+            if let Some((before, _)) = previous.filter(|&(_, end)| is_plain && end + 1 == at) {
+                self.add(&format!("{before}{word}"), DERIVED);
+            }
+            previous = is_plain.then_some((word, at + word.len()));
+        });
+    }
+
+    fn read_word(&mut self, word: &str, weight: f32, is_name: bool, in_title: bool) {
+        for_each_part(word, |part, kind| {
+            let lower = part.to_lowercase();
+            if kind == Part::Subword && is_stop_word(&lower) {
+                return;
+            }
+            let is_whole =
+                part.len() == word.trim_matches('_').len() || word.starts_with(is_unspaced);
+            let weight = if is_whole { weight } else { weight * SUBWORD };
+            let term = self.add(part, weight);
+            term.mentions += 1;
+            term.in_title |= in_title;
+            term.is_name |= is_name && is_whole;
+            if is_whole && term.word.is_none() {
+                term.word = Some(word.to_owned());
+            }
+            if in_title && kind == Part::Subword {
+                let text = term.text.clone();
+                self.title.push(text);
+                for form in lexicon::other_forms(&lower) {
+                    self.add(form, weight * DERIVED);
+                }
+            }
+        });
+    }
+
+    fn finish(self) -> Question {
+        let Draft { mut question, title, .. } = self;
+        for term in &mut question.terms {
+            term.weight *= 1.0 + 0.25 * (term.mentions.max(1) as f32).ln().min(2.0);
+        }
+        question.terms.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        question.terms.truncate(MOST_TERMS);
+        for term in &question.terms {
+            question.set.add(term.text.clone());
+        }
+        let number = |text: &String| {
+            question.terms.iter().position(|term| term.text == *text).map(|at| at as u16)
+        };
+        let numbers: Vec<u16> = title.iter().take(MOST_TERMS).filter_map(number).collect();
+        question.pairs = numbers.windows(2).map(|pair| (pair[0], pair[1])).collect();
+        question.pairs.sort_unstable();
+        question.pairs.dedup();
+        question
+    }
+}
+
 impl Marker for Question {
-    /// A term is listed once for each time that it occurs.
+    /// A term is listed once for each time that it occurs, in order.
     fn hits(&self, text: &str) -> Vec<Hit> {
         let mut finder = self.set.finder();
         let mut hits = Vec::new();

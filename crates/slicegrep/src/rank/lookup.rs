@@ -27,7 +27,13 @@ impl Reason {
         match self {
             Reason::Definition => 40.0,
             Reason::ExactName => 60.0,
-            Reason::NearMiss | Reason::FormatString => 80.0,
+            Reason::NearMiss | Reason::FormatString | Reason::StackFrame => 80.0,
+            // These describe what the learned ranker saw, and add nothing to a look-up's sum.
+            Reason::Referenced
+            | Reason::SimilarCommit
+            | Reason::RecentlyChanged
+            | Reason::Uncommitted
+            | Reason::PathMentioned => 0.0,
             Reason::CoOccurrence => 14.0,
             Reason::AllPatterns => 10.0,
             Reason::WholeWord => 30.0,
@@ -156,7 +162,8 @@ impl Lookup<'_> {
             offer.reasons.push(Reason::RareTerms);
         }
         offer.reasons.extend(Reason::of_place(document, hit.line, self.asks_for_tests));
-        offer.score += total(&offer.reasons)
+        offer.score += BASE
+            + total(&offer.reasons)
             + Reason::CoOccurrence.weight() / 2.0 * present.len().saturating_sub(2) as f32;
         offer
     }
@@ -208,7 +215,7 @@ pub(crate) fn suggestion(
     offer.reasons.extend(Reason::of_place(document, defined.line, false));
     let is_owned =
         name.owner.is_some() && name.is_owned(&defined.qualified, &document.project_path);
-    let score = offer.score + total(&offer.reasons) + if is_owned { SAME_CASE } else { 0.0 };
+    let score = BASE + offer.score + total(&offer.reasons) + if is_owned { SAME_CASE } else { 0.0 };
     Offer { role: Role::Suggestion, exact: false, score, ..offer }
 }
 
@@ -224,18 +231,11 @@ pub(crate) fn format_string(
     offer.reasons.extend(
         (document.outline.lines[line] == LineKind::Comment).then_some(Reason::MostlyComments),
     );
-    Offer { score: offer.score + total(&offer.reasons) + letters as f32, ..offer }
+    Offer { score: BASE + offer.score + total(&offer.reasons) + letters as f32, ..offer }
 }
 
 fn total(reasons: &[Reason]) -> f32 {
     reasons.iter().map(|reason| reason.weight()).sum()
-}
-
-impl Offer {
-    fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Offer {
-        let (focus, role) = (Focus::Neighbourhood, Role::Match);
-        Offer { document, line, focus, role, pattern: 0, score: BASE, reasons, exact: true }
-    }
 }
 
 /// A fit, the definition's index and the alternative's number.

@@ -1,20 +1,20 @@
 //! Stage two: turns the best files into scored offers of slices. Pure.
 
-mod bm25;
+mod learned;
 mod lookup;
 mod lookup_files;
 mod objective;
-mod question_files;
 mod reason;
-mod relevance;
-mod units;
 
+#[cfg(feature = "training")]
+pub(crate) use learned::Signals;
+pub(crate) use learned::{
+    Evidence, FileRanking, Past, Pointer, exact_offers, measure, unit_offers,
+};
 pub(crate) use lookup::{Lookup, definition_fit, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
 pub(crate) use objective::Musts;
-pub(crate) use question_files::FileRanking;
 pub(crate) use reason::Reason;
-pub(crate) use relevance::{exact_offers, rank_units};
 
 use crate::document::Document;
 use crate::span::Span;
@@ -29,10 +29,46 @@ pub(crate) struct Offer {
     pub role: Role,
     /// The alternative that it answers.
     pub pattern: usize,
+    /// Orders the report.
     pub score: f32,
+    /// For a unit, how likely it is to be needed.
+    pub chance: f32,
     pub reasons: Vec<Reason>,
     /// Whether it holds a match, and is not merely related.
     pub exact: bool,
+    /// What the model made of it, if that was asked for.
+    pub explanation: Option<String>,
+}
+
+impl Offer {
+    pub fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Offer {
+        let (focus, role) = (Focus::Neighbourhood, Role::Match);
+        Offer {
+            document,
+            line,
+            focus,
+            role,
+            pattern: 0,
+            score: 0.0,
+            chance: 0.0,
+            reasons,
+            exact: true,
+            explanation: None,
+        }
+    }
+
+    /// Why it has its score.
+    pub fn explain(&self) -> String {
+        let weighed = || {
+            self.reasons
+                .iter()
+                .map(|reason| format!("{reason} {:+.0}", reason.weight()))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let why = self.explanation.clone().unwrap_or_else(weighed);
+        if why.is_empty() { "a match".to_owned() } else { why }
+    }
 }
 
 /// What surrounds an offer's line.
@@ -56,6 +92,7 @@ pub(crate) enum Role {
     Use,
     Test,
     Match,
+    Frame,
     Related,
     Suggestion,
 }

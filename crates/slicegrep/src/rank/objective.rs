@@ -13,6 +13,11 @@ pub(crate) struct Musts {
 }
 
 impl Musts {
+    /// The frames of a stack trace, innermost first.
+    pub fn of_frames(frames: Vec<Offer>) -> Musts {
+        Musts { leaders: frames, supports: Vec::new() }
+    }
+
     /// `offers` are sorted, best first.
     pub fn choose(offers: &[Offer], documents: &[Document], objective: Objective) -> Musts {
         let mut leaders: Vec<Offer> = Vec::new();

@@ -7,7 +7,7 @@ use crate::layout::{Header, ShownLine, symbol};
 use crate::pack::{Collapsed, Run, Selection};
 use crate::rank::{Offer, Role};
 
-pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run) -> Chunk {
+pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, explain: bool) -> Chunk {
     let (index, span) = (run.offer.document, run.span);
     let document = &findings.ranking.documents[index];
     let hits = document.hits_in(span);
@@ -39,6 +39,7 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run) -> Ch
         tokens: selection.cost_of_lines(index, span).tokens(),
         exact: offer.exact,
         copies: copies(findings, selection, run.copies.clone()),
+        explanation: explain.then(|| offer.explain()),
         header: header.text,
         ..Chunk::default()
     };

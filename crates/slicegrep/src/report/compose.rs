@@ -50,8 +50,11 @@ fn assemble(
 ) -> (Report, Cost) {
     let account = &findings.account;
     let leftovers = Leftovers::new(findings, selection, options);
-    let chunks: Vec<_> =
-        selection.runs().iter().map(|run| chunks::chunk(findings, selection, run)).collect();
+    let chunks: Vec<_> = selection
+        .runs()
+        .iter()
+        .map(|run| chunks::chunk(findings, selection, run, options.explain))
+        .collect();
     let mut report = Report {
         query: account.question.clone().map_or_else(
             || account.alternatives.iter().map(|it| it.text.clone()).collect(),

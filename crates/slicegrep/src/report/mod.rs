@@ -87,6 +87,9 @@ pub struct Chunk {
     pub line_cut: bool,
     /// Slices that repeat this one.
     pub copies: Vec<Duplicate>,
+    /// With [`Options::explain`](crate::Options::explain), what made its score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
     #[serde(skip)]
     header: String,
     /// The matches within `code`.

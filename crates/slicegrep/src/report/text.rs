@@ -36,8 +36,22 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .cloned()
         .chain(body)
         .chain(closing.iter().cloned())
+        .chain(explanations(report))
         .map(|part| part + "\n")
         .collect()
+}
+
+/// Outside the budget, so that asking why changes no slice.
+fn explanations(report: &Report) -> Vec<String> {
+    let line = |(rank, it): (usize, &Chunk)| {
+        let place = location(&it.file, it.line_start, it.line_end);
+        Some(format!("{}. {place} score {}: {}", rank + 1, it.score, it.explanation.as_ref()?))
+    };
+    let mut lines: Vec<String> = report.chunks.iter().enumerate().filter_map(line).collect();
+    if !lines.is_empty() {
+        lines.insert(0, "\nEXPLANATION (outside the budget):".into());
+    }
+    lines
 }
 
 pub(super) fn verdict(account: &Account, slices: usize, tokens: usize, budget: usize) -> String {

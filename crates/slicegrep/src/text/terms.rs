@@ -67,16 +67,18 @@ impl TermFinder<'_> {
     pub fn find(&mut self, text: &str, mut each: impl FnMut(usize, usize)) {
         for_each_word(text, |offset, word| {
             for_each_part(word, |part, _| {
-                if (self.set.openings[opening(part)] || !part.is_ascii())
-                    && let Some(number) = self.number(part)
-                {
-                    each(number, offset);
-                }
+                self.number(part).into_iter().for_each(|number| each(number, offset))
             });
         });
     }
 
-    fn number(&mut self, part: &str) -> Option<usize> {
+    /// The number of the term for a subword or a compound, if the set has it.
+    #[inline]
+    pub fn number(&mut self, part: &str) -> Option<usize> {
+        if self.set.openings[opening(part)] || !part.is_ascii() { self.look_up(part) } else { None }
+    }
+
+    fn look_up(&mut self, part: &str) -> Option<usize> {
         if let Some(&number) = self.known.get(part) {
             return number;
         }

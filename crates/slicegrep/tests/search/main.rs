@@ -3,6 +3,7 @@
 mod budget;
 mod evidence;
 mod files;
+mod history;
 mod lookups;
 mod patterns;
 mod project;

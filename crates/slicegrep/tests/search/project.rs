@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use slicegrep::{Options, Report};
+use slicegrep::{Cache, Options, Report};
 use tempfile::TempDir;
 
 pub struct Project {
@@ -58,6 +58,7 @@ impl Project {
     pub fn options(&self, budget: usize) -> Options {
         let mut options = Options::default();
         options.budget = budget;
+        options.cache = Cache::At(self.folder.path().join("cache"));
         options.working_dir = Some(self.root());
         options
     }

@@ -57,3 +57,62 @@ fn an_uncapped_question_gives_at_most_fifty_slices() {
     assert_eq!(report.chunks.len(), 50);
     assert_eq!(report.omitted[0].why, slicegrep::Why::Truncated);
 }
+
+const TRACE: &str = r#"Traceback (most recent call last):
+  File "/usr/lib/python3.12/concurrent/cart.py", line 9, in run_job
+  File "/srv/app/shop/cart.py", line 5, in checkout
+    return charge_card(total, dry_run)
+  File "/srv/app/shop/billing.py", line 88, in charge_card
+    raise ValueError(f"cannot charge {total!r} to a card")
+ValueError: cannot charge -1 to a card"#;
+
+#[test]
+fn a_stack_trace_finds_its_frames_innermost_first_even_if_lines_have_moved() {
+    let report = Project::new(SHOP).search(TRACE, 600);
+    let frames = report
+        .chunks
+        .iter()
+        .take(2)
+        .map(|chunk| (chunk.symbol.as_deref().unwrap(), &*chunk.rank_reason[0]));
+    assert_eq!(
+        frames.collect::<Vec<_>>(),
+        [("charge_card", "stack_frame"), ("Cart.checkout", "stack_frame")]
+    );
+    assert_eq!(
+        report.render().matches("[frame]").count(),
+        2,
+        "a library's file of the same name is no frame"
+    );
+}
+
+#[test]
+fn a_long_report_is_led_by_its_title_and_not_by_its_template() {
+    let project = Project::new(SHOP);
+    project.write(
+        "shop/help.py",
+        "def describe_bug(steps, expected_behavior):\n    return reproduce(steps)\n",
+    );
+    let log: String = (0..4000).map(|n| format!("12:00:{n} worker{n} polled queue{n}\n")).collect();
+    let report = format!(
+        "Kiosk takes cash only\n### Describe the bug\n### Steps to reproduce\n```\n{log}```\nExpected behavior:"
+    );
+    assert!(report.len() > 100_000);
+    let found = project.search(&report, 600);
+    assert!(
+        found.chunks[0].code.contains("cash only") && !files(&found).contains(&"shop/help.py"),
+        "{}",
+        found.render()
+    );
+}
+
+#[test]
+fn explaining_changes_no_slice() {
+    let project = Project::new(SHOP);
+    for (pattern, expected) in
+        [("how is a card charged at checkout", "chance "), ("charge_card", "definition +40")]
+    {
+        let explained = project.search_with(".", pattern, |o| (o.budget, o.explain) = (300, true));
+        assert!(explained.render().starts_with(&project.search(pattern, 300).render()));
+        assert!(explained.chunks[0].explanation.as_ref().unwrap().starts_with(expected));
+    }
+}

@@ -10,7 +10,7 @@ const LONGEST: usize = 17;
 const SHORTEST_ALONE: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Unit {
+pub(crate) struct Unit {
     pub span: Span,
     /// The innermost definition that it is a part of.
     pub definition: Option<usize>,

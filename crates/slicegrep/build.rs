@@ -1,0 +1,27 @@
+//! Fingerprints the code whose output is cached, so that no change to it can forget a version bump.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+const CACHED_CODE: &[&str] =
+    &["src/cache", "src/history", "src/outline", "src/text", "src/files/read.rs", "src/span.rs"];
+
+fn main() {
+    let mut hasher = DefaultHasher::new();
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
+    for path in CACHED_CODE {
+        println!("cargo::rerun-if-changed={path}");
+        hash(Path::new(path), &mut hasher);
+    }
+    println!("cargo::rustc-env=SLICEGREP_CACHE_VERSION={:016x}", hasher.finish());
+}
+
+fn hash(path: &Path, hasher: &mut DefaultHasher) {
+    let Ok(folder) = fs::read_dir(path) else {
+        return fs::read(path).expect("a source file").hash(hasher);
+    };
+    let mut children: Vec<_> = folder.map(|child| child.expect("a source file").path()).collect();
+    children.sort();
+    children.iter().for_each(|child| hash(child, hasher));
+}

@@ -1,0 +1,52 @@
+//! Hands the trainer the very signals that a search would rank by.
+
+use std::path::Path;
+
+use super::Searcher;
+use super::corpus::Corpus;
+use super::question::Study;
+use crate::error::Result;
+use crate::files::{Root, Tree};
+use crate::layout::Cost;
+use crate::options::Options;
+use crate::query::Query;
+use crate::rank::{Signals, measure};
+
+/// In the order of a row.
+pub const SIGNAL_NAMES: &[&str] = Signals::NAMES;
+
+/// The candidate units of one search.
+#[derive(Default)]
+pub struct Candidates {
+    /// As the report would print them.
+    pub files: Vec<String>,
+    /// For each unit: its file's position, its first and last line, its tokens, and its signals.
+    pub rows: Vec<f32>,
+}
+
+/// Runs the ranked route up to the model.
+pub fn candidates(
+    searcher: &Searcher,
+    path: &Path,
+    text: &str,
+    options: &Options,
+) -> Result<Candidates> {
+    let tree = Tree::walk(Root::resolve(path, text, options)?, options)?;
+    let corpus = Corpus::new(&tree, options, searcher)?;
+    let study = Study::new(&corpus, &Query::parse(text, options)?)?;
+    let documents = study.read(&corpus)?;
+    let mut candidates = Candidates {
+        files: documents.iter().map(|it| it.path.clone()).collect(),
+        rows: Vec::new(),
+    };
+    for row in study.with_evidence(&corpus, &documents, measure) {
+        let (document, span) = (&documents[row.document], row.unit.span);
+        let tokens = Cost::of(document.lines(span).trim_end()).budget();
+        candidates.rows.extend(
+            [row.document, document.number(span.start), document.offset + span.end, tokens]
+                .map(|n| n as f32),
+        );
+        candidates.rows.extend(row.signals.values());
+    }
+    Ok(candidates)
+}

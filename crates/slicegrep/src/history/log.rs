@@ -1,0 +1,208 @@
+//! Reads the newest commits, and keeps what it read by commit so that a new one costs only itself.
+
+use std::io::{self, BufRead};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::git::Git;
+use super::{line_key, term_key};
+use crate::cache::Store;
+use crate::files::is_secret;
+use crate::outline::is_code;
+use crate::text::{for_each_part, for_each_word, is_stop_word, term};
+
+/// However long a history is, only this many commits are read, and only the first of them line by line.
+const COMMITS: usize = 3000;
+const COMMITS_BY_LINE: usize = 1500;
+/// A commit of more files is a sweep, whose lines say nothing about any one of them.
+const MOST_FILES_BY_LINE: usize = 12;
+const MOST_FILES: usize = 400;
+const MOST_LINES: usize = 600;
+const MESSAGE_BYTES: usize = 500;
+const DIFF_TREE: &[&str] =
+    &["diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules"];
+
+#[derive(Clone, Default, bitcode::Encode, bitcode::Decode)]
+pub(super) struct Commit {
+    id: String,
+    /// The keys of its message's terms, each once.
+    pub terms: Vec<u32>,
+    pub changes: Vec<Change>,
+    has_lines: bool,
+}
+
+#[derive(Clone, Default, bitcode::Encode, bitcode::Decode)]
+pub(super) struct Change {
+    pub path: String,
+    pub renamed_from: Option<String>,
+    /// The keys of the lines that it wrote.
+    pub written: Vec<u32>,
+    /// The keys of the lines beside those that it wrote or removed.
+    pub beside: Vec<u32>,
+}
+
+impl Commit {
+    fn is_worth_lines(&self) -> bool {
+        self.changes.len() <= MOST_FILES_BY_LINE
+            && self.changes.iter().any(|change| is_code(&change.path))
+    }
+}
+
+/// Newest first, merges aside; and whether git gave all that was asked. A partial clone does not.
+pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commit>, bool) {
+    let mut ids = String::new();
+    // Merges count towards the limit, so that a history of nothing else ends too.
+    let listing =
+        ["rev-list", "--parents", &format!("--max-count={}", COMMITS * 3 / 2), head, "--"];
+    let mut is_whole =
+        git.run(&listing, "", |out| out.read_to_string(&mut ids).map(drop)).is_some();
+    let ids = ids
+        .lines()
+        .filter_map(|line| line.split_once(' ').filter(|(_, parents)| !parents.contains(' ')));
+
+    let stored: Vec<Commit> = store.and_then(|store| store.get("log")).unwrap_or_default();
+    let mut known: HashMap<String, Commit> =
+        stored.into_iter().map(|commit| (commit.id.clone(), commit)).collect();
+    let (mut commits, mut new) = (Vec::new(), Vec::new());
+    for (id, _) in ids.take(COMMITS) {
+        new.push(!known.contains_key(id));
+        commits.push(
+            known.remove(id).unwrap_or_else(|| Commit { id: id.to_owned(), ..Commit::default() }),
+        );
+    }
+
+    let mut unread: Vec<&mut Commit> =
+        commits.iter_mut().zip(&new).filter(|(_, new)| **new).map(|(commit, _)| commit).collect();
+    let has_news = !unread.is_empty();
+    if !in_shares(&mut unread, |share| read_changes(git, share, "-M")) {
+        is_whole = false;
+        in_shares(&mut unread, |share| read_changes(git, share, "--no-renames"));
+    }
+    let mut unread: Vec<&mut Commit> = commits
+        .iter_mut()
+        .take(COMMITS_BY_LINE)
+        .filter(|commit| !commit.has_lines && commit.is_worth_lines())
+        .collect();
+    let has_news = has_news || !unread.is_empty();
+    is_whole &= in_shares(&mut unread, |share| read_lines(git, share));
+    if let Some(store) = store.filter(|_| is_whole && has_news) {
+        store.put("log", &commits);
+    }
+    // What the store happened to know beyond the limit must not reach the answer.
+    for change in commits
+        .iter_mut()
+        .skip(if is_whole { COMMITS_BY_LINE } else { 0 })
+        .flat_map(|commit| &mut commit.changes)
+    {
+        (change.written, change.beside) = (Vec::new(), Vec::new());
+    }
+    (commits, is_whole)
+}
+
+/// One git process for each core.
+fn in_shares(
+    commits: &mut [&mut Commit],
+    read: impl Fn(&mut [&mut Commit]) -> bool + Sync,
+) -> bool {
+    let share = commits.len().div_ceil(rayon::current_num_threads()).max(50);
+    commits.par_chunks_mut(share).filter_map(|share| (!read(share)).then_some(())).count() == 0
+}
+
+fn input(commits: &[&mut Commit]) -> String {
+    commits.iter().flat_map(|commit| [&commit.id, "\n"]).collect()
+}
+
+fn fields(out: &mut dyn BufRead, end: u8) -> impl Iterator<Item = io::Result<String>> {
+    out.split(end).map(|field| field.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+fn read_changes(git: &Git, commits: &mut [&mut Commit], renames: &str) -> bool {
+    let arguments =
+        [DIFF_TREE, &[renames, "-l100", "-z", "--name-status", "--always", "--format=%x01%B"]]
+            .concat();
+    let input = input(commits);
+    let parse = |out: &mut dyn BufRead| {
+        let (mut fields, mut commits, mut current) = (fields(out, 0), commits.iter_mut(), None);
+        while let Some(field) = fields.next().transpose()? {
+            let field = field.trim_start_matches('\n');
+            if let Some(message) = field.strip_prefix('\x01') {
+                current = commits.next();
+                current.iter_mut().for_each(|commit| {
+                    (commit.terms, commit.changes) = (message_terms(message), Vec::new())
+                });
+            } else if let Some(commit) = current.as_mut().filter(|_| !field.is_empty()) {
+                let renamed_from =
+                    if field.starts_with('R') { fields.next().transpose()? } else { None };
+                let path = fields.next().transpose()?.unwrap_or_default();
+                if commit.changes.len() < MOST_FILES {
+                    commit.changes.push(Change { path, renamed_from, ..Change::default() });
+                }
+            }
+        }
+        Ok(())
+    };
+    git.run(&arguments, &input, parse).is_some()
+}
+
+fn message_terms(message: &str) -> Vec<u32> {
+    let is_trailer = |line: &str| {
+        line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '))
+    };
+    let mut terms = Vec::new();
+    for (number, line) in message[..message.floor_char_boundary(MESSAGE_BYTES)].lines().enumerate()
+    {
+        if number == 0 || !is_trailer(line) {
+            for_each_word(line, |_, word| {
+                for_each_part(word, |part, _| {
+                    terms.extend(
+                        (!is_stop_word(&part.to_lowercase())).then(|| term_key(&term(part))),
+                    )
+                });
+            });
+        }
+    }
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
+
+fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
+    let arguments =
+        [DIFF_TREE, &["-M", "-U2", "--always", "--no-prefix", "--format=%x01"]].concat();
+    let input = input(commits);
+    let parse = |out: &mut dyn BufRead| {
+        let (mut commits, mut commit) = (commits.iter_mut(), None);
+        let (mut change, mut in_hunk, mut line) = (None, false, Vec::new());
+        while out.read_until(b'\n', &mut line)? > 0 {
+            match (&line[..], commit.as_mut()) {
+                ([1, ..], _) => (commit, change, in_hunk) = (commits.next(), None, false),
+                ([b'd', ..], _) => (change, in_hunk) = (None, false),
+                ([b'@', ..], _) => in_hunk = true,
+                ([b'+', b'+', b'+', b' ', path @ ..], Some(commit)) if !in_hunk => {
+                    change = position(commit, path.trim_ascii_end())
+                }
+                ([sign @ (b'+' | b' '), text @ ..], Some(commit)) if in_hunk => {
+                    if let Some(change) = change.map(|at| &mut commit.changes[at]) {
+                        let keys =
+                            if *sign == b'+' { &mut change.written } else { &mut change.beside };
+                        keys.extend(line_key(text).filter(|_| keys.len() < MOST_LINES));
+                    }
+                }
+                _ => {}
+            }
+            line.clear();
+        }
+        Ok(())
+    };
+    let was_read = git.run(&arguments, &input, parse).is_some();
+    commits.iter_mut().for_each(|commit| commit.has_lines = was_read);
+    was_read
+}
+
+/// The change to `path`, if its lines are to be kept.
+fn position(commit: &Commit, path: &[u8]) -> Option<usize> {
+    let is_kept =
+        |path: &str| is_code(path) && !is_secret(path.rsplit('/').next().unwrap_or(path).as_ref());
+    commit.changes.iter().position(|change| change.path.as_bytes() == path && is_kept(&change.path))
+}

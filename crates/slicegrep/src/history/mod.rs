@@ -1,0 +1,93 @@
+//! What the ancestors of HEAD, and edits not yet committed, say about a file. The only stage
+//! that runs git. Without git or a repository it is quietly off.
+
+mod git;
+mod log;
+mod tables;
+mod worktree;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+
+pub(crate) use tables::{Mark, Tables};
+
+use crate::cache::{Memory, Store};
+use crate::error::{Error, Result};
+use git::Git;
+
+/// Which parts of history a ranking may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Full,
+    Off,
+    ChurnOnly,
+    CochangeOnly,
+    /// Each file gets another's history: the control of an ablation.
+    Shuffled,
+}
+
+impl Mode {
+    pub fn from_environment() -> Result<Mode> {
+        match &*std::env::var_os("SLICEGREP_HISTORY").unwrap_or_default().to_string_lossy() {
+            "" | "full" => Ok(Mode::Full),
+            "off" => Ok(Mode::Off),
+            "churn-only" => Ok(Mode::ChurnOnly),
+            "cochange-only" => Ok(Mode::CochangeOnly),
+            "shuffled" => Ok(Mode::Shuffled),
+            other => Err(Error::InvalidOption(format!(
+                "SLICEGREP_HISTORY is {other:?}; use full, off, churn-only, cochange-only or shuffled"
+            ))),
+        }
+    }
+}
+
+pub(crate) struct History {
+    pub tables: Arc<Tables>,
+    pub mode: Mode,
+    git: Git,
+    head: String,
+}
+
+impl History {
+    pub fn load(
+        worktree: &Path,
+        mode: Mode,
+        store: Option<&Store>,
+        memory: &Memory<Tables>,
+    ) -> Option<History> {
+        if mode == Mode::Off {
+            return None;
+        }
+        let git = Git::new(worktree);
+        let head = git.head()?;
+        // Deepening a shallow clone changes the history of the same commit.
+        let key = xxh3_128(format!("{head} {}", git.shallow_commits()).as_bytes());
+        let tables = memory.get_or(key, || {
+            let stored = store
+                .and_then(|store| store.get::<(u128, Tables)>("history"))
+                .filter(|(of, _)| *of == key);
+            let (_, tables) = stored.unwrap_or_else(|| {
+                let (commits, is_whole) = log::newest(&git, &head, store);
+                let entry = (key, Tables::new(&commits));
+                store.filter(|_| is_whole).inspect(|store| store.put("history", &entry));
+                entry
+            });
+            let bytes = tables.bytes();
+            (tables, bytes)
+        });
+        (!tables.focus.is_empty()).then_some(History { tables, mode, git, head })
+    }
+}
+
+/// What a line is known by across commits, whatever its number and indentation.
+/// `None` for lines like `}` and `else:`, which could be anywhere.
+pub(crate) fn line_key(line: &[u8]) -> Option<u32> {
+    let line = line.trim_ascii();
+    (line.len() >= 8).then(|| xxh3_64(line) as u32)
+}
+
+pub(crate) fn term_key(term: &str) -> u32 {
+    xxh3_64(term.as_bytes()) as u32
+}

@@ -1,0 +1,158 @@
+//! Ranks whole files for a question, to choose the few dozen that are parsed.
+
+use super::bm25;
+use super::lexical::{Overlap, Weights};
+use super::past::{Past, Summary};
+use crate::files::{Class, FileId, Tree};
+use crate::query::Question;
+use crate::scan::Census;
+
+/// Paths and history are looked at for this many files, the best by their text.
+const POOL: usize = 600;
+/// How a file's signals add up, each taken as a share of the best file's.
+const DEFINITIONS_WEIGHT: f32 = 0.35;
+const NAME_WEIGHT: f32 = 0.6;
+const FOLDER_WEIGHT: f32 = 0.2;
+const CHURN_WEIGHT: f32 = 0.3;
+const LIKE_COMMITS_WEIGHT: f32 = 0.3;
+
+pub(crate) struct FileRanking {
+    /// Best first.
+    pub files: Vec<FileScore>,
+    pub(super) weights: Weights,
+}
+
+#[derive(Clone)]
+pub(crate) struct FileScore {
+    pub file: FileId,
+    pub class: Class,
+    pub(super) path: String,
+    pub(super) text: f32,
+    pub(super) definitions: f32,
+    pub(super) coverage: f32,
+    pub(super) name: Overlap,
+    pub(super) folder: Overlap,
+    pub(super) past: Summary,
+    /// Without history, so that a signal of text stays one.
+    pub(super) lexical: f32,
+    score: f32,
+}
+
+impl FileRanking {
+    pub fn new(
+        tree: &Tree,
+        census: &Census,
+        question: &Question,
+        past: Option<&Past>,
+    ) -> FileRanking {
+        let mut holders = vec![0; question.terms.len()];
+        for count in census.files.iter().flat_map(|found| &found.counts) {
+            holders[count.term as usize] += 1;
+        }
+        let weights = Weights::new(question, &holders, tree.files.len());
+        let size = |file: FileId| tree.files[file].size as f32;
+        let mean = (census.files.iter().map(|found| tree.files[found.file].size).sum::<u64>()
+            / census.files.len().max(1) as u64) as f32;
+
+        let mut pool: Vec<(FileId, [f32; 3])> = Vec::with_capacity(census.files.len());
+        for found in &census.files {
+            let (mut sums, length) = ([0.0; 3], size(found.file) / mean.max(1.0));
+            for count in &found.counts {
+                let weight = weights.each[count.term as usize];
+                sums[0] += weight
+                    * bm25::frequency(
+                        count.uses as f32 + 2.0 * count.definitions as f32,
+                        length,
+                        0.35,
+                    );
+                sums[1] += weight * bm25::frequency(count.definitions as f32, length, 0.2);
+                sums[2] += weight / weights.total;
+            }
+            pool.push((found.file, sums));
+        }
+        if pool.len() > POOL {
+            let text = |sums: &[f32; 3]| sums[0] + DEFINITIONS_WEIGHT * sums[1];
+            pool.select_nth_unstable_by(POOL, |a, b| {
+                text(&b.1).total_cmp(&text(&a.1)).then(a.0.cmp(&b.0))
+            });
+            pool.truncate(POOL);
+        }
+
+        let mut finder = question.set.finder();
+        let describe = |(file, [text, definitions, coverage]): (FileId, [f32; 3])| {
+            let path = tree.project_path(file);
+            let (folder, name) = module_name(&path);
+            FileScore {
+                file,
+                class: Class::of(&path),
+                text,
+                definitions,
+                coverage,
+                name: weights.overlap(&mut finder, name),
+                folder: weights.overlap(&mut finder, folder),
+                past: past
+                    .map(|past| past.summarise(past.of_file(&path), false))
+                    .unwrap_or_default(),
+                path,
+                lexical: 0.0,
+                score: 0.0,
+            }
+        };
+        let mut files: Vec<FileScore> = pool.into_iter().map(describe).collect();
+        combine(&mut files, question.manner.asks_for_tests);
+        files.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
+        FileRanking { files, weights }
+    }
+}
+
+fn combine(files: &mut [FileScore], asks_for_tests: bool) {
+    let best = |signal: fn(&FileScore) -> f32| {
+        files
+            .iter()
+            .map(|file| signal(file) * class_factor(file.class, asks_for_tests))
+            .fold(f32::MIN_POSITIVE, f32::max)
+    };
+    let (text, definitions) = (best(|file| file.text), best(|file| file.definitions));
+    let (churn, like_commits) =
+        (best(|file| file.past.churn[1]), best(|file| file.past.like_commits));
+    for file in files {
+        (file.text, file.definitions) = (file.text / text, file.definitions / definitions);
+        let factor = class_factor(file.class, asks_for_tests);
+        let names = NAME_WEIGHT * file.name.coverage.sqrt() * file.name.share
+            + FOLDER_WEIGHT * file.folder.coverage;
+        let past = CHURN_WEIGHT * (file.past.churn[1] / churn).sqrt()
+            + LIKE_COMMITS_WEIGHT * (file.past.like_commits / like_commits).sqrt();
+        file.lexical = factor * (file.text + DEFINITIONS_WEIGHT * file.definitions + names);
+        file.score = file.lexical + factor * past;
+    }
+}
+
+pub(super) fn class_factor(class: Class, asks_for_tests: bool) -> f32 {
+    match class {
+        Class::Source => 1.0,
+        Class::Test if asks_for_tests => 1.0,
+        Class::Test => 0.6,
+        Class::Example => 0.5,
+        Class::Prose | Class::Data => 0.35,
+        Class::Vendor => 0.25,
+    }
+}
+
+pub(super) fn is_front(stem: &str) -> bool {
+    matches!(stem, "__init__" | "index" | "mod" | "lib")
+}
+
+pub(super) fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// A path's folders and the name of the module that it is: `json` for `json/__init__.py` too.
+pub(super) fn module_name(path: &str) -> (&str, &str) {
+    let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders);
+    if is_front(stem(path)) {
+        folders.rsplit_once('/').unwrap_or(("", folders))
+    } else {
+        (folders, stem(path))
+    }
+}

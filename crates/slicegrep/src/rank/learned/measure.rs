@@ -1,0 +1,280 @@
+//! Gives every unit of the best files its signals. Training reads them from here too.
+
+use rayon::prelude::*;
+
+use super::files::{FileRanking, class_factor};
+use super::lexical::{Lexical, Shared, Weights, terms_of};
+use super::past::{LinePast, Past, Summary, Touch};
+use super::signals::Signals;
+use super::units::{Unit, units};
+use super::{graph, place};
+use crate::document::Document;
+use crate::query::Question;
+use crate::span::Span;
+
+/// How many of the best units and files the graph and co-change start from.
+const SEEDS: usize = 12;
+const SEED_FILES: usize = 3;
+/// A longer definition's history is taken from this many lines around the unit.
+const REACH: usize = 150;
+
+/// All that is known when units are ranked. The documents' hits are the question's.
+pub(crate) struct Evidence<'a> {
+    pub documents: &'a [Document],
+    pub question: &'a Question,
+    pub files: &'a FileRanking,
+    pub past: Option<&'a Past<'a>>,
+    /// For each document, the keys of its file's lines at HEAD, if history is on.
+    pub committed: &'a [Option<Vec<u32>>],
+}
+
+pub(crate) struct Row {
+    pub document: usize,
+    pub unit: Unit,
+    pub signals: Signals,
+    /// The line that has the most of the question.
+    pub(super) line: usize,
+    pub(super) is_edited: bool,
+    touches: Vec<Touch>,
+}
+
+/// In the order of documents and lines.
+pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
+    let Evidence { documents, question, files, .. } = *evidence;
+    let cut = |document: &Document| {
+        let mut units = units(document);
+        // In prose and data, only what matches can matter.
+        let is_code = class_factor(document.class, false) >= 0.5;
+        units.retain(|unit| is_code || !document.hits_in(unit.span).is_empty());
+        let terms: Vec<usize> = units.iter().flat_map(|&unit| terms_of(document, unit)).collect();
+        (units, terms)
+    };
+    let cuts: Vec<(Vec<Unit>, Vec<usize>)> = documents.par_iter().map(cut).collect();
+    let mut holders = vec![0; question.terms.len()];
+    cuts.iter().flat_map(|(_, terms)| terms).for_each(|&term| holders[term] += 1);
+    let among_units =
+        Weights::new(question, &holders, cuts.iter().map(|(units, _)| units.len()).sum());
+    let lexical = Lexical::new(question, &files.weights, &among_units);
+
+    let rows_of = |(index, (units, _)): (usize, &(Vec<Unit>, Vec<usize>))| {
+        rows(evidence, &lexical, index, units)
+    };
+    let mut rows: Vec<Row> =
+        cuts.par_iter().enumerate().with_max_len(1).flat_map_iter(rows_of).collect();
+    let seeds = compare(&mut rows, evidence);
+    graph::describe(&mut rows, &seeds, documents);
+    if let Some(past) = evidence.past {
+        cochange(&mut rows, &seeds, evidence, past);
+    }
+    rows
+}
+
+fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[Unit]) -> Vec<Row> {
+    let (document, question) = (&evidence.documents[index], evidence.question);
+    let definitions = &document.outline.definitions;
+    let mut finder = question.set.finder();
+    let shared: Vec<Shared> =
+        definitions.iter().map(|it| lexical.of_definition(document, it, &mut finder)).collect();
+    let committed = evidence.committed.get(index).and_then(Option::as_deref);
+    let lines = evidence.past.map(|past| past.of_lines(document, committed)).unwrap_or_default();
+    let common = of_file(evidence, document, &lines);
+
+    let mut around = (Span::default(), Summary::default());
+    let row = |&unit: &Unit| {
+        let (mut signals, is_edited) = (common, lines.is_edited(unit.span));
+        let parent = unit
+            .definition
+            .and_then(|at| definitions[at].parent)
+            .map(|at| shared[at])
+            .unwrap_or_default();
+        lexical.describe(
+            &mut signals,
+            document,
+            unit,
+            unit.definition.map(|at| shared[at]),
+            parent,
+        );
+        place::describe(&mut signals, document, unit);
+        let touches = lines.touches(unit.span.widen(1, 1));
+        if let Some(past) = evidence.past {
+            let whole = unit.definition.map_or(unit.span, |at| definitions[at].span);
+            let whole =
+                if whole.len() > 2 * REACH { unit.span.widen(20, 20).within(whole) } else { whole };
+            if around.0 != whole {
+                around = (whole, past.summarise(lines.touches(whole), lines.is_edited(whole)));
+            }
+            describe_past(
+                &mut signals,
+                past.summarise(touches.iter().copied(), is_edited),
+                around.1,
+            );
+        }
+        let best = document
+            .hits_in(unit.span)
+            .iter()
+            .min_by_key(|hit| std::cmp::Reverse(lexical.of_line(hit).to_bits()));
+        Row {
+            document: index,
+            unit,
+            signals,
+            line: best.map_or(unit.span.start, |hit| hit.line),
+            is_edited,
+            touches,
+        }
+    };
+    units.iter().map(row).collect()
+}
+
+fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signals {
+    let mut signals = place::of_document(document, evidence.question);
+    let files = &evidence.files.files;
+    signals.file_rank = (files.len() as f32 + 1.0).ln();
+    if let Some(file) = files.iter().find(|file| file.file == document.file) {
+        signals.file_text = file.text;
+        signals.file_definitions = file.definitions;
+        signals.file_coverage = file.coverage;
+        signals.file_rank =
+            (files.iter().filter(|other| other.lexical > file.lexical).count() as f32 + 1.0).ln();
+        signals.name_file_coverage = file.name.coverage;
+        signals.name_file_share = file.name.share;
+        signals.name_folder_coverage = file.folder.coverage;
+    }
+    signals.graph_twin = graph::twin(&document.project_path, document.class, evidence.files);
+    if let Some(past) = evidence.past {
+        let summary = past
+            .summarise(past.of_file(&document.project_path), lines.is_edited(document.all_lines()));
+        [signals.history_file_days, signals.history_file_weeks, signals.history_file_months] =
+            summary.churn;
+        signals.history_file_recency = summary.written;
+        signals.history_file_likeness = summary.likeness;
+        signals.history_file_like_commits = summary.like_commits;
+    }
+    signals
+}
+
+fn describe_past(signals: &mut Signals, unit: Summary, definition: Summary) {
+    [signals.history_unit_days, signals.history_unit_weeks, signals.history_unit_months] =
+        unit.churn;
+    signals.history_unit_recency = unit.recency;
+    signals.history_unit_written = unit.written;
+    signals.history_unit_likeness = unit.likeness;
+    signals.history_unit_like_commits = unit.like_commits;
+    [_, signals.history_definition_weeks, signals.history_definition_months] = definition.churn;
+    signals.history_definition_likeness = definition.likeness;
+}
+
+/// Sets the signals that compare a unit with the others. Returns the seeds: the best rows by
+/// text, each with a weight.
+fn compare(rows: &mut [Row], evidence: &Evidence) -> Vec<(usize, f32)> {
+    let factor = |row: &Row| {
+        class_factor(
+            evidence.documents[row.document].class,
+            evidence.question.manner.asks_for_tests,
+        )
+    };
+    let relative: [fn(&mut Signals) -> &mut f32; 7] = [
+        |it| &mut it.text_unit,
+        |it| &mut it.text_unit_local,
+        |it| &mut it.text_definition,
+        |it| &mut it.history_file_weeks,
+        |it| &mut it.history_file_months,
+        |it| &mut it.history_file_like_commits,
+        |it| &mut it.history_unit_like_commits,
+    ];
+    let (mut best, mut best_summary) = ([f32::MIN_POSITIVE; 7], 0.0_f32);
+    for row in rows.iter_mut() {
+        let factor = factor(row);
+        best.iter_mut()
+            .zip(relative)
+            .for_each(|(best, signal)| *best = best.max(factor * *signal(&mut row.signals)));
+        best_summary = best_summary.max(row.signals.text_summary_words);
+    }
+    for row in rows.iter_mut() {
+        let factor = factor(row);
+        let it = &mut row.signals;
+        best.iter().zip(relative).for_each(|(best, signal)| *signal(it) /= best);
+        it.text_blend = factor
+            * (it.text_unit_local
+                + 0.6 * it.text_definition
+                + 0.6 * it.file_text
+                + 0.8 * it.name_coverage)
+            / 2.6;
+        it.text_summary_best = best_summary;
+    }
+
+    let mass = |rows: &[Row]| rows.iter().map(|row| row.signals.text_blend.powi(6)).sum::<f32>();
+    let all = mass(rows).max(f32::MIN_POSITIVE);
+    for file in rows.chunk_by_mut(|a, b| a.document == b.document) {
+        compare_within(file, mass(file) / all);
+    }
+    let order = |signal: &dyn Fn(&Row) -> f32, rows: &[Row]| {
+        let mut order: Vec<(std::cmp::Reverse<u32>, usize)> = rows
+            .iter()
+            .map(|row| std::cmp::Reverse(signal(row).abs().to_bits()))
+            .zip(0..)
+            .collect();
+        order.sort_unstable();
+        order
+    };
+    // Units of one definition share its score, and so its rank.
+    let by_definition = order(&|row| factor(row) * row.signals.text_definition, rows);
+    for (rank, same) in by_definition.chunk_by(|a, b| a.0 == b.0).enumerate() {
+        let rank = (rank as f32 + 1.0).ln();
+        same.iter().for_each(|&(_, at)| rows[at].signals.text_definition_rank = rank);
+    }
+    let by_blend = order(&|row| row.signals.text_blend, rows);
+    for (rank, &(_, at)) in by_blend.iter().enumerate() {
+        rows[at].signals.text_rank = (rank as f32 + 1.0).ln();
+    }
+    let top =
+        by_blend.first().map_or(1.0, |&(_, at)| rows[at].signals.text_blend.max(f32::MIN_POSITIVE));
+    by_blend
+        .iter()
+        .take(SEEDS)
+        .map(|&(_, at)| (at, (rows[at].signals.text_blend / top).powi(4)))
+        .collect()
+}
+
+fn compare_within(file: &mut [Row], mass: f32) {
+    let best = |rows: &[Row], signal: fn(&Signals) -> f32| {
+        rows.iter().map(|row| signal(&row.signals)).fold(f32::MIN_POSITIVE, f32::max)
+    };
+    let (best_blend, best_text) =
+        (best(file, |it| it.text_blend), best(file, |it| it.text_unit_local));
+    for at in 0..file.len() {
+        let text = |at: usize| file.get(at).map_or(0.0, |row| row.signals.text_unit_local);
+        let (previous, next) = (text(at.wrapping_sub(1)), text(at + 1));
+        let it = &mut file[at].signals;
+        (it.text_previous, it.text_next, it.file_best_unit, it.file_mass) =
+            (previous, next, best_blend, mass);
+        it.text_in_file = it.text_unit_local / best_text;
+    }
+    for definition in file.chunk_by_mut(|a, b| a.unit.definition == b.unit.definition) {
+        let best = best(definition, |it| it.text_unit_local);
+        definition
+            .iter_mut()
+            .for_each(|row| row.signals.text_in_definition = row.signals.text_unit_local / best);
+    }
+}
+
+fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], evidence: &Evidence, past: &Past) {
+    let mut units: Vec<(f32, &[Touch])> = rows.iter().map(|row| (0.0, &row.touches[..])).collect();
+    let mut weights = vec![0.0; evidence.documents.len()];
+    for &(seed, weight) in seeds {
+        units[seed].0 = weight;
+        if weights[rows[seed].document] == 0.0
+            && weights.iter().filter(|&&weight| weight > 0.0).count() < SEED_FILES
+        {
+            weights[rows[seed].document] = weight;
+        }
+    }
+    let touches: Vec<Vec<Touch>> =
+        evidence.documents.iter().map(|it| past.of_file(&it.project_path).collect()).collect();
+    let files: Vec<(f32, &[Touch])> =
+        weights.into_iter().zip(touches.iter().map(Vec::as_slice)).collect();
+    let (of_units, of_files) = (past.cochange(&units), past.cochange(&files));
+    for (row, together) in rows.iter_mut().zip(of_units) {
+        (row.signals.history_unit_cochange, row.signals.history_file_cochange) =
+            (together, of_files[row.document]);
+    }
+}

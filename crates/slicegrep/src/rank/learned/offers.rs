@@ -1,0 +1,161 @@
+//! Scores units with the model, and offers the likeliest.
+
+use rayon::prelude::*;
+
+use super::measure::{Evidence, Row};
+use super::model::{MODEL, Values, add_scores};
+use super::signals::Signals;
+use crate::document::Document;
+use crate::rank::{Focus, Offer, Reason, Role};
+use crate::span::Span;
+
+/// Every unit goes through the first trees, and only the best of them through the rest.
+const FIRST_TREES: usize = 24;
+const FINALISTS: usize = 320;
+const EXPLAINED_SIGNALS: usize = 6;
+
+/// Lines that a report points at outright, and what that adds to the logarithm of their odds.
+/// Commits, which the model learns from, have no stack traces or paths to teach it this.
+pub(crate) struct Pointer {
+    pub document: usize,
+    pub span: Span,
+    pub boost: f32,
+    pub reason: Reason,
+}
+
+/// An offer's `chance` is the unit's share of what the task needs. Its `score` is the same, except
+/// that a file's best unit speaks for the whole file, so that the likeliest files come first.
+pub(crate) fn unit_offers(
+    evidence: &Evidence,
+    rows: &[Row],
+    pointers: &[Pointer],
+    explain: bool,
+) -> Vec<Offer> {
+    let pointing = |row: &'_ Row| {
+        let (document, span) = (row.document, row.unit.span);
+        pointers
+            .iter()
+            .filter(move |it| it.document == document && !span.within(it.span).is_empty())
+    };
+    let boosts = rows.iter().map(|row| pointing(row).map(|it| it.boost).sum());
+    let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(boosts).collect();
+    let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
+    for trees in [first, rest] {
+        finalists.par_chunks_mut(64).for_each(|chunk| {
+            let (values, mut scores): (Vec<Values>, Vec<f32>) =
+                chunk.iter().map(|(row, score)| (row.signals.values(), score)).unzip();
+            add_scores(trees, &values, &mut scores);
+            chunk.iter_mut().zip(scores).for_each(|((_, kept), score)| *kept = score);
+        });
+        finalists.sort_by(|a, b| b.1.total_cmp(&a.1));
+        finalists.truncate(FINALISTS.max(evidence.documents.len() * 10));
+    }
+
+    let best = finalists.first().map_or(0.0, |&(_, score)| score);
+    let odds: f32 = finalists.iter().map(|(_, score)| (score - best).exp()).sum();
+    let chance = |score: f32| (score - best).exp() / odds;
+    let mut of_files = vec![0.0; evidence.documents.len()];
+    finalists.iter().for_each(|&(row, score)| of_files[row.document] += chance(score));
+    let offer = |&(row, score): &(&Row, f32)| {
+        let exact = row.signals.text_hit_lines > 0.0;
+        let mut offer = Offer::at(row.document, row.line, reasons(evidence, row));
+        offer.reasons.extend(pointing(row).map(|it| it.reason));
+        offer.reasons.dedup();
+        Offer {
+            focus: Focus::Unit(row.unit.span),
+            role: if exact { Role::Match } else { Role::Related },
+            score: std::mem::take(&mut of_files[row.document]).max(chance(score)).min(0.999),
+            chance: chance(score),
+            exact,
+            explanation: explain.then(|| explanation(&row.signals, chance(score))),
+            ..offer
+        }
+    };
+    finalists.iter().map(offer).collect()
+}
+
+/// The signals that stand out, in the words that look-ups use too.
+fn reasons(evidence: &Evidence, row: &Row) -> Vec<Reason> {
+    let (document, signals, question) =
+        (&evidence.documents[row.document], &row.signals, evidence.question);
+    let hits = document.hits_in(row.unit.span);
+    let mut words: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
+    words.retain(|&term| question.terms[usize::from(term)].word.is_some());
+    words.sort_unstable();
+    words.dedup();
+    let is_declaration =
+        row.unit.definition.is_some_and(|at| document.outline.definitions[at].declaration);
+    let others = [
+        (signals.name_whole > 0.0 && signals.place_has_signature > 0.0, Reason::Definition),
+        (signals.text_rarest >= 1.0 && signals.query_terms > 1.0, Reason::RareTerms),
+        (signals.name_file_share >= 0.5, Reason::FileName),
+        (signals.graph_callee + signals.graph_caller >= 0.5, Reason::Referenced),
+        (signals.history_unit_likeness >= 0.4, Reason::SimilarCommit),
+        (signals.history_unit_weeks >= 0.5 && !row.is_edited, Reason::RecentlyChanged),
+        (row.is_edited, Reason::Uncommitted),
+        (is_declaration, Reason::DeclarationOnly),
+        (signals.place_comments > 0.7, Reason::MostlyComments),
+    ];
+    Reason::of_matches(words.len(), signals.query_terms as usize, hits.len())
+        .chain(others.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)))
+        .chain(Reason::of_place(document, row.line, question.manner.asks_for_tests))
+        .collect()
+}
+
+fn explanation(signals: &Signals, chance: f32) -> String {
+    let values = signals.values();
+    let mut parts: Vec<(usize, f32)> =
+        MODEL.contributions(&values).into_iter().enumerate().collect();
+    parts.retain(|&(at, _)| !Signals::NAMES[at].starts_with("query"));
+    parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let parts = parts
+        .iter()
+        .take(EXPLAINED_SIGNALS)
+        .map(|&(at, effect)| format!("{}={:.2} {effect:+.1}", Signals::NAMES[at], values[at]));
+    format!("chance {:.1}%: {}", 100.0 * chance, parts.collect::<Vec<_>>().join(", "))
+}
+
+/// One offer for each exact match of a word list, with the score of the unit that it is in.
+pub(crate) fn exact_offers(
+    documents: &[Document],
+    units: &[Offer],
+    words: usize,
+    asks_for_tests: bool,
+) -> Vec<Offer> {
+    let mut scored: foldhash::HashMap<(usize, usize), &Offer> = foldhash::HashMap::default();
+    for unit in units {
+        if let Focus::Unit(span) = unit.focus {
+            scored.extend(
+                documents[unit.document]
+                    .hits_in(span)
+                    .iter()
+                    .map(|hit| ((unit.document, hit.line), unit)),
+            );
+        }
+    }
+    let mut offers = Vec::new();
+    for (index, document) in documents.iter().enumerate() {
+        for hit in &document.hits {
+            let unit = scored.get(&(index, hit.line));
+            let own_reasons = || {
+                Reason::of_matches(hit.patterns.len(), words, 1)
+                    .chain(Reason::of_place(document, hit.line, asks_for_tests))
+                    .collect()
+            };
+            let offer = Offer::at(
+                index,
+                hit.line,
+                unit.map_or_else(own_reasons, |unit| unit.reasons.clone()),
+            );
+            let (score, explanation) =
+                unit.map_or((0.0, None), |unit| (unit.score, unit.explanation.clone()));
+            offers.push(Offer {
+                pattern: usize::from(hit.patterns[0]),
+                score,
+                explanation,
+                ..offer
+            });
+        }
+    }
+    offers
+}

@@ -1,0 +1,200 @@
+//! Signals from history: churn, age, commits like the query, and what changes together.
+
+use super::bm25;
+use crate::document::Document;
+use crate::history::{History, Mark, Mode, line_key, term_key};
+use crate::query::Question;
+use crate::span::Span;
+use crate::text;
+
+/// In commits.
+const HALF_LIVES: [f32; 3] = [4.0, 40.0, 400.0];
+/// A line that stands more often in its file belongs to no commit in particular.
+const MOST_REPEATS: usize = 4;
+
+/// History as one query sees it.
+pub(crate) struct Past<'a> {
+    history: &'a History,
+    /// For each commit, how like the query its message is, from 0 to about 1.
+    likeness: Vec<f32>,
+    /// For each commit, what is left of it at each half-life.
+    decay: Vec<[f32; 3]>,
+}
+
+/// A commit's bearing on a place.
+#[derive(Clone, Copy)]
+pub(super) struct Touch {
+    pub commit: u16,
+    /// Below 1 if the line that shows it repeats, or is only beside the change.
+    weight: f32,
+    wrote: bool,
+}
+
+/// What a set of commits amounts to.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub churn: [f32; 3],
+    pub recency: f32,
+    pub written: f32,
+    pub likeness: f32,
+    pub like_commits: f32,
+}
+
+/// The touches on a document's lines, in line order, and the lines edited since HEAD.
+#[derive(Default)]
+pub(super) struct LinePast {
+    touches: Vec<(usize, Touch)>,
+    edited: Vec<usize>,
+}
+
+impl<'a> Past<'a> {
+    pub fn new(history: &'a History, question: &Question) -> Past<'a> {
+        let tables = &history.tables;
+        let commits = tables.focus.len();
+        let mut likeness = vec![0.0; commits];
+        if matches!(history.mode, Mode::Full | Mode::Shuffled) {
+            let mut total = 0.0;
+            for term in &question.terms {
+                let holders = tables.with_term(term_key(&term.text));
+                let weight = term.weight * bm25::rarity(holders.len().max(1), commits);
+                total += if holders.is_empty() { 0.3 * weight } else { weight };
+                for commit in holders.iter().map(|&commit| usize::from(commit)) {
+                    likeness[commit] += weight
+                        * bm25::frequency(
+                            1.0,
+                            f32::from(tables.message_lengths[commit]) / 8.0,
+                            0.25,
+                        );
+                }
+            }
+            likeness.iter_mut().for_each(|likeness| *likeness /= total.max(f32::MIN_POSITIVE));
+        }
+        let steps = HALF_LIVES.map(|half| 0.5_f32.powf(1.0 / half));
+        let older = |left: &[f32; 3]| {
+            Some([0, 1, 2].map(|at| if left[at] < 1e-12 { 0.0 } else { left[at] * steps[at] }))
+        };
+        Past {
+            history,
+            likeness,
+            decay: std::iter::successors(Some([1.0; 3]), older).take(commits).collect(),
+        }
+    }
+
+    fn of_path(&self, path: &str) -> (&[u16], &[Mark]) {
+        self.history.tables.of_file(path, self.history.mode == Mode::Shuffled)
+    }
+
+    pub(super) fn of_file(&self, path: &str) -> impl Iterator<Item = Touch> {
+        self.of_path(path).0.iter().map(|&commit| Touch { commit, weight: 1.0, wrote: true })
+    }
+
+    /// `committed` has the sorted keys of the file's lines at HEAD.
+    pub(super) fn of_lines(&self, document: &Document, committed: Option<&[u32]>) -> LinePast {
+        let marks = self.of_path(&document.project_path).1;
+        let lines = text::lines(document.text.as_str()).enumerate();
+        let mut keyed: Vec<(u32, usize)> = lines
+            .filter_map(|(line, (_, text))| Some((line_key(text.as_bytes())?, line)))
+            .collect();
+        keyed.sort_unstable();
+        let (mut past, mut marks, mut committed) = (LinePast::default(), marks, committed);
+        for same in keyed.chunk_by(|a, b| a.0 == b.0) {
+            let key = same[0].0;
+            if let Some(rest) = &mut committed {
+                *rest = &rest[rest.iter().take_while(|&&other| other < key).count()..];
+                past.edited.extend(
+                    same.iter().filter(|_| rest.first() != Some(&key)).map(|&(_, line)| line),
+                );
+            }
+            marks = &marks[marks.iter().take_while(|mark| mark.key < key).count()..];
+            for mark in
+                marks.iter().take_while(|mark| mark.key == key && same.len() <= MOST_REPEATS)
+            {
+                let weight = if mark.wrote { 1.0 } else { 0.7 } / same.len() as f32;
+                past.touches.extend(same.iter().map(|&(_, line)| {
+                    (line, Touch { commit: mark.commit, weight, wrote: mark.wrote })
+                }));
+            }
+        }
+        past.touches.sort_by_key(|&(line, _)| line);
+        past.edited.sort_unstable();
+        past
+    }
+
+    /// An edit that is not committed yet counts as a commit of its own, the newest.
+    pub(super) fn summarise(
+        &self,
+        touches: impl IntoIterator<Item = Touch>,
+        is_edited: bool,
+    ) -> Summary {
+        let mut sum = Summary::default();
+        if self.history.mode == Mode::CochangeOnly {
+            return sum;
+        }
+        if is_edited {
+            (sum.churn, sum.recency, sum.written) = ([1.0; 3], 1.0, 1.0);
+        }
+        for Touch { commit, weight, wrote } in touches {
+            let commit = usize::from(commit);
+            let (focus, recency) = (self.history.tables.focus[commit], 1.0 / (1.0 + commit as f32));
+            for (churn, left) in sum.churn.iter_mut().zip(self.decay[commit]) {
+                *churn += weight * focus * left;
+            }
+            sum.recency = sum.recency.max(weight * recency);
+            sum.written = sum.written.max(if wrote { weight * focus * recency } else { 0.0 });
+            sum.likeness = sum.likeness.max(weight * self.likeness[commit]);
+            sum.like_commits +=
+                weight * focus * self.likeness[commit].powi(3) * (0.3 + self.decay[commit][2]);
+        }
+        sum
+    }
+
+    /// For each of `places`, how much it changed together with the others that have a weight.
+    pub(super) fn cochange(&self, places: &[(f32, &[Touch])]) -> Vec<f32> {
+        if self.history.mode == Mode::ChurnOnly {
+            return vec![0.0; places.len()];
+        }
+        let pull = |weight: f32, touches: &[Touch]| weight / (touches.len() as f32).sqrt();
+        let mut pulls = vec![0.0; self.likeness.len()];
+        for &(weight, touches) in places.iter().filter(|(weight, _)| *weight > 0.0) {
+            touches.iter().for_each(|touch| {
+                pulls[usize::from(touch.commit)] += pull(weight, touches) * touch.weight
+            });
+        }
+        let together = |&(weight, touches): &(f32, &[Touch])| {
+            let others = |touch: &Touch| {
+                let commit = usize::from(touch.commit);
+                let pulled = (pulls[commit] - pull(weight, touches) * touch.weight).max(0.0);
+                pulled * touch.weight * self.history.tables.focus[commit].powi(2)
+            };
+            touches.iter().map(others).sum::<f32>() / (1.0 + touches.len() as f32).sqrt()
+        };
+        places.iter().map(together).collect()
+    }
+}
+
+impl LinePast {
+    /// Each commit that touched `span`, once.
+    pub fn touches(&self, span: Span) -> Vec<Touch> {
+        let from = |line| self.touches.partition_point(|&(other, _)| other < line);
+        let mut touches: Vec<Touch> = self.touches[from(span.start)..from(span.end)]
+            .iter()
+            .map(|&(_, touch)| touch)
+            .collect();
+        touches.sort_unstable_by_key(|touch| touch.commit);
+        touches.dedup_by(|next, kept| {
+            let is_same = next.commit == kept.commit;
+            if is_same {
+                (kept.weight, kept.wrote) =
+                    (kept.weight.max(next.weight), kept.wrote || next.wrote);
+            }
+            is_same
+        });
+        touches
+    }
+
+    pub fn is_edited(&self, span: Span) -> bool {
+        self.edited
+            .get(self.edited.partition_point(|&line| line < span.start))
+            .is_some_and(|&line| line < span.end)
+    }
+}

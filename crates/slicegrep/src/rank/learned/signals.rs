@@ -1,0 +1,147 @@
+//! Everything that the model may know about a unit. A name's first word is its group in an ablation.
+
+macro_rules! signals {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// "Relative" means as a share of the best candidate's. History signals are 0 without history.
+        #[derive(Clone, Copy, Default)]
+        pub(crate) struct Signals {
+            $($(#[$doc])* pub(super) $name: f32,)*
+        }
+
+        impl Signals {
+            pub const NAMES: &[&str] = &[$(stringify!($name),)*];
+
+            pub fn values(&self) -> [f32; Signals::NAMES.len()] {
+                [$(self.$name,)*]
+            }
+        }
+    };
+}
+
+signals! {
+    query_terms,
+    query_is_list,
+    query_is_report,
+    query_is_question,
+    query_asks_change,
+    query_asks_tests,
+
+    /// BM25 of the unit, relative, with a term's rarity taken among files.
+    text_unit,
+    /// The same with rarity taken among the candidate units.
+    text_unit_local,
+    /// The logarithm of the unit's rank by its own, its definition's and its file's BM25.
+    text_rank,
+    /// That blend itself, relative.
+    text_blend,
+    /// The unit's BM25 as a share of the best in its file.
+    text_in_file,
+    text_in_definition,
+    /// The share of the query's weight that occurs in the unit.
+    text_coverage,
+    text_code_coverage,
+    text_title_coverage,
+    /// The share of the weight of what the query writes as code.
+    text_name_coverage,
+    /// The weightiest term present, as a share of the query's weightiest.
+    text_rarest,
+    text_hit_lines,
+    text_previous,
+    text_next,
+    text_definition,
+    text_definition_rank,
+    text_definition_coverage,
+    /// Coverage by the class or module around the definition.
+    text_parent_coverage,
+    /// Coverage by the opening lines of the definition's doc comment.
+    text_summary_coverage,
+    /// The share of the typed words that those lines hold.
+    text_summary_words,
+    /// The largest such share among all candidates.
+    text_summary_best,
+
+    /// The most coverage by one line.
+    proximity_line,
+    /// The share of the title's word pairs that stand together in the unit.
+    proximity_pairs,
+    proximity_definition_pairs,
+
+    /// Coverage by the definition's name.
+    name_coverage,
+    /// The share of the name's subwords that the query has.
+    name_share,
+    /// The weight of the query's term for the whole name, if it has one.
+    name_whole,
+    /// The same, if the query writes it as code.
+    name_as_code,
+    name_parent_coverage,
+    name_parent_whole,
+    name_file_coverage,
+    name_file_share,
+    name_folder_coverage,
+
+    file_text,
+    /// BM25 of the names that the file defines, relative.
+    file_definitions,
+    file_coverage,
+    file_rank,
+    /// The blend of the file's best unit.
+    file_best_unit,
+    /// The file's share of all units' sharpened blends.
+    file_mass,
+    file_size,
+    file_is_source,
+    file_is_test,
+    file_is_code,
+    file_is_header,
+    /// A module's front: `__init__`, `index`, `mod` or `lib`.
+    file_is_front,
+
+    place_lines,
+    place_bytes,
+    place_definition_lines,
+    place_is_function,
+    place_is_type,
+    place_has_signature,
+    /// Lines from the signature to the unit.
+    place_offset,
+    place_ends_definition,
+    place_in_file,
+    place_ends_file,
+    place_is_private,
+    place_is_test,
+    place_comments,
+    place_imports,
+    place_branches,
+
+    /// The best units name this unit's definition.
+    graph_callee,
+    /// This unit names the definitions of the best units.
+    graph_caller,
+    /// The best units of other files name what this file defines.
+    graph_file_callee,
+    /// The BM25 of the file's test, or of the test's subject.
+    graph_twin,
+
+    /// Commits to the file, halving in worth every 4, 40 and 400 commits; relative.
+    history_file_days,
+    history_file_weeks,
+    history_file_months,
+    history_file_recency,
+    /// The best likeness between the query and the message of a commit to the file.
+    history_file_likeness,
+    history_file_like_commits,
+    history_file_cochange,
+    history_unit_days,
+    history_unit_weeks,
+    history_unit_months,
+    history_unit_recency,
+    /// The recency of the last commit that wrote one of its lines, discounted by the commit's breadth.
+    history_unit_written,
+    history_unit_likeness,
+    history_unit_like_commits,
+    history_unit_cochange,
+    history_definition_weeks,
+    history_definition_months,
+    history_definition_likeness,
+}

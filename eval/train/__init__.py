@@ -1,0 +1,1 @@
+"""Trains the ranker. See docs/ranking.md."""
