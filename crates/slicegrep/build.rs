@@ -4,8 +4,16 @@ use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-const CACHED_CODE: &[&str] =
-    &["src/cache", "src/history", "src/outline", "src/text", "src/files/read.rs", "src/span.rs"];
+const CACHED_CODE: &[&str] = &[
+    "src/cache",
+    "src/history",
+    "src/index",
+    "src/files/entry.rs",
+    "src/outline",
+    "src/text",
+    "src/files/read.rs",
+    "src/span.rs",
+];
 
 fn main() {
     let mut hasher = DefaultHasher::new();

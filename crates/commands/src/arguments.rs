@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use clap::{ColorChoice, Parser};
-use slicegrep::{Boundary, Objective, Options};
+use slicegrep::{Boundary, Cache, Objective, Options};
 
 /// The budget of a text report unless one is given.
 pub(crate) const DEFAULT_BUDGET: usize = 2000;
@@ -53,6 +53,9 @@ pub(crate) struct Arguments {
     /// After the report, say why each slice ranks where it does
     #[arg(long)]
     explain: bool,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
     /// Print JSON instead of the text report
     #[arg(long)]
     pub json: bool,
@@ -150,6 +153,7 @@ impl Arguments {
         options.no_ignore = self.no_ignore;
         options.follow = self.follow;
         options.explain = self.explain;
+        options.cache = if self.no_cache { Cache::Off } else { Cache::Default };
         options
     }
 }

@@ -7,8 +7,8 @@ use std::io::{self, IsTerminal, Read, Write};
 use clap::ColorChoice;
 
 use crate::arguments::Arguments;
-use crate::mcp;
 use crate::modes::{self, Mode};
+use crate::{cache, mcp};
 
 const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
@@ -36,6 +36,9 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
         Mode::Search(arguments) => return search(&arguments),
         Mode::Serve { roots } => mcp::serve(roots)?,
         Mode::Completions { shell, name } => print(&modes::completions(shell, name))?,
+        Mode::Index(folder) => print(cache::index(&folder)?.as_bytes())?,
+        Mode::CacheInfo => print(cache::info()?.as_bytes())?,
+        Mode::CacheClear(folder) => print(cache::clear(folder.as_deref())?.as_bytes())?,
         Mode::Manual => print(&modes::manual()?)?,
     }
     Ok(SUCCESS)

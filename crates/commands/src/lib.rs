@@ -2,8 +2,10 @@
 #![doc(hidden)]
 
 mod arguments;
+mod cache;
 mod command;
 mod mcp;
 mod modes;
+mod progress;
 
 pub use command::main;

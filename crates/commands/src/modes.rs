@@ -12,6 +12,7 @@ use crate::arguments::Arguments;
 const USAGE: &str = "\
 slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
        slicegrep --mcp [--root <DIR>]...
+       slicegrep --index <DIR> | --cache-info | --cache-clear [DIR]
        slicegrep --completions <SHELL>
        slicegrep --man";
 
@@ -20,6 +21,9 @@ pub(crate) enum Mode {
     Serve { roots: Vec<PathBuf> },
     Completions { shell: Shell, name: &'static str },
     Manual,
+    Index(PathBuf),
+    CacheInfo,
+    CacheClear(Option<PathBuf>),
 }
 
 #[derive(Args)]
@@ -31,6 +35,15 @@ struct Switches {
     /// With --mcp, refuse every path outside this folder (repeatable)
     #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with = "Arguments")]
     root: Vec<PathBuf>,
+    /// Build all of a folder's cache now; searches otherwise build it bit by bit
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    index: Option<PathBuf>,
+    /// Show where the cache is and what each project takes of it
+    #[arg(long, exclusive = true)]
+    cache_info: bool,
+    /// Delete the cache, or only that of a folder's project
+    #[arg(long, value_name = "DIR", exclusive = true)]
+    cache_clear: Option<Option<PathBuf>>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     completions: Option<Shell>,
@@ -49,6 +62,12 @@ impl Mode {
             Mode::Serve { roots: switches.root }
         } else if let Some(shell) = switches.completions {
             Mode::Completions { shell, name: if is_short { "fr" } else { "slicegrep" } }
+        } else if let Some(folder) = switches.index {
+            Mode::Index(folder)
+        } else if switches.cache_info {
+            Mode::CacheInfo
+        } else if let Some(folder) = switches.cache_clear {
+            Mode::CacheClear(folder)
         } else if switches.man {
             Mode::Manual
         } else {

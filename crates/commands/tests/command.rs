@@ -1,66 +1,24 @@
 //! The command line, from outside.
 
-use std::fs;
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+mod shell;
+
+use std::io::Read;
 
 use serde_json::Value;
-use tempfile::TempDir;
+use shell::{Shell, feed};
 
-struct Shell(TempDir);
-
-struct Done {
-    status: i32,
-    out: String,
-    err: String,
+fn project() -> Shell {
+    let shell = Shell::empty();
+    let many: String =
+        (0..5000).map(|n| format!("def job_{n}(rate):\n    return rate + {n}\n\n")).collect();
+    shell.write("project/jobs.py", &many);
+    shell.write("project/notes.txt", "one\ntwo\n--force it\nfour\nfive\n");
+    shell
 }
-
-impl Shell {
-    fn new() -> Shell {
-        let shell = Shell(TempDir::new().unwrap());
-        let many: String =
-            (0..5000).map(|n| format!("def job_{n}(rate):\n    return rate + {n}\n\n")).collect();
-        fs::create_dir(shell.0.path().join("project")).unwrap();
-        fs::write(shell.0.path().join("project/jobs.py"), many).unwrap();
-        fs::write(shell.0.path().join("project/notes.txt"), "one\ntwo\n--force it\nfour\nfive\n")
-            .unwrap();
-        shell
-    }
-
-    fn command(&self, program: &str, arguments: &[&str]) -> Command {
-        let mut command = Command::new(program);
-        command.args(arguments).current_dir(self.0.path().join("project"));
-        command.env("SLICEGREP_CACHE_DIR", self.0.path().join("cache"));
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        command
-    }
-
-    fn feed(&self, program: &str, arguments: &[&str], input: &str) -> Done {
-        let mut child = self.command(program, arguments).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Done {
-            status: output.status.code().unwrap(),
-            out: text(output.stdout),
-            err: text(output.stderr),
-        }
-    }
-
-    fn run(&self, arguments: &[&str]) -> Done {
-        self.feed(SLICEGREP, arguments, "")
-    }
-
-    fn json(&self, arguments: &[&str]) -> Value {
-        serde_json::from_str(&self.run(&[&["--json"], arguments].concat()).out).unwrap()
-    }
-}
-
-const SLICEGREP: &str = env!("CARGO_BIN_EXE_slicegrep");
 
 #[test]
 fn the_status_tells_a_match_from_none_from_an_error() {
-    let shell = Shell::new();
+    let shell = project();
     assert_eq!(shell.run(&[".", "four"]).status, 0);
     assert_eq!(shell.run(&[".", "eleven"]).status, 1);
     for (arguments, cause) in [
@@ -84,7 +42,7 @@ fn the_status_tells_a_match_from_none_from_an_error() {
 
 #[test]
 fn text_is_capped_by_default_and_json_is_not() {
-    let shell = Shell::new();
+    let shell = project();
     let text = shell.run(&[".", "rate"]).out;
     assert!(text.lines().next().unwrap().contains("of 2000 tokens") && text.len() <= 9000);
     let json = shell.json(&[".", "rate"]);
@@ -93,7 +51,7 @@ fn text_is_capped_by_default_and_json_is_not() {
 
 #[test]
 fn json_has_its_keys_and_the_chunks_of_the_text() {
-    let shell = Shell::new();
+    let shell = project();
     let (json, text) = (
         shell.json(&[".", "job_7", "--budget", "300"]),
         shell.run(&[".", "job_7", "--budget", "300"]).out,
@@ -121,7 +79,7 @@ fn json_has_its_keys_and_the_chunks_of_the_text() {
 
 #[test]
 fn context_flags_work_as_in_grep() {
-    let shell = Shell::new();
+    let shell = project();
     let lines = |flags: &[&str]| {
         shell.json(&[&["notes.txt", "force"], flags].concat())["chunks"][0]["code"].clone()
     };
@@ -133,16 +91,16 @@ fn context_flags_work_as_in_grep() {
 
 #[test]
 fn fr_is_the_same_command_and_reads_a_pattern_from_its_input() {
-    let shell = Shell::new();
+    let shell = project();
     assert_eq!(
-        shell.feed(env!("CARGO_BIN_EXE_fr"), &[".", "-"], "job_12\n").out,
+        feed(shell.command_of(env!("CARGO_BIN_EXE_fr"), &[".", "-"]), "job_12\n").out,
         shell.run(&[".", "job_12"]).out
     );
 }
 
 #[test]
 fn colour_is_for_terminals_unless_asked_for() {
-    let shell = Shell::new();
+    let shell = project();
     assert!(!shell.run(&["--color", ".", "four"]).out.contains('\x1b'));
     assert!(shell.run(&[".", "four", "--color", "always"]).out.contains("\x1b[1;31mfour\x1b[0m"));
 }
@@ -150,19 +108,45 @@ fn colour_is_for_terminals_unless_asked_for() {
 #[cfg(unix)]
 #[test]
 fn a_named_pipe_is_searched() {
+    let shell = project();
     assert!(
-        Shell::new()
-            .feed(SLICEGREP, &["/dev/stdin", "two"], "one\ntwo\n")
-            .out
-            .contains("/dev/stdin:1-2")
+        feed(shell.command(&["/dev/stdin", "two"]), "one\ntwo\n").out.contains("/dev/stdin:1-2")
     );
 }
 
 #[test]
 fn a_closed_pipe_ends_the_program_quietly() {
-    let shell = Shell::new();
-    let mut child = shell.command(SLICEGREP, &[".", "rate", "--budget", "0"]).spawn().unwrap();
+    let shell = project();
+    let mut child = shell.command(&[".", "rate", "--budget", "0"]).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
+}
+
+#[test]
+fn each_history_mode_keeps_its_own_part() {
+    let reasons = |mode: &str| {
+        let shell = Shell::empty().with("SLICEGREP_HISTORY", mode);
+        shell.git(&["init"]);
+        for step in 0..9 {
+            let (file, message) = if step < 7 {
+                ("notes.txt", "Take notes")
+            } else {
+                ("pay.py", "Fix rounding of the amount")
+            };
+            shell.write(
+                &format!("project/{file}"),
+                &format!("def pay(invoice):\n    return invoice.amount * {step}\n"),
+            );
+            shell.git(&["add", "."]);
+            shell.git(&["commit", "-m", message]);
+        }
+        let reasons = shell.json(&["pay.py", "fix rounding of the invoice amount"])["chunks"][0]["rank_reason"].to_string();
+        ["similar_commit", "recently_changed"].map(|reason| reasons.contains(reason))
+    };
+    assert_eq!(reasons("full"), [true, true]);
+    assert_eq!(reasons("churn-only"), [false, true]);
+    for mode in ["off", "cochange-only", "shuffled"] {
+        assert_eq!(reasons(mode), [false, false], "{mode}");
+    }
 }

@@ -19,6 +19,9 @@ mod engine;
 mod error;
 mod files;
 mod history;
+mod index;
+#[doc(hidden)]
+pub mod internal;
 mod layout;
 mod options;
 mod outline;

@@ -101,6 +101,10 @@ impl Options {
         }
     }
 
+    pub(crate) fn filters_files(&self) -> bool {
+        !self.globs.is_empty() || !self.types.is_empty()
+    }
+
     pub(crate) fn is_capped(&self) -> bool {
         self.budget > 0
     }

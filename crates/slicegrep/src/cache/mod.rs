@@ -1,20 +1,50 @@
 //! What is kept between searches. It only accelerates: no report depends on it.
 
+mod blocks;
+mod fill;
 mod memory;
 mod outlines;
+mod segment;
+mod shelf;
 mod store;
+#[cfg(test)]
+mod tests;
+mod upkeep;
 
 use std::path::{Path, PathBuf};
 
+pub use fill::Step;
+pub(crate) use fill::{Maker, Shift};
 pub(crate) use memory::Memory;
 pub(crate) use outlines::Outlines;
+pub(crate) use segment::{Head, Segment};
+pub(crate) use shelf::{Held, Shelf};
 pub(crate) use store::Store;
+pub use upkeep::Cached;
+pub(crate) use upkeep::projects;
 
+use crate::error::{Error, Result};
 use crate::files::Root;
 use crate::options::{Cache, Options};
 
+const DEFAULT_MEGABYTES: u64 = 2048;
+
+/// The bytes that the cache may take.
+pub(crate) fn cap() -> Result<u64> {
+    let given = std::env::var_os("SLICEGREP_CACHE_MB").unwrap_or_default();
+    let megabytes = match &*given.to_string_lossy() {
+        "" => DEFAULT_MEGABYTES,
+        text => text.parse().map_err(|_| {
+            Error::InvalidOption(format!(
+                "SLICEGREP_CACHE_MB is {text:?}; give a whole number of megabytes"
+            ))
+        })?,
+    };
+    Ok(megabytes.min(1 << 30) << 20)
+}
+
 /// The folder of all projects' caches.
-fn home(cache: &Cache) -> Option<PathBuf> {
+pub(crate) fn home(cache: &Cache) -> Option<PathBuf> {
     let folder = match cache {
         Cache::Off => return None,
         Cache::At(folder) => folder.clone(),
@@ -32,20 +62,23 @@ fn home(cache: &Cache) -> Option<PathBuf> {
 }
 
 /// The store for a search of `root`: its repository's, or else that of a folder above that has one.
-pub(crate) fn open(root: &Root, options: &Options) -> Option<Store> {
-    let home = home(&options.cache)?;
-    // Nothing is ever written inside the searched tree.
-    if root.file.is_none() && home.starts_with(&root.folder) {
-        return None;
-    }
-    let store = |project: &Path| Store::new(&home, project);
+pub(crate) fn open(root: &Root, options: &Options) -> Result<Option<Store>> {
+    let cap = cap()?;
+    let is_barred = |home: &PathBuf| match &root.file {
+        Some(file) => file.is_private,
+        // Nothing is ever written inside the searched tree.
+        None => home.starts_with(&root.folder),
+    };
+    let Some(home) = home(&options.cache).filter(|home| cap > 0 && !is_barred(home)) else {
+        return Ok(None);
+    };
+    let store = |project: &Path| Store::new(&home, project, cap);
     let existing =
         || root.folder.ancestors().map(store).filter(|store| store.folder.is_dir()).last();
-    Some(
-        root.repository
-            .as_deref()
-            .map(store)
-            .or_else(existing)
-            .unwrap_or_else(|| store(&root.folder)),
-    )
+    Ok(root
+        .repository
+        .as_deref()
+        .map(store)
+        .or_else(existing)
+        .or_else(|| Some(store(&root.folder))))
 }

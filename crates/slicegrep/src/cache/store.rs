@@ -1,31 +1,39 @@
 //! One project's folder in the cache. Any failure reads as an absent entry and writes nothing.
 
-use std::fs::{self, DirBuilder};
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// Changes with the code that fills the cache, so another version's entries are never read.
-pub(super) const VERSION: &str = env!("SLICEGREP_CACHE_VERSION");
-/// Holds the path of the project that a folder is for.
+const VERSION: &str = env!("SLICEGREP_CACHE_VERSION");
+/// Holds the path of the project that a folder is for. Its time is that of the project's last use.
 pub(super) const LABEL: &str = "project";
+/// Keeps backups, and searches of a folder above, out of the folder.
+pub(super) const TAG: &str = "CACHEDIR.TAG";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     pub(super) folder: PathBuf,
-    pub(super) project: PathBuf,
+    /// The bytes that all projects' folders may take together.
+    pub(super) cap: u64,
+    pub(super) written: Arc<AtomicU64>,
+    project: PathBuf,
 }
 
 impl Store {
-    pub(super) fn new(home: &Path, project: &Path) -> Store {
+    pub(super) fn new(home: &Path, project: &Path, cap: u64) -> Store {
         let name = format!("{:016x}-{VERSION}", xxh3_64(project.as_os_str().as_encoded_bytes()));
-        Store { folder: home.join(name), project: project.to_owned() }
+        Store { folder: home.join(name), cap, written: Arc::default(), project: project.to_owned() }
     }
 
     pub fn get<T: bitcode::DecodeOwned>(&self, name: &str) -> Option<T> {
-        let bytes = fs::read(self.folder.join(name)).ok()?;
+        let path = self.folder.join(name);
+        let bytes = path.is_file().then(|| fs::read(path).ok())??;
         let (body, sum) = bytes.split_last_chunk()?;
         (self.checksum(name, body) == u64::from_le_bytes(*sum))
             .then(|| bitcode::decode(body).ok())?
@@ -37,6 +45,10 @@ impl Store {
         let _ = self.publish(name, &bytes);
     }
 
+    pub(super) fn remove(&self, name: &str) {
+        let _ = fs::remove_file(self.folder.join(name));
+    }
+
     /// Covers the name too, so that an entry is no good under another name, project or version.
     pub(super) fn checksum(&self, name: &str, bytes: &[u8]) -> u64 {
         let folder = self.folder.file_name().unwrap_or_default().as_encoded_bytes();
@@ -46,28 +58,46 @@ impl Store {
     /// Readers see the old entry or the new one, never a part. There is no sync: what a crash
     /// leaves fails its checksum.
     pub(super) fn publish(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file = NamedTempFile::new_in(&self.folder).or_else(|_| {
-            self.create()?;
-            NamedTempFile::new_in(&self.folder)
+        let path = self.folder.join(name);
+        replace(&path, bytes).or_else(|_| {
+            self.create(path.parent().unwrap_or(&self.folder))?;
+            replace(&path, bytes)
         })?;
-        file.write_all(bytes)?;
-        file.persist(self.folder.join(name)).map(drop).map_err(|failure| failure.error)
+        self.written.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        Ok(())
     }
 
-    pub(super) fn create(&self) -> io::Result<()> {
+    /// The right to write into the folder `kind`, until the file is closed or its process dies.
+    /// `None` if another has it.
+    pub(super) fn lock(&self, kind: &str, waits: bool) -> io::Result<Option<File>> {
+        let folder = self.folder.join(kind);
+        self.create(&folder)?;
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options.create(true).read(true).append(true).open(folder.join(".lock"))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) if waits => file.lock().map(|()| Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            // Without locks two writers may do the same work, which harms neither.
+            Err(TryLockError::Error(_)) => Ok(Some(file)),
+        }
+    }
+
+    /// `folder` is the store's own or one inside it.
+    fn create(&self, folder: &Path) -> io::Result<()> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(&self.folder)?;
-        // Keeps backups, and searches of a folder above, out of it.
-        let tag = "Signature: 8a477f597d28d172789f06886806bc55\n";
-        for (name, text) in
-            [("CACHEDIR.TAG", tag.as_bytes()), (LABEL, self.project.as_os_str().as_encoded_bytes())]
-        {
-            let mut file = NamedTempFile::new_in(&self.folder)?;
-            file.write_all(text)?;
-            file.persist(self.folder.join(name))?;
-        }
-        Ok(())
+        builder.recursive(true).create(folder)?;
+        replace(&self.folder.join(TAG), b"Signature: 8a477f597d28d172789f06886806bc55\n")?;
+        replace(&self.folder.join(LABEL), self.project.as_os_str().as_encoded_bytes())
     }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -11,6 +11,7 @@ use crate::document::{Document, Text};
 use crate::error::Result;
 use crate::files::{Class, FileId, Tree};
 use crate::history::{History, Mode};
+use crate::index::{Index, Rest};
 use crate::options::{Boundary, Options};
 use crate::outline::Outline;
 use crate::query::{Marker, Matcher, Question};
@@ -26,22 +27,23 @@ pub(super) struct Corpus<'a> {
     pub tree: &'a Tree,
     pub options: &'a Options,
     searcher: &'a Searcher,
-    store: Option<Store>,
+    pub store: Option<Store>,
+    pub index: Option<Index>,
     history_mode: Mode,
-    all: Vec<FileId>,
 }
 
 impl<'a> Corpus<'a> {
     pub fn new(tree: &'a Tree, options: &'a Options, searcher: &'a Searcher) -> Result<Corpus<'a>> {
-        let (store, history_mode) = (cache::open(&tree.root, options), Mode::from_environment()?);
-        Ok(Corpus {
-            tree,
-            options,
-            searcher,
-            store,
-            history_mode,
-            all: (0..tree.files.len()).collect(),
-        })
+        let (store, history_mode) = (cache::open(&tree.root, options)?, Mode::from_environment()?);
+        let index = store
+            .as_ref()
+            .filter(|_| tree.root.file.is_none())
+            .map(|store| Index::open(store, tree));
+        Ok(Corpus { tree, options, searcher, store, index, history_mode })
+    }
+
+    fn everything(&self) -> Rest {
+        Rest { files: (0..self.tree.files.len()).collect(), binary: 0 }
     }
 
     pub fn history(&self) -> Option<History> {
@@ -49,19 +51,17 @@ impl<'a> Corpus<'a> {
         History::load(worktree, self.history_mode, self.store.as_ref(), &self.searcher.histories)
     }
 
-    /// For each of `documents`, the keys of its file's lines at HEAD.
-    pub fn committed_lines(
-        &self,
-        history: &History,
-        documents: &[Document],
-    ) -> Vec<Option<Vec<u32>>> {
-        let paths: Vec<&str> =
-            documents.iter().map(|document| document.project_path.as_str()).collect();
-        history.committed_lines(&paths, self.store.as_ref())
+    /// For each of `paths` in the project, the keys of its lines at HEAD.
+    pub fn committed_lines(&self, history: &History, paths: &[&str]) -> Vec<Option<Vec<u32>>> {
+        history.committed_lines(paths, self.store.as_ref())
     }
 
     pub fn survey(&self, matcher: &Matcher) -> Result<Survey> {
-        Survey::take(self.tree, &self.all, matcher, self.options)
+        let rest =
+            self.index.as_ref().map_or_else(|| self.everything(), |index| index.narrow(matcher));
+        let mut survey = Survey::take(self.tree, &rest.files, matcher, self.options)?;
+        survey.skips.binary += rest.binary;
+        Ok(survey)
     }
 
     /// Looks only at the files that matched in `earlier`.
@@ -71,7 +71,15 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn census(&self, question: &Question) -> Result<Census> {
-        Census::take(self.tree, &self.all, &question.set, self.options)
+        let (counted, rest) = self
+            .index
+            .as_ref()
+            .map_or_else(|| (Vec::new(), self.everything()), |index| index.count(&question.terms));
+        let mut census = Census::take(self.tree, &rest.files, &question.set, self.options)?;
+        census.skips.binary += rest.binary;
+        census.files.extend(counted);
+        census.files.sort_by_key(|found| found.file);
+        Ok(census)
     }
 
     /// As many of `files` as `bytes` hold, and always the first. Secret files are never among them.

@@ -8,11 +8,15 @@ mod message;
 mod named;
 mod names;
 mod pointers;
+mod pool;
+mod prepare;
 mod question;
 mod route;
 mod searcher;
+mod upkeep;
 mod words;
 
+pub use prepare::{Prepared, prepare};
 pub use searcher::{Searcher, search};
 
 #[cfg(feature = "training")]

@@ -57,8 +57,9 @@ impl Study {
     ) -> T {
         let (question, history) = (&self.question, self.history.as_ref());
         let past = history.map(|history| Past::new(history, question));
+        let paths: Vec<&str> = documents.iter().map(|it| it.project_path.as_str()).collect();
         let committed =
-            history.map(|history| corpus.committed_lines(history, documents)).unwrap_or_default();
+            history.map(|history| corpus.committed_lines(history, &paths)).unwrap_or_default();
         work(&Evidence {
             documents,
             question,

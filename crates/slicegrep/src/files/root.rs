@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
+use std::sync::Arc;
+
 use super::fence::Fence;
 use super::{Entry, is_secret};
 use crate::error::{Error, Result};
@@ -31,7 +33,9 @@ pub(crate) struct Root {
 #[derive(Clone, Debug)]
 pub(crate) struct NamedFile {
     pub entry: Entry,
-    pub piped: Option<Vec<u8>>,
+    pub piped: Option<Arc<Vec<u8>>>,
+    /// Its lines may be shown because it was named, but nothing of it may be cached.
+    pub is_private: bool,
 }
 
 impl Root {
@@ -66,12 +70,22 @@ impl Root {
             let piped =
                 (!metadata.is_file()).then(|| drain(opened)).transpose().map_err(unreadable)?;
             let names = [Some(full.clone()), full.canonicalize().ok()];
-            let secret = options.guarded
-                && names.iter().flatten().filter_map(|path| path.file_name()).any(is_secret);
-            let mut entry =
-                Entry::new(full.file_name().unwrap_or_default().into(), &metadata, secret);
+            let secret = names.iter().flatten().filter_map(|path| path.file_name()).any(is_secret);
+            let mut entry = Entry::new(
+                &folder_of(&full),
+                full.file_name().unwrap_or_default().into(),
+                &metadata,
+                secret && options.guarded,
+            );
             entry.size = piped.as_ref().map_or(entry.size, |bytes| bytes.len() as u64);
-            (folder_of(&full), Some(NamedFile { entry, piped }))
+            (
+                folder_of(&full),
+                Some(NamedFile {
+                    entry,
+                    is_private: secret || piped.is_some(),
+                    piped: piped.map(Arc::new),
+                }),
+            )
         };
         let folder = folder.canonicalize().map_err(unreadable)?;
         let repository = folder.ancestors().find(|at| at.join(".git").exists()).map(Path::to_owned);

@@ -8,12 +8,15 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::filter::Filter;
 use super::ignores::{Ignores, Markers};
-use super::{Entry, GitFolders, Passed, Root, is_secret};
+use super::listing::{Folder, Listing};
+use super::watch::{Changes, Watch, has_other_names};
+use super::{Entry, GitFolders, Root, is_secret};
 use crate::error::Result;
 use crate::options::Options;
 
@@ -33,26 +36,30 @@ const DEPENDENCY_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 /// Bounds the recursion.
 const DEEPEST: usize = 256;
 
-pub(super) fn walk(root: &Root, options: &Options) -> Result<(Vec<Entry>, Passed)> {
-    let walker = Walker { root, options, filter: Filter::new(options, root.typed())? };
-    let ignores =
-        if options.no_ignore { Ignores::default() } else { Ignores::at_root(&root.folder) };
+/// With a `watch` and its changes, what is untouched of the `earlier` listing is kept.
+pub(super) fn walk(
+    root: &Root,
+    options: &Options,
+    ignores: &Ignores,
+    watch: Option<(&Watch, &Changes)>,
+    earlier: Option<&Arc<Listing>>,
+) -> Result<Arc<Listing>> {
+    let walker = Walker { root, options, watch, filter: Filter::new(options, root.typed())? };
     let top = Place {
         path: PathBuf::new(),
         real: options.follow.then(|| root.folder.clone()),
         parent: None,
         depth: 0,
     };
-    let listing = walker.list(&top, &ignores);
+    let listing = walker.renew(&top, ignores, earlier);
     options.check_cancelled()?;
-    let mut all = (Vec::new(), Passed::default());
-    listing.flatten(&mut all.0, &mut all.1);
-    Ok(all)
+    Ok(listing)
 }
 
 struct Walker<'a> {
     root: &'a Root,
     options: &'a Options,
+    watch: Option<(&'a Watch, &'a Changes)>,
     filter: Filter,
 }
 
@@ -64,81 +71,96 @@ struct Place<'a> {
     depth: usize,
 }
 
-#[derive(Default)]
-struct Listing {
-    files: Vec<Entry>,
-    /// Each with the number of `files` that sort before it.
-    folders: Vec<(usize, Listing)>,
-    passed: Passed,
-}
-
-impl Listing {
-    fn flatten(self, files: &mut Vec<Entry>, passed: &mut Passed) {
-        passed.links += self.passed.links;
-        passed.unreadable += self.passed.unreadable;
-        passed.too_deep += self.passed.too_deep;
-        passed.ignored += self.passed.ignored;
-        let (mut own, mut taken) = (self.files.into_iter(), 0);
-        for (position, folder) in self.folders {
-            files.extend(own.by_ref().take(position - taken));
-            taken = position;
-            folder.flatten(files, passed);
-        }
-        files.extend(own);
-    }
-}
-
 fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|other| name == *other)
 }
 
 impl Walker<'_> {
-    fn list(&self, place: &Place, outer: &Ignores) -> Listing {
+    fn renew(
+        &self,
+        place: &Place,
+        outer: &Ignores,
+        earlier: Option<&Arc<Listing>>,
+    ) -> Arc<Listing> {
+        let folder = self.root.folder.join(&place.path);
+        // The watch is set before the folder is read, so that no change falls between the two.
+        let conditions = self.watch.and_then(|(watch, _)| Some((watch.add(&folder)?, outer.key())));
+        if let (Some(earlier), Some((_, changes))) = (earlier, self.watch)
+            && earlier.conditions == conditions
+            && earlier.is_untouched(changes)
+        {
+            return Arc::clone(earlier);
+        }
+        let mut listing = self.list(place, &folder, outer, earlier.map(Arc::as_ref));
+        listing.conditions = conditions;
+        listing.is_volatile |= conditions.is_none()
+            || listing.passed.unreadable > 0
+            || listing.folders.iter().any(|it| it.listing.is_volatile);
+        earlier
+            .filter(|earlier| listing.repeats(earlier))
+            .map_or_else(|| Arc::new(listing), Arc::clone)
+    }
+
+    fn list(
+        &self,
+        place: &Place,
+        folder: &Path,
+        outer: &Ignores,
+        earlier: Option<&Listing>,
+    ) -> Listing {
         let mut listing = Listing::default();
         if self.options.check_cancelled().is_err() {
             return listing;
         }
-        let folder = self.root.folder.join(&place.path);
-        let Ok(children) = children(&folder) else {
+        let Ok(children) = children(folder) else {
             listing.passed.unreadable += 1;
             return listing;
         };
         let mut inner = None;
         if place.depth > 0 && !self.options.no_ignore {
-            let has = |name: &str| {
-                children.binary_search_by(|(other, _)| other.as_os_str().cmp(name.as_ref())).is_ok()
+            let find = |name: &str| {
+                children.binary_search_by(|(other, _)| other.as_os_str().cmp(name.as_ref())).ok()
             };
-            let markers =
-                Markers { git: has(".git"), gitignore: has(".gitignore"), ignore: has(".ignore") };
-            if DEPENDENCY_MARKS.iter().any(|mark| has(mark))
-                || (markers.git && GitFolders::of(&folder).is_linked_worktree())
+            let [git, gitignore, ignore] = [".git", ".gitignore", ".ignore"].map(find);
+            let is_link =
+                |at: usize| children[at].1.file_type().is_ok_and(|kind| kind.is_symlink());
+            // A repository's or a link's rules are in a file elsewhere.
+            listing.is_volatile = git.is_some() || gitignore.into_iter().chain(ignore).any(is_link);
+            if DEPENDENCY_MARKS.iter().any(|mark| find(mark).is_some())
+                || (git.is_some() && GitFolders::of(folder).is_linked_worktree())
             {
                 listing.passed.ignored += 1;
                 return listing;
             }
-            inner = outer.enter(&folder, markers);
+            let markers = Markers {
+                git: git.is_some(),
+                gitignore: gitignore.is_some(),
+                ignore: ignore.is_some(),
+            };
+            inner = outer.enter(folder, markers, None);
         }
         let ignores = inner.as_ref().unwrap_or(outer);
 
         let mut folders = Vec::new();
         for (name, child) in children {
-            match self.visit(place, &name, &child, ignores, &mut listing) {
-                Ok(Some(folder)) => folders.push((listing.files.len(), folder)),
+            match self.visit((place, folder), &name, &child, ignores, &mut listing) {
+                Ok(Some(place)) => folders.push((name, listing.files.len(), place)),
                 Ok(None) => {}
                 Err(_) => listing.passed.unreadable += 1,
             }
         }
-        listing.folders = folders
-            .par_iter()
-            .map(|(position, folder)| (*position, self.list(folder, ignores)))
-            .collect();
+        let enter = |(name, position, place): (OsString, usize, Place)| {
+            let listing = self.renew(&place, ignores, earlier.and_then(|it| it.folder(&name)));
+            Folder { name, position, listing }
+        };
+        listing.folders = folders.into_par_iter().map(enter).collect();
         listing
     }
 
     /// Adds a file to `listing`, or returns a folder to enter.
     fn visit<'p>(
         &self,
-        place: &'p Place<'p>,
+        (place, folder): (&'p Place<'p>, &Path),
         name: &OsStr,
         child: &DirEntry,
         ignores: &Ignores,
@@ -171,7 +193,8 @@ impl Walker<'_> {
                 Some((real, metadata)) => (real.file_name().is_some_and(is_secret), metadata),
                 None => (false, child.metadata()?),
             };
-            listing.files.push(Entry::new(path, &metadata, secret || is_secret(name)));
+            listing.is_volatile |= has_other_names(&metadata);
+            listing.files.push(Entry::new(folder, path, &metadata, secret || is_secret(name)));
         } else if kind.is_dir() {
             let real = target
                 .map(|(real, _)| real)

@@ -99,8 +99,7 @@ impl Matcher {
         if let [only] = &self.patterns[..] {
             return only.plain();
         }
-        let sources =
-            || self.patterns.iter().map(|pattern| pattern.source.as_str()).collect::<Vec<_>>();
+        let sources = || self.patterns.iter().map(Pattern::source).collect::<Vec<_>>();
         self.any.get_or_init(|| compile(&sources()).ok()).as_ref()
     }
 

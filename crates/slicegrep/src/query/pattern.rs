@@ -27,8 +27,7 @@ pub(crate) struct Pattern {
     pub is_literal: bool,
     /// The name that it looks up, if it is one.
     pub name: Option<Name>,
-    /// A plain regex that matches at least every line that this pattern does.
-    pub(super) source: String,
+    source: String,
     /// Compiled at first use, as many searches never need it.
     plain: Arc<OnceLock<Option<RegexMatcher>>>,
     /// For look-around and back-references, with each limit of `STEPS`.
@@ -132,6 +131,11 @@ impl Pattern {
             plain: Arc::default(),
             backtracking: None,
         }
+    }
+
+    /// A plain regex that matches at least every line that this pattern does.
+    pub fn source(&self) -> &str {
+        &self.source
     }
 
     /// Whether the report must say that operators in it were taken as text.

@@ -4,7 +4,7 @@ mod matches;
 mod terms;
 
 pub(crate) use matches::{FileMatches, Survey, Tally, may_define};
-pub(crate) use terms::Census;
+pub(crate) use terms::{Census, FileTerms, TermCount};
 
 use rayon::prelude::*;
 

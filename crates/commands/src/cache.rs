@@ -1,0 +1,63 @@
+//! The modes that build, show and clear the cache.
+
+use std::error::Error;
+use std::path::Path;
+
+use slicegrep::Options;
+use slicegrep::internal::{Step, prepare, survey_cache};
+
+use crate::progress;
+
+type Outcome = Result<String, Box<dyn Error>>;
+
+pub(crate) fn index(folder: &Path) -> Outcome {
+    let bar = progress::bar("indexing");
+    let show = |step| match step {
+        Step::Planned(bytes) => bar.inc_length(bytes),
+        Step::Done(bytes) => bar.inc(bytes),
+    };
+    let prepared = prepare(folder, &Options::default(), &show)?;
+    let mut text =
+        format!("indexed {} of {} files", prepared.files - prepared.scanned, prepared.files);
+    if prepared.scanned > 0 {
+        text += "; the rest are secret, over 32 MB, unreadable or being written, and each search scans them";
+    }
+    Ok(text + "\n")
+}
+
+pub(crate) fn info() -> Outcome {
+    let cache = survey_cache()?;
+    let total = cache.projects.iter().map(|it| it.bytes).sum();
+    let mut text =
+        format!("{}: {} of {}\n", cache.home.display(), megabytes(total), megabytes(cache.cap));
+    for cached in cache.projects.iter().rev() {
+        text += &format!(
+            "{:>10}  {}\n",
+            megabytes(cached.bytes),
+            cached.project.to_string_lossy().replace(char::is_control, "?")
+        );
+    }
+    Ok(text)
+}
+
+/// Clears every project's cache, or those that hold any of `folder`.
+pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
+    // A project that has been deleted can still be named.
+    let folder =
+        folder.map(|it| it.canonicalize().or_else(|_| std::path::absolute(it))).transpose()?;
+    let overlaps = |project: &Path| {
+        folder.as_ref().is_none_or(|it| it.starts_with(project) || project.starts_with(it))
+    };
+    let (cache, mut freed) = (survey_cache()?, 0);
+    for cached in cache.projects.iter().filter(|it| overlaps(&it.project)) {
+        cached.clear().map_err(|error| {
+            format!("cannot clear {}: {error}; check its permissions", cache.home.display())
+        })?;
+        freed += cached.bytes;
+    }
+    Ok(format!("cleared {}\n", megabytes(freed)))
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / f64::from(1 << 20))
+}

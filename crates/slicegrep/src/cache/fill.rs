@@ -1,0 +1,170 @@
+//! Puts the files that a shelf lacks on it, and retires segments that have stopped earning their place.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::SystemTime;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::segment::{self, Head};
+use super::shelf::{Held, Shelf, names};
+use crate::files::{FileId, Tree};
+
+/// Bound the memory that making one segment takes.
+const BATCH_BYTES: u64 = 48 << 20;
+const BATCH_FILES: usize = 16_000;
+/// Fewer missing files than this are quicker scanned than given a segment, unless they are large.
+const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
+const FEWEST_BYTES: u64 = 8 << 20;
+/// Edits leave small segments. When there are too many, their files are read again into one.
+const SMALL_BYTES: u64 = 2 << 20;
+const MOST_SMALL: usize = 8;
+
+/// Turns files into one kind of segment.
+pub(crate) trait Maker: Sync {
+    /// What a thread keeps from file to file.
+    type Scratch: Default;
+    type Digest: Send;
+
+    /// `None` leaves the file off the shelf.
+    fn digest(
+        &self,
+        scratch: &mut Self::Scratch,
+        tree: &Tree,
+        file: FileId,
+    ) -> Option<Self::Digest>;
+
+    /// The body, and in `head` its marks and layout. `digests` are by slot.
+    fn assemble(&self, digests: Vec<Self::Digest>, head: &mut Head) -> Vec<u8>;
+}
+
+/// How a shelf is to be filled.
+pub(crate) struct Shift<'a> {
+    /// Whether the walk left out nothing by the caller's choice, so that a file it lacks is gone.
+    pub is_whole_walk: bool,
+    /// Whether to wait for another writer, rather than leave the work to it.
+    pub waits: bool,
+    /// Is told the bytes to do, then those of each file as it is done. Answers whether to go on.
+    pub progress: &'a (dyn Fn(Step) -> bool + Sync),
+}
+
+/// A step in the building of a cache.
+#[derive(Clone, Copy)]
+pub enum Step {
+    /// This many more bytes are to be read.
+    Planned(u64),
+    /// This many more have been.
+    Done(u64),
+}
+
+impl Shelf {
+    pub fn is_worth_filling(&self, tree: &Tree) -> bool {
+        let files = settled(tree, self.missing.iter().copied());
+        files.len() >= FEWEST_FILES || (files.len() > 1 && bytes_of(tree, &files) >= FEWEST_BYTES)
+    }
+
+    pub fn fill(&self, tree: &Tree, maker: &impl Maker, shift: &Shift) -> io::Result<()> {
+        let Some(_lock) = self.store.lock(&self.kind, shift.waits)? else { return Ok(()) };
+        let (retired, kept) = self.sort_out(tree, shift.is_whole_walk);
+        // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this shelf.
+        for name in names(&self.store, &self.kind).iter().filter(|name| *name != ".lock") {
+            let name = format!("{}/{name}", self.kind);
+            if self.held.iter().all(|held| held.segment.name != name) {
+                let seed = self.store.checksum(&name, &[]);
+                match segment::Segment::open(&self.store.folder.join(&name), name.clone(), seed) {
+                    Some(_) => return Ok(()),
+                    None => self.store.remove(&name),
+                }
+            }
+        }
+        retired.iter().for_each(|held| self.store.remove(&held.segment.name));
+
+        let again = retired.iter().flat_map(|held| held.files().map(|(_, file)| file));
+        let mut files = settled(tree, self.missing.iter().copied().chain(again));
+        // Small files cost a scan the most for their size, and files of a size index alike.
+        files.sort_by_key(|&file| tree.files[file].size);
+        let mut goes_on = (shift.progress)(Step::Planned(bytes_of(tree, &files)));
+        let (mut rest, mut size) =
+            (&files[..], kept.iter().map(|held| held.segment.size()).sum::<u64>());
+        while !rest.is_empty() && goes_on {
+            // An index that outgrew the cap would be evicted and built again without end.
+            if size > self.store.cap * 2 / 5 {
+                return Err(io::Error::other(
+                    "it has reached its share of SLICEGREP_CACHE_MB; raise that",
+                ));
+            }
+            let mut bytes = 0;
+            let has_room = |file: &&FileId| {
+                let before = bytes;
+                bytes += tree.files[**file].size;
+                before < BATCH_BYTES.min(self.store.cap)
+            };
+            let batch;
+            (batch, rest) =
+                rest.split_at(rest.iter().take(BATCH_FILES).take_while(has_room).count());
+            size += self.add_segment(tree, batch, maker, shift)?;
+            goes_on = (shift.progress)(Step::Done(0));
+        }
+        Ok(())
+    }
+
+    /// The segments to retire, and the others.
+    fn sort_out(&self, tree: &Tree, is_whole_walk: bool) -> (Vec<&Held>, Vec<&Held>) {
+        let folder = tree.root.folder.as_os_str().as_encoded_bytes();
+        let is_small = |held: &Held| held.segment.head.source_bytes < SMALL_BYTES;
+        let is_crowded = self.held.iter().filter(|held| is_small(held)).count() >= MOST_SMALL;
+        self.held.iter().partition(|held| {
+            let head = &held.segment.head;
+            let below = head.scope.strip_prefix(folder);
+            let is_walked = is_whole_walk
+                && below.is_some_and(|below| matches!(below, [] | [b'/' | b'\\', ..]));
+            (is_walked && 2 * held.live < head.stamps.len()) || (is_crowded && is_small(held))
+        })
+    }
+
+    /// Returns its size.
+    fn add_segment(
+        &self,
+        tree: &Tree,
+        batch: &[FileId],
+        maker: &impl Maker,
+        shift: &Shift,
+    ) -> io::Result<u64> {
+        let next = AtomicUsize::new(0);
+        let shares = rayon::broadcast(|_| {
+            let (mut scratch, mut digests) = (Default::default(), Vec::new());
+            while let Some(&file) = batch.get(next.fetch_add(1, Ordering::Relaxed)) {
+                digests.extend(maker.digest(&mut scratch, tree, file).map(|digest| (file, digest)));
+                if !(shift.progress)(Step::Done(tree.files[file].size)) {
+                    break;
+                }
+            }
+            digests
+        });
+        let mut digests: Vec<_> = shares.into_iter().flatten().collect();
+        if digests.is_empty() {
+            return Ok(0);
+        }
+        digests.sort_unstable_by_key(|&(file, _)| file);
+        let (files, digests): (Vec<FileId>, Vec<_>) = digests.into_iter().unzip();
+        let mut head = Head {
+            scope: tree.root.folder.as_os_str().as_encoded_bytes().to_vec(),
+            stamps: files.iter().map(|&file| tree.files[file].stamp).collect(),
+            source_bytes: bytes_of(tree, &files),
+            ..Head::default()
+        };
+        let body = maker.assemble(digests, &mut head);
+        let name = format!("{}/{:016x}", self.kind, xxh3_64(&bitcode::encode(&head)));
+        let bytes = segment::encode(&head, &body, self.store.checksum(&name, &[]));
+        self.store.publish(&name, &bytes).map(|()| bytes.len() as u64)
+    }
+}
+
+fn settled(tree: &Tree, files: impl Iterator<Item = FileId>) -> Vec<FileId> {
+    let now = SystemTime::now();
+    files.filter(|&file| tree.files[file].is_settled(now)).collect()
+}
+
+fn bytes_of(tree: &Tree, files: &[FileId]) -> u64 {
+    files.iter().map(|&file| tree.files[file].size).sum()
+}

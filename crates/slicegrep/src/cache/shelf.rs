@@ -1,0 +1,102 @@
+//! A project's segments of one kind, matched to the files of one walk.
+
+use std::fs;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{Segment, Store};
+use crate::files::{Entry, FileId, Tree};
+
+const NO_FILE: u32 = u32::MAX;
+
+pub(crate) struct Shelf {
+    pub(super) store: Store,
+    pub(super) kind: String,
+    pub(super) held: Vec<Held>,
+    /// The files that belong on it and are in no segment.
+    pub missing: Vec<FileId>,
+}
+
+pub(crate) struct Held {
+    pub segment: Segment,
+    /// By slot.
+    files: Vec<u32>,
+    pub(super) live: usize,
+}
+
+impl Held {
+    /// The walked file that is in `slot`, unchanged.
+    pub fn file(&self, slot: usize) -> Option<FileId> {
+        self.files.get(slot).filter(|&&file| file != NO_FILE).map(|&file| file as FileId)
+    }
+
+    /// Each slot that holds a walked file, with that file.
+    pub fn files(&self) -> impl Iterator<Item = (usize, FileId)> {
+        (0..self.files.len()).filter_map(|slot| Some((slot, self.file(slot)?)))
+    }
+}
+
+impl Shelf {
+    /// Of the tree's files, only those that `belongs` accepts are looked for.
+    pub fn open(
+        store: &Store,
+        kind: &str,
+        tree: &Tree,
+        belongs: impl Fn(FileId, &Entry) -> bool + Send,
+    ) -> Shelf {
+        let by_stamp = move || -> HashMap<u64, u32> {
+            let mut files = HashMap::with_capacity_and_hasher(tree.files.len(), Default::default());
+            let wanted =
+                tree.files.iter().enumerate().filter(|&(file, entry)| belongs(file, entry));
+            files.extend(wanted.map(|(file, entry)| (entry.stamp, file as u32)));
+            files
+        };
+        let (mut files, segments) = rayon::join(by_stamp, || segments(store, kind));
+        let hold = |segment: Segment| {
+            let take = |stamp| files.remove(stamp).unwrap_or(NO_FILE);
+            let files: Vec<u32> = segment.head.stamps.iter().map(take).collect();
+            Held { live: files.iter().filter(|&&file| file != NO_FILE).count(), segment, files }
+        };
+        let held = segments.into_iter().map(hold).collect();
+        let mut missing: Vec<FileId> = files.into_values().map(|file| file as FileId).collect();
+        missing.sort_unstable();
+        Shelf { store: store.clone(), kind: kind.to_owned(), held, missing }
+    }
+
+    /// Asks each segment that holds a walked file. One that cannot answer is damaged: it is thrown
+    /// away, and its files are returned along with the missing ones.
+    pub fn ask<T: Send>(&self, ask: impl Fn(&Held) -> Option<T> + Sync) -> (Vec<T>, Vec<FileId>) {
+        let useful = self.held.par_iter().filter(|held| held.live > 0);
+        let outcomes: Vec<_> = useful.map(|held| ask(held).ok_or(held)).collect();
+        let (mut answers, mut unanswered) = (Vec::new(), self.missing.clone());
+        for outcome in outcomes {
+            match outcome {
+                Ok(answer) => answers.push(answer),
+                Err(held) => {
+                    self.store.remove(&held.segment.name);
+                    unanswered.extend(held.files().map(|(_, file)| file));
+                }
+            }
+        }
+        (answers, unanswered)
+    }
+}
+
+/// The names of what the folder `kind` holds, in order.
+pub(super) fn names(store: &Store, kind: &str) -> Vec<String> {
+    let children = fs::read_dir(store.folder.join(kind)).into_iter().flatten().flatten();
+    let mut names: Vec<String> =
+        children.filter_map(|child| child.file_name().into_string().ok()).collect();
+    names.sort_unstable();
+    names
+}
+
+fn segments(store: &Store, kind: &str) -> Vec<Segment> {
+    let open = |name: String| {
+        let name = format!("{kind}/{name}");
+        Segment::open(&store.folder.join(&name), name.clone(), store.checksum(&name, &[]))
+    };
+    // A dot starts the names of the lock and of what is still being written.
+    names(store, kind).into_iter().filter(|name| !name.starts_with('.')).filter_map(open).collect()
+}

@@ -1,0 +1,87 @@
+//! Builds all of a folder's cache ahead of any search.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+
+use super::Searcher;
+use super::corpus::Corpus;
+use super::pool::{in_pool, threads};
+use super::upkeep::Chores;
+use crate::cache::Step;
+use crate::error::{Error, Result};
+use crate::files::{Class, FileId, Root, SETTLING, Tree};
+use crate::options::Options;
+use crate::query::Matcher;
+
+/// Parsing is twenty times slower than indexing, so beyond this files are parsed when first needed.
+const OUTLINED_BYTES: u64 = 16 << 20;
+
+/// What a folder's index holds.
+pub struct Prepared {
+    /// The files that a search covers.
+    pub files: usize,
+    /// Those that each search will still scan: secret, very large, unreadable or just written.
+    pub scanned: usize,
+}
+
+/// Indexes the folder at `path`, and caches its history and its source files' outlines.
+pub fn prepare(
+    path: &Path,
+    options: &Options,
+    progress: &(dyn Fn(Step) + Sync),
+) -> Result<Prepared> {
+    let root = Root::resolve(path, "", options)?;
+    if root.file.is_some() {
+        return Err(Error::InvalidOption(
+            "only a folder has an index; name the file's folder".into(),
+        ));
+    }
+    let searcher = Searcher::passing();
+    in_pool(threads(), || {
+        let tree = Tree::walk(root, options)?;
+        let now = SystemTime::now();
+        if !tree.files.iter().all(|entry| entry.is_settled(now)) {
+            std::thread::sleep(SETTLING);
+        }
+        let corpus = || Corpus::new(&tree, options, &searcher);
+        let go_on = |step| {
+            progress(step);
+            true
+        };
+        // A pass that had to wait for another writer leaves the rest to the next.
+        for _ in 0..2 {
+            let chores = Chores::left_by(corpus()?, true).ok_or_else(|| {
+                Error::InvalidOption("the cache is off, or inside the folder; set SLICEGREP_CACHE_DIR to a folder outside it".into())
+            })?;
+            chores
+                .run(true, &go_on)
+                .map_err(|error| Error::System(format!("cannot write to the cache: {error}")))?;
+        }
+        let corpus = corpus()?;
+        outline(&corpus, progress)?;
+        let scanned = corpus.index.as_ref().map_or(tree.files.len(), |index| index.unindexed());
+        corpus.store.inspect(|store| store.tend());
+        Ok(Prepared { files: tree.files.len(), scanned })
+    })
+}
+
+fn outline(corpus: &Corpus, progress: &(dyn Fn(Step) + Sync)) -> Result<()> {
+    let tree = corpus.tree;
+    let of_class = |class| {
+        (0..tree.files.len()).filter(move |&file| Class::of(&tree.project_path(file)) == class)
+    };
+    let files = corpus.within(of_class(Class::Source).chain(of_class(Class::Test)), OUTLINED_BYTES);
+    let size = |&file: &FileId| tree.files[file].size;
+    progress(Step::Planned(files.iter().map(size).sum()));
+    if let Some(history) = corpus.history() {
+        let paths: Vec<String> = files.iter().map(|&file| tree.project_path(file)).collect();
+        corpus.committed_lines(&history, &paths.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    files.par_iter().try_for_each(|file| {
+        corpus
+            .load(&mut Vec::new(), &[*file], &Matcher::new(Vec::new()))
+            .map(|()| progress(Step::Done(size(file))))
+    })
+}

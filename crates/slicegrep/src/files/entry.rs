@@ -1,0 +1,67 @@
+//! A file as the walk saw it, and the stamp by which a cache knows it again.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+/// A second write this soon after the first may leave the same times, on a coarse file system.
+/// The crate's own tests run on fine ones, and cannot wait that long.
+pub(crate) const SETTLING: Duration = Duration::from_millis(if cfg!(test) { 25 } else { 2000 });
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Entry {
+    /// Below [`Root::folder`](super::Root::folder).
+    pub path: PathBuf,
+    pub size: u64,
+    /// Only the places of its matches may be reported.
+    pub secret: bool,
+    /// A hash of its absolute path, size, times and inode.
+    pub stamp: u64,
+    /// When it last changed, in nanoseconds since 1970.
+    changed: u64,
+}
+
+impl Entry {
+    /// `folder` is the absolute path of the folder that the file is in.
+    pub(super) fn new(folder: &Path, path: PathBuf, metadata: &Metadata, secret: bool) -> Entry {
+        let folder = folder.components().as_path().as_os_str().as_encoded_bytes();
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let (modified, changed, inode) = identity(metadata);
+        let facts = [metadata.len(), modified, changed, inode].map(u64::to_le_bytes);
+        let stamp =
+            xxh3_64_with_seed(facts.as_flattened(), xxh3_64_with_seed(name, xxh3_64(folder)));
+        Entry { path, size: metadata.len(), secret, stamp, changed }
+    }
+
+    /// Whether any write from `now` on is sure to change the stamp.
+    pub fn is_settled(&self, now: SystemTime) -> bool {
+        self.changed < nanoseconds(now - SETTLING)
+    }
+}
+
+fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+/// No program can set the time of change, so it shows a write that put the time of modification back.
+#[cfg(unix)]
+fn identity(metadata: &Metadata) -> (u64, u64, u64) {
+    use std::os::unix::fs::MetadataExt;
+    let time = |seconds: i64, rest: i64| {
+        (seconds as u64).wrapping_mul(1_000_000_000).wrapping_add(rest as u64)
+    };
+    (
+        time(metadata.mtime(), metadata.mtime_nsec()),
+        time(metadata.ctime(), metadata.ctime_nsec()),
+        metadata.ino(),
+    )
+}
+
+#[cfg(not(unix))]
+fn identity(metadata: &Metadata) -> (u64, u64, u64) {
+    let [modified, created] =
+        [metadata.modified(), metadata.created()].map(|time| time.map_or(u64::MAX, nanoseconds));
+    (modified, modified, created)
+}

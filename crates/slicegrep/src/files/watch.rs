@@ -1,0 +1,104 @@
+//! Asks the kernel which folders have changed.
+//!
+//! inotify queues an event before the call that caused it returns, so reading the queue to its end
+//! is a barrier: every finished write is in it. Other systems' watchers need a file written into
+//! the tree to prove as much, so there nothing is watched and every search walks.
+
+/// Names a watched folder, wherever it is moved.
+pub(super) type Mark = i32;
+pub(super) type Changes = foldhash::HashSet<Mark>;
+
+pub(super) use system::{Watch, has_other_names};
+
+#[cfg(target_os = "linux")]
+mod system {
+    use std::fs::Metadata;
+    use std::mem::MaybeUninit;
+    use std::os::fd::OwnedFd;
+    use std::os::unix::fs::MetadataExt;
+    use std::path::Path;
+
+    use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+    use rustix::io::Errno;
+
+    use super::{Changes, Mark};
+
+    /// ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs. On a network or FUSE file
+    /// system, another machine's writes raise no event.
+    const LOCAL: &[u32] = &[
+        0xEF53,
+        0x5846_5342,
+        0x9123_683E,
+        0x0102_1994,
+        0x794C_7630,
+        0x2FC1_2FC1,
+        0xF2F5_2010,
+        0xCA45_1A4E,
+    ];
+
+    pub(in crate::files) struct Watch(OwnedFd);
+
+    impl Watch {
+        pub fn new() -> Option<Watch> {
+            inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok().map(Watch)
+        }
+
+        /// `None` if changes to `folder` cannot be relied on to show.
+        pub fn add(&self, folder: &Path) -> Option<Mark> {
+            let reads = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
+            let is_local = LOCAL.contains(&(rustix::fs::statfs(folder).ok()?.f_type as u32));
+            let events = WatchFlags::ALL_EVENTS.difference(reads) | WatchFlags::ONLYDIR;
+            is_local.then(|| inotify::add_watch(&self.0, folder, events).ok())?
+        }
+
+        /// The folders that changed since the last call; `None` if events were lost.
+        pub fn changes(&self) -> Option<Changes> {
+            // More than the kernel queues, so a writer that never pauses cannot hold a search up.
+            const MOST_EVENTS: usize = 1 << 20;
+            let mut buffer = [MaybeUninit::uninit(); 16 << 10];
+            let mut events = inotify::Reader::new(&self.0, &mut buffer);
+            let (mut changes, mut is_whole) = (Changes::default(), true);
+            for _ in 0..MOST_EVENTS {
+                match events.next() {
+                    Ok(event) => {
+                        is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
+                        changes.insert(event.wd());
+                    }
+                    Err(Errno::WOULDBLOCK) => return is_whole.then_some(changes),
+                    Err(_) => break,
+                }
+            }
+            None
+        }
+    }
+
+    /// A write through a hard link raises an event in that link's folder alone.
+    pub(in crate::files) fn has_other_names(metadata: &Metadata) -> bool {
+        metadata.nlink() > 1
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod system {
+    use super::{Changes, Mark};
+
+    pub(in crate::files) enum Watch {}
+
+    impl Watch {
+        pub fn new() -> Option<Watch> {
+            None
+        }
+
+        pub fn add(&self, _: &std::path::Path) -> Option<Mark> {
+            match *self {}
+        }
+
+        pub fn changes(&self) -> Option<Changes> {
+            match *self {}
+        }
+    }
+
+    pub(in crate::files) fn has_other_names(_: &std::fs::Metadata) -> bool {
+        false
+    }
+}

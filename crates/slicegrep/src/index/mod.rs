@@ -1,0 +1,111 @@
+//! Spares stage one the files that it has seen before. It rules a file out only when a match is
+//! impossible, and counts terms exactly as a scan would.
+
+mod grams;
+mod need;
+mod postings;
+mod signatures;
+
+use crate::cache::{Head, Held, Maker, Shelf, Store};
+use crate::files::{Entry, FileId, Skip, Tree};
+use crate::query::{Matcher, Term};
+use crate::scan::FileTerms;
+use need::Need;
+
+/// A larger file is scanned each time: it is likely a log or a dump, and would swamp a segment.
+const LARGEST_FILE: u64 = 32 << 20;
+/// The mark of a binary file. A text file's is the class of its signature.
+const BINARY: u32 = 0;
+
+pub(crate) struct Index {
+    pub shelf: Shelf,
+    /// The files that are never indexed.
+    barred: Vec<FileId>,
+}
+
+/// What the index leaves for a scan to do.
+pub(crate) struct Rest {
+    /// In path order.
+    pub files: Vec<FileId>,
+    /// Files that are not among them because they are known to be binary.
+    pub binary: usize,
+}
+
+impl Index {
+    pub fn open(store: &Store, tree: &Tree) -> Index {
+        let belongs = |_, entry: &Entry| !entry.secret && entry.size <= LARGEST_FILE;
+        let barred =
+            (0..tree.files.len()).filter(|&file| !belongs(file, &tree.files[file])).collect();
+        Index { shelf: Shelf::open(store, "index", tree, belongs), barred }
+    }
+
+    pub fn unindexed(&self) -> usize {
+        self.shelf.missing.len() + self.barred.len()
+    }
+
+    /// The files in which `matcher` may match.
+    pub fn narrow(&self, matcher: &Matcher) -> Rest {
+        let need =
+            Need::Any(matcher.patterns.iter().map(|pattern| Need::of(pattern.source())).collect());
+        let (candidates, mut rest) = self.ask(|held| signatures::candidates(held, &need));
+        rest.files.extend(candidates);
+        rest.files.sort_unstable();
+        rest
+    }
+
+    /// The counts of `terms` in the indexed files, in no order.
+    pub fn count(&self, terms: &[Term]) -> (Vec<FileTerms>, Rest) {
+        let keys: Vec<u64> = terms.iter().map(|term| postings::key(&term.text)).collect();
+        self.ask(|held| postings::count(held, &keys))
+    }
+
+    fn ask<T: Send>(&self, ask: impl Fn(&Held) -> Option<Vec<T>> + Sync) -> (Vec<T>, Rest) {
+        let binary = |held: &Held| {
+            held.files().filter(|&(slot, _)| held.segment.head.marks[slot] == BINARY).count()
+        };
+        let (answers, mut files) = self.shelf.ask(|held| Some((ask(held)?, binary(held))));
+        files.extend(&self.barred);
+        files.sort_unstable();
+        let binary = answers.iter().map(|(_, binary)| binary).sum();
+        (answers.into_iter().flat_map(|(found, _)| found).collect(), Rest { files, binary })
+    }
+}
+
+/// A segment's layout is where its postings start and how many buckets they have. The signatures
+/// come before them.
+pub(crate) struct Indexer;
+
+impl Maker for Indexer {
+    type Scratch = postings::Counter;
+    type Digest = (Option<signatures::Signature>, Vec<postings::Count>);
+
+    fn digest(
+        &self,
+        counter: &mut postings::Counter,
+        tree: &Tree,
+        file: FileId,
+    ) -> Option<Self::Digest> {
+        let mut signature = signatures::Signature::new(tree.files[file].size);
+        let read = tree.read_settled(file, |block| {
+            signature.add(block);
+            counter.add(block);
+        });
+        let counts = counter.finish();
+        match read {
+            Ok(()) => Some((Some(signature.shrunk()), counts)),
+            Err(Skip::Binary) => Some((None, Vec::new())),
+            Err(_) => None,
+        }
+    }
+
+    fn assemble(&self, digests: Vec<Self::Digest>, head: &mut Head) -> Vec<u8> {
+        let (signatures, counts): (Vec<_>, Vec<_>) = digests.into_iter().unzip();
+        head.marks =
+            signatures.iter().map(|it| it.as_ref().map_or(BINARY, |it| it.class())).collect();
+        let (mut body, (buckets, postings)) =
+            rayon::join(|| signatures::encode(&signatures), || postings::encode(counts));
+        head.layout = vec![body.len(), buckets];
+        body.extend(postings);
+        body
+    }
+}
