@@ -6,6 +6,7 @@ use std::path::Path;
 
 const CACHED_CODE: &[&str] = &[
     "src/cache",
+    "src/dense",
     "src/history",
     "src/index",
     "src/files/entry.rs",

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from . import chunks, grep, probe, ranked, slicegrep
-from .search import Search
+from . import chunks, embeddings, grep, probe, ranked, slicegrep
+from .search import Answer, Request, Search
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ def _slicegrep(setup: Setup) -> Search:
     return partial(slicegrep.search, setup.program("slicegrep"), slicegrep.environment(setup.settings, setup.scratch))
 
 
+def _embedding(search: Callable[[embeddings.Encoder, Request], Answer]) -> Callable[[Setup], Search]:
+    return lambda _: partial(search, embeddings.load(os.environ.get("SLICEGREP_MODEL", "")))
+
+
 def _plain(search: Search) -> Callable[[Setup], Search]:
     return lambda _: search
 
@@ -45,6 +49,8 @@ SYSTEMS: dict[str, Callable[[Setup], Search]] = {
     "tfidf-windows": _plain(partial(ranked.search, chunks.windows, ranked.tfidf)),
     "bm25-windows": _plain(partial(ranked.search, chunks.windows, ranked.bm25)),
     "tfidf-syntax": _plain(partial(ranked.search, chunks.blocks, ranked.tfidf)),
+    "embeddings": _embedding(embeddings.alone),
+    "embeddings-bm25": _embedding(embeddings.fused),
     "probe": lambda setup: partial(probe.search, setup.program("probe")),
 }
 _TAKE_SETTINGS = ("slicegrep",)

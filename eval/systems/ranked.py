@@ -54,6 +54,10 @@ def bm25(term: str, repeats: int, holders: list[Passage], statistics: Statistics
 
 
 def search(chunker: Chunker, weighting: Weighting, request: Request) -> Answer:
+    return pack(rank(chunker, weighting, request), request.budget)
+
+
+def rank(chunker: Chunker, weighting: Weighting, request: Request) -> Iterator[tuple[File, range]]:
     query = Counter(terms(request.query))
     passages = [
         (file, passage)
@@ -73,7 +77,7 @@ def search(chunker: Chunker, weighting: Weighting, request: Request) -> Answer:
             for index, share in zip(indexes, shares, strict=True):
                 scores[index] += share
     best = (passages[index] for index in sorted(scores, key=scores.__getitem__, reverse=True))
-    return pack(((file, passage.lines) for file, passage in best), request.budget)
+    return ((file, passage.lines) for file, passage in best)
 
 
 def _passages(file: File, chunker: Chunker) -> list[Passage]:

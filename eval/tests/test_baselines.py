@@ -2,11 +2,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from eval import systems
 from eval.suites.scoring import verified_slices
-from eval.systems import chunks, grep, probe
+from eval.systems import chunks, embeddings, grep, probe
 from eval.systems.checkout import File
 from eval.systems.pack import pack
 from eval.systems.search import Answer, Request
@@ -14,7 +15,7 @@ from eval.systems.words import terms
 
 from .conftest import CART, FILLER, RATES, checkout, commit, script
 
-BASELINES = [name for name in systems.SYSTEMS if name not in ("slicegrep", "probe")]
+BASELINES = [name for name in systems.SYSTEMS if not name.startswith(("slicegrep", "probe", "embeddings"))]
 
 
 def places(answer: Answer) -> list[tuple[str, int, int]]:
@@ -94,3 +95,13 @@ def test_probe_blocks_are_taken_by_score(tmp_path: Path) -> None:
     )
     assert places(probe.search(mock, request)) == [("b.py", 1, 2), ("a.py", 1, 2)]
     assert probe.search(script(tmp_path / "broken", "sys.exit(1)"), request).failed
+
+
+def test_embeddings_rank_by_meaning_and_fusion_adds_the_words(tmp_path: Path) -> None:
+    def encode(texts):
+        return np.array([[float("erase" in text or "wipe" in text)] for text in texts])
+
+    tree = checkout(tmp_path / "repo", {"a.py": "paint()\n", "b.py": "wipe()\n", "c.py": "customer()\n"})
+    request = Request(tree, ".", "erase customer", 300)
+    assert places(embeddings.alone(encode, request)) == [("b.py", 1, 1)]
+    assert places(embeddings.fused(encode, request)) == [("b.py", 1, 1), ("c.py", 1, 1)]

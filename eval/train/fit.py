@@ -33,8 +33,8 @@ PARAMETERS: dict[str, Any] = {
     "verbose": -1,
 }
 FAMILY_WEIGHTS = {"terms": 1.0, "message": 1.0, "report": 1.5, "concept": 0.7, "question": 3.0}
-# This share of tasks is learnt with history hidden, as many trees have none.
-WITHOUT_HISTORY = 0.2
+# The share of tasks that is learnt with each of these groups hidden, as many searches lack it.
+SOMETIMES_ABSENT = {"history": 0.2, "dense": 0.6}
 BEST_BY_TEXT, BEST_BY_HISTORY, DRAWN = 70, 25, 60
 
 
@@ -86,7 +86,7 @@ def fit(samples: list[Sample], hidden: tuple[str, ...] = ()) -> lightgbm.Booster
         shares = labels(sample) * FAMILY_WEIGHTS[sample.task.family]
         if shares.any():
             rows, offsets = _draw(sample, shares, rng)
-            blind = ("history",) if rng.random() < WITHOUT_HISTORY else ()
+            blind = tuple(group for group, share in SOMETIMES_ABSENT.items() if rng.random() < share)
             parts.append((hide(sample.signals[rows], names, hidden + blind), shares[rows], offsets))
     signals, targets, offsets = (np.concatenate(column) for column in zip(*parts, strict=True))
     sizes = np.array([len(part[1]) for part in parts])

@@ -48,6 +48,7 @@ class Chunk(_Record):
     exact: bool
     line_cut: bool
     copies: list[dict[str, Any]]
+    explanation: str | None
 
     def __repr__(self) -> str:
         return f"<Chunk {self.file}:{self.line_start}-{self.line_end} symbol={self.symbol!r}>"
@@ -74,6 +75,7 @@ class Result(_Record):
     omitted_tokens: int
     coverage: float
     withheld: list[dict[str, Any]]
+    warnings: list[str]
 
     def __init__(self, fields: dict[str, Any], text: str) -> None:
         super().__init__(fields)

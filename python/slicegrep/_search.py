@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Iterable
 from numbers import Integral
 
@@ -26,6 +27,7 @@ def focused_read(
     recursive: bool = False,
     dedupe: bool = True,
     semantic: bool = True,
+    explain: bool = False,
     case_sensitive: bool = False,
     fixed_strings: bool = False,
     whole_word: bool = False,
@@ -49,7 +51,8 @@ def focused_read(
         objective: What a budget must hold: "auto", "single", "def+caller" or "def+test".
         recursive: Given a file, search its folder.
         dedupe: Collapse near-duplicates. Exact copies collapse either way.
-        semantic: Accepted, and without effect: no search uses embeddings.
+        semantic: Use an embedding model, if one is installed.
+        explain: Say of each chunk why it ranks where it does.
         case_sensitive: Tell upper from lower case.
         fixed_strings: Take the pattern as text.
         whole_word: Match whole words only.
@@ -65,7 +68,6 @@ def focused_read(
         OSError: The path cannot be read.
         RuntimeError: A bug in slicegrep ended the search.
     """
-    _switch("semantic", semantic)
     keywords: dict[str, object] = {
         "before": None if before is None else _count("before", before),
         "after": None if after is None else _count("after", after),
@@ -74,6 +76,8 @@ def focused_read(
         "objective": _text("objective", objective),
         "recursive": _switch("recursive", recursive),
         "dedupe": _switch("dedupe", dedupe),
+        "semantic": _switch("semantic", semantic),
+        "explain": _switch("explain", explain),
         "case_sensitive": _switch("case_sensitive", case_sensitive),
         "fixed_strings": _switch("fixed_strings", fixed_strings),
         "whole_word": _switch("whole_word", whole_word),
@@ -84,7 +88,10 @@ def focused_read(
         "follow": _switch("follow", follow),
     }
     fields, text = _native.search(_path(path), _text("pattern", pattern), keywords)
-    return Result(json.loads(fields), text)
+    result = Result(json.loads(fields), text)
+    for warning in result.warnings:
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    return result
 
 
 def _path(value: object) -> str:

@@ -46,6 +46,7 @@ def project(tmp_path, monkeypatch):
     (root / "linked").symlink_to("../outside")
     monkeypatch.chdir(root)
     monkeypatch.setenv("SLICEGREP_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     return root
 

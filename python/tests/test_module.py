@@ -155,3 +155,11 @@ def test_the_module_is_the_command():
     assert finish(python("-m", "slicegrep", ".", "parse_yaml"))[0] == 1
     status, _, err = finish(python("-m", "slicegrep", "."))
     assert status == 2 and "<PATTERN>" in err
+
+
+def test_a_missing_model_warns_unless_embeddings_are_off(monkeypatch, recwarn):
+    monkeypatch.setenv("SLICEGREP_MODEL", "nobody/nothing")
+    lexical = focused_read(".", "how is a customer charged", semantic=False)
+    assert not recwarn.list
+    with pytest.warns(RuntimeWarning, match="nobody/nothing"):
+        assert focused_read(".", "how is a customer charged").render() == lexical.render()

@@ -8,7 +8,7 @@ use clap::ColorChoice;
 
 use crate::arguments::Arguments;
 use crate::modes::{self, Mode};
-use crate::{cache, mcp};
+use crate::{cache, fetch_model, mcp};
 
 const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
@@ -39,6 +39,7 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
         Mode::Index(folder) => print(cache::index(&folder)?.as_bytes())?,
         Mode::CacheInfo => print(cache::info()?.as_bytes())?,
         Mode::CacheClear(folder) => print(cache::clear(folder.as_deref())?.as_bytes())?,
+        Mode::FetchModel(name) => print(fetch_model::fetch(&name)?.as_bytes())?,
         Mode::Manual => print(&modes::manual()?)?,
     }
     Ok(SUCCESS)
@@ -47,6 +48,7 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     let pattern = if arguments.pattern == "-" { read_input()? } else { arguments.pattern.clone() };
     let report = slicegrep::search(&arguments.path, &pattern, &arguments.options())?;
+    warn(&report.warnings);
     let output = if arguments.json {
         report.to_json() + "\n"
     } else if uses_color(arguments.color) {
@@ -56,6 +58,12 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     };
     print(output.as_bytes())?;
     Ok(if report.matched { SUCCESS } else { NO_MATCH })
+}
+
+pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "slicegrep: warning: {warning}");
+    }
 }
 
 fn read_input() -> Result<String, String> {

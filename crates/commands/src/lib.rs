@@ -4,6 +4,7 @@
 mod arguments;
 mod cache;
 mod command;
+mod fetch_model;
 mod mcp;
 mod modes;
 mod progress;

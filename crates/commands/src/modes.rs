@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command, CommandFactory, FromArgMatches};
 use clap_complete::Shell;
+use slicegrep::internal::DEFAULT_MODEL;
 
 use crate::arguments::Arguments;
 
@@ -13,6 +14,7 @@ const USAGE: &str = "\
 slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
        slicegrep --mcp [--root <DIR>]...
        slicegrep --index <DIR> | --cache-info | --cache-clear [DIR]
+       slicegrep --fetch-model [NAME]
        slicegrep --completions <SHELL>
        slicegrep --man";
 
@@ -23,6 +25,7 @@ pub(crate) enum Mode {
     Manual,
     Index(PathBuf),
     CacheInfo,
+    FetchModel(String),
     CacheClear(Option<PathBuf>),
 }
 
@@ -44,6 +47,9 @@ struct Switches {
     /// Delete the cache, or only that of a folder's project
     #[arg(long, value_name = "DIR", exclusive = true)]
     cache_clear: Option<Option<PathBuf>>,
+    /// Download an embedding model from Hugging Face, for questions to use
+    #[arg(long, value_name = "NAME", exclusive = true, num_args = 0..=1, default_missing_value = DEFAULT_MODEL)]
+    fetch_model: Option<String>,
     /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     completions: Option<Shell>,
@@ -68,6 +74,8 @@ impl Mode {
             Mode::CacheInfo
         } else if let Some(folder) = switches.cache_clear {
             Mode::CacheClear(folder)
+        } else if let Some(name) = switches.fetch_model {
+            Mode::FetchModel(name)
         } else if switches.man {
             Mode::Manual
         } else {

@@ -23,6 +23,8 @@ struct Keywords {
     objective: String,
     recursive: bool,
     dedupe: bool,
+    semantic: bool,
+    explain: bool,
     case_sensitive: bool,
     fixed_strings: bool,
     whole_word: bool,
@@ -43,6 +45,8 @@ impl Keywords {
         options.objective = self.objective.parse()?;
         options.recursive = self.recursive;
         options.dedupe = self.dedupe;
+        options.semantic = self.semantic;
+        options.explain = self.explain;
         options.case_sensitive = self.case_sensitive;
         options.fixed_strings = self.fixed_strings;
         options.whole_word = self.whole_word;

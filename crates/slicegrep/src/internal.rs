@@ -1,8 +1,9 @@
 //! What slicegrep's own commands need beyond a search. No part of the stable API.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use crate::cache::{Cached, Step};
+pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
 pub use crate::engine::{Prepared, prepare};
 use crate::{Cache, Error, cache};
 
@@ -21,4 +22,9 @@ pub fn survey_cache() -> Result<CacheSurvey, Error> {
     let missing = || Error::System("there is no cache folder; set SLICEGREP_CACHE_DIR".into());
     let home = cache::home(&Cache::Default).ok_or_else(missing)?;
     Ok(CacheSurvey { cap: cache::cap()?, projects: cache::projects(&home), home })
+}
+
+/// Why the model in `folder` cannot be used, if it cannot.
+pub fn check_model(folder: &Path) -> Result<(), String> {
+    crate::dense::Model::load(folder).map(drop)
 }

@@ -14,6 +14,7 @@
 //! ```
 
 mod cache;
+mod dense;
 mod document;
 mod engine;
 mod error;

@@ -25,6 +25,8 @@ pub struct Options {
     pub recursive: bool,
     /// Collapse near-duplicates (the default). Exact copies collapse either way.
     pub dedupe: bool,
+    /// Use an embedding model, if one is installed (the default).
+    pub semantic: bool,
     /// Tell upper from lower case.
     pub case_sensitive: bool,
     /// Take the pattern as text, not as a regex or a question.
@@ -66,6 +68,7 @@ impl Default for Options {
             objective: Objective::Auto,
             recursive: false,
             dedupe: true,
+            semantic: true,
             case_sensitive: false,
             fixed_strings: false,
             whole_word: false,

@@ -69,8 +69,12 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::optional("line_numbers", Switch, "Number each line."),
     Parameter::optional("no_ignore", Switch, "Also search ignored files and dependencies."),
     Parameter::optional("follow", Switch, "Follow symbolic links."),
-    // Accepted as in Python, but a model gains nothing from reading about it while it has no effect.
-    Parameter::unlisted("semantic", Switch),
+    Parameter::optional(
+        "semantic",
+        Switch,
+        "Use embeddings, if a model is installed. Default true.",
+    ),
+    Parameter::optional("explain", Switch, "Say why each slice ranks where it does."),
 ];
 
 fn run(call: &Call) -> Reply {
@@ -84,6 +88,8 @@ fn run(call: &Call) -> Reply {
     options.after = given.count("after");
     options.recursive = is_set("recursive");
     options.dedupe = given.switch("dedupe").unwrap_or(true);
+    options.semantic = given.switch("semantic").unwrap_or(true);
+    options.explain = is_set("explain");
     options.case_sensitive = is_set("case_sensitive");
     options.fixed_strings = is_set("fixed_strings");
     options.whole_word = is_set("whole_word");
@@ -96,6 +102,7 @@ fn run(call: &Call) -> Reply {
     let [path, pattern] = ["path", "pattern"].map(|name| given.text(name).unwrap_or_default());
     call.run(options, |options| {
         let report = call.searcher.search(path, pattern, options)?;
+        crate::command::warn(&report.warnings);
         Ok(Rendered { text: report.render(), tokens: report.total_tokens })
     })
 }

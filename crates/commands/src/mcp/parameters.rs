@@ -9,8 +9,7 @@ pub(super) struct Parameter {
     name: &'static str,
     kind: Kind,
     required: bool,
-    /// Without one, the parameter is accepted but not offered.
-    description: Option<&'static str>,
+    description: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -27,24 +26,20 @@ pub(super) struct Arguments(HashMap<&'static str, Value>);
 
 impl Parameter {
     pub const fn required(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-        Parameter { name, kind, required: true, description: Some(description) }
+        Parameter { name, kind, required: true, description }
     }
 
     pub const fn optional(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-        Parameter { name, kind, required: false, description: Some(description) }
-    }
-
-    pub const fn unlisted(name: &'static str, kind: Kind) -> Parameter {
-        Parameter { name, kind, required: false, description: None }
+        Parameter { name, kind, required: false, description }
     }
 }
 
 /// Keeps to what every client accepts: one `type` each, and no `$ref`, `$schema` or `anyOf`.
 pub(super) fn schema(parameters: &[Parameter]) -> JsonObject {
-    let properties = parameters.iter().filter_map(|parameter| {
+    let properties = parameters.iter().map(|parameter| {
         let mut schema = parameter.kind.schema();
-        schema["description"] = parameter.description?.into();
-        Some((parameter.name.to_owned(), schema))
+        schema["description"] = parameter.description.into();
+        (parameter.name.to_owned(), schema)
     });
     let required = parameters.iter().filter(|it| it.required).map(|it| it.name);
     JsonObject::from_iter([
@@ -108,8 +103,7 @@ impl Arguments {
         let mut values = HashMap::new();
         for (name, value) in given.iter().filter(|(_, value)| !value.is_null() && *value != "") {
             let Some(parameter) = parameters.iter().find(|it| it.name == name) else {
-                let offered = parameters.iter().filter(|it| it.description.is_some());
-                let names: Vec<_> = offered.map(|it| it.name).collect();
+                let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
                 return Err(format!("unknown argument {name:?}; use {}", names.join(", ")));
             };
             let read = parameter.kind.read(value).ok_or_else(|| {
@@ -119,7 +113,7 @@ impl Arguments {
         }
         match parameters.iter().find(|it| it.required && !values.contains_key(it.name)) {
             Some(Parameter { name, description, .. }) => {
-                Err(format!("{name} is missing or empty. {}", description.unwrap_or_default()))
+                Err(format!("{name} is missing or empty. {description}"))
             }
             None => Ok(Arguments(values)),
         }

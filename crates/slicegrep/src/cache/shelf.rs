@@ -39,16 +39,10 @@ impl Held {
 
 impl Shelf {
     /// Of the tree's files, only those that `belongs` accepts are looked for.
-    pub fn open(
-        store: &Store,
-        kind: &str,
-        tree: &Tree,
-        belongs: impl Fn(FileId, &Entry) -> bool + Send,
-    ) -> Shelf {
+    pub fn open(store: &Store, kind: &str, tree: &Tree, belongs: fn(&Entry) -> bool) -> Shelf {
         let by_stamp = move || -> HashMap<u64, u32> {
             let mut files = HashMap::with_capacity_and_hasher(tree.files.len(), Default::default());
-            let wanted =
-                tree.files.iter().enumerate().filter(|&(file, entry)| belongs(file, entry));
+            let wanted = tree.files.iter().enumerate().filter(|(_, entry)| belongs(entry));
             files.extend(wanted.map(|(file, entry)| (entry.stamp, file as u32)));
             files
         };

@@ -65,7 +65,13 @@ impl World {
 
     fn options(&self) -> Options {
         let cache = Cache::At(self.scratch.path().join("cache"));
-        Options { cache, working_dir: Some(self.root()), budget: 600, ..Options::default() }
+        Options {
+            cache,
+            working_dir: Some(self.root()),
+            budget: 600,
+            semantic: false,
+            ..Options::default()
+        }
     }
 
     fn pick(&mut self, from: &[&'static str]) -> &'static str {

@@ -1,10 +1,11 @@
 //! The walked files, as the routes ask about them.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::meaning::Dense;
 use super::{Searcher, excerpts};
 use crate::cache::{self, Store};
 use crate::document::{Document, Text};
@@ -26,7 +27,9 @@ const PARSED_BYTES: u64 = 1500 << 10;
 pub(super) struct Corpus<'a> {
     pub tree: &'a Tree,
     pub options: &'a Options,
-    searcher: &'a Searcher,
+    pub searcher: &'a Searcher,
+    /// Set once a route has asked for the model, which a look-up never does.
+    pub dense: OnceLock<Dense>,
     pub store: Option<Store>,
     pub index: Option<Index>,
     history_mode: Mode,
@@ -39,7 +42,14 @@ impl<'a> Corpus<'a> {
             .as_ref()
             .filter(|_| tree.root.file.is_none())
             .map(|store| Index::open(store, tree));
-        Ok(Corpus { tree, options, searcher, store, index, history_mode })
+        Ok(Corpus { tree, options, searcher, store, index, history_mode, dense: OnceLock::new() })
+    }
+
+    pub fn dense(&self) -> Result<&Dense> {
+        match self.dense.get() {
+            Some(dense) => Ok(dense),
+            None => Dense::open(self).map(|dense| self.dense.get_or_init(|| dense)),
+        }
     }
 
     fn everything(&self) -> Rest {

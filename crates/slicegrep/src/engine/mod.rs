@@ -4,6 +4,7 @@ mod corpus;
 mod evidence;
 mod excerpts;
 mod lookup;
+mod meaning;
 mod message;
 mod named;
 mod names;

@@ -24,9 +24,11 @@ pub struct Prepared {
     pub files: usize,
     /// Those that each search will still scan: secret, very large, unreadable or just written.
     pub scanned: usize,
+    /// Why no vectors were built, if a model is installed.
+    pub warning: Option<String>,
 }
 
-/// Indexes the folder at `path`, and caches its history and its source files' outlines.
+/// Caches the index, vectors and history of the folder at `path`, and its source files' outlines.
 pub fn prepare(
     path: &Path,
     options: &Options,
@@ -45,7 +47,12 @@ pub fn prepare(
         if !tree.files.iter().all(|entry| entry.is_settled(now)) {
             std::thread::sleep(SETTLING);
         }
-        let corpus = || Corpus::new(&tree, options, &searcher);
+        let warning = searcher.embeddings.model()?.1;
+        let corpus = || {
+            let corpus = Corpus::new(&tree, options, &searcher)?;
+            corpus.dense()?;
+            Ok(corpus)
+        };
         let go_on = |step| {
             progress(step);
             true
@@ -63,7 +70,7 @@ pub fn prepare(
         outline(&corpus, progress)?;
         let scanned = corpus.index.as_ref().map_or(tree.files.len(), |index| index.unindexed());
         corpus.store.inspect(|store| store.tend());
-        Ok(Prepared { files: tree.files.len(), scanned })
+        Ok(Prepared { files: tree.files.len(), scanned, warning })
     })
 }
 

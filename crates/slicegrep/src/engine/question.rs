@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::meaning::Meaning;
 use super::{evidence, lookup, named, pointers, words};
 use crate::document::Document;
 use crate::error::Result;
@@ -37,13 +38,14 @@ impl Study {
         Ok(Study { question, census, files, history })
     }
 
-    /// The best files, with the question's hits.
-    pub fn read(&self, corpus: &Corpus) -> Result<Vec<Document>> {
+    /// The best files by their words and by their meaning, with the question's hits.
+    pub fn read(&self, corpus: &Corpus, meaning: Option<&Meaning>) -> Result<Vec<Document>> {
         let most = FILES.max(corpus.options.budget / 400);
-        let best = corpus.within(
+        let mut best = corpus.within(
             self.files.files.iter().map(|file| file.file).take(most),
             BYTES * (most / FILES) as u64,
         );
+        best.extend(meaning.map(Meaning::proposed).unwrap_or_default());
         let mut documents = Vec::new();
         corpus.load(&mut documents, &best, &self.question)?;
         Ok(documents)
@@ -53,6 +55,7 @@ impl Study {
         &self,
         corpus: &Corpus,
         documents: &[Document],
+        meaning: Option<&Meaning>,
         work: impl FnOnce(&Evidence) -> T,
     ) -> T {
         let (question, history) = (&self.question, self.history.as_ref());
@@ -66,12 +69,13 @@ impl Study {
             files: &self.files,
             past: past.as_ref(),
             committed: &committed,
+            nearness: &meaning.map(|it| it.nearness(corpus, documents)).unwrap_or_default(),
         })
     }
 
     /// Ranks the units of the best files and of `also`.
-    fn rank(&self, corpus: &Corpus, also: &[FileId]) -> Result<Ranking> {
-        let mut documents = self.read(corpus)?;
+    fn rank(&self, corpus: &Corpus, also: &[FileId], meaning: Option<&Meaning>) -> Result<Ranking> {
+        let mut documents = self.read(corpus, meaning)?;
         corpus.load(&mut documents, also, &self.question)?;
         let (pointers, frames) = pointers::find(corpus, &self.question, &mut documents)?;
         let musts = if frames.is_empty() {
@@ -82,26 +86,31 @@ impl Study {
         let score = |evidence: &Evidence| {
             rank::unit_offers(evidence, &rank::measure(evidence), &pointers, corpus.options.explain)
         };
-        let mut offers = self.with_evidence(corpus, &documents, score);
+        let mut offers = self.with_evidence(corpus, &documents, meaning, score);
         rank::sort(&mut offers, &documents);
         Ok(Ranking { documents, offers, musts, order: Order::Value })
     }
 }
 
 pub(super) fn answer(corpus: &Corpus, query: &Query, study: Study) -> Result<Findings> {
-    let (account, inside_words) = words::account(corpus, query, &study)?;
+    let (mut account, inside_words) = words::account(corpus, query, &study)?;
     if study.census.files.is_empty()
         && let Some((matcher, survey)) = inside_words.filter(|(_, survey)| !survey.files.is_empty())
     {
         return lookup::answer(corpus, query, &matcher, &survey);
     }
-    Ok(Findings { ranking: study.rank(corpus, &[])?, account })
+    let meaning = Meaning::new(corpus, &study.question)?;
+    account.notes.extend(meaning.as_ref().and_then(Meaning::note));
+    Ok(Findings { ranking: study.rank(corpus, &[], meaning.as_ref())?, account })
 }
 
 /// For a short phrase that is absent as typed: slices that have its words, marked as related.
 pub(super) fn relate(corpus: &Corpus, study: &Study, account: Account) -> Result<Findings> {
-    let mut ranking =
-        if corpus.options.is_capped() { study.rank(corpus, &[])? } else { Ranking::default() };
+    let mut ranking = if corpus.options.is_capped() {
+        study.rank(corpus, &[], None)?
+    } else {
+        Ranking::default()
+    };
     mark_matches(&mut ranking, &Matcher::new(Vec::new()));
     Ok(Findings { ranking, account })
 }
@@ -118,7 +127,8 @@ pub(super) fn answer_word_list(
     if options.is_capped() {
         exact.truncate(if study.files.files.len() < FILES { FILES } else { EXACT_FILES });
     }
-    let mut ranking = study.rank(corpus, &exact)?;
+    let meaning = Meaning::new(corpus, &study.question)?;
+    let mut ranking = study.rank(corpus, &exact, meaning.as_ref())?;
     mark_matches(&mut ranking, matcher);
     let offered_lines = rank::exact_offers(
         &ranking.documents,
@@ -135,7 +145,8 @@ pub(super) fn answer_word_list(
         ranking.offers.extend(offered_lines.into_iter().filter(|offer| offer.score == 0.0));
     }
     rank::sort(&mut ranking.offers, &ranking.documents);
-    let account = evidence::of_survey(corpus, matcher, survey, &ranking.documents);
+    let mut account = evidence::of_survey(corpus, matcher, survey, &ranking.documents);
+    account.notes.extend(meaning.as_ref().and_then(Meaning::note));
     Ok(Findings { ranking, account })
 }
 

@@ -8,6 +8,7 @@ use super::pool::{in_pool, threads};
 use super::route::route;
 use super::upkeep::{Background, Chores};
 use crate::cache::{Memory, Outlines};
+use crate::dense::Embeddings;
 use crate::error::Result;
 use crate::files::{Root, Tree, Watched};
 use crate::history::Tables;
@@ -32,6 +33,7 @@ pub fn search(path: impl AsRef<Path>, pattern: &str, options: &Options) -> Resul
 /// a thread of its own. Threads may share one.
 pub struct Searcher {
     pub(super) outlines: Outlines,
+    pub(super) embeddings: Embeddings,
     pub(super) histories: Memory<Tables>,
     residence: Option<(Watched, Background)>,
 }
@@ -46,6 +48,7 @@ impl Searcher {
     pub(super) fn passing() -> Searcher {
         Searcher {
             outlines: Outlines::new(),
+            embeddings: Embeddings::new(),
             histories: Memory::new(HISTORY_BYTES),
             residence: None,
         }
@@ -73,7 +76,8 @@ impl Searcher {
             let corpus = Corpus::new(&tree, options, self)?;
             let findings = route(&corpus, &query)?;
             options.check_cancelled()?;
-            let report = compose(&findings, options);
+            let mut report = compose(&findings, options);
+            report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
             match (Chores::left_by(corpus, false), &self.residence) {
                 (Some(chores), Some((_, background))) => background.offer(chores),
                 (Some(chores), None) => {

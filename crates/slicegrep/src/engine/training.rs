@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Searcher;
 use super::corpus::Corpus;
+use super::meaning::Meaning;
 use super::question::Study;
 use crate::error::Result;
 use crate::files::{Root, Tree};
@@ -34,12 +35,14 @@ pub fn candidates(
     let tree = Tree::walk(Root::resolve(path, text, options)?, options)?;
     let corpus = Corpus::new(&tree, options, searcher)?;
     let study = Study::new(&corpus, &Query::parse(text, options)?)?;
-    let documents = study.read(&corpus)?;
+    // Each task is a fresh checkout with no sketches, and making them would double the time.
+    let meaning = Meaning::unproposed(&corpus, &study.question)?;
+    let documents = study.read(&corpus, meaning.as_ref())?;
     let mut candidates = Candidates {
         files: documents.iter().map(|it| it.path.clone()).collect(),
         rows: Vec::new(),
     };
-    for row in study.with_evidence(&corpus, &documents, measure) {
+    for row in study.with_evidence(&corpus, &documents, meaning.as_ref(), measure) {
         let (document, span) = (&documents[row.document], row.unit.span);
         let tokens = Cost::of(document.lines(span).trim_end()).budget();
         candidates.rows.extend(
@@ -49,4 +52,10 @@ pub fn candidates(
         candidates.rows.extend(row.signals.values());
     }
     Ok(candidates)
+}
+
+/// The vector that the model in `folder` gives each of `texts`, for comparing with Model2Vec's own.
+pub fn vectors(folder: &Path, texts: &[String]) -> std::result::Result<Vec<Vec<f32>>, String> {
+    let model = crate::dense::Model::load(folder)?;
+    Ok(texts.iter().map(|text| model.encode(text)).collect())
 }

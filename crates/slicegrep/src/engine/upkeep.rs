@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
 use crate::cache::{Shelf, Shift, Step, Store};
+use crate::dense::{Model, Sketcher};
 use crate::files::Tree;
 use crate::index::Indexer;
 
@@ -22,6 +23,7 @@ pub(super) struct Chores {
     store: Store,
     is_whole_walk: bool,
     index: Option<Shelf>,
+    sketches: Option<(Shelf, Arc<Model>)>,
 }
 
 impl Chores {
@@ -29,20 +31,32 @@ impl Chores {
     pub fn left_by(corpus: Corpus, all: bool) -> Option<Chores> {
         let (store, tree) = (corpus.store?, corpus.tree);
         store.tend();
-        let index = corpus
-            .index
-            .map(|index| index.shelf)
-            .filter(|shelf| all || shelf.is_worth_filling(tree));
+        let is_due = |shelf: &Shelf| all || shelf.is_worth_filling(tree);
+        let index = corpus.index.map(|index| index.shelf).filter(is_due);
+        let sketches = corpus
+            .dense
+            .into_inner()
+            .and_then(|dense| dense.sketches.filter(is_due).zip(dense.model));
         let is_whole_walk = !corpus.options.filters_files();
-        index.is_some().then(|| Chores { tree: tree.clone(), store, is_whole_walk, index })
+        (index.is_some() || sketches.is_some()).then(|| Chores {
+            tree: tree.clone(),
+            store,
+            is_whole_walk,
+            index,
+            sketches,
+        })
     }
 
     pub fn run(&self, waits: bool, progress: &(dyn Fn(Step) -> bool + Sync)) -> io::Result<()> {
         let shift = Shift { is_whole_walk: self.is_whole_walk, waits, progress };
         let filled =
             self.index.iter().try_for_each(|shelf| shelf.fill(&self.tree, &Indexer, &shift));
+        let sketched = self
+            .sketches
+            .iter()
+            .try_for_each(|(shelf, model)| shelf.fill(&self.tree, &Sketcher(model), &shift));
         self.store.tend();
-        filled
+        filled.and(sketched)
     }
 
     /// The clock only bounds how much is cached, which no report depends on. Nor does a failure.

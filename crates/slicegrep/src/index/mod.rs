@@ -33,9 +33,8 @@ pub(crate) struct Rest {
 
 impl Index {
     pub fn open(store: &Store, tree: &Tree) -> Index {
-        let belongs = |_, entry: &Entry| !entry.secret && entry.size <= LARGEST_FILE;
-        let barred =
-            (0..tree.files.len()).filter(|&file| !belongs(file, &tree.files[file])).collect();
+        let belongs = |entry: &Entry| !entry.secret && entry.size <= LARGEST_FILE;
+        let barred = (0..tree.files.len()).filter(|&file| !belongs(&tree.files[file])).collect();
         Index { shelf: Shelf::open(store, "index", tree, belongs), barred }
     }
 

@@ -1,5 +1,7 @@
 //! What programmers' English is known to do: shorten words, and open a request in set ways.
 
+use super::question::Manner;
+
 /// The words of a row stand for each other.
 #[rustfmt::skip]
 const SHORT_FORMS: &[&[&str]] = &[
@@ -59,13 +61,28 @@ pub(super) fn opens_a_question(word: &str) -> bool {
     )
 }
 
-/// Whether `word` speaks of changing code rather than of what code does.
+/// Notes what `word`, in lower case, says of the kind of work that is asked for.
 #[rustfmt::skip]
-pub(super) fn asks_for_change(word: &str) -> bool {
-    const VERBS: &[&str] = &[
-        "add", "allow", "avoid", "bug", "change", "clean", "correct", "deprecate", "don", "drop", "ensure", "feat", "fix",
-        "implement", "improve", "instead", "make", "move", "prevent", "refactor", "remove", "rename", "replace", "revert",
-        "should", "simplify", "support", "update", "use",
+pub(super) fn read_intent(word: &str, manner: &mut Manner) {
+    const ADDING: &[&str] = &["add", "allow", "expose", "feat", "implement", "introduce", "support"];
+    const REMOVING: &[&str] = &["delete", "deprecate", "drop", "eliminate", "remove"];
+    const CHANGING: &[&str] = &[
+        "avoid", "bug", "change", "clean", "cleanup", "correct", "don", "ensure", "fix", "improve", "instead", "make", "move",
+        "now", "prevent", "refactor", "rename", "replace", "revert", "should", "simplify", "tweak", "update", "use",
     ];
-    VERBS.iter().any(|verb| word.strip_prefix(verb).is_some_and(|end| ["", "s", "es", "d", "ed"].contains(&end)))
+    const DOCS: &[&str] = &[
+        "clarify", "comment", "doc", "docstring", "document", "documentation", "example", "grammar", "javadoc", "link",
+        "mention", "spelling", "wording",
+    ];
+    const UPKEEP: &[&str] = &[
+        "annotation", "clippy", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
+    ];
+    let is_one_of = |words: &[&str]| {
+        words.iter().any(|known| word.strip_prefix(known).is_some_and(|end| ["", "s", "es", "d", "ed", "ped"].contains(&end)))
+    };
+    manner.asks_for_addition |= is_one_of(ADDING);
+    manner.asks_for_removal |= is_one_of(REMOVING);
+    manner.asks_for_change |= manner.asks_for_addition || manner.asks_for_removal || is_one_of(CHANGING);
+    manner.asks_for_docs |= is_one_of(DOCS);
+    manner.asks_for_upkeep |= is_one_of(UPKEEP);
 }

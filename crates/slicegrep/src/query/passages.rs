@@ -59,7 +59,11 @@ pub(super) fn passages<'a>(text: &'a str, frames: &[usize]) -> Vec<(Field, &'a s
         }
         if bare.starts_with("```") || bare.starts_with("~~~") {
             in_fence = !in_fence;
-        } else if bare.is_empty() || frames.binary_search(&number).is_ok() || is_form_line(bare) {
+        } else if bare.is_empty()
+            || frames.binary_search(&number).is_ok()
+            || is_form_line(bare)
+            || is_banner(bare)
+        {
             // Counts for nothing.
         } else if is_error(bare) {
             passages.push((Field::Error, bare));
@@ -105,6 +109,21 @@ fn is_form_line(line: &str) -> bool {
     };
     (FORM_LINES.iter().any(is_label) || (label.ends_with(" version") && label.len() < 30))
         && value.split_whitespace().count() <= 4
+}
+
+/// What an interactive shell prints when it starts.
+fn is_banner(line: &str) -> bool {
+    let has_version = |name: &&str| {
+        line.strip_prefix(*name).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    (["Python ", "IPython "].iter().any(has_version)
+        && (line.contains("(default") || line.contains("(main") || line.contains(" -- ")))
+        || (line.starts_with("Type ")
+            && line.ends_with(['.', 'n'])
+            && line.contains("for more information"))
+        || (line.contains(" -> ")
+            && ["? ", "%quickref", "help ", "object?"].iter().any(|start| line.starts_with(start)))
+        || line.starts_with("Welcome to Node.js")
 }
 
 fn is_template_line(line: &str) -> bool {

@@ -27,6 +27,8 @@ pub(crate) struct Question {
     pub set: TermSet,
     /// Terms that follow each other in the title, sorted.
     pub pairs: Vec<(u16, u16)>,
+    /// The title's first two terms.
+    pub lead: Vec<u16>,
     /// Symbols that it names, likeliest first.
     pub names: Vec<Name>,
     /// The first of `names` is the whole question, typed as words.
@@ -46,6 +48,17 @@ pub(crate) struct Manner {
     pub opens_as_question: bool,
     pub asks_for_change: bool,
     pub asks_for_tests: bool,
+    pub asks_for_addition: bool,
+    pub asks_for_removal: bool,
+    pub asks_for_docs: bool,
+    pub asks_for_upkeep: bool,
+}
+
+impl Manner {
+    /// It asks where or how something is done, and not for anything to be changed.
+    pub fn explores(self) -> bool {
+        !self.is_list && !self.is_report && (self.opens_as_question || !self.asks_for_change)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -151,7 +164,7 @@ impl Draft {
                 let manner = &mut self.question.manner;
                 manner.opens_as_question |=
                     at == 0 && self.title.is_empty() && lexicon::opens_a_question(&lower);
-                manner.asks_for_change |= lexicon::asks_for_change(&lower);
+                lexicon::read_intent(&lower, manner);
             }
             let is_called = passage[at + word.len()..].starts_with('(');
             let is_name = is_compound(word) || is_called || field == Field::Quoted;
@@ -221,6 +234,7 @@ impl Draft {
         };
         let numbers: Vec<u16> = title.iter().take(MOST_TERMS).filter_map(number).collect();
         question.pairs = numbers.windows(2).map(|pair| (pair[0], pair[1])).collect();
+        question.lead = numbers.iter().take(2).copied().collect();
         question.pairs.sort_unstable();
         question.pairs.dedup();
         question

@@ -30,6 +30,7 @@ impl Reason {
             Reason::NearMiss | Reason::FormatString | Reason::StackFrame => 80.0,
             // These describe what the learned ranker saw, and add nothing to a look-up's sum.
             Reason::Referenced
+            | Reason::Semantic
             | Reason::SimilarCommit
             | Reason::RecentlyChanged
             | Reason::Uncommitted

@@ -9,7 +9,7 @@ mod reason;
 #[cfg(feature = "training")]
 pub(crate) use learned::Signals;
 pub(crate) use learned::{
-    Evidence, FileRanking, Past, Pointer, exact_offers, measure, unit_offers,
+    Evidence, FileRanking, Past, Pointer, Unit, exact_offers, measure, unit_offers, units,
 };
 pub(crate) use lookup::{Lookup, definition_fit, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;

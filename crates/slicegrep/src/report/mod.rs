@@ -49,6 +49,9 @@ pub struct Report {
     pub coverage: f64,
     /// The first match in each secret file. Their lines are never returned.
     pub withheld: Vec<Place>,
+    /// Faults in the set-up that did not stop the search, such as a damaged model. They are not
+    /// in the text report, and a [`Searcher`](crate::Searcher) gives each once.
+    pub warnings: Vec<String>,
     #[serde(skip)]
     frame: text::Frame,
 }
@@ -88,7 +91,6 @@ pub struct Chunk {
     /// Slices that repeat this one.
     pub copies: Vec<Duplicate>,
     /// With [`Options::explain`](crate::Options::explain), what made its score.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
     #[serde(skip)]
     header: String,

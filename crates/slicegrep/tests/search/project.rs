@@ -58,6 +58,7 @@ impl Project {
     pub fn options(&self, budget: usize) -> Options {
         let mut options = Options::default();
         options.budget = budget;
+        options.semantic = false;
         options.cache = Cache::At(self.folder.path().join("cache"));
         options.working_dir = Some(self.root());
         options

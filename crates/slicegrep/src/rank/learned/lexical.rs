@@ -1,5 +1,7 @@
 //! Signals from the query's terms in a unit, in its definition and in their names.
 
+use aho_corasick::AhoCorasick;
+
 use super::bm25;
 use super::signals::Signals;
 use super::units::Unit;
@@ -12,6 +14,7 @@ use crate::text::{Part, TermFinder, for_each_part, for_each_word};
 /// The bytes of a usual unit and of a usual definition.
 const USUAL_BYTES: [f32; 2] = [400.0, 1200.0];
 const SUMMARY_LINES: usize = 5;
+const MOST_TYPED: usize = 12;
 
 /// Each term's weight in the question times its rarity. A term that occurs nowhere has none.
 pub(super) struct Weights {
@@ -37,6 +40,13 @@ impl Weights {
         };
         let each: Vec<f32> = question.terms.iter().zip(holders).map(weight).collect();
         Weights { total: each.iter().sum::<f32>().max(f32::MIN_POSITIVE), each }
+    }
+
+    /// The share of the typed words that occur nowhere.
+    pub fn missing(&self, question: &Question) -> f32 {
+        let typed = question.terms.iter().zip(&self.each).filter(|(term, _)| term.word.is_some());
+        typed.clone().filter(|(_, weight)| **weight == 0.0).count() as f32
+            / typed.count().max(1) as f32
     }
 
     pub fn overlap(&self, finder: &mut TermFinder, name: &str) -> Overlap {
@@ -103,6 +113,8 @@ pub(super) struct Lexical<'a> {
     /// The weights of the title's terms alone, and of those written as code.
     title: Weights,
     names: Weights,
+    /// Finds the weightiest words as they were typed, and has the share of each.
+    typed: Option<(AhoCorasick, Vec<f32>)>,
 }
 
 /// The signals that all units of a definition share.
@@ -113,6 +125,8 @@ pub(super) struct Shared {
     pairs: f32,
     summary: [f32; 2],
     name: Overlap,
+    name_as_code: f32,
+    body: f32,
 }
 
 impl<'a> Lexical<'a> {
@@ -130,7 +144,27 @@ impl<'a> Lexical<'a> {
                 .collect();
             Weights { total: each.iter().sum::<f32>().max(f32::MIN_POSITIVE), each }
         };
+        let mut typed: Vec<(&str, f32)> = question
+            .terms
+            .iter()
+            .zip(&among_units.each)
+            .filter_map(|(term, &weight)| {
+                Some((
+                    term.word.as_deref().filter(|word| word.len() > 3)?,
+                    if weight > 0.0 { weight } else { 4.0 * term.weight },
+                ))
+            })
+            .collect();
+        typed.sort_by(|a, b| b.1.total_cmp(&a.1));
+        typed.truncate(MOST_TYPED);
+        let total: f32 = typed.iter().map(|(_, weight)| weight).sum();
+        let finder = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(typed.iter().map(|(word, _)| word));
         Lexical {
+            typed: finder
+                .ok()
+                .map(|finder| (finder, typed.iter().map(|(_, weight)| weight / total).collect())),
             question,
             among_files,
             among_units,
@@ -165,6 +199,16 @@ impl<'a> Lexical<'a> {
                 summary.terms().filter(is_typed).count() as f32 / typed as f32,
             ],
             name: weights.overlap(finder, &definition.name),
+            name_as_code: self.names.overlap(finder, &definition.name).coverage,
+            body: Bag::of(
+                hits.iter().filter(|hit| document.outline.lines[hit.line] == LineKind::Code),
+            )
+            .score(
+                weights,
+                (document.lines(definition.span).len()
+                    - document.lines(doc.within(definition.span)).len()) as f32
+                    / USUAL_BYTES[1],
+            ),
         }
     }
 
@@ -198,6 +242,17 @@ impl<'a> Lexical<'a> {
             signals.proximity_line = hits.iter().map(|hit| self.of_line(hit)).fold(0.0, f32::max);
             signals.proximity_pairs = self.pairs(hits);
         }
+        if let Some((finder, shares)) = &self.typed {
+            let found = finder
+                .find_overlapping_iter(document.lines(unit.span))
+                .fold(0, |found, it| found | 1 << it.pattern().as_usize());
+            signals.text_as_typed = shares
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| found >> at & 1 == 1)
+                .map(|(_, share)| share)
+                .sum();
+        }
         let alone = || Shared {
             score: signals.text_unit_local,
             coverage: signals.text_coverage,
@@ -214,6 +269,8 @@ impl<'a> Lexical<'a> {
         signals.proximity_definition_pairs = own.pairs;
         signals.name_coverage = own.name.coverage;
         signals.name_share = own.name.share;
+        signals.name_code_coverage = own.name_as_code;
+        signals.text_body = own.body;
         signals.name_whole = whole(own.name);
         signals.name_as_code =
             own.name.whole.map_or(0.0, |term| self.names.each[term] / self.names.total);

@@ -7,7 +7,7 @@ use super::lexical::{Lexical, Shared, Weights, terms_of};
 use super::past::{LinePast, Past, Summary, Touch};
 use super::signals::Signals;
 use super::units::{Unit, units};
-use super::{graph, place};
+use super::{graph, meaning, place};
 use crate::document::Document;
 use crate::query::Question;
 use crate::span::Span;
@@ -17,6 +17,8 @@ const SEEDS: usize = 12;
 const SEED_FILES: usize = 3;
 /// A longer definition's history is taken from this many lines around the unit.
 const REACH: usize = 150;
+/// The surroundings of a unit reach one to two times this many lines each way.
+const AROUND: usize = 24;
 
 /// All that is known when units are ranked. The documents' hits are the question's.
 pub(crate) struct Evidence<'a> {
@@ -26,6 +28,8 @@ pub(crate) struct Evidence<'a> {
     pub past: Option<&'a Past<'a>>,
     /// For each document, the keys of its file's lines at HEAD, if history is on.
     pub committed: &'a [Option<Vec<u32>>],
+    /// For each document, each unit's cosine with the question, if there is a model.
+    pub nearness: &'a [Vec<f32>],
 }
 
 pub(crate) struct Row {
@@ -41,27 +45,37 @@ pub(crate) struct Row {
 /// In the order of documents and lines.
 pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
     let Evidence { documents, question, files, .. } = *evidence;
-    let cut = |document: &Document| {
-        let mut units = units(document);
+    let cut = |(index, document): (usize, &Document)| {
+        let cosines = evidence
+            .nearness
+            .get(index)
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(std::iter::repeat(0.0));
+        let mut units: Vec<(Unit, f32)> = units(document).into_iter().zip(cosines).collect();
         // In prose and data, only what matches can matter.
         let is_code = class_factor(document.class, false) >= 0.5;
-        units.retain(|unit| is_code || !document.hits_in(unit.span).is_empty());
-        let terms: Vec<usize> = units.iter().flat_map(|&unit| terms_of(document, unit)).collect();
+        units.retain(|(unit, _)| is_code || !document.hits_in(unit.span).is_empty());
+        let terms: Vec<usize> =
+            units.iter().flat_map(|&(unit, _)| terms_of(document, unit)).collect();
         (units, terms)
     };
-    let cuts: Vec<(Vec<Unit>, Vec<usize>)> = documents.par_iter().map(cut).collect();
+    let cuts: Vec<_> = documents.par_iter().enumerate().map(cut).collect();
     let mut holders = vec![0; question.terms.len()];
     cuts.iter().flat_map(|(_, terms)| terms).for_each(|&term| holders[term] += 1);
     let among_units =
         Weights::new(question, &holders, cuts.iter().map(|(units, _)| units.len()).sum());
     let lexical = Lexical::new(question, &files.weights, &among_units);
 
-    let rows_of = |(index, (units, _)): (usize, &(Vec<Unit>, Vec<usize>))| {
-        rows(evidence, &lexical, index, units)
-    };
+    let rows_of =
+        |(index, (units, _)): (usize, &(Vec<_>, _))| rows(evidence, &lexical, index, units);
     let mut rows: Vec<Row> =
         cuts.par_iter().enumerate().with_max_len(1).flat_map_iter(rows_of).collect();
     let seeds = compare(&mut rows, evidence);
+    if !evidence.nearness.is_empty() {
+        meaning::describe(&mut rows);
+    }
     graph::describe(&mut rows, &seeds, documents);
     if let Some(past) = evidence.past {
         cochange(&mut rows, &seeds, evidence, past);
@@ -69,7 +83,7 @@ pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
     rows
 }
 
-fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[Unit]) -> Vec<Row> {
+fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[(Unit, f32)]) -> Vec<Row> {
     let (document, question) = (&evidence.documents[index], evidence.question);
     let definitions = &document.outline.definitions;
     let mut finder = question.set.finder();
@@ -79,9 +93,11 @@ fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[Unit]) ->
     let lines = evidence.past.map(|past| past.of_lines(document, committed)).unwrap_or_default();
     let common = of_file(evidence, document, &lines);
 
-    let mut around = (Span::default(), Summary::default());
-    let row = |&unit: &Unit| {
-        let (mut signals, is_edited) = (common, lines.is_edited(unit.span));
+    // Neighbouring units share their definition and their surroundings, so the last of each is kept.
+    let mut kept = [(Span::default(), Summary::default()); 2];
+    let row = |&(unit, dense_unit): &(Unit, f32)| {
+        let (mut signals, is_edited) =
+            (Signals { dense_unit, ..common }, lines.is_edited(unit.span));
         let parent = unit
             .definition
             .and_then(|at| definitions[at].parent)
@@ -100,13 +116,17 @@ fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[Unit]) ->
             let whole = unit.definition.map_or(unit.span, |at| definitions[at].span);
             let whole =
                 if whole.len() > 2 * REACH { unit.span.widen(20, 20).within(whole) } else { whole };
-            if around.0 != whole {
-                around = (whole, past.summarise(lines.touches(whole), lines.is_edited(whole)));
+            let near = Span::line(unit.span.start / AROUND * AROUND).widen(AROUND, 2 * AROUND);
+            for (kept, span) in
+                kept.iter_mut().zip([whole, near]).filter(|(kept, span)| kept.0 != *span)
+            {
+                *kept = (span, past.summarise(lines.touches(span), lines.is_edited(span)));
             }
             describe_past(
                 &mut signals,
                 past.summarise(touches.iter().copied(), is_edited),
-                around.1,
+                kept[0].1,
+                kept[1].1,
             );
         }
         let best = document
@@ -128,6 +148,15 @@ fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[Unit]) ->
 fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signals {
     let mut signals = place::of_document(document, evidence.question);
     let files = &evidence.files.files;
+    signals.query_missing = evidence.files.weights.missing(evidence.question);
+    let mut in_path = [false; 2];
+    evidence.question.set.finder().find(&document.project_path, |term, _| {
+        in_path
+            .iter_mut()
+            .zip(&evidence.question.lead)
+            .for_each(|(found, &lead)| *found |= usize::from(lead) == term);
+    });
+    signals.name_scope = in_path.into_iter().map(f32::from).sum();
     signals.file_rank = (files.len() as f32 + 1.0).ln();
     if let Some(file) = files.iter().find(|file| file.file == document.file) {
         signals.file_text = file.text;
@@ -148,18 +177,28 @@ fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signal
         signals.history_file_recency = summary.written;
         signals.history_file_likeness = summary.likeness;
         signals.history_file_like_commits = summary.like_commits;
+        signals.history_file_like_lately = summary.like_lately;
+        signals.history_topic = past.topic();
     }
     signals
 }
 
-fn describe_past(signals: &mut Signals, unit: Summary, definition: Summary) {
+fn describe_past(signals: &mut Signals, unit: Summary, definition: Summary, around: Summary) {
     [signals.history_unit_days, signals.history_unit_weeks, signals.history_unit_months] =
         unit.churn;
     signals.history_unit_recency = unit.recency;
     signals.history_unit_written = unit.written;
     signals.history_unit_likeness = unit.likeness;
     signals.history_unit_like_commits = unit.like_commits;
-    [_, signals.history_definition_weeks, signals.history_definition_months] = definition.churn;
+    signals.history_unit_like_lately = unit.like_lately;
+    signals.history_around_days = around.churn[0];
+    signals.history_around_like_commits = around.like_commits;
+    signals.history_definition_like_commits = definition.like_commits;
+    [
+        signals.history_definition_days,
+        signals.history_definition_weeks,
+        signals.history_definition_months,
+    ] = definition.churn;
     signals.history_definition_likeness = definition.likeness;
 }
 
@@ -172,7 +211,11 @@ fn compare(rows: &mut [Row], evidence: &Evidence) -> Vec<(usize, f32)> {
             evidence.question.manner.asks_for_tests,
         )
     };
-    let relative: [fn(&mut Signals) -> &mut f32; 7] = [
+    let relative: [fn(&mut Signals) -> &mut f32; 11] = [
+        |it| &mut it.text_body,
+        |it| &mut it.history_file_like_lately,
+        |it| &mut it.history_around_like_commits,
+        |it| &mut it.history_definition_like_commits,
         |it| &mut it.text_unit,
         |it| &mut it.text_unit_local,
         |it| &mut it.text_definition,
@@ -181,7 +224,7 @@ fn compare(rows: &mut [Row], evidence: &Evidence) -> Vec<(usize, f32)> {
         |it| &mut it.history_file_like_commits,
         |it| &mut it.history_unit_like_commits,
     ];
-    let (mut best, mut best_summary) = ([f32::MIN_POSITIVE; 7], 0.0_f32);
+    let (mut best, mut best_summary) = (relative.map(|_| f32::MIN_POSITIVE), 0.0_f32);
     for row in rows.iter_mut() {
         let factor = factor(row);
         best.iter_mut()

@@ -5,6 +5,7 @@ mod bm25;
 mod files;
 mod graph;
 mod lexical;
+mod meaning;
 mod measure;
 mod model;
 mod offers;
@@ -19,3 +20,4 @@ pub(crate) use offers::{Pointer, exact_offers, unit_offers};
 pub(crate) use past::Past;
 #[cfg(feature = "training")]
 pub(crate) use signals::Signals;
+pub(crate) use units::{Unit, units};

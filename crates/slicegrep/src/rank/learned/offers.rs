@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::meaning;
 use super::measure::{Evidence, Row};
 use super::model::{MODEL, Values, add_scores};
 use super::signals::Signals;
@@ -37,7 +38,8 @@ pub(crate) fn unit_offers(
             .iter()
             .filter(move |it| it.document == document && !span.within(it.span).is_empty())
     };
-    let boosts = rows.iter().map(|row| pointing(row).map(|it| it.boost).sum());
+    let boosts =
+        rows.iter().map(|row| meaning::boost(row) + pointing(row).map(|it| it.boost).sum::<f32>());
     let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(boosts).collect();
     let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
     for trees in [first, rest] {
@@ -47,6 +49,7 @@ pub(crate) fn unit_offers(
             add_scores(trees, &values, &mut scores);
             chunk.iter_mut().zip(scores).for_each(|((_, kept), score)| *kept = score);
         });
+        meaning::keep_nearest_in_reach(&mut finalists);
         finalists.sort_by(|a, b| b.1.total_cmp(&a.1));
         finalists.truncate(FINALISTS.max(evidence.documents.len() * 10));
     }
@@ -90,6 +93,7 @@ fn reasons(evidence: &Evidence, row: &Row) -> Vec<Reason> {
         (signals.text_rarest >= 1.0 && signals.query_terms > 1.0, Reason::RareTerms),
         (signals.name_file_share >= 0.5, Reason::FileName),
         (signals.graph_callee + signals.graph_caller >= 0.5, Reason::Referenced),
+        (signals.dense_unit >= 2.5 || signals.dense_rank == 1.0, Reason::Semantic),
         (signals.history_unit_likeness >= 0.4, Reason::SimilarCommit),
         (signals.history_unit_weeks >= 0.5 && !row.is_edited, Reason::RecentlyChanged),
         (row.is_edited, Reason::Uncommitted),

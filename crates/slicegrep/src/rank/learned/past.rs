@@ -38,6 +38,7 @@ pub(super) struct Summary {
     pub written: f32,
     pub likeness: f32,
     pub like_commits: f32,
+    pub like_lately: f32,
 }
 
 /// The touches on a document's lines, in line order, and the lines edited since HEAD.
@@ -78,6 +79,10 @@ impl<'a> Past<'a> {
             likeness,
             decay: std::iter::successors(Some([1.0; 3]), older).take(commits).collect(),
         }
+    }
+
+    pub(super) fn topic(&self) -> f32 {
+        self.likeness.iter().take(5).copied().fold(0.0, f32::max)
     }
 
     fn of_path(&self, path: &str) -> (&[u16], &[Mark]) {
@@ -144,6 +149,7 @@ impl<'a> Past<'a> {
             sum.likeness = sum.likeness.max(weight * self.likeness[commit]);
             sum.like_commits +=
                 weight * focus * self.likeness[commit].powi(3) * (0.3 + self.decay[commit][2]);
+            sum.like_lately += weight * focus * self.likeness[commit] * self.decay[commit][1];
         }
         sum
     }

@@ -14,6 +14,9 @@ const BRANCHES: &[&str] = &[
     "except",
 ];
 
+const CONSTRUCTORS: &[&str] =
+    &["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"];
+
 /// The signals that all units of a document share.
 pub(super) fn of_document(document: &Document, question: &Question) -> Signals {
     let (manner, path) = (question.manner, &document.project_path);
@@ -24,6 +27,10 @@ pub(super) fn of_document(document: &Document, question: &Question) -> Signals {
         query_is_question: manner.opens_as_question.into(),
         query_asks_change: manner.asks_for_change.into(),
         query_asks_tests: manner.asks_for_tests.into(),
+        query_asks_addition: manner.asks_for_addition.into(),
+        query_asks_removal: manner.asks_for_removal.into(),
+        query_asks_docs: manner.asks_for_docs.into(),
+        query_asks_upkeep: manner.asks_for_upkeep.into(),
         file_size: document.text.as_str().len() as f32,
         file_is_source: (document.class == Class::Source).into(),
         file_is_test: (document.class == Class::Test).into(),
@@ -58,6 +65,11 @@ pub(super) fn describe(signals: &mut Signals, document: &Document, unit: Unit) {
         signals.place_has_signature = span.contains(definition.line).into();
         signals.place_offset = span.start as f32 - definition.line as f32;
         signals.place_ends_definition = (span.end == definition.span.end).into();
+        let owner = definition.qualified.rsplit('.').nth(1);
+        signals.place_is_constructor =
+            (CONSTRUCTORS.contains(&&*definition.name) || owner == Some(&definition.name)).into();
+        signals.place_is_declaration = definition.declaration.into();
+        signals.place_doc = definition.doc.within(span).len() as f32 / span.len() as f32;
         signals.place_is_private = definition.name.starts_with('_').into();
         signals.place_is_test = signals.file_is_test.max(definition.test.into());
     }

@@ -25,6 +25,13 @@ signals! {
     query_is_question,
     query_asks_change,
     query_asks_tests,
+    query_asks_addition,
+    query_asks_removal,
+    query_asks_docs,
+    /// It speaks of imports, types or compatibility.
+    query_asks_upkeep,
+    /// The share of its words that occur nowhere.
+    query_missing,
 
     /// BM25 of the unit, relative, with a term's rarity taken among files.
     text_unit,
@@ -46,6 +53,10 @@ signals! {
     /// The weightiest term present, as a share of the query's weightiest.
     text_rarest,
     text_hit_lines,
+    /// The share of the weightiest words that stand in the unit as they were typed, even inside others.
+    text_as_typed,
+    /// BM25 of the definition's code without its comments, relative.
+    text_body,
     text_previous,
     text_next,
     text_definition,
@@ -74,11 +85,15 @@ signals! {
     name_whole,
     /// The same, if the query writes it as code.
     name_as_code,
+    /// The share of the weight of what the query writes as code that the name holds.
+    name_code_coverage,
     name_parent_coverage,
     name_parent_whole,
     name_file_coverage,
     name_file_share,
     name_folder_coverage,
+    /// How many of the query's first two words, where a scope such as `unix:` stands, are in the path.
+    name_scope,
 
     file_text,
     /// BM25 of the names that the file defines, relative.
@@ -109,6 +124,10 @@ signals! {
     place_in_file,
     place_ends_file,
     place_is_private,
+    place_is_constructor,
+    place_is_declaration,
+    /// The share of its lines that are the definition's doc comment.
+    place_doc,
     place_is_test,
     place_comments,
     place_imports,
@@ -123,6 +142,15 @@ signals! {
     /// The BM25 of the file's test, or of the test's subject.
     graph_twin,
 
+    /// How near the unit is in meaning, in standard deviations from the candidates' mean, so that
+    /// no model's scale matters. Like the next three, it is 0 without a model.
+    dense_unit,
+    /// 1 for the nearest unit, falling with the logarithm of the rank.
+    dense_rank,
+    /// The best `dense_unit` in the definition, and the mean of the best three in the file.
+    dense_definition,
+    dense_file,
+
     /// Commits to the file, halving in worth every 4, 40 and 400 commits; relative.
     history_file_days,
     history_file_weeks,
@@ -132,6 +160,10 @@ signals! {
     history_file_likeness,
     history_file_like_commits,
     history_file_cochange,
+    /// Like commits again, but only those of the last weeks count.
+    history_file_like_lately,
+    /// The best likeness of the last five commits: whether the query continues them.
+    history_topic,
     history_unit_days,
     history_unit_weeks,
     history_unit_months,
@@ -141,6 +173,12 @@ signals! {
     history_unit_likeness,
     history_unit_like_commits,
     history_unit_cochange,
+    history_unit_like_lately,
+    /// The same two for the lines around the unit.
+    history_around_days,
+    history_around_like_commits,
+    history_definition_days,
+    history_definition_like_commits,
     history_definition_weeks,
     history_definition_months,
     history_definition_likeness,

@@ -18,7 +18,7 @@ pub(crate) struct Unit {
 
 /// Units in line order. None crosses the edge of a definition, and together they hold every
 /// line that is not blank.
-pub(super) fn units(document: &Document) -> Vec<Unit> {
+pub(crate) fn units(document: &Document) -> Vec<Unit> {
     let outline = &document.outline;
     let mut owners: Vec<Option<usize>> = vec![None; outline.lines.len()];
     for (index, definition) in outline.definitions.iter().enumerate() {

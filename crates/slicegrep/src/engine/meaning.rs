@@ -1,0 +1,109 @@
+//! What the model, if there is one, adds to a ranked search.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use crate::cache::Shelf;
+use crate::dense::{Model, Sketcher, nearest_files};
+use crate::document::Document;
+use crate::error::Result;
+use crate::files::{Class, FileId};
+use crate::query::Question;
+use crate::rank;
+
+/// The nearest files are read besides those that the words chose.
+const PROPOSED_FILES: usize = 6;
+const PROPOSED_BYTES: u64 = 400 << 10;
+/// A long report's vector is that of its weightiest words.
+const MOST_WORDS: usize = 24;
+
+/// The model as one search has it.
+#[derive(Default)]
+pub(super) struct Dense {
+    pub model: Option<Arc<Model>>,
+    pub sketches: Option<Shelf>,
+    pub warning: Option<String>,
+}
+
+impl Dense {
+    pub fn open(corpus: &Corpus) -> Result<Dense> {
+        let (model, warning) = if corpus.options.semantic {
+            corpus.searcher.embeddings.model()?
+        } else {
+            (None, None)
+        };
+        let store = corpus.store.as_ref().filter(|_| corpus.tree.root.file.is_none());
+        let sketches = model
+            .as_deref()
+            .zip(store)
+            .map(|(model, store)| Sketcher(model).shelf(store, corpus.tree));
+        Ok(Dense { model, sketches, warning })
+    }
+}
+
+/// A question as a vector, and the files that are near it.
+pub(super) struct Meaning {
+    model: Arc<Model>,
+    vector: Vec<f32>,
+    /// `None` until the tree's sketches are built.
+    proposed: Option<Vec<FileId>>,
+}
+
+impl Meaning {
+    /// `None` without a model, or if it knows none of the words.
+    pub fn new(corpus: &Corpus, question: &Question) -> Result<Option<Meaning>> {
+        Meaning::unproposed(corpus, question)?.map(|it| it.propose(corpus, question)).transpose()
+    }
+
+    /// As `new`, without the pass over the whole tree.
+    pub fn unproposed(corpus: &Corpus, question: &Question) -> Result<Option<Meaning>> {
+        let Some(model) = corpus.dense()?.model.clone() else { return Ok(None) };
+        let vector = model
+            .embed(question.terms.iter().filter_map(|term| term.word.as_deref()).take(MOST_WORDS));
+        let is_known = vector.iter().any(|&value| value != 0.0);
+        Ok(is_known.then_some(Meaning { model, vector, proposed: None }))
+    }
+
+    fn propose(self, corpus: &Corpus, question: &Question) -> Result<Meaning> {
+        let is_wanted = |&file: &FileId| match Class::of(&corpus.tree.project_path(file)) {
+            Class::Test => question.manner.asks_for_tests,
+            class => class == Class::Source,
+        };
+        let choose = |files: Vec<FileId>| {
+            corpus.within(files.into_iter().filter(is_wanted).take(PROPOSED_FILES), PROPOSED_BYTES)
+        };
+        let proposed = nearest_files(
+            &self.model,
+            &self.vector,
+            corpus.tree,
+            corpus.dense()?.sketches.as_ref(),
+        )
+        .map(choose);
+        Ok(Meaning { proposed, ..self })
+    }
+
+    pub fn proposed(&self) -> &[FileId] {
+        self.proposed.as_deref().unwrap_or_default()
+    }
+
+    pub fn note(&self) -> Option<String> {
+        self.proposed.is_none().then(|| "the model only re-ranked what the words found: this tree's vectors are not built yet (slicegrep --index builds them)".into())
+    }
+
+    /// For each document, how near each of its units is.
+    pub fn nearness(&self, corpus: &Corpus, documents: &[Document]) -> Vec<Vec<f32>> {
+        let of_document = |document: &Document| {
+            let units = rank::units(document);
+            corpus.searcher.embeddings.nearness(
+                &self.model,
+                &self.vector,
+                document,
+                &units,
+                corpus.store.as_ref(),
+            )
+        };
+        documents.par_iter().with_max_len(1).map(of_document).collect()
+    }
+}

@@ -1,0 +1,67 @@
+//! Signals from embeddings.
+
+use super::measure::Row;
+
+const BEST_IN_FILE: usize = 3;
+/// Short texts are near to anything by chance, so a unit's cosine counts in full only from this size.
+const TELLING_BYTES: f32 = 200.0;
+/// What a standard deviation of nearness adds to the logarithm of a unit's odds, if none of the
+/// question's words occurs anywhere.
+const WORDLESS_BOOST: f32 = 3.0;
+/// How far the nearest unit may fall behind the best one for having none of the words.
+const LONGEST_LAG: f32 = 1.5;
+
+/// Takes each row's `dense_unit` as a cosine.
+pub(super) fn describe(rows: &mut [Row]) {
+    let count = rows.len().max(1) as f32;
+    let mean = rows.iter().map(|row| row.signals.dense_unit).sum::<f32>() / count;
+    let spread = (rows.iter().map(|row| (row.signals.dense_unit - mean).powi(2)).sum::<f32>()
+        / count)
+        .sqrt();
+    for it in rows.iter_mut().map(|row| &mut row.signals) {
+        it.dense_unit = (it.dense_unit - mean) / spread.max(1e-6)
+            * (it.place_bytes / TELLING_BYTES).min(1.0).sqrt();
+    }
+    let mut order: Vec<(f32, usize)> =
+        rows.iter().map(|row| row.signals.dense_unit).zip(0..).collect();
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    for (rank, (_, at)) in order.into_iter().enumerate() {
+        rows[at].signals.dense_rank = 1.0 / (1.0 + (rank as f32 + 1.0).ln());
+    }
+    for file in rows.chunk_by_mut(|a, b| a.document == b.document) {
+        let of_file = mean_of_best(file, BEST_IN_FILE);
+        for definition in file.chunk_by_mut(|a, b| a.unit.definition == b.unit.definition) {
+            let of_definition = mean_of_best(definition, 1);
+            for it in definition.iter_mut().map(|row| &mut row.signals) {
+                (it.dense_definition, it.dense_file) = (of_definition, of_file);
+            }
+        }
+    }
+}
+
+fn mean_of_best(rows: &[Row], count: usize) -> f32 {
+    let mut values: Vec<f32> = rows.iter().map(|row| row.signals.dense_unit).collect();
+    values.sort_unstable_by(|a, b| b.total_cmp(a));
+    values.truncate(count);
+    values.iter().sum::<f32>() / values.len() as f32
+}
+
+/// The model learns from commits, whose words are nearly always in their code, so it has no way
+/// to learn that meaning must stand in for words that are missing. These two see to that.
+pub(super) fn boost(row: &Row) -> f32 {
+    WORDLESS_BOOST * row.signals.query_missing.powi(2) * row.signals.dense_unit
+}
+
+pub(super) fn keep_nearest_in_reach(scored: &mut [(&Row, f32)]) {
+    let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
+    for (row, score) in scored {
+        let it = &row.signals;
+        if it.dense_rank == 1.0
+            && it.text_hit_lines == 0.0
+            && it.file_is_source > 0.0
+            && it.query_is_list == 0.0
+        {
+            *score = score.max(best - LONGEST_LAG);
+        }
+    }
+}
