@@ -29,8 +29,9 @@ class Setup:
         raise SystemExit(f"no executable {self.programs[name]}: build or install {name}, or give --{name} PATH")
 
 
-def _slicegrep(setup: Setup) -> Search:
-    return partial(slicegrep.search, setup.program("slicegrep"), slicegrep.environment(setup.settings, setup.scratch))
+def _slicegrep(pages: int, setup: Setup) -> Search:
+    variables = slicegrep.environment(setup.settings, setup.scratch)
+    return partial(slicegrep.search, setup.program("slicegrep"), variables, pages)
 
 
 def _embedding(search: Callable[[embeddings.Encoder, Request], Answer]) -> Callable[[Setup], Search]:
@@ -42,7 +43,8 @@ def _plain(search: Search) -> Callable[[Setup], Search]:
 
 
 SYSTEMS: dict[str, Callable[[Setup], Search]] = {
-    "slicegrep": _slicegrep,
+    "slicegrep": partial(_slicegrep, 1),
+    "slicegrep-two-pages": partial(_slicegrep, 2),
     "grep-windows": _plain(grep.windows),
     "grep-ranked": _plain(grep.ranked_windows),
     "whole-files": _plain(grep.whole_files),
@@ -53,7 +55,7 @@ SYSTEMS: dict[str, Callable[[Setup], Search]] = {
     "embeddings-bm25": _embedding(embeddings.fused),
     "probe": lambda setup: partial(probe.search, setup.program("probe")),
 }
-_TAKE_SETTINGS = ("slicegrep",)
+_TAKE_SETTINGS = ("slicegrep", "slicegrep-two-pages")
 
 
 def create(spec: str, programs: Mapping[str, str], scratch: Path) -> Search:

@@ -24,8 +24,8 @@ def environment(settings: Mapping[str, str], cache: Path) -> dict[str, str]:
     return variables
 
 
-def search(program: str, variables: Mapping[str, str], request: Request) -> Answer:
-    """One call for an agent; the second run only gets the same answer as JSON."""
+def search(program: str, variables: Mapping[str, str], pages: int, request: Request) -> Answer:
+    """Each page is one call for an agent; the second run only gets the same answer as JSON."""
 
     def run(*options: str) -> str:
         command = [program, *options, "--budget", str(request.budget), "--", request.scope, request.query]
@@ -36,4 +36,11 @@ def search(program: str, variables: Mapping[str, str], request: Request) -> Answ
             done.check_returncode()
         return done.stdout.decode()
 
-    return Answer(json.loads(run("--json"))["chunks"], run())
+    chunks, reports = [], []
+    for page in range(1, pages + 1):
+        found = json.loads(run("--json", f"--page={page}"))
+        chunks += found["chunks"]
+        reports.append(run(f"--page={page}"))
+        if not found["next_page"]:
+            break
+    return Answer(chunks, "".join(reports), len(reports))

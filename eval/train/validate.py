@@ -19,7 +19,7 @@ from .samples import FILE, FIRST, LAST, TOKENS, Floats, Indexes, Sample
 
 FOLDS = 3
 FINALISTS = 320
-HEADER_TOKENS, MARGIN_TOKENS, FRAME_TOKENS, OVERHEAD = 28, 22, 60, 40
+HEADER_TOKENS, MARGIN_TOKENS, FRAME_TOKENS, OVERHEAD = 28, 22, 60, 20
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def chances(booster: lightgbm.Booster, signals: Floats) -> tuple[Indexes, Floats
 
 def play(sample: Sample, rows: Indexes, chance: Floats) -> Outcome:
     task, places = sample.task, sample.places[rows].astype(int)
-    room = (8000 if task.family in ("report", "issue") else 2000) - FRAME_TOKENS
+    room = (8000 if "\n" in task.query else 2000) - FRAME_TOKENS
     shown: dict[int, set[int]] = defaultdict(set)
     for at in np.argsort(-chance / (places[:, TOKENS] + HEADER_TOKENS + MARGIN_TOKENS + OVERHEAD))[:150]:
         lines, first, last = shown[places[at, FILE]], places[at, FIRST], places[at, LAST]

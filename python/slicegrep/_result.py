@@ -62,6 +62,9 @@ class Result(_Record):
     query: list[str]
     matched: bool
     chunks: list[Chunk]
+    files: list[str]
+    outline: list[dict[str, Any]]
+    next_page: int | None
     negative_evidence: list[str]
     notes: list[str]
     total_tokens: int

@@ -17,8 +17,12 @@ _LARGEST_COUNT = 2**32 - 1
 
 def focused_read(
     path: str | os.PathLike[str],
-    pattern: str,
+    pattern: str = "",
     *,
+    paths: Iterable[str | os.PathLike[str]] = (),
+    page: int = 1,
+    outline: bool = False,
+    files_only: bool = False,
     before: int | None = None,
     after: int | None = None,
     budget: int = 0,
@@ -36,14 +40,20 @@ def focused_read(
     line_numbers: bool = False,
     no_ignore: bool = False,
     follow: bool = False,
+    cache: bool = True,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
     Other threads run during the search, and Ctrl-C interrupts it.
 
     Args:
-        path: The file or folder.
-        pattern: A name, a regex, a `word|list`, an error message or a question.
+        path: The file or folder, or a location: `FILE:120-160`, `FILE:120`, `FILE#Class.method`.
+        pattern: A name, a regex, a `word|list`, an error message or a question. A location takes
+            none, and an outline needs none.
+        paths: Further files, folders or locations.
+        page: 2 for the next best slices, and so on; `Result.next_page` says if there are any.
+        outline: Fill `Result.outline` with a file's definitions, or a folder's most used ones.
+        files_only: Fill `Result.files` with the ranked files.
         before: Lines before each match, kept exactly. None is 40, which a budget may trim.
         after: Lines after each match, like `before`.
         budget: About how many tokens the whole text report may take. 0 is no cap.
@@ -61,6 +71,7 @@ def focused_read(
         line_numbers: Number each line of the text report.
         no_ignore: Also search ignored files, and dependency and cache folders.
         follow: Follow symbolic links.
+        cache: Read and write the cache on disk.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -69,6 +80,11 @@ def focused_read(
         RuntimeError: A bug in slicegrep ended the search.
     """
     keywords: dict[str, object] = {
+        "paths": [_path(other) for other in _items(paths)],
+        "page": _count("page", page),
+        "outline": _switch("outline", outline),
+        "files_only": _switch("files_only", files_only),
+        "cache": _switch("cache", cache),
         "before": None if before is None else _count("before", before),
         "after": None if after is None else _count("after", after),
         "budget": _count("budget", budget),
@@ -122,5 +138,8 @@ def _text(name: str, value: object) -> str:
 
 
 def _texts(name: str, value: object) -> list[str]:
-    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return [_text(f"each of {name}", item) for item in items]
+    return [_text(f"each of {name}", item) for item in _items(value)]
+
+
+def _items(value: object) -> Iterable[object]:
+    return value if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) else [value]

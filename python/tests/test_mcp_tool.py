@@ -21,7 +21,7 @@ async def test_the_listing(mode, revision):
         server = client.server_info
         tools = (await client.list_tools()).tools
     assert (server.name, server.version) == ("slicegrep", slicegrep.__version__)
-    assert (tools[0].name, tools[0].input_schema["required"]) == ("focused_read", ["path", "pattern"])
+    assert (tools[0].name, tools[0].input_schema["required"]) == ("focused_read", ["path"]) and len(tools) <= 3
     for tool in tools:
         assert (tool.annotations.read_only_hint, tool.annotations.open_world_hint) == (True, False)
         assert len(tool.description.encode()) < 2000 and tool.output_schema is None

@@ -26,6 +26,9 @@ OPTIONS = [
     (".", "checkout", {"line_numbers": True}, "-n"),
     (".", "checkout", {"no_ignore": True}, "--no-ignore"),
     (".", "checkout", {"follow": True}, "--follow"),
+    (".", "checkout", {"explain": True}, "--explain"),
+    (".", "checkout", {"budget": 150, "page": 2}, "--budget 150 --page 2"),
+    ("tests", "checkout", {"paths": ["src/cart.py"]}, "--path src/cart.py"),
 ]
 ROUTES = ["Cart.checkout", "retry|timeout|yaml", "how is a customer charged", "café", "chekout"]
 
@@ -49,3 +52,23 @@ async def test_each_option(path, pattern, options, flags):
     assert focused_read(path, pattern, **{"budget": 2000, **options}).render() == expected
     async with connect() as client:
         assert await ask(client, path, pattern, **options) == expected
+
+
+@pytest.mark.anyio
+async def test_a_location_an_outline_and_a_list_of_files():
+    async with connect() as client:
+
+        async def call(tool, **arguments):
+            return (await client.call_tool(tool, arguments)).content[0].text
+
+        for location in ["src/cart.py:4-5", "src/cart.py:6", "src/cart.py#Cart.checkout"]:
+            expected = command(location, "")
+            assert "def checkout" in expected
+            assert focused_read(location, budget=2000).render() == expected == await call("focused_read", path=location)
+        for path, pattern in [("src/cart.py", ""), (".", ""), (".", "notify")]:
+            result = focused_read(path, pattern, outline=True, budget=2000)
+            assert result.outline and result.render() == command(path, pattern, "--outline")
+            assert result.render() == await call("outline", path=path, pattern=pattern)
+        result = focused_read(".", "checkout", files_only=True, budget=2000)
+        assert result.files[0] == "src/cart.py" and result.files == command(".", "checkout", "-l").splitlines()
+        assert result.render() == await ask(client, ".", "checkout", files_only=True)

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use clap::{ColorChoice, Parser};
-use slicegrep::{Boundary, Cache, Objective, Options};
+use slicegrep::internal::is_location;
+use slicegrep::{Boundary, Cache, Objective, Options, View};
 
 /// The budget of a text report unless one is given.
 pub(crate) const DEFAULT_BUDGET: usize = 2000;
@@ -16,6 +17,8 @@ Examples:
   slicegrep src 'retry|timeout|backoff'       the best slices for a list of words
   slicegrep . 'how are redirects followed'    a question
   slicegrep . - < report.txt                  a pasted bug report or stack trace
+  slicegrep src/core.py:120-160               a location; also FILE:120, FILE#Class.method
+  slicegrep --outline src/core.py             a file's definitions, or a folder's map
 
 Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 
@@ -23,11 +26,11 @@ Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 #[derive(Debug, Parser)]
 #[command(name = "slicegrep", version, after_help = EXAMPLES, args_override_self = true)]
 pub(crate) struct Arguments {
-    /// File or folder to search
-    #[arg(value_parser = clap::builder::OsStringValueParser::new().map(PathBuf::from))]
-    pub path: PathBuf,
+    /// File or folder to search, or a location to read: FILE:120-160, FILE:120, FILE#Class.method
+    #[arg(value_parser = clap::builder::OsStringValueParser::new().map(PathBuf::from), required_unless_present_any = ["paths", "mcp"])]
+    path: Option<PathBuf>,
     /// A name, a regex, a word|list, an error message or a question; - reads it from standard input
-    pub pattern: String,
+    pattern: Option<String>,
     /// Lines before each match, kept exactly [default: 40, trimmed by the budget]
     #[arg(value_parser = line_count)]
     before: Option<usize>,
@@ -44,6 +47,15 @@ pub(crate) struct Arguments {
     /// What a budget must hold; auto is the definition, a use in another file and a test
     #[arg(long, value_name = "auto|single|def+caller|def+test", default_value = "auto")]
     objective: Objective,
+    /// A further file, folder or location (repeatable)
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// The next best slices, with no line of an earlier page
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    page: usize,
+    /// A file's definitions, or a map of a folder's most used ones; a pattern steers it
+    #[arg(long, conflicts_with = "files_with_matches")]
+    outline: bool,
     /// Given a file, search its folder
     #[arg(short, long)]
     recursive: bool,
@@ -99,6 +111,9 @@ pub(crate) struct Arguments {
     /// Lines before and after each match
     #[arg(short = 'C', long, value_name = "N", help_heading = "As in grep")]
     context: Option<usize>,
+    /// List the files alone, best first
+    #[arg(short = 'l', long, help_heading = "As in grep")]
+    pub files_with_matches: bool,
     /// Number each line
     #[arg(short = 'n', long, help_heading = "As in grep")]
     line_number: bool,
@@ -115,7 +130,7 @@ pub(crate) struct Arguments {
 
 fn line_count(text: &str) -> Result<usize, &'static str> {
     text.parse().map_err(
-        |_| "expected a number of lines; quote a pattern that has spaces, and give one path",
+        |_| "expected a number of lines; quote a pattern that has spaces, and give further paths with --path",
     )
 }
 
@@ -133,8 +148,30 @@ impl Arguments {
         words
     }
 
-    pub fn options(&self) -> Options {
+    /// The first path, the pattern and the options. With `--path`, a lone word is the pattern.
+    pub fn request(&self) -> (PathBuf, String, Options) {
+        let (mut paths, mut pattern) = (self.paths.clone(), self.pattern.clone());
+        match self.path.clone() {
+            Some(word)
+                if pattern.is_none() && paths.first().is_some_and(|path| !is_location(path)) =>
+            {
+                pattern = Some(word.to_string_lossy().into_owned());
+            }
+            path => drop(paths.splice(..0, path)),
+        }
+        let mut options = self.options();
+        options.paths = paths.split_off(1);
+        (paths.remove(0), pattern.unwrap_or_default(), options)
+    }
+
+    fn options(&self) -> Options {
         let mut options = Options::default();
+        options.page = self.page;
+        options.view = match (self.outline, self.files_with_matches) {
+            (true, _) => View::Outline,
+            (_, true) => View::Files,
+            _ => View::Slices,
+        };
         // As in grep, -A alone asks for nothing before the match.
         let unasked = self.context.or(self.after_context.or(self.before_context).map(|_| 0));
         options.before = self.before.or(self.before_context).or(unasked);

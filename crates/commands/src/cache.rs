@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use slicegrep::Options;
-use slicegrep::internal::{Step, prepare, survey_cache};
+use slicegrep::internal::{Step, prepare, resolved, survey_cache};
 
 use crate::progress;
 
@@ -44,8 +44,7 @@ pub(crate) fn info() -> Outcome {
 /// Clears every project's cache, or those that hold any of `folder`.
 pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
     // A project that has been deleted can still be named.
-    let folder =
-        folder.map(|it| it.canonicalize().or_else(|_| std::path::absolute(it))).transpose()?;
+    let folder = folder.map(std::path::absolute).transpose()?.map(|it| resolved(&it));
     let overlaps = |project: &Path| {
         folder.as_ref().is_none_or(|it| it.starts_with(project) || project.starts_with(it))
     };

@@ -8,7 +8,7 @@ use clap::ColorChoice;
 
 use crate::arguments::Arguments;
 use crate::modes::{self, Mode};
-use crate::{cache, fetch_model, mcp};
+use crate::{cache, fetch_model, hook, mcp};
 
 const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
@@ -40,17 +40,25 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
         Mode::CacheInfo => print(cache::info()?.as_bytes())?,
         Mode::CacheClear(folder) => print(cache::clear(folder.as_deref())?.as_bytes())?,
         Mode::FetchModel(name) => print(fetch_model::fetch(&name)?.as_bytes())?,
+        Mode::Hook => drop(print(hook::answer().unwrap_or_default().as_bytes())),
         Mode::Manual => print(&modes::manual()?)?,
     }
     Ok(SUCCESS)
 }
 
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
-    let pattern = if arguments.pattern == "-" { read_input()? } else { arguments.pattern.clone() };
-    let report = slicegrep::search(&arguments.path, &pattern, &arguments.options())?;
+    let (path, pattern, options) = arguments.request();
+    let pattern = if pattern == "-" { read_input()? } else { pattern };
+    let report = slicegrep::search(path, &pattern, &options)?;
     warn(&report.warnings);
     let output = if arguments.json {
         report.to_json() + "\n"
+    } else if arguments.files_with_matches {
+        // As with grep, only paths go down a pipe.
+        let (files, remarks) = slicegrep::internal::render_apart(&report);
+        print(files.as_bytes())?;
+        let _ = write!(io::stderr(), "{remarks}");
+        String::new()
     } else if uses_color(arguments.color) {
         report.render_colored()
     } else {

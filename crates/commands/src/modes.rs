@@ -12,7 +12,9 @@ use crate::arguments::Arguments;
 
 const USAGE: &str = "\
 slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
-       slicegrep --mcp [--root <DIR>]...
+       slicegrep [OPTIONS] <LOCATION>
+       slicegrep [OPTIONS] --outline <PATH> [PATTERN]
+       slicegrep --mcp [--root <DIR>]... | --hook
        slicegrep --index <DIR> | --cache-info | --cache-clear [DIR]
        slicegrep --fetch-model [NAME]
        slicegrep --completions <SHELL>
@@ -25,6 +27,7 @@ pub(crate) enum Mode {
     Manual,
     Index(PathBuf),
     CacheInfo,
+    Hook,
     FetchModel(String),
     CacheClear(Option<PathBuf>),
 }
@@ -38,6 +41,9 @@ struct Switches {
     /// With --mcp, refuse every path outside this folder (repeatable)
     #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with = "Arguments")]
     root: Vec<PathBuf>,
+    /// Act as Claude Code's PreToolUse hook: answer a whole-file read with an outline and slices
+    #[arg(long, exclusive = true)]
+    hook: bool,
     /// Build all of a folder's cache now; searches otherwise build it bit by bit
     #[arg(long, value_name = "DIR", exclusive = true)]
     index: Option<PathBuf>,
@@ -76,6 +82,8 @@ impl Mode {
             Mode::CacheClear(folder)
         } else if let Some(name) = switches.fetch_model {
             Mode::FetchModel(name)
+        } else if switches.hook {
+            Mode::Hook
         } else if switches.man {
             Mode::Manual
         } else {

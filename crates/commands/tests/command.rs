@@ -29,7 +29,7 @@ fn the_status_tells_a_match_from_none_from_an_error() {
         (&[".", "four", "-t", "cobolx"], "cobolx"),
         (&[".", "four", "-g", "[a"], "[a"),
         (&[".", "two", "words"], "quote a pattern"),
-        (&["."], "<PATTERN>"),
+        (&["."], "pattern is missing"),
     ] {
         let done = shell.run(arguments);
         assert!(
@@ -149,4 +149,24 @@ fn each_history_mode_keeps_its_own_part() {
     for mode in ["off", "cochange-only", "shuffled"] {
         assert_eq!(reasons(mode), [false, false], "{mode}");
     }
+}
+
+#[test]
+fn with_further_paths_a_lone_word_is_the_pattern_unless_they_are_locations() {
+    let shell = project();
+    let both = shell.run(&["notes.txt", "four|job_12", "--path", "jobs.py"]).out;
+    assert!(both.contains("## notes.txt") && both.contains("## jobs.py"));
+    assert_eq!(shell.run(&["--path", "notes.txt", "--path", "jobs.py", "four|job_12"]).out, both);
+    let read = shell.run(&["notes.txt:4-4", "--path", "jobs.py#job_1"]).out;
+    assert!(read.ends_with("[lines]\nfour\n\n## jobs.py:4-5 job_1 [definition]\ndef job_1(rate):\n    return rate + 1\n"), "{read}");
+}
+
+#[test]
+fn a_list_of_files_puts_nothing_else_on_standard_output() {
+    let shell = project();
+    let (found, absent) = (shell.run(&["-l", ".", "job_7"]), shell.run(&["-l", ".", "eleven"]));
+    assert_eq!((found.status, &*found.out, &*found.err), (0, "jobs.py\n", ""));
+    assert!(
+        absent.status == 1 && absent.out.is_empty() && absent.err.contains("'eleven' not found")
+    );
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use slicegrep::{Error, Options};
+use slicegrep::{Cache, Error, Options, View};
 
 use crate::worker::{self, Stopped};
 
@@ -22,6 +22,11 @@ struct Keywords {
     boundary: String,
     objective: String,
     recursive: bool,
+    paths: Vec<PathBuf>,
+    page: usize,
+    outline: bool,
+    files_only: bool,
+    cache: bool,
     dedupe: bool,
     semantic: bool,
     explain: bool,
@@ -44,6 +49,17 @@ impl Keywords {
         options.boundary = self.boundary.parse()?;
         options.objective = self.objective.parse()?;
         options.recursive = self.recursive;
+        options.paths = self.paths;
+        options.page = self.page;
+        options.view = match (self.outline, self.files_only) {
+            (true, true) => {
+                return Err(Error::InvalidOption("choose one of outline and files_only".into()));
+            }
+            (true, _) => View::Outline,
+            (_, true) => View::Files,
+            _ => View::Slices,
+        };
+        options.cache = if self.cache { Cache::Default } else { Cache::Off };
         options.dedupe = self.dedupe;
         options.semantic = self.semantic;
         options.explain = self.explain;

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-pub use crate::cache::{Cached, Step};
+pub use crate::cache::{Cached, Step, resolved};
 pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
 pub use crate::engine::{Prepared, prepare};
-use crate::{Cache, Error, cache};
+use crate::files::{Tree, locate};
+use crate::{Cache, Error, Options, Report, cache};
 
 /// The default cache.
 pub struct CacheSurvey {
@@ -27,4 +28,33 @@ pub fn survey_cache() -> Result<CacheSurvey, Error> {
 /// Why the model in `folder` cannot be used, if it cannot.
 pub fn check_model(folder: &Path) -> Result<(), String> {
     crate::dense::Model::load(folder).map(drop)
+}
+
+/// Whether `path` names lines or a definition in a file.
+pub fn is_location(path: &Path) -> bool {
+    !path.exists() && locate(path, "", &Options::default()).is_ok_and(|(_, spot)| spot.is_some())
+}
+
+/// For a list of files: their lines, and what else there is to say.
+pub fn render_apart(report: &Report) -> (String, String) {
+    report.render_apart()
+}
+
+/// Whether `path` is named like source code.
+pub fn is_code(path: &Path) -> bool {
+    crate::outline::is_code(&path.to_string_lossy())
+}
+
+/// Notes `event` in the cache of the project that `file` is in. True only if it was not noted
+/// before and now is, so that a cache that keeps nothing never says "first time" twice.
+pub fn note_first_time(file: &Path, event: &str) -> bool {
+    let options = Options::default();
+    let tree = locate(file, "", &options).and_then(|(root, _)| Tree::walk(root, &options));
+    let Ok(Some(store)) = tree.and_then(|tree| cache::open(&tree, &options)) else { return false };
+    let name = format!("event-{:032x}", xxhash_rust::xxh3::xxh3_128(event.as_bytes()));
+    let is_noted = || store.get::<bool>(&name).is_some();
+    !is_noted() && {
+        store.put(&name, &true);
+        is_noted()
+    }
 }

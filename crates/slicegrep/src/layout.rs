@@ -40,6 +40,11 @@ impl Cost {
         }
     }
 
+    /// 0 is no cap.
+    pub fn of_budget(budget: usize) -> Cost {
+        Cost::of_tokens(if budget == 0 { usize::MAX } else { budget })
+    }
+
     pub fn tokens(self) -> usize {
         (self.scaled.max(0) as usize).div_ceil(SCALE as usize)
     }
@@ -178,6 +183,14 @@ impl<'a> Header<'a> {
                 };
                 (Some(definition), label)
             }
+            Focus::Lines(whole) if anchor == offer.line => {
+                let label = if span == whole || offer.role == Role::Lines {
+                    label(offer)
+                } else {
+                    "part".to_owned()
+                };
+                (document.outline.around(anchor).find(|it| span.within(it.span) == span), label)
+            }
             _ if anchor == offer.line => (main_owner(document, span, anchor), label(offer)),
             _ => (document.owner(anchor), "part".to_owned()),
         };
@@ -234,6 +247,7 @@ fn label(offer: &Offer) -> String {
         Role::Use => "use",
         Role::Test => "test",
         Role::Frame => "frame",
+        Role::Lines => "lines",
         Role::Match if offer.exact => "match",
         Role::Match | Role::Related => return "related".to_owned(),
         Role::Suggestion => return "did you mean".to_owned(),

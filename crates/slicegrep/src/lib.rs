@@ -37,8 +37,8 @@ mod tokens;
 
 pub use engine::{Searcher, search};
 pub use error::Error;
-pub use options::{Boundary, Cache, Objective, Options};
-pub use report::{Chunk, Duplicate, Omitted, Place, Report, Skipped, Why};
+pub use options::{Boundary, Cache, Objective, Options, View};
+pub use report::{Chunk, Duplicate, Omitted, OutlineEntry, Place, Report, Skipped, Why};
 
 #[cfg(feature = "training")]
 #[doc(hidden)]

@@ -21,6 +21,13 @@ pub struct Options {
     pub boundary: Boundary,
     /// What a budget must hold.
     pub objective: Objective,
+    /// Whether to answer with slices, with the ranked files alone, or with an outline.
+    pub view: View,
+    /// From 1. Each page has the next best slices or files, and no line of an earlier one, if the
+    /// request is otherwise the same.
+    pub page: usize,
+    /// Further files, folders or locations, taken together with the first.
+    pub paths: Vec<PathBuf>,
     /// Given a file, search its folder.
     pub recursive: bool,
     /// Collapse near-duplicates (the default). Exact copies collapse either way.
@@ -66,6 +73,9 @@ impl Default for Options {
             budget: 0,
             boundary: Boundary::Auto,
             objective: Objective::Auto,
+            view: View::Slices,
+            page: 1,
+            paths: Vec::new(),
             recursive: false,
             dedupe: true,
             semantic: true,
@@ -89,6 +99,8 @@ impl Default for Options {
 
 impl Options {
     const CONTEXT: usize = 40;
+    /// A page costs all those before it.
+    pub(crate) const LAST_PAGE: usize = 100;
 
     /// Lines before and after a match.
     pub(crate) fn context(&self) -> (usize, usize) {
@@ -108,6 +120,18 @@ impl Options {
         !self.globs.is_empty() || !self.types.is_empty()
     }
 
+    pub(crate) fn check(&self) -> Result<()> {
+        let cause = match self.page {
+            1 => return Ok(()),
+            2..=Self::LAST_PAGE if self.view == View::Outline => {
+                "an outline has one page; raise the budget to see more"
+            }
+            2..=Self::LAST_PAGE => return Ok(()),
+            _ => "pages run from 1 to 100; raise the budget or narrow the search to see more",
+        };
+        Err(Error::InvalidOption(cause.into()))
+    }
+
     pub(crate) fn is_capped(&self) -> bool {
         self.budget > 0
     }
@@ -118,6 +142,20 @@ impl Options {
             _ => Ok(()),
         }
     }
+}
+
+/// What a report shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum View {
+    /// [`Report::chunks`](crate::Report::chunks).
+    #[default]
+    Slices,
+    /// [`Report::files`](crate::Report::files).
+    Files,
+    /// [`Report::outline`](crate::Report::outline): a file's definitions, or a folder's most used
+    /// ones. The pattern may be empty; if not, it steers what is kept.
+    Outline,
 }
 
 /// Where the cache is. It only accelerates: the report is the same without it.

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use slicegrep::{Error, Options, Searcher};
+use slicegrep::{Error, Options, Report, Searcher};
 
 use super::parameters::Arguments;
+use crate::command::warn;
 
 /// The text for the model, or an error that tells it what to change.
 pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>;
@@ -24,19 +25,21 @@ pub(super) struct Call {
     pub bases: Vec<PathBuf>,
 }
 
-/// A report's text, and the engine's estimate of its tokens.
-pub(super) struct Rendered {
-    pub text: String,
-    pub tokens: usize,
-}
-
 impl Call {
-    /// Runs `work` from the first base that has the path, and within the size of one reply.
-    pub fn run(
-        &self,
-        mut options: Options,
-        work: impl Fn(&Options) -> Result<Rendered, Error>,
-    ) -> Reply {
+    /// Searches `path` for `pattern` from the first base that has it, within the size of one reply.
+    pub fn search(&self, mut options: Options) -> Reply {
+        // Whether a larger page had been cut would decide where the next one starts.
+        if options.page > 1 && !(1..=LARGEST_BUDGET).contains(&options.budget) {
+            return Err(format!(
+                "pages need a budget from 1 to {LARGEST_BUDGET}, the same for each"
+            )
+            .into());
+        }
+        let [path, pattern] =
+            ["path", "pattern"].map(|name| self.arguments.text(name).unwrap_or_default());
+        let work = |options: &Options| {
+            self.searcher.search(path, pattern, options).inspect(|report| warn(&report.warnings))
+        };
         if self.bases.len() <= 1 {
             options.working_dir = self.bases.first().cloned();
             return Ok(within_limit(&options, &work)?);
@@ -64,17 +67,18 @@ impl Call {
 /// byte, and the note appears only when something was cut.
 fn within_limit(
     options: &Options,
-    work: impl Fn(&Options) -> Result<Rendered, Error>,
+    work: impl Fn(&Options) -> Result<Report, Error>,
 ) -> Result<String, Error> {
-    let Rendered { text, tokens } = work(options)?;
-    if tokens <= LARGEST_BUDGET && text.chars().count() <= LONGEST_REPORT {
+    let report = work(options)?;
+    let text = report.render();
+    if report.total_tokens <= LARGEST_BUDGET && text.chars().count() <= LONGEST_REPORT {
         return Ok(text);
     }
     let mut clamped = options.clone();
     clamped.budget = LARGEST_BUDGET;
     Ok(format!(
         "{}NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; \
-         narrow the path or the pattern to see the rest\n",
-        work(&clamped)?.text
+         ask for further pages with that budget, or narrow the search\n",
+        work(&clamped)?.render()
     ))
 }

@@ -1,6 +1,8 @@
 //! The search tool.
 
-use super::call::{Call, Rendered, Reply};
+use slicegrep::View;
+
+use super::call::{Call, Reply};
 use super::parameters::Kind::{Choice, Count, List, Switch, Text};
 use super::parameters::Parameter;
 use super::tools::Tool;
@@ -18,19 +20,21 @@ const DESCRIPTION: &str = "\
 Search a file or folder and read the code that matters, in one call: ranked slices, verbatim, with \
 paths and line numbers, without repeats, inside a token budget. Choose it instead of grep followed \
 by reading files, to find a definition and its uses, to learn how something works, or to locate \
-the code behind an error. To list file names, or to read all of a file you know, use another tool.
+the code behind an error.
 
 How to ask (pattern is a case-insensitive regex, or plain words):
 - A name: `make_context`, `class Context`, `Context.invoke`. Gives the definition, then a caller, \
 a test and other uses.
 - Several words or names at once: `retry|timeout|backoff`. Slices with more of them rank higher.
 - A question, when you know no name: `how are redirects followed`.
-- An error message or a bug report, pasted as it is.
+- An error message, a stack trace or a bug report, pasted as it is.
+- No pattern, and a location as the path: `src/a.py:120-160`, `src/a.py:120` (the definition \
+around that line), `src/a.py#Cart.add`. Any location in a reply can be given back.
 
 How to read the reply: the first line counts matches and files. NEGATIVE EVIDENCE is exact: a \
 pattern \"not found\" is in no searched file, so do not grep for it again. OTHER MATCHES and NOT \
-SHOWN tell what did not fit; to see it, narrow the path or raise the budget. Before an edit, set \
-boundary to \"fn\" to get whole functions.
+SHOWN tell what did not fit, and NEXT what to ask for: a location, or `--page 2`, which is the same \
+call with page set to 2. Before an edit, set boundary to \"fn\" to get whole functions.
 
 Files in .gitignore and dependency folders are skipped unless you name them or set no_ignore. The \
 lines of secret files, such as .env, are never shown.";
@@ -39,13 +43,20 @@ const PARAMETERS: &[Parameter] = &[
     Parameter::required(
         "path",
         Text,
-        "The file or folder to search: absolute, or relative to the project (\".\" is all of it).",
+        "The file or folder to search, or a location to read: absolute, or relative to the project (\".\" is all of it).",
     ),
-    Parameter::required(
+    Parameter::optional(
         "pattern",
         Text,
-        "A name, a regex, a word|list, an error message or a question.",
+        "A name, a regex, a word|list, an error message or a question. Needed unless path is a location.",
     ),
+    Parameter::optional("paths", List, "Further files, folders or locations, taken with path."),
+    Parameter::optional(
+        "page",
+        Count,
+        "2 for the next best slices, and so on. Keep the rest the same.",
+    ),
+    Parameter::optional("files_only", Switch, "List the ranked files, without code."),
     Parameter::optional("budget", Count, "Tokens for the whole reply. Default 2000, most 10000."),
     Parameter::optional(
         "boundary",
@@ -84,6 +95,9 @@ fn run(call: &Call) -> Reply {
     options.budget = given.count("budget").unwrap_or(DEFAULT_BUDGET);
     options.boundary = given.text("boundary").unwrap_or("auto").parse()?;
     options.objective = given.text("objective").unwrap_or("auto").parse()?;
+    options.page = given.count("page").unwrap_or(1);
+    options.paths = given.list("paths").into_iter().map(Into::into).collect();
+    options.view = if is_set("files_only") { View::Files } else { View::Slices };
     options.before = given.count("before");
     options.after = given.count("after");
     options.recursive = is_set("recursive");
@@ -99,10 +113,5 @@ fn run(call: &Call) -> Reply {
     options.no_ignore = is_set("no_ignore");
     options.follow = is_set("follow");
 
-    let [path, pattern] = ["path", "pattern"].map(|name| given.text(name).unwrap_or_default());
-    call.run(options, |options| {
-        let report = call.searcher.search(path, pattern, options)?;
-        crate::command::warn(&report.warnings);
-        Ok(Rendered { text: report.render(), tokens: report.total_tokens })
-    })
+    call.search(options)
 }

@@ -4,6 +4,7 @@ mod bases;
 mod batch;
 mod call;
 mod focused_read;
+mod outline;
 mod parameters;
 mod server;
 mod stdio;

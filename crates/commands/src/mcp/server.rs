@@ -44,7 +44,9 @@ impl Server {
             Ok(arguments) => arguments,
             Err(advice) => return Some(Err(advice.into())),
         };
-        let bases = if arguments.text("path").is_some_and(|path| Path::new(path).is_relative()) {
+        let paths =
+            arguments.text("path").map(str::to_owned).into_iter().chain(arguments.list("paths"));
+        let bases = if { paths }.any(|path| Path::new(&path).is_relative()) {
             self.bases.find(context, request.input_responses.as_ref()).await?
         } else {
             Vec::new()

@@ -3,10 +3,10 @@
 use rmcp::model::{self, ToolAnnotations};
 
 use super::call::{Call, Reply};
-use super::focused_read;
 use super::parameters::{Parameter, schema};
+use super::{focused_read, outline};
 
-pub(super) const TOOLS: &[Tool] = &[focused_read::TOOL];
+pub(super) const TOOLS: &[Tool] = &[focused_read::TOOL, outline::TOOL];
 
 /// A tool that only reads local files.
 pub(super) struct Tool {

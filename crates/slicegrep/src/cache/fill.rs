@@ -110,7 +110,7 @@ impl Shelf {
 
     /// The segments to retire, and the others.
     fn sort_out(&self, tree: &Tree, is_whole_walk: bool) -> (Vec<&Held>, Vec<&Held>) {
-        let folder = tree.root.folder.as_os_str().as_encoded_bytes();
+        let folder = tree.first_root().folder.as_os_str().as_encoded_bytes();
         let is_small = |held: &Held| held.segment.head.source_bytes < SMALL_BYTES;
         let is_crowded = self.held.iter().filter(|held| is_small(held)).count() >= MOST_SMALL;
         self.held.iter().partition(|held| {
@@ -148,7 +148,7 @@ impl Shelf {
         digests.sort_unstable_by_key(|&(file, _)| file);
         let (files, digests): (Vec<FileId>, Vec<_>) = digests.into_iter().unzip();
         let mut head = Head {
-            scope: tree.root.folder.as_os_str().as_encoded_bytes().to_vec(),
+            scope: tree.first_root().folder.as_os_str().as_encoded_bytes().to_vec(),
             stamps: files.iter().map(|&file| tree.files[file].stamp).collect(),
             source_bytes: bytes_of(tree, &files),
             ..Head::default()

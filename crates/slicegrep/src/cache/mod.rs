@@ -24,7 +24,7 @@ pub use upkeep::Cached;
 pub(crate) use upkeep::projects;
 
 use crate::error::{Error, Result};
-use crate::files::Root;
+use crate::files::{Root, Tree};
 use crate::options::{Cache, Options};
 
 const DEFAULT_MEGABYTES: u64 = 2048;
@@ -55,20 +55,27 @@ pub(crate) fn home(cache: &Cache) -> Option<PathBuf> {
             }
         }
     };
-    let folder = std::path::absolute(folder).ok()?;
-    folder
-        .ancestors()
-        .find_map(|known| Some(known.canonicalize().ok()?.join(folder.strip_prefix(known).ok()?)))
+    Some(resolved(&std::path::absolute(folder).ok()?))
 }
 
-/// The store for a search of `root`: its repository's, or else that of a folder above that has one.
-pub(crate) fn open(root: &Root, options: &Options) -> Result<Option<Store>> {
-    let cap = cap()?;
-    let is_barred = |home: &PathBuf| match &root.file {
+/// `path` without links or `..`, as far as it exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let resolve = |known: &Path| {
+        Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?).components().collect())
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+}
+
+/// The store for a search of `tree`: its first root's repository's, or else that of a folder above
+/// that has one.
+pub(crate) fn open(tree: &Tree, options: &Options) -> Result<Option<Store>> {
+    let (root, cap) = (tree.first_root(), cap()?);
+    let bars = |root: &Root, home: &Path| match &root.file {
         Some(file) => file.is_private,
         // Nothing is ever written inside the searched tree.
         None => home.starts_with(&root.folder),
     };
+    let is_barred = |home: &PathBuf| tree.roots().any(|root| bars(root, home));
     let Some(home) = home(&options.cache).filter(|home| cap > 0 && !is_barred(home)) else {
         return Ok(None);
     };

@@ -252,7 +252,7 @@ fn a_whole_index_answers_every_pattern_as_a_scan_does() {
 fn candidates(world: &World, path: &str, pattern: &str) -> Vec<String> {
     let options = world.options();
     let tree = Tree::walk(Root::resolve(Path::new(path), "", &options).unwrap(), &options).unwrap();
-    let store = super::open(&tree.root, &options).unwrap().unwrap();
+    let store = super::open(&tree, &options).unwrap().unwrap();
     let matcher = Query::parse(pattern, &options).unwrap().as_typed().unwrap().unwrap();
     Index::open(&store, &tree)
         .narrow(&matcher)

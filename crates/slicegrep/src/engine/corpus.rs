@@ -32,17 +32,26 @@ pub(super) struct Corpus<'a> {
     pub dense: OnceLock<Dense>,
     pub store: Option<Store>,
     pub index: Option<Index>,
+    /// The tokens that stage two should find slices for: the budget, and more for later pages.
+    pub reach: usize,
     history_mode: Mode,
 }
 
 impl<'a> Corpus<'a> {
     pub fn new(tree: &'a Tree, options: &'a Options, searcher: &'a Searcher) -> Result<Corpus<'a>> {
-        let (store, history_mode) = (cache::open(&tree.root, options)?, Mode::from_environment()?);
-        let index = store
-            .as_ref()
-            .filter(|_| tree.root.file.is_none())
-            .map(|store| Index::open(store, tree));
-        Ok(Corpus { tree, options, searcher, store, index, history_mode, dense: OnceLock::new() })
+        let (store, history_mode) = (cache::open(tree, options)?, Mode::from_environment()?);
+        let index =
+            store.as_ref().filter(|_| !tree.has_named_file()).map(|store| Index::open(store, tree));
+        Ok(Corpus {
+            tree,
+            options,
+            searcher,
+            store,
+            index,
+            history_mode,
+            dense: OnceLock::new(),
+            reach: options.budget,
+        })
     }
 
     pub fn dense(&self) -> Result<&Dense> {
@@ -57,7 +66,7 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn history(&self) -> Option<History> {
-        let worktree = self.tree.root.repository.as_deref()?;
+        let worktree = self.tree.repository()?;
         History::load(worktree, self.history_mode, self.store.as_ref(), &self.searcher.histories)
     }
 
@@ -134,26 +143,37 @@ impl<'a> Corpus<'a> {
 
     /// A file that cannot be read any more gives no document, and its matches count as not shown.
     fn read(&self, file: FileId, parse: bool, marker: &dyn Marker) -> Vec<Document> {
-        let project_path = self.tree.project_path(file);
-        let (stretches, parse) = match self.whole_text(file) {
-            Some(text) => (vec![(0, text)], parse),
-            None => (excerpts::around_hits(self.tree, file, marker, self.options), false),
-        };
-        let document = |(offset, text)| {
-            let text = Text::new(text);
-
-            Document {
-                file,
-                path: self.tree.shown_path(file),
-                project_path: project_path.clone(),
-                class: Class::of(&project_path).refine(text.as_str()),
-                offset,
-                outline: self.outline(&project_path, text.as_str(), parse),
-                hits: marker.hits(text.as_str()),
-                text,
+        match self.whole_text(file) {
+            Some(text) => vec![self.document(file, (0, text), parse, marker)],
+            None => {
+                let stretches = excerpts::around_hits(self, file, marker);
+                stretches
+                    .into_iter()
+                    .map(|stretch| self.document(file, stretch, false, marker))
+                    .collect()
             }
-        };
-        stretches.into_iter().map(document).collect()
+        }
+    }
+
+    /// `text` is the part of `file` after `offset` lines.
+    pub fn document(
+        &self,
+        file: FileId,
+        (offset, text): (usize, String),
+        parse: bool,
+        marker: &dyn Marker,
+    ) -> Document {
+        let (project_path, text) = (self.tree.project_path(file), Text::new(text));
+        Document {
+            file,
+            path: self.tree.shown_path(file),
+            class: Class::of(&project_path).refine(text.as_str()),
+            offset,
+            outline: self.outline(&project_path, text.as_str(), parse),
+            hits: marker.hits(text.as_str()),
+            project_path,
+            text,
+        }
     }
 
     fn outline(&self, path: &str, text: &str, parse: bool) -> Arc<Outline> {
@@ -177,10 +197,14 @@ impl<'a> Corpus<'a> {
 
     /// `None` if the file is too large to hold, or unreadable.
     pub fn whole_text(&self, file: FileId) -> Option<String> {
-        let size = Some(self.tree.files[file].size).filter(|&size| size <= LARGEST_WHOLE)?;
+        self.text_up_to(file, LARGEST_WHOLE)
+    }
+
+    pub fn text_up_to(&self, file: FileId, largest: u64) -> Option<String> {
+        let size = Some(self.tree.files[file].size).filter(|&size| size <= largest)?;
         let mut text = String::with_capacity(size as usize + 1);
         // Decoding can triple a file's size. Any more, and it has grown since the walk.
-        let is_whole = |text: &str| text.len() as u64 <= 3 * LARGEST_WHOLE;
+        let is_whole = |text: &str| text.len() as u64 <= 3 * largest;
         let append = |block: &str| {
             text += block;
             if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::corpus::Corpus;
 use crate::document::Document;
 use crate::files::FileId;
+use crate::options::View;
 use crate::query::Matcher;
 use crate::report::{Account, Alternative, Place, Skipped, Unread};
 use crate::scan::{Skips, Survey};
@@ -22,7 +23,7 @@ pub(super) fn open(corpus: &Corpus, skips: Skips) -> Account {
     (skipped.unreadable, skipped.over_limit) =
         (skips.unreadable + passed.unreadable, skips.over_limit + passed.too_deep);
     Account {
-        scope: tree.root.name.clone(),
+        scope: tree.name(),
         files_searched: tree.files.len() - skips.total(),
         skipped,
         ..Account::default()
@@ -51,7 +52,9 @@ pub(super) fn of_survey(
         if tree.files[found.file].secret {
             account.withheld.push(first());
             account.withheld_matches += found.lines;
-        } else if !read.contains(&found.file) && account.unread.len() < LISTED_UNREAD {
+        } else if !read.contains(&found.file)
+            && (account.unread.len() < LISTED_UNREAD || corpus.options.view == View::Files)
+        {
             account.unread.push(Unread { first: first(), tokens: LINE_TOKENS });
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::corpus::Corpus;
 use crate::files::{FileId, Tree};
 use crate::options::Options;
 use crate::outline::defined_name;
@@ -14,17 +15,18 @@ const BELOW_DEFINITION: usize = 400;
 
 /// Each stretch with the number of lines before it.
 pub(super) fn around_hits(
-    tree: &Tree,
+    corpus: &Corpus,
     file: FileId,
     marker: &dyn Marker,
-    options: &Options,
 ) -> Vec<(usize, String)> {
-    let (most_hits, most_bytes) = if options.is_capped() {
-        (100 + options.budget / 50, 4 << 20)
-    } else {
-        (100_000, 128 << 20)
-    };
-    let wanted = wanted_lines(tree, file, marker, options, most_hits);
+    let most_hits = if corpus.options.is_capped() { 100 + corpus.reach / 50 } else { 100_000 };
+    stretches(corpus, file, wanted_lines(corpus.tree, file, marker, corpus.options, most_hits))
+}
+
+/// As many of the `wanted` lines, which are in order, as one search may hold.
+pub(super) fn stretches(corpus: &Corpus, file: FileId, wanted: Vec<Span>) -> Vec<(usize, String)> {
+    let (tree, most_bytes) =
+        (corpus.tree, if corpus.options.is_capped() { 4 << 20 } else { 128 << 20 });
     let mut wanted = wanted.into_iter().peekable();
     let mut stretches: Vec<(usize, String)> = Vec::new();
     let (mut number, mut bytes) = (0, 0);

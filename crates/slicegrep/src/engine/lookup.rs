@@ -77,7 +77,7 @@ pub(super) fn answer(
 /// The matching files that stage two reads, best first.
 pub(super) fn files_to_read(corpus: &Corpus, survey: &Survey, asks_for_tests: bool) -> Vec<FileId> {
     if corpus.options.is_capped() {
-        let most = (corpus.options.budget / 120).clamp(12, 2000);
+        let most = (corpus.reach / 120).clamp(12, 2000);
         return corpus
             .within(rank::lookup_files(corpus.tree, survey, asks_for_tests, most), CAPPED_BYTES);
     }
@@ -96,11 +96,7 @@ pub(super) fn files_to_read(corpus: &Corpus, survey: &Survey, asks_for_tests: bo
 }
 
 fn offers_of(corpus: &Corpus, lookup: &Lookup, documents: &[Document]) -> Vec<Offer> {
-    let most = if corpus.options.is_capped() {
-        300 + corpus.options.budget / 10
-    } else {
-        UNCAPPED_MATCHES
-    };
+    let most = if corpus.options.is_capped() { 300 + corpus.reach / 10 } else { UNCAPPED_MATCHES };
     let offers = |(index, document): (usize, &Document)| {
         lookup.offers(index, document, &document.hits, most)
     };

@@ -34,7 +34,7 @@ impl Dense {
         } else {
             (None, None)
         };
-        let store = corpus.store.as_ref().filter(|_| corpus.tree.root.file.is_none());
+        let store = corpus.store.as_ref().filter(|_| !corpus.tree.has_named_file());
         let sketches = model
             .as_deref()
             .zip(store)

@@ -9,6 +9,7 @@ use crate::document::Document;
 use crate::error::Result;
 use crate::files::FileId;
 use crate::history::History;
+use crate::options::Objective;
 use crate::query::{Marker, Matcher, Query, Question};
 use crate::rank::{self, Evidence, FileRanking, Focus, Musts, Offer, Order, Past, Ranking, Role};
 use crate::report::{Account, Findings};
@@ -40,7 +41,7 @@ impl Study {
 
     /// The best files by their words and by their meaning, with the question's hits.
     pub fn read(&self, corpus: &Corpus, meaning: Option<&Meaning>) -> Result<Vec<Document>> {
-        let most = FILES.max(corpus.options.budget / 400);
+        let most = (corpus.reach / 400).clamp(FILES, 20 * FILES);
         let mut best = corpus.within(
             self.files.files.iter().map(|file| file.file).take(most),
             BYTES * (most / FILES) as u64,
@@ -130,7 +131,7 @@ pub(super) fn answer_word_list(
     let meaning = Meaning::new(corpus, &study.question)?;
     let mut ranking = study.rank(corpus, &exact, meaning.as_ref())?;
     mark_matches(&mut ranking, matcher);
-    let offered_lines = rank::exact_offers(
+    let mut offered_lines = rank::exact_offers(
         &ranking.documents,
         &ranking.offers,
         matcher.patterns.len(),
@@ -141,6 +142,10 @@ pub(super) fn answer_word_list(
         ranking.musts = Musts::default();
         ranking.order = Order::Rank;
     } else {
+        if options.objective != Objective::Single {
+            rank::sort(&mut offered_lines, &ranking.documents);
+            ranking.musts.add_glimpses(&ranking.offers, &offered_lines, &ranking.documents);
+        }
         // A match inside a longer word has no term, and so may be in no unit's offer.
         ranking.offers.extend(offered_lines.into_iter().filter(|offer| offer.score == 0.0));
     }

@@ -5,20 +5,22 @@ use std::time::Instant;
 
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
-use super::route::route;
+use super::request::Request;
 use super::upkeep::{Background, Chores};
 use crate::cache::{Memory, Outlines};
 use crate::dense::Embeddings;
 use crate::error::Result;
-use crate::files::{Root, Tree, Watched};
+use crate::files::{FileId, Root, Spot, Tree, Watched, locate};
 use crate::history::Tables;
 use crate::options::Options;
-use crate::query::Query;
-use crate::report::{Report, compose};
+use crate::report::Report;
 
 const HISTORY_BYTES: usize = 16 << 20;
 
 /// Searches the file or folder at `path` for `pattern`: a name, a regex, a `word|list` or a question.
+///
+/// With an empty pattern, `path` may be a location to read: `FILE:120-160`, `FILE:120` for the
+/// definition around that line, or `FILE#Class.method`.
 ///
 /// # Errors
 ///
@@ -65,18 +67,17 @@ impl Searcher {
         pattern: &str,
         options: &Options,
     ) -> Result<Report> {
-        let root = Root::resolve(path.as_ref(), pattern, options)?;
-        let query = Query::parse(pattern, options)?;
+        options.check()?;
+        let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
+        let located =
+            paths.map(|path| locate(path, pattern, options)).collect::<Result<Vec<_>>>()?;
+        let request = Request::new(&located, pattern, options)?;
         in_pool(threads(), || {
             let started = Instant::now();
-            let tree = match &self.residence {
-                Some((watched, _)) => watched.tree(root, options)?,
-                None => Tree::walk(root, options)?,
-            };
-            let corpus = Corpus::new(&tree, options, self)?;
-            let findings = route(&corpus, &query)?;
+            let (tree, spots) = self.walk(located, options)?;
+            let mut corpus = Corpus::new(&tree, options, self)?;
+            let mut report = request.answer(&mut corpus, &spots)?;
             options.check_cancelled()?;
-            let mut report = compose(&findings, options);
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
             match (Chores::left_by(corpus, false), &self.residence) {
                 (Some(chores), Some((_, background))) => background.offer(chores),
@@ -87,6 +88,30 @@ impl Searcher {
             }
             Ok(report)
         })
+    }
+
+    /// One tree of all the paths, and the file of each location.
+    fn walk(
+        &self,
+        located: Vec<(Root, Option<Spot>)>,
+        options: &Options,
+    ) -> Result<(Tree, Vec<(FileId, Spot)>)> {
+        let (mut all, mut spots): (Option<Tree>, _) = (None, Vec::new());
+        for (root, spot) in located {
+            let stamp = root.file.as_ref().map(|file| file.entry.stamp);
+            let tree = match &self.residence {
+                Some((watched, _)) => watched.tree(root, options)?,
+                None => Tree::walk(root, options)?,
+            };
+            let tree = match all.take() {
+                Some(earlier) => earlier.join(tree),
+                None => tree,
+            };
+            let file = || tree.files.iter().position(|entry| Some(entry.stamp) == stamp);
+            spots.extend(spot.and_then(|spot| Some((file()?, spot))));
+            all = Some(tree);
+        }
+        Ok((all.expect("there is a first path"), spots))
     }
 }
 

@@ -37,7 +37,7 @@ impl Chores {
             .dense
             .into_inner()
             .and_then(|dense| dense.sketches.filter(is_due).zip(dense.model));
-        let is_whole_walk = !corpus.options.filters_files();
+        let is_whole_walk = !corpus.options.filters_files() && tree.roots().len() == 1;
         (index.is_some() || sketches.is_some()).then(|| Chores {
             tree: tree.clone(),
             store,

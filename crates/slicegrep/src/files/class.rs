@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use crate::outline::{is_code, is_prose};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Class {
     Source,
     Test,

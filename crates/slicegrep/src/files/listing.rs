@@ -63,10 +63,7 @@ impl Listing {
 
     fn add_to(self: Arc<Self>, files: &mut Vec<Entry>, passed: &mut Passed) {
         let listing = Arc::unwrap_or_clone(self);
-        passed.links += listing.passed.links;
-        passed.unreadable += listing.passed.unreadable;
-        passed.too_deep += listing.passed.too_deep;
-        passed.ignored += listing.passed.ignored;
+        *passed += listing.passed;
         let (mut own, mut taken) = (listing.files.into_iter(), 0);
         for folder in listing.folders {
             files.extend(own.by_ref().take(folder.position - taken));

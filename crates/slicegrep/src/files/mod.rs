@@ -7,6 +7,7 @@ mod filter;
 mod git_folders;
 mod ignores;
 mod listing;
+mod location;
 mod read;
 mod root;
 mod walk;
@@ -14,13 +15,15 @@ mod watch;
 mod watched;
 
 use std::fs::File;
-use std::ops::ControlFlow;
+use std::ops::{AddAssign, ControlFlow};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 pub(crate) use class::{Class, is_secret};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
+pub(crate) use location::{Spot, locate};
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
 pub(crate) use watched::Watched;
@@ -29,12 +32,13 @@ use crate::error::Result;
 use crate::options::Options;
 use ignores::Ignores;
 
-/// A file's position in [`Tree::files`], which is in path order.
+/// A file's position in [`Tree::files`], which is in path order below each root.
 pub(crate) type FileId = usize;
 
 #[derive(Clone)]
 pub(crate) struct Tree {
-    pub root: Root,
+    /// The paths that the caller named, each with the first of its files. There is at least one.
+    roots: Vec<(FileId, Root)>,
     pub files: Arc<Vec<Entry>>,
     pub passed: Passed,
 }
@@ -47,6 +51,15 @@ pub(crate) struct Passed {
     pub too_deep: usize,
     /// Left out by an ignore file, or as a dependency or cache folder.
     pub ignored: usize,
+}
+
+impl AddAssign for Passed {
+    fn add_assign(&mut self, other: Passed) {
+        self.links += other.links;
+        self.unreadable += other.unreadable;
+        self.too_deep += other.too_deep;
+        self.ignored += other.ignored;
+    }
 }
 
 impl Tree {
@@ -62,17 +75,55 @@ impl Tree {
                 walk::walk(&root, options, &ignores, None, None)?.flatten()
             }
         };
-        Ok(Tree { root, files, passed })
+        Ok(Tree { roots: vec![(0, root)], files, passed })
+    }
+
+    /// Appends the files of `other` that this tree lacks.
+    pub fn join(mut self, other: Tree) -> Tree {
+        let known: foldhash::HashSet<u64> = self.files.iter().map(|entry| entry.stamp).collect();
+        let files = Arc::make_mut(&mut self.files);
+        self.roots.extend(other.roots.into_iter().map(|(_, root)| (files.len(), root)));
+        files.extend(other.files.iter().filter(|entry| !known.contains(&entry.stamp)).cloned());
+        self.passed += other.passed;
+        self
+    }
+
+    pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> + Clone {
+        self.roots.iter().map(|(_, root)| root)
+    }
+
+    pub fn first_root(&self) -> &Root {
+        &self.roots[0].1
+    }
+
+    fn root_of(&self, file: FileId) -> &Root {
+        &self.roots[self.roots.partition_point(|&(first, _)| first <= file) - 1].1
+    }
+
+    /// What the report calls the place that was searched.
+    pub fn name(&self) -> String {
+        self.roots().map(|root| root.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The top of the worktree, if all the roots are in one.
+    pub fn repository(&self) -> Option<&Path> {
+        let first = &self.first_root().repository;
+        first.as_deref().filter(|_| self.roots().all(|root| root.repository == *first))
+    }
+
+    /// A named file is read by other rules than the index knows.
+    pub fn has_named_file(&self) -> bool {
+        self.roots().any(|root| root.file.is_some())
     }
 
     /// The path as typed, joined with the rest.
     pub fn shown_path(&self, file: FileId) -> String {
-        self.root.show(&self.files[file].path)
+        self.root_of(file).show(&self.files[file].path)
     }
 
     /// The path below the project's root, with forward slashes.
     pub fn project_path(&self, file: FileId) -> String {
-        self.root.in_project(&self.files[file].path)
+        self.root_of(file).in_project(&self.files[file].path)
     }
 
     /// Streams a file's text in blocks of whole lines.
@@ -83,11 +134,11 @@ impl Tree {
     ) -> std::result::Result<(), Skip> {
         let entry = &self.files[file];
         // A file that is named is searched even if it looks binary.
-        let named = self.root.file.as_ref();
+        let named = self.root_of(file).file.as_ref();
         if let Some(bytes) = named.and_then(|file| file.piped.as_deref()) {
             return read::blocks(&bytes[..], entry.size, true, each);
         }
-        let opened = File::open(self.root.folder.join(&entry.path))?;
+        let opened = File::open(self.root_of(file).folder.join(&entry.path))?;
         read::blocks(opened, entry.size, named.is_some(), each)
     }
 
@@ -98,7 +149,7 @@ impl Tree {
         mut each: impl FnMut(&str),
     ) -> std::result::Result<(), Skip> {
         let (entry, now) = (&self.files[file], SystemTime::now());
-        let path = self.root.folder.join(&entry.path);
+        let path = self.root_of(file).folder.join(&entry.path);
         let opened = File::open(&path)?;
         let folder = path.parent().unwrap_or(&path);
         let again = Entry::new(folder, entry.path.clone(), &opened.metadata()?, entry.secret);

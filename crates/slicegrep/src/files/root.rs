@@ -72,7 +72,7 @@ impl Root {
             let names = [Some(full.clone()), full.canonicalize().ok()];
             let secret = names.iter().flatten().filter_map(|path| path.file_name()).any(is_secret);
             let mut entry = Entry::new(
-                &folder_of(&full),
+                &folder_of(&full).canonicalize().map_err(unreadable)?,
                 full.file_name().unwrap_or_default().into(),
                 &metadata,
                 secret && options.guarded,

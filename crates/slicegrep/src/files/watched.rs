@@ -54,7 +54,7 @@ impl Watched {
         };
         let (files, passed) = flat.clone();
         slot.known = Some(Known { ignores, listing, flat });
-        Ok(Tree { root, files, passed })
+        Ok(Tree { roots: vec![(0, root)], files, passed })
     }
 
     fn slot(&self, root: &Root) -> Option<Arc<Mutex<Slot>>> {

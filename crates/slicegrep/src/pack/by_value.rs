@@ -10,17 +10,20 @@ const UNCAPPED_SLICES: usize = 50;
 const NAMED_SHARE: f64 = 0.15;
 /// The same for stack frames, and for a name that is the whole question.
 const CERTAIN_SHARE: f64 = 0.5;
+const GLIMPSE_SHARE: f64 = 0.1;
 /// Added to every price, so that the budget does not shatter into one-line crumbs.
-const OVERHEAD: f32 = 40.0;
+const OVERHEAD: f32 = 20.0;
 /// Each slice taken from a file multiplies the worth of its next one by this.
-const CROWDING: f32 = 0.97;
+const CROWDING: f32 = 0.99;
 /// A slice with under this share of the best one's chance is padding.
 const LEAST_SHARE: f32 = 0.001;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
+    let mut worthy: Vec<&Offer> = ranking.offers.iter().collect();
+    worthy.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     let Some(whole) = selection.room() else {
         let musts = ranking.musts.leaders.iter().chain(&ranking.musts.supports);
-        for offer in musts.chain(&ranking.offers).take(UNCAPPED_SLICES) {
+        for offer in musts.chain(worthy).take(UNCAPPED_SLICES) {
             selection.take_largest(offer, selection.forms(offer), 1.0);
         }
         return;
@@ -35,8 +38,14 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         if is_certain { CERTAIN_SHARE } else { NAMED_SHARE },
     );
 
-    let mut worthy: Vec<&Offer> = ranking.offers.iter().collect();
-    worthy.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    for glimpse in &ranking.musts.glimpses {
+        selection.take_largest(
+            glimpse,
+            Vec::from_iter(selection.forms(glimpse).pop()),
+            GLIMPSE_SHARE,
+        );
+    }
+
     let least = worthy.first().map_or(0.0, |best| best.chance * LEAST_SHARE);
     worthy.retain(|offer| offer.chance >= least || (offer.chance == 0.0 && offer.exact));
     worthy.truncate(40 + whole.tokens() / 40);
@@ -64,7 +73,7 @@ struct Waiting<'a> {
 
 impl<'a> Waiting<'a> {
     fn new(selection: &Selection, offer: &'a Offer) -> Waiting<'a> {
-        let form = selection.bridged(offer, &selection.forms(offer)[0]);
+        let form = selection.fitted(offer, &selection.forms(offer)[0]);
         Waiting {
             offer,
             price: selection.room().and_then(|room| selection.price(offer, &form, room)),
@@ -73,7 +82,7 @@ impl<'a> Waiting<'a> {
 
     fn worth(&self, selection: &Selection) -> f32 {
         if selection.options.objective == Objective::Single {
-            return self.offer.score;
+            return self.offer.chance;
         }
         let tokens = self.price.map_or(0, Cost::budget) as f32;
         self.offer.chance * CROWDING.powi(selection.picks_in(self.offer.document) as i32)

@@ -26,6 +26,7 @@ pub(super) fn forms(document: &Document, offer: &Offer, options: &Options) -> Ve
     }
     let whole = options.boundary == Boundary::Function;
     let forms = match offer.focus {
+        Focus::Lines(span) => vec![vec![span]],
         Focus::Definition(index) if !options.is_capped() && !whole => {
             vec![vec![window, document.outline.definitions[index].span]]
         }

@@ -1,11 +1,14 @@
 //! Decides which lines a budget buys. Pure, and blind to how offers were scored.
 
+mod as_given;
 mod by_rank;
 mod by_value;
 mod copies;
+mod earlier;
 mod forms;
 mod selection;
 
+pub(crate) use earlier::Earlier;
 pub(crate) use forms::usual_form;
 pub(crate) use selection::{Collapsed, Run, Selection};
 
@@ -16,15 +19,18 @@ use crate::rank::{Order, Ranking};
 /// Fills `room`, or with `None` takes everything worth showing.
 pub(crate) fn pack<'a>(
     ranking: &'a Ranking,
+    earlier: &'a Earlier,
     options: &'a Options,
     room: Option<Cost>,
 ) -> Selection<'a> {
-    let mut selection = Selection::new(&ranking.documents, options, room);
+    let mut selection = Selection::new(&ranking.documents, earlier, options, room);
     match ranking.order {
         Order::Rank => by_rank::pack(&mut selection, ranking),
         Order::Value => by_value::pack(&mut selection, ranking),
+        Order::Given => as_given::pack(&mut selection, ranking),
     }
     if selection.is_empty()
+        && ranking.order != Order::Given
         && let Some(best) = ranking.offers.first()
     {
         // Not even the window that was asked for fits: a smaller one beats none.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use super::Earlier;
 use super::copies::{Originals, Print};
 use super::forms::{Form, forms};
 use crate::document::Document;
@@ -16,6 +17,7 @@ const SHORTEST_COPY: usize = 3;
 pub(crate) struct Selection<'a> {
     pub(super) options: &'a Options,
     documents: &'a [Document],
+    earlier: &'a Earlier,
     /// What is left; `None` without a cap.
     room: Option<Cost>,
     sheets: Vec<Sheet>,
@@ -64,6 +66,7 @@ pub(crate) struct Run<'a> {
 impl<'a> Selection<'a> {
     pub(super) fn new(
         documents: &'a [Document],
+        earlier: &'a Earlier,
         options: &'a Options,
         room: Option<Cost>,
     ) -> Selection<'a> {
@@ -71,6 +74,7 @@ impl<'a> Selection<'a> {
         Selection {
             options,
             documents,
+            earlier,
             room,
             sheets,
             picks: Vec::new(),
@@ -83,7 +87,7 @@ impl<'a> Selection<'a> {
         self.room
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.picks.is_empty()
     }
 
@@ -119,9 +123,24 @@ impl<'a> Selection<'a> {
         self.line(document, line).is_some_and(|line| line.shown)
     }
 
-    /// Shown, or in a copy of something shown.
+    /// Shown, or in a copy of something shown, on this page or an earlier one.
     pub fn is_covered(&self, document: usize, line: usize) -> bool {
         self.line(document, line).is_some_and(|line| line.shown || line.collapsed)
+            || self.earlier.holds(&self.documents[document], line)
+    }
+
+    /// What the next page must leave out.
+    pub fn so_far(&self) -> Earlier {
+        let mut earlier = self.earlier.clone();
+        for (sheet, document) in self.sheets.iter().zip(self.documents) {
+            if let Some(lines) = sheet.lines.get() {
+                earlier.add(
+                    document,
+                    (0..lines.len()).filter(|&at| lines[at].shown || lines[at].collapsed),
+                );
+            }
+        }
+        earlier
     }
 
     pub fn cost_of_lines(&self, document: usize, span: Span) -> Cost {
@@ -153,8 +172,13 @@ impl<'a> Selection<'a> {
         price.fits(limit).then_some(price)
     }
 
-    /// `form`, joined to shown lines across gaps that cost less than a header.
-    pub(super) fn bridged(&self, offer: &Offer, form: &[Span]) -> Form {
+    /// `form`, joined to shown lines across gaps that cost less than a header, and without the
+    /// lines of earlier pages.
+    pub(super) fn fitted(&self, offer: &Offer, form: &[Span]) -> Form {
+        self.earlier.cut_from(&self.documents[offer.document], offer, self.bridged(offer, form))
+    }
+
+    fn bridged(&self, offer: &Offer, form: &[Span]) -> Form {
         const WIDEST_GAP: usize = 3;
         const HEADER_TOKENS: usize = 22;
         if self.options.has_fixed_window() || self.room.is_none() {
@@ -184,24 +208,33 @@ impl<'a> Selection<'a> {
             Ok(print) => print,
             Err(IsCopy) => return true,
         };
-        let fitting =
-            forms.iter().map(|form| self.bridged(offer, form)).find_map(|form| match self.room {
-                Some(room) => {
-                    self.price(offer, &form, room.times(share)).map(|price| (form, price))
-                }
-                None => Some((form, Cost::default())),
-            });
+        let fitting = forms.iter().map(|form| self.fitted(offer, form)).find_map(|form| match self
+            .room
+        {
+            Some(room) => self.price(offer, &form, room.times(share)).map(|price| (form, price)),
+            None => Some((form, Cost::default())),
+        });
         let Some((form, price)) = fitting else { return false };
+        if let Some(print) = print {
+            self.originals.add(self.picks.len(), print);
+        }
+        self.show(offer, form, price);
+        true
+    }
+
+    /// Shows `span`, even if it repeats a pick.
+    pub(super) fn take_exactly(&mut self, offer: &'a Offer, span: Span) {
+        let price = self.room.and_then(|room| self.price(offer, &[span], room));
+        self.show(offer, vec![span], price.unwrap_or_default());
+    }
+
+    fn show(&mut self, offer: &'a Offer, form: Form, price: Cost) {
         self.room = self.room.map(|room| room - price);
         for &span in &form {
             self.mark(offer.document, span, |line| line.shown = true);
         }
-        if let Some(print) = print {
-            self.originals.add(self.picks.len(), print);
-        }
         self.sheets[offer.document].picks += 1;
         self.picks.push(Pick { offer, form, copies: Vec::new() });
-        true
     }
 
     /// Files `offer` under the pick that it repeats, or returns its print if it stands apart.

@@ -38,7 +38,7 @@ impl<'a> Query<'a> {
         let text = text.trim_matches(['\n', '\r']);
         if text.is_empty() {
             return Err(Error::InvalidPattern(
-                "the pattern is empty; give a name, a regex or a question".into(),
+                "the pattern is missing or empty; give a name, a regex or a question, or ask for an outline or a location such as FILE:1-40".into(),
             ));
         }
         if text.len() > LONGEST_QUERY {

@@ -73,9 +73,11 @@ pub(crate) struct Term {
     mentions: usize,
 }
 
-/// Three content words or more, with spaces between them unless their script has none.
+/// Three content words or more, with spaces between them unless their script has none. A word such
+/// as `how` at the start counts as one.
 pub(super) fn reads_as_prose(text: &str) -> bool {
-    let mut words = 0;
+    let opening = text.split(' ').next().unwrap_or(text).to_lowercase();
+    let mut words = usize::from(["how", "what", "where", "which", "why"].contains(&&*opening));
     for_each_word(text, |_, word| {
         if word.starts_with(is_unspaced) {
             words += word.chars().count().div_ceil(2);

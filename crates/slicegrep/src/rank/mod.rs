@@ -5,6 +5,8 @@ mod lookup;
 mod lookup_files;
 mod objective;
 mod reason;
+mod references;
+mod steps;
 
 #[cfg(feature = "training")]
 pub(crate) use learned::Signals;
@@ -15,6 +17,8 @@ pub(crate) use lookup::{Lookup, definition_fit, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
 pub(crate) use objective::Musts;
 pub(crate) use reason::Reason;
+pub(crate) use references::{Mentions, References};
+pub(crate) use steps::{Steering, Step, file_steps, map_steps};
 
 use crate::document::Document;
 use crate::span::Span;
@@ -81,6 +85,8 @@ pub(crate) enum Focus {
     /// A few lines each side.
     Neighbourhood,
     Unit(Span),
+    /// Just these, as a location asks.
+    Lines(Span),
 }
 
 /// The label in a slice's header.
@@ -95,6 +101,7 @@ pub(crate) enum Role {
     Frame,
     Related,
     Suggestion,
+    Lines,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,6 +111,8 @@ pub(crate) enum Order {
     Rank,
     /// Scores are chances: fill the budget with the most chance for each token.
     Value,
+    /// Locations, in the order in which they were given.
+    Given,
 }
 
 #[derive(Default)]
@@ -113,6 +122,12 @@ pub(crate) struct Ranking {
     pub offers: Vec<Offer>,
     pub musts: Musts,
     pub order: Order,
+}
+
+impl Ranking {
+    pub fn forget_offers(&mut self) {
+        (self.offers, self.musts) = Default::default();
+    }
 }
 
 /// Best first. Ties go by path and line, so that the order never depends on how files were found.

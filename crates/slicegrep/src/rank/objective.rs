@@ -3,6 +3,7 @@
 use super::{Focus, Offer, Reason, Role};
 use crate::document::Document;
 use crate::options::Objective;
+use crate::span::Span;
 
 #[derive(Default)]
 pub(crate) struct Musts {
@@ -10,12 +11,35 @@ pub(crate) struct Musts {
     pub leaders: Vec<Offer>,
     /// A use in another file and a test of the first definition.
     pub supports: Vec<Offer>,
+    /// One line for each word of a list that the best slices would not show.
+    pub glimpses: Vec<Offer>,
 }
 
 impl Musts {
     /// The frames of a stack trace, innermost first.
     pub fn of_frames(frames: Vec<Offer>) -> Musts {
-        Musts { leaders: frames, supports: Vec::new() }
+        Musts { leaders: frames, ..Musts::default() }
+    }
+
+    /// `lines` are a word list's exact matches, best first.
+    pub fn add_glimpses(&mut self, units: &[Offer], lines: &[Offer], documents: &[Document]) {
+        /// About as many units as the usual budget shows.
+        const SHOWN: usize = 10;
+        const MOST: usize = 4;
+        let words = |offer: &Offer| {
+            let span =
+                if let Focus::Unit(span) = offer.focus { span } else { Span::line(offer.line) };
+            documents[offer.document]
+                .hits_in(span)
+                .iter()
+                .flat_map(|hit| hit.patterns.iter().copied())
+        };
+        let mut units: Vec<&Offer> = units.iter().collect();
+        units.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        let mut seen: foldhash::HashSet<u16> =
+            units.into_iter().take(SHOWN).flat_map(words).collect();
+        let adds_a_word = |line: &&Offer| words(line).filter(|&word| seen.insert(word)).count() > 0;
+        self.glimpses = lines.iter().filter(adds_a_word).take(MOST).cloned().collect();
     }
 
     /// `offers` are sorted, best first.
@@ -31,7 +55,7 @@ impl Musts {
         }
         let defined = leaders.iter().find(|leader| leader.reasons.contains(&Reason::Definition));
         let supports = defined.map(|defined| supports(defined, offers, documents, objective));
-        Musts { supports: supports.unwrap_or_default(), leaders }
+        Musts { supports: supports.unwrap_or_default(), leaders, glimpses: Vec::new() }
     }
 }
 

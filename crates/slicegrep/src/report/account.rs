@@ -1,6 +1,6 @@
 //! What the exact scan established, whatever the ranking and the budget make of it.
 
-use super::{Place, Skipped};
+use super::{Place, Report, Skipped};
 use crate::rank::Ranking;
 use crate::text::{count, printable, shorten};
 
@@ -47,6 +47,30 @@ pub(crate) struct Unread {
 impl Account {
     pub fn quote(text: &str) -> String {
         format!("'{}'", shorten(text, 200))
+    }
+
+    /// A report of all that is known before anything is shown.
+    pub(super) fn report(&self, budget: usize) -> Report {
+        let alternatives = || self.alternatives.iter().map(|it| it.text.clone()).collect();
+        Report {
+            query: self.question.clone().map_or_else(alternatives, |text| vec![text]),
+            matched: self.files_matched > 0,
+            negative_evidence: self.absences.clone(),
+            notes: self.notes.clone(),
+            budget,
+            files_searched: self.files_searched,
+            files_matched: self.files_matched,
+            total_matches: self.matches,
+            skipped: self.skipped,
+            coverage: if self.matches == 0 { 1.0 } else { 0.0 },
+            withheld: self.withheld.clone(),
+            ..Report::default()
+        }
+    }
+
+    /// The verdict has this already, so it is added to the evidence once the text is made.
+    pub(super) fn not_searched(&self) -> Option<String> {
+        self.skipped_causes().map(|causes| format!("Not searched: {causes}"))
     }
 
     pub fn say_not_found(&mut self, pattern: &str) {

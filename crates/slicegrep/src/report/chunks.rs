@@ -83,5 +83,5 @@ fn copies(
 }
 
 pub(super) fn rounded(score: f32) -> f64 {
-    (f64::from(score) * 1e4).round() / 1e4
+    (f64::from(score) * 1e6).round() / 1e6
 }

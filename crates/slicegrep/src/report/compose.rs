@@ -1,21 +1,31 @@
 //! Fits the slices, and everything said about them, into one budget.
 
 use super::leftovers::Leftovers;
-use super::text::{self, Frame};
+use super::text::{self, Frame, cost};
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
 use crate::options::Options;
-use crate::pack::{Selection, pack};
+use crate::pack::{Earlier, Selection, pack};
 use crate::rank::Order;
 
 /// When matches are left out, a look-up keeps this share of its budget to list them by line.
 const LISTING_SHARE: f64 = 0.14;
 /// Notes and evidence give way to slices beyond this share.
-const EVIDENCE_SHARE: f64 = 0.4;
+pub(super) const EVIDENCE_SHARE: f64 = 0.4;
 
-pub(crate) fn compose(findings: &Findings, options: &Options) -> Report {
+/// Also returns the lines that this page and the `earlier` ones account for.
+pub(crate) fn compose(
+    findings: &Findings,
+    earlier: &Earlier,
+    page: usize,
+    options: &Options,
+) -> (Report, Earlier) {
+    let finish = |report, selection: &Selection| {
+        (report, if page < options.page { selection.so_far() } else { Earlier::default() })
+    };
     if !options.is_capped() {
-        return assemble(findings, &pack(&findings.ranking, options, None), options, None).0;
+        let selection = pack(&findings.ranking, earlier, options, None);
+        return finish(assemble(findings, &selection, page, options, None).0, &selection);
     }
     let budget = Cost::of_tokens(options.budget);
     // What surrounds the slices depends on which they are, so pack again until it all fits.
@@ -23,18 +33,18 @@ pub(crate) fn compose(findings: &Findings, options: &Options) -> Report {
         text::least_opening(&findings.account, options.budget, budget.times(EVIDENCE_SHARE));
     let mut may_list = findings.ranking.order == Order::Rank;
     if !may_list {
-        reserve += Cost::of_tokens(12);
+        reserve += Cost::of_tokens(16);
     }
     for round in 1.. {
-        let selection = pack(&findings.ranking, options, Some(budget - reserve));
-        let (report, spent) = assemble(findings, &selection, options, Some(budget));
+        let selection = pack(&findings.ranking, earlier, options, Some(budget - reserve));
+        let (report, spent) = assemble(findings, &selection, page, options, Some(budget));
         let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
         if std::mem::take(&mut may_list) && unshown > 0.0 && report.chunks.len() > 3 {
             reserve += Cost::of_tokens(
                 ((options.budget as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown)) as usize,
             );
         } else if spent.fits(budget) || report.chunks.is_empty() {
-            return report;
+            return finish(report, &selection);
         } else {
             reserve += Cost::of_tokens((spent - budget).budget() * round + round * round);
         }
@@ -45,29 +55,20 @@ pub(crate) fn compose(findings: &Findings, options: &Options) -> Report {
 fn assemble(
     findings: &Findings,
     selection: &Selection,
+    page: usize,
     options: &Options,
     budget: Option<Cost>,
 ) -> (Report, Cost) {
     let account = &findings.account;
-    let leftovers = Leftovers::new(findings, selection, options);
+    let leftovers = Leftovers::new(findings, selection, page, options);
     let chunks: Vec<_> = selection
         .runs()
         .iter()
         .map(|run| chunks::chunk(findings, selection, run, options.explain))
         .collect();
     let mut report = Report {
-        query: account.question.clone().map_or_else(
-            || account.alternatives.iter().map(|it| it.text.clone()).collect(),
-            |text| vec![text],
-        ),
-        matched: account.files_matched > 0,
         negative_evidence: [&account.absences[..], &leftovers.evidence[..]].concat(),
-        notes: account.notes.clone(),
-        budget: options.budget,
-        files_searched: account.files_searched,
-        files_matched: account.files_matched,
-        total_matches: account.matches,
-        skipped: account.skipped,
+        next_page: leftovers.next_page,
         deduped: chunks.iter().map(|chunk| chunk.copies.len()).sum(),
         omitted_tokens: leftovers.tokens,
         coverage: if account.matches == 0 {
@@ -75,10 +76,9 @@ fn assemble(
         } else {
             (leftovers.covered as f64 / account.matches as f64).min(1.0)
         },
-        withheld: account.withheld.clone(),
         frame: Frame { numbered: options.line_numbers, ..Frame::default() },
         chunks,
-        ..Report::default()
+        ..account.report(options.budget)
     };
     if selection.narrowed && options.has_fixed_window() {
         report.notes.push("the window was narrowed to fit the budget".into());
@@ -89,7 +89,8 @@ fn assemble(
         .iter()
         .map(|chunk| Cost::of(&text::chunk(chunk, options.line_numbers, false)))
         .sum();
-    let verdict = |tokens| text::verdict(account, report.chunks.len(), tokens, options.budget);
+    let shown = text::on_page(report.chunks.len(), "slice", page);
+    let verdict = |tokens| text::verdict(account, &shown, tokens, options.budget);
     let fixed = body + Cost::of(&verdict(options.budget.max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();
@@ -106,13 +107,7 @@ fn assemble(
     report.total_tokens = spent.tokens();
     report.frame.opening = [vec![verdict(report.total_tokens)], remarks].concat();
     report.frame.closing = closing;
-    report
-        .negative_evidence
-        .extend(account.skipped_causes().map(|causes| format!("Not searched: {causes}")));
+    report.negative_evidence.extend(account.not_searched());
     report.omitted = leftovers.omitted;
     (report, spent)
-}
-
-fn cost(lines: &[String]) -> Cost {
-    lines.iter().map(|line| Cost::of(line)).sum()
 }

@@ -1,12 +1,13 @@
 //! The account of what a selection leaves out.
 
 use super::chunks::rounded;
+use super::text::cost;
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
 use crate::options::Options;
 use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
-use crate::rank::{Offer, Order};
+use crate::rank::{Focus, Offer, Order};
 use crate::span::Span;
 use crate::text::{count, printable};
 
@@ -25,10 +26,18 @@ pub(super) struct Leftovers<'a> {
     pub covered: usize,
     /// Alternatives that occur but are in no chunk.
     pub evidence: Vec<String>,
+    pub next_page: Option<usize>,
+    /// What to ask for to see the rest.
+    follow_up: Option<String>,
 }
 
 impl<'a> Leftovers<'a> {
-    pub fn new(findings: &'a Findings, selection: &Selection, options: &Options) -> Leftovers<'a> {
+    pub fn new(
+        findings: &'a Findings,
+        selection: &Selection,
+        page: usize,
+        options: &Options,
+    ) -> Leftovers<'a> {
         let (account, documents) = (&findings.account, &findings.ranking.documents);
         let weight = |hit: &Hit| if account.question.is_some() { hit.patterns.len() } else { 1 };
         let (mut covered, mut seen) = (0, vec![false; account.alternatives.len()]);
@@ -45,16 +54,65 @@ impl<'a> Leftovers<'a> {
             })
             .collect();
 
-        let offers: Vec<&Offer> = findings
+        let mut offers: Vec<&Offer> = findings
             .ranking
             .offers
             .iter()
             .filter(|offer| !selection.is_covered(offer.document, offer.line))
             .collect();
-        let mut leftovers =
-            Leftovers { findings, offers, omitted: Vec::new(), tokens: 0, covered, evidence };
+        if findings.ranking.order == Order::Value {
+            offers.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+        }
+        let mut leftovers = Leftovers {
+            findings,
+            offers,
+            omitted: Vec::new(),
+            tokens: 0,
+            covered,
+            evidence,
+            next_page: None,
+            follow_up: None,
+        };
         leftovers.list_omitted(selection, options);
+        leftovers.plan_follow_up(selection, page, options);
         leftovers
+    }
+
+    fn plan_follow_up(&mut self, selection: &Selection, page: usize, options: &Options) {
+        let has_unread =
+            options.is_capped() && self.findings.account.question.is_none() && self.unshown() > 0;
+        let has_more = !self.offers.is_empty() || has_unread;
+        self.next_page =
+            (has_more && !selection.is_empty() && page < Options::LAST_PAGE).then_some(page + 1);
+        let more = match self.next_page {
+            Some(next) => Some(format!("--page {next}")),
+            None => (has_more && options.is_capped())
+                .then(|| format!("--budget {}", options.budget.saturating_mul(2).max(500))),
+        };
+        let asks: Vec<String> = self.cut_definition(selection).into_iter().chain(more).collect();
+        self.follow_up = (!asks.is_empty()).then(|| format!("NEXT: {}", asks.join(", or ")));
+    }
+
+    /// The location of what is missing of the leading definition, which no later page would show.
+    fn cut_definition(&self, selection: &Selection) -> Option<String> {
+        let ranking = &self.findings.ranking;
+        let leader = ranking.musts.leaders.first().filter(|it| {
+            ranking.order == Order::Rank && selection.is_shown(it.document, it.line)
+        })?;
+        let (Focus::Definition(at), document) = (leader.focus, &ranking.documents[leader.document])
+        else {
+            return None;
+        };
+        let is_missing = |line: &usize| {
+            !selection.is_covered(leader.document, *line) && !document.line(*line).trim().is_empty()
+        };
+        let mut missing = document.outline.definitions[at].span.lines().filter(is_missing);
+        let first = missing.next()?;
+        Some(location(
+            &document.path,
+            document.number(first),
+            document.number(missing.next_back().unwrap_or(first)),
+        ))
     }
 
     fn list_omitted(&mut self, selection: &Selection, options: &Options) {
@@ -123,6 +181,17 @@ impl<'a> Leftovers<'a> {
 
     /// The report's closing lines. With no `room`, only the count, and one pointer if `must_point`.
     pub fn closing(&self, room: Cost, must_point: bool) -> Vec<String> {
+        let follow_up = Vec::from_iter(self.follow_up.clone());
+        let mut lines = self.not_shown(room - cost(&follow_up), must_point);
+        // With no slice to drop, a budget may have no room for it.
+        if !follow_up.is_empty() && (!must_point || (cost(&lines) + cost(&follow_up)).fits(room)) {
+            lines.resize(lines.len().max(1), String::new());
+            lines.extend(follow_up);
+        }
+        lines
+    }
+
+    fn not_shown(&self, room: Cost, must_point: bool) -> Vec<String> {
         let is_question = self.findings.account.question.is_some();
         if self.omitted.is_empty() && (is_question || self.unshown() == 0) {
             return Vec::new();

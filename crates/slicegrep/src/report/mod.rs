@@ -4,6 +4,9 @@ mod account;
 mod chunks;
 mod compose;
 mod leftovers;
+mod listing;
+mod quote;
+mod sketch;
 mod text;
 
 use std::ops::Range;
@@ -12,6 +15,9 @@ use serde::Serialize;
 
 pub(crate) use account::{Account, Alternative, Findings, Unread};
 pub(crate) use compose::compose;
+pub(crate) use listing::list_files;
+pub(crate) use quote::quote;
+pub(crate) use sketch::{Overview, sketch};
 
 /// What a search found. Its fields are the keys of the JSON form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -23,6 +29,12 @@ pub struct Report {
     pub matched: bool,
     /// The slices, best first.
     pub chunks: Vec<Chunk>,
+    /// With [`View::Files`](crate::View::Files), the files, best first.
+    pub files: Vec<String>,
+    /// With [`View::Outline`](crate::View::Outline), the definitions, file by file in line order.
+    pub outline: Vec<OutlineEntry>,
+    /// The page to ask for next, if there is one.
+    pub next_page: Option<usize>,
     /// What is absent, outside the budget or not searched.
     pub negative_evidence: Vec<String>,
     /// How the pattern was read, where that is not as typed.
@@ -97,6 +109,24 @@ pub struct Chunk {
     /// The matches within `code`.
     #[serde(skip)]
     highlights: Vec<Range<usize>>,
+}
+
+/// A definition in an outline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct OutlineEntry {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// The first line, from 1, with its doc comment and decorators.
+    pub line_start: usize,
+    /// The last line, inclusive.
+    pub line_end: usize,
+    /// Its name, behind those of its owners.
+    pub symbol: String,
+    /// Its signature on one line, unless the budget left only its name.
+    pub signature: Option<String>,
+    /// How many definitions it is inside of.
+    pub depth: usize,
 }
 
 /// A slice that repeats a chunk.
@@ -177,6 +207,11 @@ impl Report {
     /// The text report, with headers and matches in a terminal's colours.
     pub fn render_colored(&self) -> String {
         text::render(self, true)
+    }
+
+    /// For a list of files: their lines, and the rest of the text report if that says more than a count.
+    pub(crate) fn render_apart(&self) -> (String, String) {
+        text::render_apart(self)
     }
 
     /// The JSON form, on one line.

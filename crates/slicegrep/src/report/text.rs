@@ -16,6 +16,8 @@ const NAMED_PLACES: usize = 3;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Frame {
     pub opening: Vec<String>,
+    /// What stands in the place of slices: files, or an outline.
+    pub rows: Vec<String>,
     pub closing: Vec<String>,
     pub numbered: bool,
 }
@@ -29,16 +31,28 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .map(|(rank, it)| (*best_of_file.entry(&it.file).or_insert(rank), it))
         .collect();
     chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
-    let Frame { opening, closing, numbered } = &report.frame;
+    let Frame { opening, rows, closing, numbered } = &report.frame;
     let body = chunks.into_iter().map(|(_, it)| chunk(it, *numbered, color));
     opening
         .iter()
         .cloned()
         .chain(body)
+        .chain(rows.iter().cloned())
         .chain(closing.iter().cloned())
         .chain(explanations(report))
         .map(|part| part + "\n")
         .collect()
+}
+
+pub(super) fn render_apart(report: &Report) -> (String, String) {
+    let Frame { opening, rows, closing, .. } = &report.frame;
+    let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
+    let is_plain = opening.len() == 1 && closing.is_empty() && report.negative_evidence.is_empty();
+    (text(rows), if is_plain { String::new() } else { text(opening) + &text(closing) })
+}
+
+pub(super) fn cost(lines: &[String]) -> Cost {
+    lines.iter().map(|line| Cost::of(line)).sum()
 }
 
 /// Outside the budget, so that asking why changes no slice.
@@ -54,29 +68,35 @@ fn explanations(report: &Report) -> Vec<String> {
     lines
 }
 
-pub(super) fn verdict(account: &Account, slices: usize, tokens: usize, budget: usize) -> String {
+/// `3 slices`, `1 file on page 2`
+pub(super) fn on_page(n: usize, noun: &str, page: usize) -> String {
+    if page > 1 { format!("{} on page {page}", count(n, noun)) } else { count(n, noun) }
+}
+
+/// The start of every report's first line.
+pub(super) fn headline(shown: &str, tokens: usize, budget: usize) -> String {
     let cap = if budget > 0 { format!(" of {budget}") } else { String::new() };
+    format!("slicegrep: {shown}, ~{tokens}{cap} tokens")
+}
+
+pub(super) fn verdict(account: &Account, shown: &str, tokens: usize, budget: usize) -> String {
     let (matched, searched) = (account.files_matched, count(account.files_searched, "file"));
     let found = match account.question {
         _ if matched == 0 => format!("no match in {searched}"),
         Some(_) => format!("words of the question in {matched} of {searched}"),
         None => format!("{} in {matched} of {searched}", count(account.matches, "match")),
     };
-    let skipped =
-        account.skipped_causes().map_or_else(String::new, |causes| format!(" (skipped: {causes})"));
-    format!("slicegrep: {}, ~{tokens}{cap} tokens, {found}{skipped}", count(slices, "slice"))
+    format!("{}, {found}{}", headline(shown, tokens, budget), skipped(account))
+}
+
+pub(super) fn skipped(account: &Account) -> String {
+    account.skipped_causes().map_or_else(String::new, |causes| format!(" (skipped: {causes})"))
 }
 
 /// What the lines above the slices cost before the slices add to them.
 pub(super) fn least_opening(account: &Account, budget: usize, room: Cost) -> Cost {
-    let known = Report {
-        negative_evidence: account.absences.clone(),
-        notes: account.notes.clone(),
-        withheld: account.withheld.clone(),
-        ..Report::default()
-    };
-    let remarks: Cost = remarks(&known, room).iter().map(|line| Cost::of(line)).sum();
-    remarks + Cost::of(&verdict(account, 10, budget, budget))
+    cost(&remarks(&account.report(budget), room))
+        + Cost::of(&verdict(account, "10 slices", budget, budget))
 }
 
 /// Evidence, secret files and notes, as many as `room` holds and a count of the rest.
@@ -93,7 +113,7 @@ pub(super) fn remarks(report: &Report, room: Cost) -> Vec<String> {
         ));
     }
     all.extend(report.notes.iter().map(|note| format!("NOTE: {}", printable(note))));
-    if all.iter().map(|line| Cost::of(line)).sum::<Cost>().fits(room) {
+    if cost(&all).fits(room) {
         return all;
     }
     let rest = |n: usize| format!("({} outside the budget)", count(n, "more remark"));

@@ -109,7 +109,7 @@ fn a_long_report_is_led_by_its_title_and_not_by_its_template() {
 fn explaining_changes_no_slice() {
     let project = Project::new(SHOP);
     for (pattern, expected) in
-        [("how is a card charged at checkout", "chance "), ("charge_card", "definition +40")]
+        [("how is a card charged at checkout", "file "), ("charge_card", "definition +40")]
     {
         let explained = project.search_with(".", pattern, |o| (o.budget, o.explain) = (300, true));
         assert!(explained.render().starts_with(&project.search(pattern, 300).render()));

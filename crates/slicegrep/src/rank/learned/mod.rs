@@ -4,6 +4,7 @@
 mod bm25;
 mod files;
 mod graph;
+mod homes;
 mod lexical;
 mod meaning;
 mod measure;

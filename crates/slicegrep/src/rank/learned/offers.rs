@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::meaning;
 use super::measure::{Evidence, Row};
 use super::model::{MODEL, Values, add_scores};
 use super::signals::Signals;
+use super::{homes, meaning};
 use crate::document::Document;
 use crate::rank::{Focus, Offer, Reason, Role};
 use crate::span::Span;
@@ -13,6 +13,13 @@ use crate::span::Span;
 /// Every unit goes through the first trees, and only the best of them through the rest.
 const FIRST_TREES: usize = 24;
 const FINALISTS: usize = 320;
+/// A question that explores is shown this many files, each by a unit with at least this chance.
+const EXPLORED_FILES: usize = 7;
+const EXPLORED_CHANCE: f32 = 0.04;
+/// A file with less chance is not among them.
+const LEAST_EXPLORED: f32 = 0.01;
+/// Puts a file's further units behind the first of other files.
+const FURTHER_UNIT: f32 = 0.02;
 const EXPLAINED_SIGNALS: usize = 6;
 
 /// Lines that a report points at outright, and what that adds to the logarithm of their odds.
@@ -24,8 +31,8 @@ pub(crate) struct Pointer {
     pub reason: Reason,
 }
 
-/// An offer's `chance` is the unit's share of what the task needs. Its `score` is the same, except
-/// that a file's best unit speaks for the whole file, so that the likeliest files come first.
+/// An offer's `chance` is the unit's share of what the task needs. A file's best unit has the
+/// file's chance as its `score`, so that the likeliest files come first.
 pub(crate) fn unit_offers(
     evidence: &Evidence,
     rows: &[Row],
@@ -56,10 +63,16 @@ pub(crate) fn unit_offers(
 
     let best = finalists.first().map_or(0.0, |&(_, score)| score);
     let odds: f32 = finalists.iter().map(|(_, score)| (score - best).exp()).sum();
-    let chance = |score: f32| (score - best).exp() / odds;
-    let mut of_files = vec![0.0; evidence.documents.len()];
-    finalists.iter().for_each(|&(row, score)| of_files[row.document] += chance(score));
-    let offer = |&(row, score): &(&Row, f32)| {
+    finalists.iter_mut().for_each(|(_, score)| *score = (*score - best).exp() / odds);
+    let of_files = homes::chances(evidence, &finalists);
+    let mut is_led = vec![false; of_files.len()];
+    let offer = |&(row, chance): &(&Row, f32)| {
+        let (leads, of_file) =
+            (!std::mem::replace(&mut is_led[row.document], true), of_files[row.document]);
+        let is_explored = leads
+            && evidence.question.manner.explores()
+            && of_file >= LEAST_EXPLORED
+            && of_files.iter().filter(|&&other| other > of_file).count() < EXPLORED_FILES;
         let exact = row.signals.text_hit_lines > 0.0;
         let mut offer = Offer::at(row.document, row.line, reasons(evidence, row));
         offer.reasons.extend(pointing(row).map(|it| it.reason));
@@ -67,10 +80,10 @@ pub(crate) fn unit_offers(
         Offer {
             focus: Focus::Unit(row.unit.span),
             role: if exact { Role::Match } else { Role::Related },
-            score: std::mem::take(&mut of_files[row.document]).max(chance(score)).min(0.999),
-            chance: chance(score),
+            score: if leads { of_file.min(0.999) } else { chance.min(of_file) * FURTHER_UNIT },
+            chance: if is_explored { chance.max(EXPLORED_CHANCE) } else { chance },
             exact,
-            explanation: explain.then(|| explanation(&row.signals, chance(score))),
+            explanation: explain.then(|| explanation(&row.signals, chance, of_file)),
             ..offer
         }
     };
@@ -106,7 +119,7 @@ fn reasons(evidence: &Evidence, row: &Row) -> Vec<Reason> {
         .collect()
 }
 
-fn explanation(signals: &Signals, chance: f32) -> String {
+fn explanation(signals: &Signals, chance: f32, of_file: f32) -> String {
     let values = signals.values();
     let mut parts: Vec<(usize, f32)> =
         MODEL.contributions(&values).into_iter().enumerate().collect();
@@ -116,7 +129,12 @@ fn explanation(signals: &Signals, chance: f32) -> String {
         .iter()
         .take(EXPLAINED_SIGNALS)
         .map(|&(at, effect)| format!("{}={:.2} {effect:+.1}", Signals::NAMES[at], values[at]));
-    format!("chance {:.1}%: {}", 100.0 * chance, parts.collect::<Vec<_>>().join(", "))
+    format!(
+        "file {:.0}%, these lines {:.1}%: {}",
+        100.0 * of_file,
+        100.0 * chance,
+        parts.collect::<Vec<_>>().join(", ")
+    )
 }
 
 /// One offer for each exact match of a word list, with the score of the unit that it is in.

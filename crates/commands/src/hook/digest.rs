@@ -1,0 +1,63 @@
+//! What the model gets in the place of a whole file.
+
+use std::path::Path;
+
+use slicegrep::{Chunk, Options, Searcher, View};
+
+/// An outline of fewer definitions tells too little to choose a part by.
+const FEWEST_DEFINITIONS: usize = 3;
+
+/// `file` is below `project`, and has `lines` lines.
+pub(super) fn of(
+    project: &Path,
+    file: &Path,
+    lines: usize,
+    task: Option<&str>,
+    budget: usize,
+) -> Option<String> {
+    let (searcher, mut options) = (Searcher::new(), Options::default());
+    options.working_dir = Some(project.to_owned());
+    (options.guarded, options.semantic, options.line_numbers) = (true, false, true);
+    options.budget = (budget / 2).max(1);
+    let slices = task.and_then(|task| searcher.search(file, task, &options).ok());
+    let slices = slices.filter(|report| report.matched && !report.chunks.is_empty());
+    options.budget =
+        budget.saturating_sub(slices.as_ref().map_or(0, |report| report.total_tokens)).max(1);
+    options.view = View::Outline;
+    let outline = searcher
+        .search(file, "", &options)
+        .ok()
+        .filter(|it| it.outline.len() >= FEWEST_DEFINITIONS)?;
+
+    let mut digest = format!(
+        "slicegrep answered this read with a digest, as the file has {lines} lines. To see a part, Read it \
+         with offset and limit. To see all of it, repeat the same Read: it will go through.\n\n\
+         OUTLINE (first-last line; +n is n more definitions):{}",
+        body(&outline.render())
+    );
+    if let Some(slices) = slices {
+        digest += &format!("\nSLICES THAT BEAR ON THE TASK:{}", body(&slices.render()));
+        digest += &format!("\nTHE REST: {}\n", rest(slices.chunks, lines).join("; "));
+    }
+    Some(digest)
+}
+
+/// A report without its verdict and its closing lines, which speak of slicegrep's own options.
+fn body(report: &str) -> String {
+    let lines = report.lines().skip_while(|line| !line.starts_with("## "));
+    let kept: Vec<&str> = lines
+        .take_while(|line| !line.starts_with("NOT SHOWN:") && !line.starts_with("NEXT:"))
+        .collect();
+    format!("\n{}\n", kept.join("\n").trim_end())
+}
+
+fn rest(mut chunks: Vec<Chunk>, lines: usize) -> Vec<String> {
+    chunks.sort_by_key(|chunk| chunk.line_start);
+    let starts = [1].into_iter().chain(chunks.iter().map(|chunk| chunk.line_end + 1));
+    let ends = chunks.iter().map(|chunk| chunk.line_start).chain([lines + 1]);
+    starts
+        .zip(ends)
+        .filter(|(start, end)| start < end)
+        .map(|(start, end)| format!("offset={start} limit={}", end - start))
+        .collect()
+}

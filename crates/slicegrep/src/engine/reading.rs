@@ -1,0 +1,164 @@
+//! Finds the lines that a location stands for.
+
+use super::corpus::{Corpus, LARGEST_WHOLE};
+use super::{evidence, excerpts};
+use crate::document::Document;
+use crate::error::{Error, Result};
+use crate::files::{FileId, Spot};
+use crate::options::Options;
+use crate::outline::Definition;
+use crate::query::{Matcher, Name, Pattern};
+use crate::rank::{Focus, Offer, Order, Ranking, Role};
+use crate::report::Findings;
+use crate::scan::Skips;
+use crate::span::Span;
+use crate::text::{count, count_line_feeds, printable};
+
+/// Shown each side of a line that no definition of some size is around.
+const MARGIN: usize = 10;
+/// In a very large file, the definition around a line is sought this far each way.
+const SOUGHT_LINES: usize = 500;
+
+pub(super) fn find(corpus: &Corpus, spots: &[(FileId, Spot)]) -> Result<Findings> {
+    let mut account = evidence::open(corpus, Skips::default());
+    let mut ranking = Ranking { order: Order::Given, ..Ranking::default() };
+    for (file, spot) in spots {
+        let path = printable(&corpus.tree.shown_path(*file)).into_owned();
+        if corpus.tree.files[*file].secret {
+            return Err(Error::InvalidOption(format!(
+                "'{path}' holds secrets, so its lines are withheld; a search gives the places of matches"
+            )));
+        }
+        let (known, documents) = (ranking.offers.len(), &mut ranking.documents);
+        for index in load(corpus, documents, *file, spot)? {
+            let spans = lines_of(&documents[index], spot, corpus.options);
+            ranking.offers.extend(spans.into_iter().map(|(span, line, role)| Offer {
+                focus: Focus::Lines(span),
+                role,
+                ..Offer::at(index, line, Vec::new())
+            }));
+        }
+        match spot {
+            _ if ranking.offers.len() > known => {}
+            Spot::Name(name) => {
+                account.absences.push(format!("No definition found for '{name}' in {path}"));
+                account.notes.extend(
+                    near_name(documents, *file, name)
+                        .map(|near| format!("did you mean {path}#{near}?")),
+                );
+            }
+            Spot::Line(_) | Spot::Lines(..) => return Err(out_of_range(corpus, *file, &path)),
+        }
+    }
+    // Chunks are ordered by score.
+    ranking.offers.iter_mut().zip(1..).for_each(|(offer, place)| offer.score = 1.0 / place as f32);
+    Ok(Findings { ranking, account })
+}
+
+/// The positions in `documents` of the parts of `file` that `spot` may be in.
+fn load(
+    corpus: &Corpus,
+    documents: &mut Vec<Document>,
+    file: FileId,
+    spot: &Spot,
+) -> Result<Vec<usize>> {
+    let (known, nothing) = (documents.len(), Matcher::new(Vec::new()));
+    let wanted = match spot {
+        _ if corpus.tree.files[file].size <= LARGEST_WHOLE => {
+            corpus.load(documents, &[file], &nothing)?;
+            return Ok(documents.iter().position(|it| it.file == file).into_iter().collect());
+        }
+        Spot::Name(name) => {
+            let member = Pattern::word(name.rsplit(['.', ':']).next().unwrap_or(name));
+            excerpts::around_hits(corpus, file, &Matcher::new(vec![member]))
+        }
+        Spot::Line(line) => excerpts::stretches(
+            corpus,
+            file,
+            vec![Span::new(*line, *line).widen(SOUGHT_LINES, SOUGHT_LINES)],
+        ),
+        Spot::Lines(first, last) => {
+            excerpts::stretches(corpus, file, vec![Span::new(first.saturating_sub(1), *last)])
+        }
+    };
+    documents
+        .extend(wanted.into_iter().map(|stretch| corpus.document(file, stretch, false, &nothing)));
+    Ok((known..documents.len()).collect())
+}
+
+/// Each run of lines, with the one that must be shown.
+fn lines_of(document: &Document, spot: &Spot, options: &Options) -> Vec<(Span, usize, Role)> {
+    let all = document.all_lines();
+    let index =
+        |number: usize| number.checked_sub(document.offset + 1).filter(|&line| all.contains(line));
+    let around = |line: usize| {
+        let (before, after) = options.context();
+        let window =
+            |before, after| (Span::line(line).widen(before, after).within(all), line, Role::Lines);
+        match document.owner(line).filter(|owner| owner.span.len() > 1) {
+            _ if options.has_fixed_window() => window(before, after),
+            Some(owner) => (owner.span, line, Role::Definition),
+            None => window(MARGIN, MARGIN),
+        }
+    };
+    match spot {
+        Spot::Lines(first, last) => {
+            let start = index(*first).filter(|_| first <= last);
+            Vec::from_iter(start.map(|start| {
+                (Span::new(start, last - document.offset).within(all), start, Role::Lines)
+            }))
+        }
+        Spot::Line(number) => Vec::from_iter(index(*number).map(around)),
+        Spot::Name(name) => named(document, name)
+            .into_iter()
+            .map(|it| (it.span, it.line, Role::Definition))
+            .collect(),
+    }
+}
+
+/// The definitions that fit `name` in the closest way that any does, those with a body first.
+fn named<'a>(document: &'a Document, name: &str) -> Vec<&'a Definition> {
+    let dotted = name.trim_end_matches("()").replace("::", ".").replace('#', ".");
+    let ending = format!(".{dotted}");
+    let ways: [&dyn Fn(&Definition) -> bool; 4] = [
+        &|it| it.qualified == dotted || it.qualified == name,
+        &|it| it.qualified.ends_with(&ending) || it.name == name,
+        // A header shortens a long name.
+        &|it| {
+            name.strip_suffix('…')
+                .is_some_and(|start| it.name.starts_with(start) || it.qualified.starts_with(start))
+        },
+        &|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending.to_lowercase()),
+    ];
+    let fitting = |way: &&dyn Fn(&Definition) -> bool| {
+        document.outline.definitions.iter().filter(|it| way(it)).collect::<Vec<_>>()
+    };
+    let mut found = ways.iter().map(fitting).find(|found| !found.is_empty()).unwrap_or_default();
+    found.sort_by_key(|it| it.declaration);
+    found
+}
+
+fn near_name<'a>(documents: &'a [Document], file: FileId, name: &str) -> Option<&'a str> {
+    let name = Name::parse(name)?;
+    let definitions =
+        documents.iter().filter(|it| it.file == file).flat_map(|it| &it.outline.definitions);
+    let near = definitions.filter_map(|it| {
+        Some((name.distance(&it.name)?, !name.is_owned(&it.qualified, ""), it.qualified.as_str()))
+    });
+    near.min().map(|(.., qualified)| qualified)
+}
+
+fn out_of_range(corpus: &Corpus, file: FileId, path: &str) -> Error {
+    let mut lines = 0;
+    let read = corpus.tree.read(file, |block| {
+        lines += count_line_feeds(block) + usize::from(!block.ends_with('\n'));
+        std::ops::ControlFlow::Continue(())
+    });
+    Error::InvalidOption(match read {
+        Ok(()) => format!(
+            "'{path}' has {}; give lines within it, counted from 1, the lower first",
+            count(lines, "line")
+        ),
+        Err(_) => format!("'{path}' has vanished or has a line of over 128 MB; check the file"),
+    })
+}

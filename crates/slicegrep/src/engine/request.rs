@@ -1,0 +1,82 @@
+//! Tells the kinds of request apart, and leads each to its report.
+
+use super::corpus::Corpus;
+use super::route::route;
+use super::{overview, reading};
+use crate::error::{Error, Result};
+use crate::files::{FileId, Root, Spot};
+use crate::options::{Options, View};
+use crate::pack::Earlier;
+use crate::query::Query;
+use crate::report::{self, Report};
+
+pub(super) enum Request<'a> {
+    Search(Query<'a>),
+    Outline(Option<Query<'a>>),
+    Locations,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        located: &[(Root, Option<Spot>)],
+        pattern: &'a str,
+        options: &'a Options,
+    ) -> Result<Request<'a>> {
+        let locations = located.iter().filter(|(_, spot)| spot.is_some()).count();
+        let cause = match (locations, options.view) {
+            (0, View::Outline) if pattern.is_empty() => return Ok(Request::Outline(None)),
+            (0, View::Outline) => {
+                return Ok(Request::Outline(Some(Query::parse(pattern, options)?)));
+            }
+            (0, _) => return Query::parse(pattern, options).map(Request::Search),
+            _ if !pattern.is_empty() => {
+                "a location is read without a pattern; to search its file, leave out the lines or the name"
+            }
+            _ if locations < located.len() => {
+                "without a pattern every path must be a location, such as FILE:1-40"
+            }
+            (_, View::Slices) if options.page == 1 => return Ok(Request::Locations),
+            _ => {
+                "a location has no pages, outline or list of files; its report names what did not fit"
+            }
+        };
+        Err(Error::InvalidOption(cause.into()))
+    }
+
+    pub fn answer(&self, corpus: &mut Corpus, spots: &[(FileId, Spot)]) -> Result<Report> {
+        let options = corpus.options;
+        Ok(match self {
+            Request::Search(query) if options.view == View::Files => {
+                report::list_files(&route(corpus, query)?, options)
+            }
+            Request::Search(query) => page(corpus, query)?,
+            Request::Outline(query) => {
+                report::sketch(&overview::overview(corpus, query.as_ref())?, options)
+            }
+            Request::Locations => report::quote(&reading::find(corpus, spots)?, options),
+        })
+    }
+}
+
+/// No state is kept, so the pages before the one asked for are made again, exactly as they were.
+fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
+    let options = corpus.options;
+    let (mut findings, mut earlier) = (route(corpus, query)?, Earlier::default());
+    for page in 1..options.page {
+        let (report, shown) = report::compose(&findings, &earlier, page, options);
+        options.check_cancelled()?;
+        earlier = shown;
+        if report.next_page.is_none() {
+            findings.account.notes.push(format!("page {page} was the last"));
+            findings.ranking.forget_offers();
+            break;
+        }
+        // Later pages look further, in doubling steps so that the search is seldom repeated.
+        if page.is_power_of_two() && options.is_capped() {
+            corpus.reach = options.budget.saturating_mul(2 * page);
+            findings = route(corpus, query)?;
+        }
+        earlier.strike_from(&mut findings.ranking);
+    }
+    Ok(report::compose(&findings, &earlier, options.page, options).0)
+}

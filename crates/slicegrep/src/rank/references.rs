@@ -1,0 +1,110 @@
+//! How much the rest of a folder uses each name that a file defines, going by spelling alone.
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Steering;
+use crate::files::FileId;
+use crate::outline::{Definition, Kind, LineKind, Outline};
+use crate::text::{self, for_each_word, is_compound};
+
+/// A file stands for its most used names, so that size alone does not win.
+const NAMES_OF_FILE: usize = 8;
+
+/// The names that one file defines, each with its `distinctness`, and the words of its code.
+pub(crate) struct Mentions {
+    file: FileId,
+    defined: Vec<(u64, f32)>,
+    words: Vec<u64>,
+}
+
+impl Mentions {
+    pub fn new(file: FileId, path: &str, text: &str) -> Mentions {
+        let outline = Outline::rough(path, text);
+        let mut words = Vec::new();
+        let code =
+            text::lines(text).zip(&outline.lines).filter(|(_, kind)| **kind != LineKind::Comment);
+        for ((_, line), _) in code {
+            for_each_word(line, |_, word| words.push(xxh3_64(word.as_bytes())));
+        }
+        words.sort_unstable();
+        words.dedup();
+        words.shrink_to_fit();
+        let named = outline.definitions.iter().filter(|it| it.kind != Kind::Block);
+        let mut defined: Vec<(u64, f32)> =
+            named.map(|it| (xxh3_64(it.name.as_bytes()), distinctness(it))).collect();
+        defined.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        defined.dedup_by_key(|(name, _)| *name);
+        Mentions { file, defined, words }
+    }
+}
+
+/// How likely the same word elsewhere is to mean this definition.
+fn distinctness(definition: &Definition) -> f32 {
+    let name = &definition.name;
+    let of_spelling = match name.len() {
+        ..3 => 0.01,
+        _ if name.starts_with("__") => 0.01,
+        _ if is_compound(name)
+            || (definition.kind == Kind::Type && name.starts_with(char::is_uppercase)) =>
+        {
+            1.0
+        }
+        _ => 0.08,
+    };
+    let of_kind = match (definition.kind, definition.parent) {
+        (Kind::Type, _) => 1.0,
+        (Kind::Value | Kind::Module, Some(_)) => 0.05,
+        (Kind::Value | Kind::Module, None) | (_, Some(_)) => 0.3,
+        _ => 1.0,
+    };
+    of_spelling * of_kind
+}
+
+pub(crate) struct References {
+    files: Vec<Mentions>,
+    /// For each defined name, the files that define it and the files that have it.
+    names: HashMap<u64, (u32, u32)>,
+}
+
+impl References {
+    pub fn new(files: Vec<Mentions>) -> References {
+        let mut names: HashMap<u64, (u32, u32)> = HashMap::default();
+        for (name, _) in files.iter().flat_map(|file| &file.defined) {
+            names.entry(*name).or_default().0 += 1;
+        }
+        for word in files.iter().flat_map(|file| &file.words) {
+            names.entry(*word).and_modify(|(_, holders)| *holders += 1);
+        }
+        References { files, names }
+    }
+
+    /// The other files that have a name are shared out between those that define it.
+    fn uses(&self, name: u64) -> f32 {
+        self.names.get(&name).map_or(0.0, |&(definers, holders)| {
+            holders.saturating_sub(definers) as f32 / definers as f32
+        })
+    }
+
+    pub(super) fn of_definition(&self, definition: &Definition) -> f32 {
+        distinctness(definition) * (0.1 + self.uses(xxh3_64(definition.name.as_bytes())))
+    }
+
+    /// With `steering`, only files that it knows.
+    pub fn best_files(&self, steering: Option<&Steering>, most: usize) -> Vec<FileId> {
+        let score = |file: &Mentions| {
+            let mut uses: Vec<f32> = file
+                .defined
+                .iter()
+                .map(|&(name, weight)| weight * (0.1 + self.uses(name)))
+                .collect();
+            uses.sort_by(|a, b| b.total_cmp(a));
+            let used: f32 = uses.iter().take(NAMES_OF_FILE).sum();
+            (steering.map_or(used, |it| it.of_file(file.file) * (6.0 + used).ln()), file.file)
+        };
+        let mut scored: Vec<(f32, FileId)> =
+            self.files.iter().map(score).filter(|&(score, _)| score > 0.0).collect();
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        scored.into_iter().take(most).map(|(_, file)| file).collect()
+    }
+}

@@ -1,0 +1,134 @@
+//! The order in which an outline grows. A budget takes as many of the steps as it can.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::{Ranking, References};
+use crate::document::Document;
+use crate::files::{Class, FileId};
+use crate::outline::{Definition, Kind, Outline};
+
+/// The most that a map names of one file.
+const MAPPED_DEFINITIONS: usize = 12;
+
+/// Shows a definition, and all that it is inside of, by its name or by its signature.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub document: usize,
+    pub definition: usize,
+    pub with_signature: bool,
+}
+
+/// Where a pattern led: each file's weight, and its best lines in rank order.
+pub(crate) struct Steering(HashMap<FileId, (f32, Vec<usize>)>);
+
+impl Steering {
+    pub fn new(ranking: &Ranking) -> Steering {
+        let mut files: HashMap<FileId, (f32, Vec<usize>)> = HashMap::default();
+        for offer in ranking.musts.leaders.iter().chain(&ranking.offers).take(200) {
+            let document = &ranking.documents[offer.document];
+            let weight = if document.class == Class::Source { 1.0 } else { 0.2 }
+                / (2.0 + files.len() as f32);
+            let (_, lines) = files.entry(document.file).or_insert((weight, Vec::new()));
+            lines
+                .extend((lines.len() < MAPPED_DEFINITIONS).then_some(document.offset + offer.line));
+        }
+        Steering(files)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = FileId> {
+        self.0.keys().copied()
+    }
+
+    pub fn of_file(&self, file: FileId) -> f32 {
+        self.0.get(&file).map_or(0.0, |&(weight, _)| weight)
+    }
+
+    /// The definitions that the best lines are in, best first.
+    fn definitions(&self, document: &Document) -> Vec<usize> {
+        let lines = self.0.get(&document.file).into_iter().flat_map(|(_, lines)| lines);
+        let owners = lines.filter_map(|line| document.owner(line.checked_sub(document.offset)?));
+        let mut found = Vec::new();
+        for at in owners.filter_map(|owner| document.outline.definitions.element_offset(owner)) {
+            found.extend((!found.contains(&at)).then_some(at));
+        }
+        found
+    }
+}
+
+/// Depth goes before the tail does: each level is named in full before the next one starts.
+pub(crate) fn file_steps(documents: &[Document], steering: Option<&Steering>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (index, document) in documents.iter().enumerate() {
+        let steered = steering.map(|it| it.definitions(document)).unwrap_or_default();
+        for (at, definition) in document.outline.definitions.iter().enumerate() {
+            let tiers =
+                if steered.contains(&at) { [1, 1] } else { tiers(&document.outline, definition) };
+            for (tier, with_signature) in tiers.into_iter().zip([false, true]) {
+                let is_private =
+                    definition.name.starts_with(['_', '#']) && !definition.name.ends_with("__");
+                let order =
+                    (tier, definition.declaration, is_private, Reverse(definition.span.len()));
+                steps.push((order, Step { document: index, definition: at, with_signature }));
+            }
+        }
+    }
+    steps.sort_by_key(|&(order, _)| order);
+    steps.into_iter().map(|(_, step)| step).collect()
+}
+
+/// When a definition gets its name, and when its signature.
+fn tiers(outline: &Outline, definition: &Definition) -> [usize; 2] {
+    let parents = || {
+        std::iter::successors(definition.parent, |&at| outline.definitions[at].parent)
+            .map(|at| outline.definitions[at].kind)
+    };
+    // A namespace adds no depth that a reader cares about.
+    let depth = parents().filter(|&kind| kind != Kind::Module).count();
+    let is_minor = definition.test
+        || (definition.declaration && depth == 0)
+        || parents().any(|kind| kind == Kind::Function);
+    let level = 10 * (depth + usize::from(is_minor));
+    match definition.kind {
+        Kind::Type if !is_minor => [0, level + 3],
+        Kind::Value => [level + 12 + 10 * depth, level + 14 + 10 * depth],
+        _ => [level + 1 + usize::from(level == 0), level + 3],
+    }
+}
+
+/// `documents` are best first. Each gets its best definition before any gets its tenth.
+pub(crate) fn map_steps(
+    documents: &[Document],
+    references: &References,
+    steering: Option<&Steering>,
+) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (index, document) in documents.iter().enumerate() {
+        let definitions = &document.outline.definitions;
+        let mut used: Vec<usize> = (0..definitions.len())
+            .filter(|&at| definitions[at].kind != Kind::Block && !definitions[at].test)
+            .collect();
+        used.sort_by_cached_key(|&at| {
+            Reverse((
+                references.of_definition(&definitions[at]).to_bits(),
+                !definitions[at].declaration,
+            ))
+        });
+        let mut names = foldhash::HashSet::default();
+        let best =
+            steering.map(|it| it.definitions(document)).unwrap_or_default().into_iter().chain(used);
+        for (place, at) in best
+            .filter(|&at| names.insert(&definitions[at].qualified))
+            .take(MAPPED_DEFINITIONS)
+            .enumerate()
+        {
+            steps.push((
+                (index + 3) * (place + 1),
+                Step { document: index, definition: at, with_signature: true },
+            ));
+        }
+    }
+    steps.sort_by_key(|&(order, _)| order);
+    steps.into_iter().map(|(_, step)| step).collect()
+}

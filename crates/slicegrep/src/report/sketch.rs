@@ -1,0 +1,177 @@
+//! The report of an outline: as many of its steps as the budget holds.
+
+use super::compose::EVIDENCE_SHARE;
+use super::text::{self, Frame, cost};
+use super::{Account, OutlineEntry, Report};
+use crate::document::Document;
+use crate::layout::{Cost, location, signature};
+use crate::options::Options;
+use crate::outline::{Definition, Kind};
+use crate::rank::Step;
+use crate::text::{count, printable, shorten};
+
+/// All that an outline is made from.
+pub(crate) struct Overview {
+    pub documents: Vec<Document>,
+    pub steps: Vec<Step>,
+    pub account: Account,
+    /// Whether the pattern matched, if there is one.
+    pub matched: Option<bool>,
+    /// For a folder's map, the number of files in which names were counted.
+    pub mapped: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Detail {
+    Hidden,
+    Name,
+    Signature,
+}
+
+pub(crate) fn sketch(overview: &Overview, options: &Options) -> Report {
+    let (all, budget) = (overview.steps.len(), Cost::of_budget(options.budget));
+    let (whole, needed) = assemble(overview, all, None, options);
+    if needed.fits(budget) {
+        return whole;
+    }
+    let with = |steps| {
+        assemble(overview, steps, Some(needed.budget().next_multiple_of(100) + 100), options)
+    };
+    // Every row takes a token, and no definition more than two steps.
+    let (mut fitting, mut too_many) = (0, all.min(options.budget.saturating_mul(2)));
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        *if with(middle).1.fits(budget) { &mut fitting } else { &mut too_many } = middle;
+    }
+    with(fitting).0
+}
+
+/// `enough` is a budget for all the steps, if these are not all.
+fn assemble(
+    overview: &Overview,
+    steps: usize,
+    enough: Option<usize>,
+    options: &Options,
+) -> (Report, Cost) {
+    let Overview { documents, account, mapped, .. } = overview;
+    let mut report = account.report(options.budget);
+    let mut rows = Vec::new();
+    for (document, details) in documents.iter().zip(details(overview, steps)) {
+        if mapped.is_none() || details.iter().any(|&detail| detail != Detail::Hidden) {
+            describe(document, &details, mapped.is_none(), &mut rows, &mut report.outline);
+        }
+    }
+    let (shown, files) =
+        (report.outline.len(), report.outline.chunk_by(|a, b| a.file == b.file).count());
+    let defined = documents.iter().map(|it| it.outline.definitions.len()).sum();
+    let what = match mapped {
+        Some(_) if overview.matched.is_some() => {
+            format!("map of the {} nearest to the pattern", count(files, "file"))
+        }
+        Some(mapped) => format!("map of the {files} most used of {}", count(*mapped, "file")),
+        None => format!("outline of {shown} of {}", count(defined, "definition")),
+    };
+    let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(account);
+    let closing = Vec::from_iter(match (mapped, report.outline.first()) {
+        (Some(_), Some(best)) => Some(format!("\nNEXT: --outline {}", printable(&best.file))),
+        _ => enough.map(|budget| format!("\nNEXT: --budget {budget}")),
+    });
+    let remarks = text::remarks(&report, Cost::of_budget(options.budget).times(EVIDENCE_SHARE));
+    let body = cost(&remarks) + cost(&rows) + cost(&closing);
+    let spent = body + Cost::of(&headline(body.tokens()));
+    report.total_tokens = spent.tokens();
+    report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());
+    report.negative_evidence.extend(account.not_searched());
+    report.frame = Frame {
+        opening: [vec![headline(report.total_tokens)], remarks].concat(),
+        rows,
+        closing,
+        ..Frame::default()
+    };
+    (report, spent)
+}
+
+/// By document and definition.
+fn details(overview: &Overview, steps: usize) -> Vec<Vec<Detail>> {
+    let mut details: Vec<_> = overview
+        .documents
+        .iter()
+        .map(|it| vec![Detail::Hidden; it.outline.definitions.len()])
+        .collect();
+    for step in &overview.steps[..steps] {
+        let (definitions, details) =
+            (&overview.documents[step.document].outline.definitions, &mut details[step.document]);
+        for at in std::iter::successors(Some(step.definition), |&at| definitions[at].parent) {
+            let wanted = if at == step.definition && step.with_signature {
+                Detail::Signature
+            } else {
+                Detail::Name
+            };
+            details[at] = details[at].max(wanted);
+        }
+    }
+    details
+}
+
+/// If `is_whole`, what is hidden is counted where it stands, so that the rows reach the file's end.
+fn describe(
+    document: &Document,
+    details: &[Detail],
+    is_whole: bool,
+    rows: &mut Vec<String>,
+    entries: &mut Vec<OutlineEntry>,
+) {
+    let definitions = &document.outline.definitions;
+    let lines = |first: &Definition, last: &Definition| {
+        (document.number(first.span.start), document.offset + last.span.end)
+    };
+    let (mut depths, mut hidden) = (vec![0; definitions.len()], vec![0; definitions.len()]);
+    for (at, parent) in definitions.iter().enumerate().filter_map(|(at, it)| Some((at, it.parent?)))
+    {
+        depths[at] = depths[parent] + 1;
+        hidden[parent] += usize::from(details[at] == Detail::Hidden);
+    }
+    rows.push(match document.all_lines().end {
+        0 => format!("\n## {} is empty", printable(&document.path)),
+        end => {
+            format!("\n## {}", location(&document.path, document.number(0), document.offset + end))
+        }
+    });
+    let listed: Vec<usize> = (0..definitions.len())
+        .filter(|&at| details[at] != Detail::Hidden || (is_whole && depths[at] == 0))
+        .collect();
+    for run in
+        listed.chunk_by(|&a, &b| details[a] == Detail::Hidden && details[b] == Detail::Hidden)
+    {
+        let (at, definition) = (run[0], &definitions[run[0]]);
+        let (line_start, line_end) = lines(definition, &definitions[run[run.len() - 1]]);
+        if details[at] == Detail::Hidden {
+            rows.push(format!("{line_start}-{line_end} (+{})", run.len()));
+            continue;
+        }
+        let signature = (details[at] == Detail::Signature && definition.kind != Kind::Heading)
+            .then(|| signature(document, definition));
+        let name = shorten(&definition.name, 60);
+        let label = match &signature {
+            Some(signature) if signature.contains(&*name) => signature.clone(),
+            Some(signature) => format!("{name}: {signature}"),
+            None => name.into_owned(),
+        };
+        let more =
+            if is_whole && hidden[at] > 0 { format!(" (+{})", hidden[at]) } else { String::new() };
+        rows.push(format!(
+            "{}{line_start}-{line_end} {}{more}",
+            "  ".repeat(depths[at]),
+            printable(&label)
+        ));
+        let (file, symbol) = (document.path.clone(), definition.qualified.clone());
+        entries.push(OutlineEntry {
+            file,
+            line_start,
+            line_end,
+            symbol,
+            signature,
+            depth: depths[at],
+        });
+    }
+}
