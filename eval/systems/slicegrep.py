@@ -41,6 +41,6 @@ def search(program: str, variables: Mapping[str, str], pages: int, request: Requ
         found = json.loads(run("--json", f"--page={page}"))
         chunks += found["chunks"]
         reports.append(run(f"--page={page}"))
-        if not found["next_page"]:
+        if not found.get("next_page"):
             break
     return Answer(chunks, "".join(reports), len(reports))

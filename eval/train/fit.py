@@ -44,16 +44,16 @@ def labels(sample: Sample) -> Floats:
     first, last = sample.places[:, FIRST], sample.places[:, LAST]
     for span, *_ in sample.task.needs:
         in_file = sample.in_file(span.path)
+        overlaps = in_file & (first <= span.last) & (last >= span.first)
         if not span.first:
             # Only the file is known, so its units share by how well they match.
             worth = in_file * sample.signal("text_blend") ** 6
         elif sample.task.family == "concept":
-            worth = in_file * (first <= span.last) * (last >= span.first) * (1.0 + 3 * (first <= span.first))
+            worth = (overlaps * (1 + 3 * (first <= span.first))).astype(np.float32)
         else:
             start = span.first + MARGIN if span.first > 1 else 1
-            worth = in_file * (first <= span.last - MARGIN) * (last >= start) * 1.0
-            if not worth.any():
-                worth = in_file * (first <= span.last) * (last >= span.first) * 1.0
+            inside = in_file & (first <= span.last - MARGIN) & (last >= start)
+            worth = (inside if inside.any() else overlaps).astype(np.float32)
             # A hunk counts only when all of it is shown, which is less likely the more units it spans.
             shares += worth / max(worth.sum(), 1) ** 1.5
             continue

@@ -19,7 +19,7 @@ from .samples import FILE, FIRST, LAST, TOKENS, Floats, Indexes, Sample
 
 FOLDS = 3
 FINALISTS = 320
-HEADER_TOKENS, MARGIN_TOKENS, FRAME_TOKENS, OVERHEAD = 28, 22, 60, 20
+HEADER_TOKENS, MARGIN_TOKENS, FRAME_TOKENS, OVERHEAD = 24, 60, 60, 20
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def play(sample: Sample, rows: Indexes, chance: Floats) -> Outcome:
         price = places[at, TOKENS] + (HEADER_TOKENS + MARGIN_TOKENS) * (1 - touching)
         if price <= room:
             room -= price
-            lines.update(range(first - 3, last + 4))
+            lines.update(range(first - 4, last + 5))
     of_files = np.bincount(places[:, FILE], chance)
     slices = [(sample.files[file], shown[file]) for file in np.argsort(-of_files) if shown[file]]
     met = [

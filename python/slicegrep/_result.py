@@ -65,6 +65,7 @@ class Result(_Record):
     files: list[str]
     outline: list[dict[str, Any]]
     next_page: int | None
+    follow_up: str | None
     negative_evidence: list[str]
     notes: list[str]
     total_tokens: int

@@ -148,12 +148,15 @@ impl Arguments {
         words
     }
 
-    /// The first path, the pattern and the options. With `--path`, a lone word is the pattern.
+    /// The first path, the pattern and the options. With `--path`, a lone word is the pattern,
+    /// except among locations and as a file to outline.
     pub fn request(&self) -> (PathBuf, String, Options) {
         let (mut paths, mut pattern) = (self.paths.clone(), self.pattern.clone());
         match self.path.clone() {
             Some(word)
-                if pattern.is_none() && paths.first().is_some_and(|path| !is_location(path)) =>
+                if pattern.is_none()
+                    && !(self.outline && word.exists())
+                    && paths.first().is_some_and(|path| !is_location(path)) =>
             {
                 pattern = Some(word.to_string_lossy().into_owned());
             }

@@ -157,6 +157,10 @@ fn with_further_paths_a_lone_word_is_the_pattern_unless_they_are_locations() {
     let both = shell.run(&["notes.txt", "four|job_12", "--path", "jobs.py"]).out;
     assert!(both.contains("## notes.txt") && both.contains("## jobs.py"));
     assert_eq!(shell.run(&["--path", "notes.txt", "--path", "jobs.py", "four|job_12"]).out, both);
+    assert_eq!(
+        shell.run(&["--outline", "notes.txt", "--path", "jobs.py"]).out.matches("\n## ").count(),
+        2
+    );
     let read = shell.run(&["notes.txt:4-4", "--path", "jobs.py#job_1"]).out;
     assert!(read.ends_with("[lines]\nfour\n\n## jobs.py:4-5 job_1 [definition]\ndef job_1(rate):\n    return rate + 1\n"), "{read}");
 }

@@ -21,6 +21,8 @@ pub(crate) struct Document {
     /// In line order.
     pub hits: Vec<Hit>,
     pub text: Text,
+    /// In bytes. A longer line is shown as an excerpt.
+    pub longest_line: usize,
 }
 
 pub(crate) struct Text {

@@ -25,7 +25,7 @@ pub enum Error {
         /// The operating system's answer.
         source: io::Error,
     },
-    /// The path leads out of [`Options::roots`](crate::Options::roots).
+    /// The path leads out of [`Options::allowed_roots`](crate::Options::allowed_roots).
     #[error("{0}")]
     OutsideRoots(String),
     /// The pattern is empty or over a limit.

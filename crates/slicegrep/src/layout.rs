@@ -11,8 +11,6 @@ use crate::span::Span;
 use crate::text::{self, printable, shorten};
 use crate::tokens::{SCALE, line_cost};
 
-/// A longer line is shown as an excerpt.
-const LONGEST_LINE: usize = 1000;
 const EXCERPT_MARGIN: usize = 80;
 const LONGEST_SIGNATURE: usize = 90;
 /// Many clients guess tokens from length, so a report also stays under this many characters a token.
@@ -104,7 +102,7 @@ pub(crate) struct ShownLine<'a> {
 impl<'a> ShownLine<'a> {
     pub fn of(document: &'a Document, line: usize) -> ShownLine<'a> {
         let found = document.hits_in(Span::line(line)).first().map(|hit| hit.range.clone());
-        ShownLine::excerpt(document.line(line), found, LONGEST_LINE, EXCERPT_MARGIN)
+        ShownLine::excerpt(document.line(line), found, document.longest_line, EXCERPT_MARGIN)
     }
 
     /// If `text` is over `longest` bytes, only the match and `margin` bytes each side.
@@ -176,6 +174,13 @@ impl<'a> Header<'a> {
             Focus::Definition(index) if anchor == offer.line => {
                 let definition = &document.outline.definitions[index];
                 let (label, end) = (label(offer), definition.span.end);
+                // A run can start with the lines of another match.
+                let label = if span.start < definition.span.start && offer.role != Role::Suggestion
+                {
+                    format!("{label} at {}", document.number(definition.line))
+                } else {
+                    label
+                };
                 let label = if span.end < end {
                     format!("{label}, ends at {}", document.offset + end)
                 } else {

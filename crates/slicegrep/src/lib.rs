@@ -13,14 +13,20 @@
 //! # Ok::<(), slicegrep::Error>(())
 //! ```
 
+#![cfg_attr(not(feature = "internal"), allow(dead_code, unused_imports))]
+
 mod cache;
 mod dense;
 mod document;
 mod engine;
 mod error;
 mod files;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod history;
 mod index;
+#[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
 mod layout;
@@ -39,6 +45,10 @@ pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Objective, Options, View};
 pub use report::{Chunk, Duplicate, Omitted, OutlineEntry, Place, Report, Skipped, Why};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/libraries.md")]
+struct ManualExample;
 
 #[cfg(feature = "training")]
 #[doc(hidden)]

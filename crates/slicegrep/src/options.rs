@@ -57,7 +57,7 @@ pub struct Options {
     /// The folder that a relative path starts from, if not the process's own.
     pub working_dir: Option<PathBuf>,
     /// Unless empty, nothing outside these folders is searched, by way of links and `..` either.
-    pub roots: Vec<PathBuf>,
+    pub allowed_roots: Vec<PathBuf>,
     /// For a caller that acts for someone else: a secret file's lines are withheld even if it is
     /// the path, and a pipe or device is refused as the path.
     pub guarded: bool,
@@ -90,7 +90,7 @@ impl Default for Options {
             explain: false,
             cache: Cache::Default,
             working_dir: None,
-            roots: Vec::new(),
+            allowed_roots: Vec::new(),
             guarded: false,
             cancel: None,
         }

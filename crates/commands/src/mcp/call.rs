@@ -42,12 +42,12 @@ impl Call {
         };
         if self.bases.len() <= 1 {
             options.working_dir = self.bases.first().cloned();
-            return Ok(within_limit(&options, &work)?);
+            return Ok(within_limit(&options, work)?);
         }
         let mut first_error = None;
         for base in &self.bases {
             options.working_dir = Some(base.clone());
-            match within_limit(&options, &work) {
+            match within_limit(&options, work) {
                 Ok(text) => {
                     return Ok(format!("{text}NOTE: paths are in the root {}\n", base.display()));
                 }
@@ -76,9 +76,13 @@ fn within_limit(
     }
     let mut clamped = options.clone();
     clamped.budget = LARGEST_BUDGET;
+    let text = work(&clamped)?.render();
+    // No larger budget can be had.
+    let text = text
+        .rsplit_once("NEXT: --budget ")
+        .filter(|(_, rest)| rest.lines().count() == 1)
+        .map_or(&*text, |(kept, _)| kept);
     Ok(format!(
-        "{}NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; \
-         ask for further pages with that budget, or narrow the search\n",
-        work(&clamped)?.render()
+        "{text}NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; go on with that budget, or ask for less\n"
     ))
 }

@@ -54,7 +54,7 @@ impl Server {
         let cancel = CancelOnDrop(Arc::default());
         let mut options = Options::default();
         options.guarded = true;
-        options.roots.clone_from(&self.roots);
+        options.allowed_roots.clone_from(&self.roots);
         options.cancel = Some(Arc::clone(&cancel.0));
         let call = Call { searcher: Arc::clone(&self.searcher), arguments, options, bases };
         Some(on_blocking_thread(move || (tool.run)(&call)).await)

@@ -34,6 +34,15 @@ fn checksum(payload: &[u8], seed: u64, number: usize) -> [u8; 8] {
     (xxh3_64_with_seed(payload, 0) ^ xxh3_64_with_seed(&number.to_le_bytes(), seed)).to_le_bytes()
 }
 
+/// Gives `damaged` the checksums that make it pass for `whole`, of which it is an edited copy.
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) fn forge(damaged: &mut [u8], whole: &[u8]) {
+    for (damaged, whole) in damaged.chunks_mut(BLOCK).zip(whole.chunks(BLOCK)) {
+        let [new, old] = [&*damaged, whole].map(|block| checksum(&block[..PAYLOAD], 0, 0));
+        (0..8).for_each(|at| damaged[PAYLOAD + at] = whole[PAYLOAD + at] ^ old[at] ^ new[at]);
+    }
+}
+
 impl Blocks {
     pub fn open(path: &Path, seed: u64) -> Option<Blocks> {
         let file = path.is_file().then(|| File::open(path).ok())??;

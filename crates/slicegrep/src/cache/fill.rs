@@ -15,7 +15,7 @@ const BATCH_BYTES: u64 = 48 << 20;
 const BATCH_FILES: usize = 16_000;
 /// Fewer missing files than this are quicker scanned than given a segment, unless they are large.
 const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
-const FEWEST_BYTES: u64 = 8 << 20;
+const FEWEST_BYTES: u64 = 4 << 20;
 /// Edits leave small segments. When there are too many, their files are read again into one.
 const SMALL_BYTES: u64 = 2 << 20;
 const MOST_SMALL: usize = 8;

@@ -13,6 +13,8 @@ mod upkeep;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use blocks::forge;
 pub use fill::Step;
 pub(crate) use fill::{Maker, Shift};
 pub(crate) use memory::Memory;

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::Store;
 use crate::engine::prepare;
 use crate::files::{Root, SETTLING, Tree};
+use crate::fuzzing::files_below;
 use crate::index::Index;
 use crate::query::Query;
 use crate::{Cache, Options, Report, Searcher, search};
@@ -191,15 +192,6 @@ fn edit_quietly(file: &Path) {
             .set_modified(before.modified().unwrap())
             .unwrap();
     }
-}
-
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
-    let mut files: Vec<PathBuf> = children
-        .flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] })
-        .collect();
-    files.sort();
-    files
 }
 
 #[test]

@@ -21,6 +21,9 @@ use crate::text::count_line_feeds;
 
 /// A larger file is never held whole: only stretches around its matches are.
 pub(super) const LARGEST_WHOLE: u64 = 4 << 20;
+/// Beyond this a file has no outline of its own, which needs all of it in memory.
+pub(super) const LARGEST_OUTLINED: u64 = 32 << 20;
+const LONGEST_LINE: usize = 1000;
 /// The bytes of one batch that get a grammar. Later files get the rough outline.
 const PARSED_BYTES: u64 = 1500 << 10;
 
@@ -32,8 +35,8 @@ pub(super) struct Corpus<'a> {
     pub dense: OnceLock<Dense>,
     pub store: Option<Store>,
     pub index: Option<Index>,
-    /// The tokens that stage two should find slices for: the budget, and more for later pages.
-    pub reach: usize,
+    /// Multiplies each limit on what stage two reads. It is 1 until later pages have used that up.
+    pub depth: usize,
     history_mode: Mode,
 }
 
@@ -50,7 +53,7 @@ impl<'a> Corpus<'a> {
             index,
             history_mode,
             dense: OnceLock::new(),
-            reach: options.budget,
+            depth: 1,
         })
     }
 
@@ -173,6 +176,7 @@ impl<'a> Corpus<'a> {
             hits: marker.hits(text.as_str()),
             project_path,
             text,
+            longest_line: LONGEST_LINE,
         }
     }
 

@@ -81,6 +81,12 @@ pub(super) fn of_survey(
         }
         account.alternatives.push(Alternative { text: pattern.text.clone(), first });
     }
+    let absent =
+        matcher.patterns.iter().zip(&account.alternatives).filter(|(_, it)| it.first.is_none());
+    account.notes.extend(blind_spots(
+        corpus,
+        &absent.map(|(pattern, _)| pattern.text.as_str()).collect::<String>(),
+    ));
     if account.files_matched == 0 {
         if matcher.patterns.iter().any(|pattern| pattern.text.contains(r"\|"))
             && !corpus.options.fixed_strings
@@ -101,4 +107,21 @@ pub(super) fn mention_ignored(corpus: &Corpus, account: &mut Account) {
             count(ignored, "ignored path")
         ));
     }
+}
+
+/// Why `absent` text might be in a file all the same, as its author sees it.
+pub(super) fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + use<> {
+    let is_escaped =
+        !absent.is_ascii() || absent.contains(['"', '^', '$', '\t']) || absent.contains(r"\\");
+    let has_notebook = || {
+        corpus.tree.files.iter().any(|entry| entry.path.extension().is_some_and(|it| it == "ipynb"))
+    };
+    let is_foreign = encoding_rs::WINDOWS_1252.encode(absent).2;
+    [
+        (is_escaped && has_notebook(), "notebooks are searched as JSON, which quotes each line and escapes quotes, backslashes and at times accents"),
+        (is_foreign, "text is read as UTF-8, UTF-16 with a byte-order mark or Windows-1252; convert a file in another encoding to search it"),
+    ]
+    .into_iter()
+    .filter(|(holds, _)| *holds)
+    .map(|(_, note)| note.to_owned())
 }

@@ -19,7 +19,11 @@ pub(super) fn around_hits(
     file: FileId,
     marker: &dyn Marker,
 ) -> Vec<(usize, String)> {
-    let most_hits = if corpus.options.is_capped() { 100 + corpus.reach / 50 } else { 100_000 };
+    let most_hits = if corpus.options.is_capped() {
+        (100 + corpus.options.budget / 50).saturating_mul(corpus.depth)
+    } else {
+        100_000
+    };
     stretches(corpus, file, wanted_lines(corpus.tree, file, marker, corpus.options, most_hits))
 }
 

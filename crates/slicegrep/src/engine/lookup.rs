@@ -3,12 +3,13 @@
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
+use super::undefined::is_undefined;
 use super::{evidence, names};
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::FileId;
 use crate::query::{Matcher, Name, Query, asks_for_tests};
-use crate::rank::{self, Lookup, Musts, Offer, Order, Ranking};
+use crate::rank::{self, Lookup, Musts, Offer, Order, Ranking, Reason};
 use crate::report::Findings;
 use crate::scan::Survey;
 
@@ -18,6 +19,7 @@ const UNCAPPED_BYTES: u64 = 256 << 20;
 const UNCAPPED_MATCHES: usize = 200_000;
 /// Each costs a pass over the files.
 const MOST_NAMES_SOUGHT: usize = 4;
+const MOST_NAMES_DENIED: usize = 8;
 
 pub(super) fn answer(
     corpus: &Corpus,
@@ -36,9 +38,12 @@ pub(super) fn answer(
             .enumerate()
             .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
     };
-    let mut offers = Vec::new();
+    let (mut offers, mut members) = (Vec::new(), Vec::new());
     for (number, name) in named().filter(|(_, name)| name.owner.is_some()).take(MOST_NAMES_SOUGHT) {
-        offers.extend(names::resolve_qualified(corpus, matcher, number, name, &mut documents)?);
+        let (related, lines) =
+            names::resolve_qualified(corpus, matcher, number, name, &mut documents)?;
+        offers.extend(related);
+        members.push((name, lines));
     }
     let totals: Vec<usize> = (0..matcher.patterns.len())
         .map(|pattern| survey.tallies(pattern).map(|(_, tally)| tally.lines).sum())
@@ -47,12 +52,20 @@ pub(super) fn answer(
     offers.extend(offers_of(corpus, &lookup, &documents));
 
     let mut account = evidence::of_survey(corpus, matcher, survey, &documents);
+    for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > account.matches) {
+        account.notes.push(format!(
+            "'{}' alone is on {lines} lines; search for that to see every call",
+            name.member
+        ));
+    }
     let mut sought = 0;
     for (number, pattern) in matcher.patterns.iter().enumerate() {
         let is_absent = survey.is_absent(number) && account.alternatives[number].first.is_none();
         // Words may occur as typed, in a comment, and still be meant as a name.
-        let name =
-            pattern.name.clone().filter(|_| is_absent).or_else(|| Name::from_words(&pattern.text));
+        let name = match &pattern.name {
+            Some(name) => is_absent.then(|| name.clone()),
+            None => Name::from_words(&pattern.text),
+        };
         let mut suggested = Vec::new();
         if let Some(name) =
             name.filter(|_| sought < MOST_NAMES_SOUGHT && !corpus.options.fixed_strings)
@@ -61,7 +74,11 @@ pub(super) fn answer(
             suggested = names::suggest(corpus, matcher, number, &name, is_absent, &mut documents)?;
         }
         if let Some(name) = &pattern.name
-            && names::is_undefined(corpus, matcher, number, survey, &documents)
+            && !offers
+                .iter()
+                .any(|it| it.pattern == number && it.reasons.contains(&Reason::ExactName))
+            && number < MOST_NAMES_DENIED
+            && is_undefined(corpus, name, &documents)?
         {
             account.say_not_defined(&name.spelling());
         }
@@ -77,9 +94,9 @@ pub(super) fn answer(
 /// The matching files that stage two reads, best first.
 pub(super) fn files_to_read(corpus: &Corpus, survey: &Survey, asks_for_tests: bool) -> Vec<FileId> {
     if corpus.options.is_capped() {
-        let most = (corpus.reach / 120).clamp(12, 2000);
-        return corpus
-            .within(rank::lookup_files(corpus.tree, survey, asks_for_tests, most), CAPPED_BYTES);
+        let most = (corpus.options.budget / 120).clamp(12, 2000) * corpus.depth;
+        let bytes = UNCAPPED_BYTES.min(CAPPED_BYTES * corpus.depth as u64);
+        return corpus.within(rank::lookup_files(corpus.tree, survey, asks_for_tests, most), bytes);
     }
     let mut matches = 0;
     let ranked = rank::lookup_files(corpus.tree, survey, asks_for_tests, usize::MAX)
@@ -96,7 +113,11 @@ pub(super) fn files_to_read(corpus: &Corpus, survey: &Survey, asks_for_tests: bo
 }
 
 fn offers_of(corpus: &Corpus, lookup: &Lookup, documents: &[Document]) -> Vec<Offer> {
-    let most = if corpus.options.is_capped() { 300 + corpus.reach / 10 } else { UNCAPPED_MATCHES };
+    let most = if corpus.options.is_capped() {
+        (300 + corpus.options.budget / 10).saturating_mul(corpus.depth)
+    } else {
+        UNCAPPED_MATCHES
+    };
     let offers = |(index, document): (usize, &Document)| {
         lookup.offers(index, document, &document.hits, most)
     };

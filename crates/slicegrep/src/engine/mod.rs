@@ -1,5 +1,6 @@
 //! Runs a search: picks the query's route and leads it through the stages.
 
+mod chores;
 mod corpus;
 mod evidence;
 mod excerpts;
@@ -17,7 +18,7 @@ mod reading;
 mod request;
 mod route;
 mod searcher;
-mod upkeep;
+mod undefined;
 mod words;
 
 pub use prepare::{Prepared, prepare};

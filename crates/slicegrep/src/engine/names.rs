@@ -1,4 +1,4 @@
-//! Finds definitions that the pattern's own text does not lead to, and proves their absence.
+//! Finds definitions that the pattern's own text does not lead to.
 
 use std::cmp::Reverse;
 
@@ -8,16 +8,17 @@ use super::corpus::Corpus;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
-use crate::outline::{Definition, Kind, LineKind};
+use crate::outline::{Definition, Kind};
 use crate::query::{Fit, Hit, Marker, Matcher, Name};
-use crate::rank::{self, Focus, Lookup, Offer, Role, definition_fit};
-use crate::scan::{FileMatches, Survey, may_define};
+use crate::rank::{self, Focus, Lookup, Offer, Role};
+use crate::scan::FileMatches;
 use crate::span::Span;
-use crate::text::word_around;
 
 /// Files parsed in search of one definition.
 const FILES: usize = 8;
 const MOST_SUGGESTIONS: usize = 3;
+/// Calls that are shown from the file of a qualified name's definition.
+const MOST_CALLS_BESIDE: usize = 3;
 
 /// Loads `files` for the sake of another matcher, but gives them the hits of the main one.
 fn load_aside(
@@ -36,14 +37,15 @@ fn load_aside(
 }
 
 /// `Context.invoke` is defined as `invoke` and called as `ctx.invoke`. Makes the definition a hit
-/// of alternative `number`, and offers a caller and a test as related: their receiver is unknown.
+/// of alternative `number`, and offers callers and a test as related: their receiver is unknown.
+/// Also returns how many lines have the member's name.
 pub(super) fn resolve_qualified(
     corpus: &Corpus,
     matcher: &Matcher,
     number: usize,
     name: &Name,
     documents: &mut Vec<Document>,
-) -> Result<Vec<Offer>> {
+) -> Result<(Vec<Offer>, usize)> {
     let members = Matcher::new(vec![name.respelt()]);
     let survey = corpus.survey(&members)?;
     let owner = Name { owner: None, member: name.owner.clone().unwrap_or_default() };
@@ -81,7 +83,11 @@ pub(super) fn resolve_qualified(
         documents.iter().enumerate().filter(|(_, it)| is_defined && files.contains(&it.file))
     {
         let mut hits = members.hits(document.text.as_str());
-        hits.retain(|hit| document.line(hit.line)[..hit.range.start].ends_with(['.', '>']));
+        // In its own file a member is often called with no receiver.
+        let is_home = document.outline.definitions.iter().any(|it| is_named(it, name, document));
+        hits.retain(|hit| {
+            is_home || document.line(hit.line)[..hit.range.start].ends_with(['.', '>'])
+        });
         hits.retain(|hit| document.hits_in(Span::line(hit.line)).is_empty());
         uses.extend(lookup.offers(index, document, &hits, 20));
     }
@@ -95,22 +101,30 @@ pub(super) fn resolve_qualified(
     };
     let best = [Role::Caller, Role::Test]
         .map(|role| uses.iter().filter(elsewhere).find(|offer| offer.role == role));
+    let beside = uses
+        .iter()
+        .filter(|offer| !elsewhere(offer) && offer.role == Role::Caller)
+        .take(MOST_CALLS_BESIDE);
     let related = |offer: &Offer| Offer {
         pattern: number,
         exact: false,
         score: offer.score / 2.0,
         ..offer.clone()
     };
-    Ok(best.into_iter().flatten().map(related).collect())
+    let lines = survey.tallies(0).map(|(_, tally)| tally.lines).sum();
+    Ok((
+        best.into_iter().flatten().chain(beside).map(related).collect(),
+        if is_defined { lines } else { 0 },
+    ))
 }
 
 fn defines(definition: &Definition) -> bool {
     !matches!(definition.kind, Kind::Block | Kind::Heading)
 }
 
-fn is_named(definition: &Definition, name: &Name, document: &Document) -> bool {
+pub(super) fn is_named(definition: &Definition, name: &Name, document: &Document) -> bool {
     defines(definition)
-        && definition.name.eq_ignore_ascii_case(&name.member)
+        && name.is_member(&definition.name)
         && name.is_owned(&definition.qualified, &document.project_path)
 }
 
@@ -180,48 +194,4 @@ pub(super) fn did_you_mean(suggested: &[Offer], documents: &[Document]) -> Optio
         }
     }
     (!names.is_empty()).then(|| format!("did you mean {}?", names.join(" or ")))
-}
-
-/// Whether it is certain that nothing searched defines the name that alternative `number` looks up.
-pub(super) fn is_undefined(
-    corpus: &Corpus,
-    matcher: &Matcher,
-    number: usize,
-    survey: &Survey,
-    documents: &[Document],
-) -> bool {
-    let pattern = &matcher.patterns[number];
-    let Some(name) = &pattern.name else { return false };
-    let is_defined = |document: &Document| {
-        document.outline.definitions.iter().any(|it| {
-            is_named(it, name, document)
-                || (name.owner.is_none()
-                    && it.name.len() == name.member.len()
-                    && definition_fit(pattern, document, it) >= Fit::Whole)
-        })
-    };
-    if documents.iter().any(is_defined) {
-        return false;
-    }
-    let may_bind = |document: &Document, hit: &Hit| {
-        let line = document.line(hit.line);
-        document.outline.lines[hit.line] == LineKind::Code
-            && pattern
-                .matches(line)
-                .any(|found| word_around(line, found.clone()) == found && may_define(line, found))
-    };
-    let is_prose = |file| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
-    survey
-        .tallies(number)
-        .filter(|(file, tally)| {
-            (tally.may_define || tally.defines >= Fit::Whole) && !is_prose(*file)
-        })
-        .all(|(file, tally)| {
-            let mut parts = documents.iter().filter(|document| document.file == file);
-            let hits_of = |document: &Document| {
-                document.hits.iter().filter(|hit| hit.patterns.contains(&(number as u16))).count()
-            };
-            parts.clone().map(hits_of).sum::<usize>() >= tally.lines
-                && !parts.any(|document| document.hits.iter().any(|hit| may_bind(document, hit)))
-        })
 }

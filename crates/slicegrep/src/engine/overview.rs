@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::corpus::Corpus;
+use super::corpus::{Corpus, LARGEST_OUTLINED};
 use super::evidence;
 use super::route::route;
 use crate::document::Document;
@@ -15,8 +15,6 @@ use crate::report::{Account, Findings, Overview};
 use crate::scan::Skips;
 use crate::text::printable;
 
-/// An outline needs its whole file in memory.
-const LARGEST_OUTLINED: u64 = 32 << 20;
 /// References are counted in this much of a folder's code, the files nearest to its top first.
 const MAPPED_BYTES: u64 = 32 << 20;
 const LARGEST_MAPPED: u64 = 1 << 20;
@@ -56,7 +54,7 @@ pub(super) fn overview(corpus: &Corpus, query: Option<&Query>) -> Result<Overvie
     Ok(Overview { documents, steps, account, matched, mapped: Some(mapped) })
 }
 
-fn whole(corpus: &Corpus, file: FileId) -> Result<Document> {
+pub(super) fn whole(corpus: &Corpus, file: FileId) -> Result<Document> {
     let refuse = |cause| {
         Error::InvalidOption(format!(
             "'{}' {cause}; search it instead",

@@ -6,9 +6,9 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::Searcher;
+use super::chores::Chores;
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
-use super::upkeep::Chores;
 use crate::cache::Step;
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, Root, SETTLING, Tree};

@@ -16,8 +16,11 @@ use crate::report::{Account, Findings};
 use crate::scan::{Census, Survey};
 use crate::span::Span;
 
+/// Stage two reads this much for every `TOKENS_FOR_FILES` of the budget.
 const FILES: usize = 32;
 const BYTES: u64 = 2 << 20;
+const TOKENS_FOR_FILES: usize = 4000;
+const LARGEST_SCALE: usize = 8;
 /// A word list also reads this many of the files with the best exact matches.
 const EXACT_FILES: usize = 4;
 
@@ -41,11 +44,11 @@ impl Study {
 
     /// The best files by their words and by their meaning, with the question's hits.
     pub fn read(&self, corpus: &Corpus, meaning: Option<&Meaning>) -> Result<Vec<Document>> {
-        let most = (corpus.reach / 400).clamp(FILES, 20 * FILES);
-        let mut best = corpus.within(
-            self.files.files.iter().map(|file| file.file).take(most),
-            BYTES * (most / FILES) as u64,
-        );
+        let scale = ((corpus.options.budget / TOKENS_FOR_FILES).clamp(1, LARGEST_SCALE)
+            * corpus.depth)
+            .min(LARGEST_SCALE);
+        let files = self.files.files.iter().map(|file| file.file).take(FILES * scale);
+        let mut best = corpus.within(files, BYTES * scale as u64);
         best.extend(meaning.map(Meaning::proposed).unwrap_or_default());
         let mut documents = Vec::new();
         corpus.load(&mut documents, &best, &self.question)?;
@@ -126,7 +129,9 @@ pub(super) fn answer_word_list(
     let study = Study::new(corpus, query)?;
     let mut exact = lookup::files_to_read(corpus, survey, study.question.manner.asks_for_tests);
     if options.is_capped() {
-        exact.truncate(if study.files.files.len() < FILES { FILES } else { EXACT_FILES });
+        exact.truncate(
+            if study.files.files.len() < FILES { FILES } else { EXACT_FILES } * corpus.depth.pow(2),
+        );
     }
     let meaning = Meaning::new(corpus, &study.question)?;
     let mut ranking = study.rank(corpus, &exact, meaning.as_ref())?;

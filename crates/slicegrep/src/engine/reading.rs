@@ -1,13 +1,14 @@
 //! Finds the lines that a location stands for.
 
 use super::corpus::{Corpus, LARGEST_WHOLE};
-use super::{evidence, excerpts};
+use super::undefined::{member_matcher, unexplained_binding};
+use super::{evidence, excerpts, overview};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{FileId, Spot};
 use crate::options::Options;
 use crate::outline::Definition;
-use crate::query::{Matcher, Name, Pattern};
+use crate::query::{Matcher, Name};
 use crate::rank::{Focus, Offer, Order, Ranking, Role};
 use crate::report::Findings;
 use crate::scan::Skips;
@@ -31,7 +32,28 @@ pub(super) fn find(corpus: &Corpus, spots: &[(FileId, Spot)]) -> Result<Findings
         }
         let (known, documents) = (ranking.offers.len(), &mut ranking.documents);
         for index in load(corpus, documents, *file, spot)? {
-            let spans = lines_of(&documents[index], spot, corpus.options);
+            let document = &mut documents[index];
+            // No line costs more tokens than it has bytes.
+            let affordable =
+                if corpus.options.is_capped() { corpus.options.budget } else { usize::MAX };
+            document.longest_line = document.longest_line.max(affordable);
+            let mut spans = lines_of(document, spot, corpus.options);
+            if let (Spot::Name(name), true) = (spot, spans.is_empty())
+                && let Some(name) = Name::parse(name)
+                && let Some(line) =
+                    unexplained_binding(document, &name, &member_matcher(&name, corpus)?)
+            {
+                account.notes.push(format!(
+                    "the outline has no '{}', but line {} may define it",
+                    name.spelling(),
+                    document.number(line)
+                ));
+                spans.push((
+                    Span::line(line).widen(1, MARGIN).within(document.all_lines()),
+                    line,
+                    Role::Lines,
+                ));
+            }
             ranking.offers.extend(spans.into_iter().map(|(span, line, role)| Offer {
                 focus: Focus::Lines(span),
                 role,
@@ -68,9 +90,9 @@ fn load(
             corpus.load(documents, &[file], &nothing)?;
             return Ok(documents.iter().position(|it| it.file == file).into_iter().collect());
         }
-        Spot::Name(name) => {
-            let member = Pattern::word(name.rsplit(['.', ':']).next().unwrap_or(name));
-            excerpts::around_hits(corpus, file, &Matcher::new(vec![member]))
+        Spot::Name(_) => {
+            documents.push(overview::whole(corpus, file)?);
+            return Ok(vec![known]);
         }
         Spot::Line(line) => excerpts::stretches(
             corpus,

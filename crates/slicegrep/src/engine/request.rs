@@ -10,6 +10,10 @@ use crate::pack::Earlier;
 use crate::query::Query;
 use crate::report::{self, Report};
 
+/// When the offers left would not fill a page with slices this small, stage two reads more.
+const LEAST_SLICE_TOKENS: usize = 40;
+const DEEPEST: usize = 256;
+
 pub(super) enum Request<'a> {
     Search(Query<'a>),
     Outline(Option<Query<'a>>),
@@ -51,7 +55,7 @@ impl<'a> Request<'a> {
             }
             Request::Search(query) => page(corpus, query)?,
             Request::Outline(query) => {
-                report::sketch(&overview::overview(corpus, query.as_ref())?, options)
+                report::outline(&overview::overview(corpus, query.as_ref())?, options)
             }
             Request::Locations => report::quote(&reading::find(corpus, spots)?, options),
         })
@@ -71,12 +75,15 @@ fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
             findings.ranking.forget_offers();
             break;
         }
-        // Later pages look further, in doubling steps so that the search is seldom repeated.
-        if page.is_power_of_two() && options.is_capped() {
-            corpus.reach = options.budget.saturating_mul(2 * page);
-            findings = route(corpus, query)?;
-        }
         earlier.strike_from(&mut findings.ranking);
+        while options.is_capped()
+            && corpus.depth < DEEPEST
+            && findings.ranking.offers.len() < options.budget / LEAST_SLICE_TOKENS + 1
+        {
+            corpus.depth *= 4;
+            findings = route(corpus, query)?;
+            earlier.strike_from(&mut findings.ranking);
+        }
     }
     Ok(report::compose(&findings, &earlier, options.page, options).0)
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Instant;
 
+use super::chores::{Background, Chores};
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
 use super::request::Request;
-use super::upkeep::{Background, Chores};
 use crate::cache::{Memory, Outlines};
 use crate::dense::Embeddings;
 use crate::error::Result;
@@ -96,22 +96,19 @@ impl Searcher {
         located: Vec<(Root, Option<Spot>)>,
         options: &Options,
     ) -> Result<(Tree, Vec<(FileId, Spot)>)> {
-        let (mut all, mut spots): (Option<Tree>, _) = (None, Vec::new());
+        let (mut trees, mut spots) = (Vec::new(), Vec::new());
         for (root, spot) in located {
-            let stamp = root.file.as_ref().map(|file| file.entry.stamp);
-            let tree = match &self.residence {
+            spots.extend(root.file.as_ref().map(|file| file.entry.stamp).zip(spot));
+            trees.push(match &self.residence {
                 Some((watched, _)) => watched.tree(root, options)?,
                 None => Tree::walk(root, options)?,
-            };
-            let tree = match all.take() {
-                Some(earlier) => earlier.join(tree),
-                None => tree,
-            };
-            let file = || tree.files.iter().position(|entry| Some(entry.stamp) == stamp);
-            spots.extend(spot.and_then(|spot| Some((file()?, spot))));
-            all = Some(tree);
+            });
         }
-        Ok((all.expect("there is a first path"), spots))
+        let tree = Tree::join(trees);
+        let place =
+            |(stamp, spot)| Some((tree.files.iter().position(|entry| entry.stamp == stamp)?, spot));
+        let spots = spots.into_iter().filter_map(place).collect();
+        Ok((tree, spots))
     }
 }
 

@@ -61,6 +61,7 @@ pub(super) fn account(
             .filter(|(at, _)| survey.is_absent(*at))
             .map(|(_, word)| Account::quote(word))
             .collect();
+        account.notes.extend(evidence::blind_spots(corpus, &absent.concat()));
         if !absent.is_empty() {
             account.absences.push(format!(
                 "Words not found in {}: {}",

@@ -20,6 +20,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use foldhash::HashSet;
+
 pub(crate) use class::{Class, is_secret};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
@@ -78,14 +80,35 @@ impl Tree {
         Ok(Tree { roots: vec![(0, root)], files, passed })
     }
 
-    /// Appends the files of `other` that this tree lacks.
-    pub fn join(mut self, other: Tree) -> Tree {
-        let known: foldhash::HashSet<u64> = self.files.iter().map(|entry| entry.stamp).collect();
-        let files = Arc::make_mut(&mut self.files);
-        self.roots.extend(other.roots.into_iter().map(|(_, root)| (files.len(), root)));
-        files.extend(other.files.iter().filter(|entry| !known.contains(&entry.stamp)).cloned());
-        self.passed += other.passed;
-        self
+    /// Each file once, and by the rules for a named file if it is one. There is at least one tree.
+    pub fn join(mut trees: Vec<Tree>) -> Tree {
+        if trees.len() == 1 {
+            return trees.remove(0);
+        }
+        let named: HashSet<u64> = trees
+            .iter()
+            .filter(|tree| tree.has_named_file())
+            .map(|tree| tree.files[0].stamp)
+            .collect();
+        let (mut roots, mut files, mut passed) = (Vec::new(), Vec::new(), Passed::default());
+        let (mut seen, mut counted) = (HashSet::default(), HashSet::default());
+        for tree in &trees {
+            let is_named = tree.has_named_file();
+            roots.push((files.len(), tree.first_root().clone()));
+            let is_new = |entry: &&Entry| {
+                (is_named || !named.contains(&entry.stamp)) && seen.insert(entry.stamp)
+            };
+            files.extend(tree.files.iter().filter(is_new).cloned());
+        }
+        // What a folder passed over is counted by the outermost walk that reached it.
+        trees.sort_by_key(|tree| tree.first_root().folder.components().count());
+        for tree in trees.iter().filter(|tree| !tree.has_named_file()) {
+            if tree.files.first().is_none_or(|entry| !counted.contains(&entry.stamp)) {
+                passed += tree.passed;
+            }
+            counted.extend(tree.files.iter().map(|entry| entry.stamp));
+        }
+        Tree { roots, files: Arc::new(files), passed }
     }
 
     pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> + Clone {

@@ -45,13 +45,16 @@ impl Root {
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
         let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
         let mut typed = path.to_owned();
-        let fence = Fence::new(&options.roots)?;
+        let fence = Fence::new(&options.allowed_roots)?;
         fence.check(path, &full)?;
         let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound
             | io::ErrorKind::NotADirectory
             | io::ErrorKind::InvalidFilename
-            | io::ErrorKind::InvalidInput => not_found(path, base, pattern),
+            | io::ErrorKind::InvalidInput => {
+                let is_allowed = fence.check(path, &base.join(pattern)).is_ok();
+                not_found(path, base, if is_allowed { pattern } else { "" })
+            }
             _ => unreadable(error),
         })?;
         if options.recursive && metadata.is_file() {

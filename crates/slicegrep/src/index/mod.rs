@@ -70,6 +70,12 @@ impl Index {
     }
 }
 
+/// Whether a file of `text` would be a candidate for `matcher`.
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) fn admits(matcher: &Matcher, text: &str) -> bool {
+    matcher.patterns.iter().any(|pattern| Need::of(pattern.source()).is_met(text))
+}
+
 /// A segment's layout is where its postings start and how many buckets they have. The signatures
 /// come before them.
 pub(crate) struct Indexer;

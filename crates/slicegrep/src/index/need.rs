@@ -27,6 +27,20 @@ impl Need {
             .map_or(Need::All(Vec::new()), |hir| Need::of_hir(&hir))
     }
 
+    /// What a signature without false bits would answer for `text`.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub fn is_met(&self, text: &str) -> bool {
+        match self {
+            Need::Gram(gram) => {
+                let mut found = false;
+                grams::for_each(text, |other| found |= other == *gram);
+                found
+            }
+            Need::All(parts) => parts.iter().all(|part| part.is_met(text)),
+            Need::Any(parts) => parts.iter().any(|part| part.is_met(text)),
+        }
+    }
+
     fn of_hir(hir: &Hir) -> Need {
         let (mut text, mut parts) = (String::new(), Vec::new());
         spell(hir, &mut text, &mut parts);
@@ -74,18 +88,6 @@ fn stand_in(class: &Class) -> Option<char> {
 mod tests {
     use super::*;
 
-    fn is_met(need: &Need, text: &str) -> bool {
-        match need {
-            Need::Gram(gram) => {
-                let mut found = false;
-                grams::for_each(text, |other| found |= other == *gram);
-                found
-            }
-            Need::All(parts) => parts.iter().all(|part| is_met(part, text)),
-            Need::Any(parts) => parts.iter().any(|part| is_met(part, text)),
-        }
-    }
-
     #[test]
     fn a_text_that_lacks_a_certain_part_is_ruled_out() {
         for (regex, text) in [
@@ -94,7 +96,7 @@ mod tests {
             (r"(?i)retry_\w+|(back)+off", "try again, back on"),
             ("解析配置", "配置解析"),
         ] {
-            assert!(!is_met(&Need::of(regex), text), "{regex}");
+            assert!(!Need::of(regex).is_met(text), "{regex}");
         }
     }
 
@@ -124,7 +126,7 @@ mod tests {
                 let text: String = (0..8).map(|_| *rng.choice(LETTERS).unwrap()).collect();
                 if regex.is_match(text.as_bytes()) {
                     matched += 1;
-                    assert!(is_met(&need, &text), "{source} in {text}");
+                    assert!(need.is_met(&text), "{source} in {text}");
                 }
             }
         }

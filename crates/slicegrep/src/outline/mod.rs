@@ -8,6 +8,8 @@ mod grammars;
 mod guards;
 mod guess;
 mod headings;
+#[cfg(any(test, feature = "fuzzing"))]
+mod invariants;
 mod language;
 mod parser;
 mod readers;

@@ -68,12 +68,23 @@ impl<'t, 'a> Site<'t, 'a> {
 
     /// The definition of `at` as `value`, which may make it a function or a class.
     fn holding(self, at: Node<'t>, value: Option<Node<'t>>) -> Found<'t, 'a> {
+        // In `a = b = function`, `a` is a function too, and encloses `b` without owning it.
+        let is_chain = |value: &Node| value.kind() == "assignment_expression";
+        let owns = !value.is_some_and(|value| is_chain(&value));
+        let next =
+            |value: &Node<'t>| value.child_by_field_name("right").filter(|_| is_chain(value));
+        let value = std::iter::successors(value, next).take(MAX_STEPS).last();
         let kind = match value.map(|value| value.kind()) {
             Some("arrow_function" | "function_expression" | "generator_function") => Kind::Function,
             Some("class") => Kind::Type,
             _ => return self.found(at),
         };
-        Found { kind, body: value.and_then(|v| v.child_by_field_name("body")), ..self.found(at) }
+        Found {
+            kind,
+            owns,
+            body: value.and_then(|v| v.child_by_field_name("body")),
+            ..self.found(at)
+        }
     }
 }
 
@@ -99,7 +110,12 @@ fn split_path(path: &str) -> (&str, &str) {
     let path = path.strip_prefix("r#").unwrap_or(path);
     // Only plain words are cut off: `operator<` and `[Symbol.iterator]` stay whole.
     let end = path.find("operator").unwrap_or(path.len());
-    let cut = path[..end].rfind(['.', ':', '\\']).filter(|_| !path.starts_with('['));
+    let mut depth = 0;
+    let is_separator = |c: char| {
+        depth += i32::from(c == '>') - i32::from(c == '<');
+        depth <= 0 && matches!(c, '.' | ':' | '\\')
+    };
+    let cut = path[..end].rfind(is_separator).filter(|_| !path.starts_with('['));
     let (owner, name) = cut.map_or(("", path), |at| (&path[..at], &path[at + 1..]));
     let generic = name.find('<').filter(|&at| at > 0 && end == path.len());
     (owner, name[..generic.unwrap_or(name.len())].trim())

@@ -167,7 +167,9 @@ impl<'a> Walked<'a> {
             None if last.kind() == "type_definition" => span.start,
             None => line,
         };
-        self.damaged.push(last.has_error());
+        // In a tree with errors, a class without a body may just have lost it.
+        self.damaged
+            .push(last.has_error() || (found.body.is_none() && last.kind() == "class_declaration"));
         self.sketch.drafts.push(Draft {
             owner: found.owner,
             span,

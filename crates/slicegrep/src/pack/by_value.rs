@@ -7,9 +7,9 @@ use crate::rank::{Offer, Ranking};
 
 const UNCAPPED_SLICES: usize = 50;
 /// The share of the budget that a symbol named in the question may claim before any ranking.
-const NAMED_SHARE: f64 = 0.15;
+const NAMED_SHARE: f64 = 0.06;
 /// The same for stack frames, and for a name that is the whole question.
-const CERTAIN_SHARE: f64 = 0.5;
+const CERTAIN_SHARE: f64 = 0.4;
 const GLIMPSE_SHARE: f64 = 0.1;
 /// Added to every price, so that the budget does not shatter into one-line crumbs.
 const OVERHEAD: f32 = 20.0;

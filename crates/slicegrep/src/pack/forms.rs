@@ -10,7 +10,10 @@ use crate::span::{Span, merge};
 pub(super) type Form = Vec<Span>;
 
 const USE_MARGIN: usize = 3;
-const UNIT_MARGIN: usize = 2;
+/// Changes often fall between two definitions, and this reaches into the neighbour. Measured on
+/// commits, 4 lines beat both 2 and 7. A budget under `ROOMY` cannot afford them, and gets half.
+const UNIT_MARGIN: usize = 4;
+const ROOMY: usize = 1000;
 /// A doc comment longer than this is folded before any code is dropped.
 const LONG_DOC: usize = 12;
 /// About a screenful: the lines from the signature on that are kept the longest.
@@ -38,7 +41,12 @@ pub(super) fn forms(document: &Document, offer: &Offer, options: &Options) -> Ve
             [vec![vec![around]], holder_forms(document, offer.line)].concat()
         }
         Focus::Unit(span) => {
-            vec![vec![with_margin(document, span, offer.line)], vec![Span::line(offer.line)]]
+            let margin =
+                if (1..ROOMY).contains(&options.budget) { UNIT_MARGIN / 2 } else { UNIT_MARGIN };
+            vec![
+                vec![with_margin(document, span, offer.line, margin)],
+                vec![Span::line(offer.line)],
+            ]
         }
         _ if !options.is_capped() => vec![vec![window]],
         Focus::Holder => holder_forms(document, offer.line),
@@ -70,10 +78,10 @@ fn near(document: &Document, line: usize, margin: usize) -> Span {
 }
 
 /// A unit with a little of what stands around it, and all of a signature that is just above.
-fn with_margin(document: &Document, span: Span, line: usize) -> Span {
-    let widened = document.trim(span.widen(UNIT_MARGIN, UNIT_MARGIN));
+fn with_margin(document: &Document, span: Span, line: usize, margin: usize) -> Span {
+    let widened = document.trim(span.widen(margin, margin));
     match document.owner(line) {
-        Some(owner) if owner.line < widened.start && widened.start - owner.line <= UNIT_MARGIN => {
+        Some(owner) if owner.line < widened.start && widened.start - owner.line <= 2 => {
             widened.join(Span::line(owner.line))
         }
         _ => widened,

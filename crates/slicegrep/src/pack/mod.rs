@@ -13,21 +13,15 @@ pub(crate) use forms::usual_form;
 pub(crate) use selection::{Collapsed, Run, Selection};
 
 use crate::layout::Cost;
-use crate::options::Options;
 use crate::rank::{Order, Ranking};
 
-/// Fills `room`, or with `None` takes everything worth showing.
-pub(crate) fn pack<'a>(
-    ranking: &'a Ranking,
-    earlier: &'a Earlier,
-    options: &'a Options,
-    room: Option<Cost>,
-) -> Selection<'a> {
-    let mut selection = Selection::new(&ranking.documents, earlier, options, room);
+/// Chooses afresh what fills `room`, or with `None` everything worth showing.
+pub(crate) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking, room: Option<Cost>) {
+    selection.restart(room);
     match ranking.order {
-        Order::Rank => by_rank::pack(&mut selection, ranking),
-        Order::Value => by_value::pack(&mut selection, ranking),
-        Order::Given => as_given::pack(&mut selection, ranking),
+        Order::Rank => by_rank::pack(selection, ranking),
+        Order::Value => by_value::pack(selection, ranking),
+        Order::Given => as_given::pack(selection, ranking),
     }
     if selection.is_empty()
         && ranking.order != Order::Given
@@ -40,5 +34,4 @@ pub(crate) fn pack<'a>(
             1.0,
         );
     }
-    selection
 }

@@ -64,22 +64,36 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(
+    pub fn new(
         documents: &'a [Document],
         earlier: &'a Earlier,
         options: &'a Options,
-        room: Option<Cost>,
     ) -> Selection<'a> {
         let sheets = documents.iter().map(|_| Sheet::default()).collect();
         Selection {
             options,
             documents,
             earlier,
-            room,
+            room: None,
             sheets,
             picks: Vec::new(),
             originals: Originals::default(),
             narrowed: false,
+        }
+    }
+
+    /// Forgets the choices, but not the prices.
+    pub(super) fn restart(&mut self, room: Option<Cost>) {
+        (self.room, self.picks, self.originals, self.narrowed) =
+            (room, Vec::new(), Originals::default(), false);
+        for sheet in &mut self.sheets {
+            sheet.picks = 0;
+            sheet
+                .lines
+                .get_mut()
+                .into_iter()
+                .flatten()
+                .for_each(|line| (line.shown, line.collapsed) = (false, false));
         }
     }
 

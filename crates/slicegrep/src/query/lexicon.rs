@@ -69,6 +69,7 @@ pub(super) fn read_intent(word: &str, manner: &mut Manner) {
     const CHANGING: &[&str] = &[
         "avoid", "bug", "change", "clean", "cleanup", "correct", "don", "ensure", "fix", "improve", "instead", "make", "move",
         "now", "prevent", "refactor", "rename", "replace", "revert", "should", "simplify", "tweak", "update", "use",
+        "adding", "better", "correctly", "fixing", "made", "reduce", "removing", "restore", "simplified", "switch",
     ];
     const DOCS: &[&str] = &[
         "clarify", "comment", "doc", "docstring", "document", "documentation", "example", "grammar", "javadoc", "link",

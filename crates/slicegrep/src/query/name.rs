@@ -41,8 +41,18 @@ impl Name {
     pub fn parse(text: &str) -> Option<Name> {
         let plain =
             text.replace("\\b", "").replace("\\.", ".").replace("\\(", "(").replace("\\)", ")");
-        let mut words = plain.trim_end_matches(['(', ')']).split(' ').rev();
-        let path = words.next()?.replace("::", ".").replace("->", ".").replace('#', ".");
+        // Swift spells a function with its labels, and Ruby ends some names with a mark.
+        let plain = plain
+            .strip_suffix(":)")
+            .and_then(|rest| rest.split_once('('))
+            .map_or(&*plain, |(name, _)| name);
+        let marked = plain.strip_suffix(['?', '!']).filter(|rest| rest.contains(['_', '.', '#']));
+        let mut words = marked.unwrap_or(plain).trim_end_matches(['(', ')']).split(' ').rev();
+        let mut path = words.next()?.replace("::", ".").replace("->", ".").replace('#', ".");
+        let is_namespace = |part: &str| part.len() > 2 && part.starts_with(char::is_uppercase);
+        if path.trim_start_matches('\\').split('\\').all(is_namespace) {
+            path = path.trim_start_matches('\\').replace('\\', ".");
+        }
         let parts: Vec<&str> = path.split('.').collect();
         if !words.all(|word| KEYWORDS.contains(&word))
             || !parts.iter().all(|part| is_identifier(part))
@@ -93,6 +103,11 @@ impl Name {
         Pattern::generated(&self.member, format!("(?i:{})", ends.join("|")))
     }
 
+    /// Whether `defined` is this name's member, whatever its case and with or without Ruby's marks.
+    pub fn is_member(&self, defined: &str) -> bool {
+        defined.trim_end_matches(['?', '!']).eq_ignore_ascii_case(&self.member)
+    }
+
     /// The number of slips between this name and `defined`, if few enough to be a mistyping.
     pub fn distance(&self, defined: &str) -> Option<usize> {
         let allowed = self.allowed_slips();
@@ -126,7 +141,7 @@ impl Name {
 }
 
 fn fold(name: &str) -> String {
-    name.chars().filter(|&c| c != '_').flat_map(char::to_lowercase).collect()
+    name.chars().filter(|c| !"_?!".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 
 /// Splits at underscores and before capitals, dropping no letter.
@@ -152,7 +167,15 @@ mod tests {
     #[test]
     fn names_are_read_through_their_dress() {
         let spelling = |text| Name::parse(text).map(|name| name.spelling());
-        for text in ["Walk::new", r"Walk\.new\(", "pub fn Walk.new", "ignore::Walk::new()"] {
+        for text in [
+            "Walk::new",
+            r"Walk\.new\(",
+            "pub fn Walk.new",
+            "ignore::Walk::new()",
+            "Walk#new!",
+            r"Files\Walk::new",
+            "Walk.new(at:depth:)",
+        ] {
             assert_eq!(spelling(text).as_deref(), Some("Walk.new"), "{text}");
         }
         for text in [r"retry_\w+", "make context", "404", "a..b"] {

@@ -185,6 +185,7 @@ impl Pattern {
 
     /// How well this pattern picks out the name at `name` of `line`.
     pub fn fit(&self, line: &str, name: Range<usize>) -> Fit {
+        let name = name.start..name.start + line[name].trim_end_matches(['?', '!']).len();
         let fit = |found: Range<usize>| {
             if found.start <= name.start && name.end <= found.end {
                 if self.text.contains(&line[name.clone()]) { Fit::Exact } else { Fit::Whole }

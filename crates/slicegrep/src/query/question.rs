@@ -52,12 +52,16 @@ pub(crate) struct Manner {
     pub asks_for_removal: bool,
     pub asks_for_docs: bool,
     pub asks_for_upkeep: bool,
+    /// One short sentence, with no `scope:` before it and no issue number.
+    is_plain: bool,
 }
 
 impl Manner {
     /// It asks where or how something is done, and not for anything to be changed.
     pub fn explores(self) -> bool {
-        !self.is_list && !self.is_report && (self.opens_as_question || !self.asks_for_change)
+        !self.is_list
+            && !self.is_report
+            && (self.opens_as_question || (self.is_plain && !self.asks_for_change))
     }
 }
 
@@ -88,12 +92,24 @@ pub(super) fn reads_as_prose(text: &str) -> bool {
     words >= 3 && text.contains(|c: char| c == ' ' || is_unspaced(c))
 }
 
+fn is_plain(text: &str) -> bool {
+    let words = || text.split(' ');
+    let is_number = |word: &str| {
+        word.split_once('#').is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    words().count() <= 20
+        && !text.contains(". ")
+        && !words().take(2).any(|word| word.ends_with(':'))
+        && !words().any(is_number)
+}
+
 impl Question {
     pub fn parse(text: &str) -> Question {
         let (frames, frame_lines) = frames(text);
         let manner = Manner {
             is_list: !text.contains([' ', '\n']) && text.contains('|'),
             is_report: text.contains('\n'),
+            is_plain: is_plain(text),
             asks_for_tests: asks_for_tests(text),
             ..Manner::default()
         };

@@ -13,6 +13,8 @@ const LONGEST_LINE: usize = 1000;
 /// The share of a message's letters that the fixed text must account for.
 const LEAST_SHARE: f32 = 0.3;
 
+const SIGNS: [char; 4] = [':', '<', '>', '='];
+
 /// A message as its reader saw it.
 pub(crate) struct Message {
     text: String,
@@ -33,7 +35,14 @@ impl Message {
             let right = pair[1].split(|c: char| !c.is_alphabetic()).next()?;
             (!left.is_empty() && !right.is_empty()).then(|| format!("{left} {right}"))
         });
-        let pairs = AhoCorasick::builder().ascii_case_insensitive(true).build(pairs).ok()?;
+        // A terse message, all values and signs, may have no pair.
+        let is_terse = text.contains(|c: char| c.is_ascii_digit()) && text.contains(SIGNS);
+        let lone =
+            text.split(|c: char| !c.is_alphabetic()).filter(|word| is_terse && word.len() > 5);
+        let pairs = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(pairs.chain(lone.map(str::to_owned)))
+            .ok()?;
         Some(Message { text, pairs })
     }
 
@@ -71,7 +80,15 @@ impl Message {
                 || after.trim_start().starts_with([':', '('])
                 || format.ends_with([' ', ':', '.']));
         let share = found as f32 / letters(&self.text) as f32;
-        (words >= 3 && stands_alone && (share >= LEAST_SHARE || words >= 6)).then_some(found)
+        let is_wordy = words >= 3 && (share >= LEAST_SHARE || words >= 6);
+        // With few words, the string must have signs as well, and reach the message's end.
+        let fixed: usize = pieces.iter().map(String::len).sum();
+        let is_terse = pieces.len() > 1
+            && fixed >= 12
+            && found >= 6
+            && after.is_empty()
+            && pieces.iter().any(|piece| piece.contains(SIGNS));
+        (stands_alone && (is_wordy || is_terse)).then_some(found)
     }
 }
 
@@ -180,6 +197,19 @@ mod tests {
         ] {
             assert!(explains(line, "IOError: cannot open '/tmp/a b' for reading"), "{line}");
         }
+    }
+
+    #[test]
+    fn a_terse_message_is_known_by_its_signs() {
+        assert!(explains(
+            r#"require(ok) { "byteCount < 0: $byteCount" }"#,
+            "java.lang.Exception: byteCount < 0: -1"
+        ));
+        assert!(explains(
+            r#"fail("%s: actual 0x%08x != expected 0x%08x")"#,
+            "CRC: actual 0x37ad != expected 0x0123"
+        ));
+        assert!(!explains(r#"say("expected {x}")"#, "the header: expected 12"));
     }
 
     #[test]

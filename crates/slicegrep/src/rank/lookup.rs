@@ -61,16 +61,12 @@ const SAME_CASE: f32 = 12.0;
 const LONGER_NAME: f32 = 10.0;
 
 /// How well `pattern` picks out `definition`.
-pub(crate) fn definition_fit(
-    pattern: &Pattern,
-    document: &Document,
-    definition: &Definition,
-) -> Fit {
+fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definition) -> Fit {
     if matches!(definition.kind, Kind::Block | Kind::Heading) {
         return Fit::None;
     }
     if let Some(name) = pattern.name.as_ref().filter(|name| name.owner.is_some())
-        && name.member.eq_ignore_ascii_case(&definition.name)
+        && name.is_member(&definition.name)
         && name.is_owned(&definition.qualified, &document.project_path)
     {
         return if name.member == definition.name { Fit::Exact } else { Fit::Whole };

@@ -13,7 +13,7 @@ pub(crate) use learned::Signals;
 pub(crate) use learned::{
     Evidence, FileRanking, Past, Pointer, Unit, exact_offers, measure, unit_offers, units,
 };
-pub(crate) use lookup::{Lookup, definition_fit, format_string, suggestion};
+pub(crate) use lookup::{Lookup, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
 pub(crate) use objective::Musts;
 pub(crate) use reason::Reason;

@@ -82,16 +82,16 @@ pub(crate) fn file_steps(documents: &[Document], steering: Option<&Steering>) ->
 fn tiers(outline: &Outline, definition: &Definition) -> [usize; 2] {
     let parents = || {
         std::iter::successors(definition.parent, |&at| outline.definitions[at].parent)
-            .map(|at| outline.definitions[at].kind)
+            .map(|at| &outline.definitions[at])
     };
-    // A namespace adds no depth that a reader cares about.
-    let depth = parents().filter(|&kind| kind != Kind::Module).count();
+    // A namespace or a class that is much of the file adds no depth: its members are the file.
+    let depth = parents().filter(|parent| 3 * parent.span.len() < outline.lines.len()).count();
     let is_minor = definition.test
-        || (definition.declaration && depth == 0)
-        || parents().any(|kind| kind == Kind::Function);
+        || (definition.declaration && definition.parent.is_none())
+        || parents().any(|parent| parent.kind == Kind::Function);
     let level = 10 * (depth + usize::from(is_minor));
     match definition.kind {
-        Kind::Type if !is_minor => [0, level + 3],
+        Kind::Type | Kind::Module if !is_minor && definition.span.len() > 1 => [0, level + 3],
         Kind::Value => [level + 12 + 10 * depth, level + 14 + 10 * depth],
         _ => [level + 1 + usize::from(level == 0), level + 3],
     }

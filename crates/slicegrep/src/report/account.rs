@@ -68,11 +68,6 @@ impl Account {
         }
     }
 
-    /// The verdict has this already, so it is added to the evidence once the text is made.
-    pub(super) fn not_searched(&self) -> Option<String> {
-        self.skipped_causes().map(|causes| format!("Not searched: {causes}"))
-    }
-
     pub fn say_not_found(&mut self, pattern: &str) {
         self.absences.push(format!(
             "Pattern {} not found in {}",

@@ -1,7 +1,8 @@
 //! Fits the slices, and everything said about them, into one budget.
 
+use super::frame::{EVIDENCE_SHARE, Frame, cost};
 use super::leftovers::Leftovers;
-use super::text::{self, Frame, cost};
+use super::text;
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
 use crate::options::Options;
@@ -10,8 +11,6 @@ use crate::rank::Order;
 
 /// When matches are left out, a look-up keeps this share of its budget to list them by line.
 const LISTING_SHARE: f64 = 0.14;
-/// Notes and evidence give way to slices beyond this share.
-pub(super) const EVIDENCE_SHARE: f64 = 0.4;
 
 /// Also returns the lines that this page and the `earlier` ones account for.
 pub(crate) fn compose(
@@ -23,8 +22,9 @@ pub(crate) fn compose(
     let finish = |report, selection: &Selection| {
         (report, if page < options.page { selection.so_far() } else { Earlier::default() })
     };
+    let mut selection = Selection::new(&findings.ranking.documents, earlier, options);
     if !options.is_capped() {
-        let selection = pack(&findings.ranking, earlier, options, None);
+        pack(&mut selection, &findings.ranking, None);
         return finish(assemble(findings, &selection, page, options, None).0, &selection);
     }
     let budget = Cost::of_tokens(options.budget);
@@ -36,7 +36,7 @@ pub(crate) fn compose(
         reserve += Cost::of_tokens(16);
     }
     for round in 1.. {
-        let selection = pack(&findings.ranking, earlier, options, Some(budget - reserve));
+        pack(&mut selection, &findings.ranking, Some(budget - reserve));
         let (report, spent) = assemble(findings, &selection, page, options, Some(budget));
         let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
         if std::mem::take(&mut may_list) && unshown > 0.0 && report.chunks.len() > 3 {
@@ -76,7 +76,7 @@ fn assemble(
         } else {
             (leftovers.covered as f64 / account.matches as f64).min(1.0)
         },
-        frame: Frame { numbered: options.line_numbers, ..Frame::default() },
+
         chunks,
         ..account.report(options.budget)
     };
@@ -84,30 +84,25 @@ fn assemble(
         report.notes.push("the window was narrowed to fit the budget".into());
     }
 
-    let body: Cost = report
-        .chunks
-        .iter()
-        .map(|chunk| Cost::of(&text::chunk(chunk, options.line_numbers, false)))
-        .sum();
+    let body = report.cost_of_chunks(options.line_numbers);
     let shown = text::on_page(report.chunks.len(), "slice", page);
     let verdict = |tokens| text::verdict(account, &shown, tokens, options.budget);
     let fixed = body + Cost::of(&verdict(options.budget.max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();
-    let least_closing = cost(&leftovers.closing(Cost::default(), must_point));
-    let spare = room - fixed - least_closing;
+    let closing = |room| leftovers.closing(room, must_point);
+    let (least, follow_up) = closing(Cost::default());
+    let spare = room - fixed - cost(&text::with_follow_up(least, follow_up));
     let share = room.times(EVIDENCE_SHARE);
     let remarks =
         text::remarks(&report, if must_point || share.fits(spare) { spare } else { share });
     let closing_room =
         if budget.is_some() { room - fixed - cost(&remarks) } else { Cost::of_tokens(200) };
-    let closing = leftovers.closing(closing_room, must_point);
+    let (closing, follow_up) = closing(closing_room);
 
-    let spent = fixed + cost(&remarks) + cost(&closing);
-    report.total_tokens = spent.tokens();
-    report.frame.opening = [vec![verdict(report.total_tokens)], remarks].concat();
-    report.frame.closing = closing;
-    report.negative_evidence.extend(account.not_searched());
+    report.follow_up = follow_up.map(str::to_owned);
+    let frame = Frame { remarks, closing, numbered: options.line_numbers, ..Frame::default() };
+    let spent = report.finish(account, frame, body, verdict);
     report.omitted = leftovers.omitted;
     (report, spent)
 }

@@ -1,7 +1,8 @@
 //! The account of what a selection leaves out.
 
 use super::chunks::rounded;
-use super::text::cost;
+use super::frame::{cost, larger_budget};
+use super::text::with_follow_up;
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
 use crate::options::Options;
@@ -86,11 +87,12 @@ impl<'a> Leftovers<'a> {
             (has_more && !selection.is_empty() && page < Options::LAST_PAGE).then_some(page + 1);
         let more = match self.next_page {
             Some(next) => Some(format!("--page {next}")),
-            None => (has_more && options.is_capped())
-                .then(|| format!("--budget {}", options.budget.saturating_mul(2).max(500))),
+            None if !has_more || !options.is_capped() => None,
+            None if page == 1 => Some(larger_budget(options.budget)),
+            None => Some("a narrower path or pattern".into()),
         };
         let asks: Vec<String> = self.cut_definition(selection).into_iter().chain(more).collect();
-        self.follow_up = (!asks.is_empty()).then(|| format!("NEXT: {}", asks.join(", or ")));
+        self.follow_up = (!asks.is_empty()).then(|| asks.join(", or "));
     }
 
     /// The location of what is missing of the leading definition, which no later page would show.
@@ -154,7 +156,7 @@ impl<'a> Leftovers<'a> {
             sizes.sort_unstable();
             let median = sizes.get(sizes.len() / 2).copied().unwrap_or(USUAL_TOKENS);
             self.tokens += self.unshown().saturating_sub(matches)
-                * median.min(self.tokens / matches.max(1)).max(1);
+                * self.tokens.checked_div(matches).unwrap_or(USUAL_TOKENS).min(median).max(1);
         }
         for unread in self.findings.account.unread.iter().take(LISTED - listed.len()) {
             let Place { file, line } = unread.first.clone();
@@ -180,15 +182,13 @@ impl<'a> Leftovers<'a> {
     }
 
     /// The report's closing lines. With no `room`, only the count, and one pointer if `must_point`.
-    pub fn closing(&self, room: Cost, must_point: bool) -> Vec<String> {
-        let follow_up = Vec::from_iter(self.follow_up.clone());
-        let mut lines = self.not_shown(room - cost(&follow_up), must_point);
-        // With no slice to drop, a budget may have no room for it.
-        if !follow_up.is_empty() && (!must_point || (cost(&lines) + cost(&follow_up)).fits(room)) {
-            lines.resize(lines.len().max(1), String::new());
-            lines.extend(follow_up);
-        }
-        lines
+    pub fn closing(&self, room: Cost, must_point: bool) -> (Vec<String>, Option<&str>) {
+        let follow_up = self.follow_up.as_deref();
+        let last = cost(&with_follow_up(Vec::new(), follow_up.or(Some(""))));
+        let lines = self.not_shown(room - last, must_point);
+        // With no slice to drop, a budget may have no room for the follow-up.
+        let fits = !must_point || (cost(&lines) + last).fits(room);
+        (lines, follow_up.filter(|_| fits))
     }
 
     fn not_shown(&self, room: Cost, must_point: bool) -> Vec<String> {
@@ -220,7 +220,7 @@ impl<'a> Leftovers<'a> {
     }
 
     fn with(&self, others: &[String], pointers: usize) -> Vec<String> {
-        let mut lines = vec![String::new()];
+        let mut lines = Vec::new();
         if !others.is_empty() {
             lines.push(format!("OTHER MATCHES ({} of {}):", others.len(), self.unshown()));
             lines.extend_from_slice(others);

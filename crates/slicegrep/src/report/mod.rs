@@ -3,10 +3,11 @@
 mod account;
 mod chunks;
 mod compose;
+mod files;
+mod frame;
 mod leftovers;
-mod listing;
+mod outline;
 mod quote;
-mod sketch;
 mod text;
 
 use std::ops::Range;
@@ -15,9 +16,9 @@ use serde::Serialize;
 
 pub(crate) use account::{Account, Alternative, Findings, Unread};
 pub(crate) use compose::compose;
-pub(crate) use listing::list_files;
+pub(crate) use files::list_files;
+pub(crate) use outline::{Overview, outline};
 pub(crate) use quote::quote;
-pub(crate) use sketch::{Overview, sketch};
 
 /// What a search found. Its fields are the keys of the JSON form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -35,6 +36,8 @@ pub struct Report {
     pub outline: Vec<OutlineEntry>,
     /// The page to ask for next, if there is one.
     pub next_page: Option<usize>,
+    /// What to ask for to see what was left out, as the text's `NEXT` line words it.
+    pub follow_up: Option<String>,
     /// What is absent, outside the budget or not searched.
     pub negative_evidence: Vec<String>,
     /// How the pattern was read, where that is not as typed.
@@ -65,7 +68,7 @@ pub struct Report {
     /// in the text report, and a [`Searcher`](crate::Searcher) gives each once.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    frame: text::Frame,
+    frame: frame::Frame,
 }
 
 /// One unbroken run of a file's lines.

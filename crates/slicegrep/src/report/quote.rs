@@ -1,8 +1,8 @@
 //! The report of locations that were read back.
 
 use super::chunks::{chunk, rounded};
-use super::compose::EVIDENCE_SHARE;
-use super::text::{self, Frame, cost};
+use super::frame::{Frame, larger_budget};
+use super::text;
 use super::{Findings, Omitted, Report, Why};
 use crate::layout::{Cost, location};
 use crate::options::Options;
@@ -17,13 +17,9 @@ const NAMED_REST: usize = 4;
 pub(crate) fn quote(findings: &Findings, options: &Options) -> Report {
     let (budget, earlier) = (Cost::of_budget(options.budget), Earlier::default());
     let mut reserve = Cost::default();
+    let mut selection = Selection::new(&findings.ranking.documents, &earlier, options);
     loop {
-        let selection = pack(
-            &findings.ranking,
-            &earlier,
-            options,
-            options.is_capped().then(|| budget - reserve),
-        );
+        pack(&mut selection, &findings.ranking, options.is_capped().then(|| budget - reserve));
         let (report, spent) = assemble(findings, &selection, options);
         if spent.fits(budget) || report.chunks.is_empty() {
             return report;
@@ -43,43 +39,55 @@ fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (R
     let left: usize = report.omitted.iter().map(|it| it.line_end + 1 - it.line_start).sum();
     report.coverage = if left == 0 { 1.0 } else { lines as f64 / (lines + left) as f64 };
 
-    let mut closing = Vec::new();
-    if left > 0 {
-        let named = report.omitted.iter().take(if lines == 0 { 1 } else { NAMED_REST });
-        let places: Vec<String> =
-            named.map(|it| location(&it.file, it.line_start, it.line_end)).collect();
-        closing = vec![
-            format!("\nNOT SHOWN: {}, ~{} tokens", count(left, "line"), report.omitted_tokens),
-            format!("NEXT: {}", places.join(", ")),
-        ];
+    if report.chunks.iter().any(|chunk| chunk.line_cut) {
+        report.notes.push(
+            "a line with more bytes than the budget has tokens is shown as an excerpt".into(),
+        );
     }
-    let remarks = text::remarks(&report, Cost::of_budget(options.budget).times(EVIDENCE_SHARE));
-    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
-    let body: Cost = report
-        .chunks
+    let places = report
+        .omitted
         .iter()
-        .map(|it| Cost::of(&text::chunk(it, options.line_numbers, false)))
-        .sum();
-    let spent = Cost::of(&headline(body.tokens().max(options.budget)))
-        + cost(&remarks)
-        + body
-        + cost(&closing);
-    report.total_tokens = spent.tokens();
-    let opening = [vec![headline(report.total_tokens)], remarks].concat();
-    report.frame = Frame { opening, closing, numbered: options.line_numbers, ..Frame::default() };
+        .take(NAMED_REST)
+        .map(|it| location(&it.file, it.line_start, it.line_end));
+    let next = if lines == 0 {
+        larger_budget(options.budget)
+    } else {
+        places.collect::<Vec<_>>().join(", or ")
+    };
+    report.follow_up = (left > 0).then_some(next);
+    let closing =
+        Vec::from_iter((left > 0).then(|| {
+            format!("NOT SHOWN: {}, ~{} tokens", count(left, "line"), report.omitted_tokens)
+        }));
+    let frame = Frame {
+        remarks: report.usual_remarks(),
+        closing,
+        numbered: options.line_numbers,
+        ..Frame::default()
+    };
+    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
+    let spent = report.finish(
+        &findings.account,
+        frame,
+        report.cost_of_chunks(options.line_numbers),
+        headline,
+    );
     report.omitted.truncate(50);
     (report, spent)
 }
 
 fn rest(findings: &Findings, selection: &Selection) -> Vec<Omitted> {
-    let mut omitted = Vec::new();
+    let (mut omitted, mut named) = (Vec::new(), foldhash::HashSet::default());
     for offer in &findings.ranking.offers {
         let (Focus::Lines(whole), document) =
             (offer.focus, &findings.ranking.documents[offer.document])
         else {
             continue;
         };
-        let missing = whole.lines().filter(|&line| !selection.is_shown(offer.document, line));
+        let missing = whole.lines().filter(|&line| {
+            !selection.is_shown(offer.document, line)
+                && named.insert((document.file, document.number(line)))
+        });
         omitted.extend(merge(missing.map(Span::line).collect()).into_iter().map(|span| Omitted {
             file: document.path.clone(),
             line_start: document.number(span.start),

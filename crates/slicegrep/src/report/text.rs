@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::frame::{Frame, cost};
 use super::{Account, Chunk, Place, Report};
 use crate::layout::{Cost, line_number, location};
 use crate::text::{count, lines, printable};
@@ -12,16 +13,6 @@ const NO_COLOR: &str = "\x1b[0m";
 /// Copies and secret files that the text names. The JSON has them all.
 const NAMED_PLACES: usize = 3;
 
-/// The lines before and after the slices.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Frame {
-    pub opening: Vec<String>,
-    /// What stands in the place of slices: files, or an outline.
-    pub rows: Vec<String>,
-    pub closing: Vec<String>,
-    pub numbered: bool,
-}
-
 pub(super) fn render(report: &Report, color: bool) -> String {
     let mut best_of_file: HashMap<&str, usize> = HashMap::default();
     let mut chunks: Vec<(usize, &Chunk)> = report
@@ -31,10 +22,11 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .map(|(rank, it)| (*best_of_file.entry(&it.file).or_insert(rank), it))
         .collect();
     chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
-    let Frame { opening, rows, closing, numbered } = &report.frame;
+    let Frame { verdict, remarks, rows, closing, numbered } = &report.frame;
     let body = chunks.into_iter().map(|(_, it)| chunk(it, *numbered, color));
-    opening
-        .iter()
+    [verdict]
+        .into_iter()
+        .chain(remarks)
         .cloned()
         .chain(body)
         .chain(rows.iter().cloned())
@@ -45,14 +37,26 @@ pub(super) fn render(report: &Report, color: bool) -> String {
 }
 
 pub(super) fn render_apart(report: &Report) -> (String, String) {
-    let Frame { opening, rows, closing, .. } = &report.frame;
+    let Frame { verdict, remarks, rows, closing, .. } = &report.frame;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
-    let is_plain = opening.len() == 1 && closing.is_empty() && report.negative_evidence.is_empty();
-    (text(rows), if is_plain { String::new() } else { text(opening) + &text(closing) })
+    let is_plain = remarks.is_empty() && closing.is_empty() && report.negative_evidence.is_empty();
+    (
+        text(rows),
+        if is_plain {
+            String::new()
+        } else {
+            format!("{verdict}\n{}{}", text(remarks), text(closing))
+        },
+    )
 }
 
-pub(super) fn cost(lines: &[String]) -> Cost {
-    lines.iter().map(|line| Cost::of(line)).sum()
+/// A blank line sets the closing lines off.
+pub(super) fn with_follow_up(mut closing: Vec<String>, follow_up: Option<&str>) -> Vec<String> {
+    closing.extend(follow_up.map(|next| format!("NEXT: {next}")));
+    if !closing.is_empty() {
+        closing.insert(0, String::new());
+    }
+    closing
 }
 
 /// Outside the budget, so that asking why changes no slice.

@@ -150,5 +150,6 @@ pub(crate) fn may_define(line: &str, word: Range<usize>) -> bool {
         || (after.starts_with(':') && !after.starts_with("::"))
         || (before.is_empty() && !after.starts_with('.') && !after.ends_with([';', ')']))
         || follows_type
+        || (before.len() < word.start && before.ends_with(')') && after.starts_with(['{', '(']))
         || defined_name(line).is_some_and(|name| name.end == word.end)
 }

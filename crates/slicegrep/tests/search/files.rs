@@ -247,7 +247,7 @@ fn roots_confine_links_and_parent_steps() {
     let project = holding_goal(&["in/a.py", "out/b.py"]);
     std::os::unix::fs::symlink("../out", project.root().join("in/door")).unwrap();
     let mut options = project.options(0);
-    (options.roots, options.follow) = (vec![project.root().join("in")], true);
+    (options.allowed_roots, options.follow) = (vec![project.root().join("in")], true);
     for path in ["out", "in/../out/b.py", "in/door", "out/missing"] {
         assert!(
             matches!(slicegrep::search(path, "goal", &options), Err(Error::OutsideRoots(_))),
@@ -263,4 +263,56 @@ fn a_guarded_search_withholds_a_secret_file_that_is_named() {
     let report =
         Project::new("--- .env\nKEY=hush").search_with(".env", "KEY", |o| o.guarded = true);
     assert!(report.matched && report.chunks.is_empty() && !report.to_json().contains("hush"));
+}
+
+#[test]
+fn a_notebook_or_an_encoding_that_hides_a_match_is_named() {
+    let project = Project::new(
+        "--- a.ipynb\n{\"source\": [\n\"def greet():\\n\",\n\"    print(\\\"hi\\\")\\n\"]}",
+    );
+    project.write("b.py", encoding_rs::SHIFT_JIS.encode("# 解析\n").0);
+    let defined = project.search("greet", 500);
+    assert!(defined.matched && defined.negative_evidence.is_empty());
+    assert!(
+        project.search("print.\"hi", 500).notes[0].starts_with("notebooks are searched as JSON")
+    );
+    assert!(project.search("解析", 500).notes[1].contains("another encoding"));
+    assert!(project.search("absent", 500).notes.is_empty());
+}
+
+#[test]
+fn files_that_vanish_shrink_or_grow_in_mid_search_never_give_a_false_line() {
+    let (project, done) =
+        (Project::new("--- steady.py\ngoal = 0"), std::sync::atomic::AtomicBool::new(false));
+    let text = |lines: usize| (1..=lines).map(|n| format!("goal_{n} = {n}\n")).collect::<String>();
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let mut rng = fastrand::Rng::with_seed(1);
+            while !done.load(std::sync::atomic::Ordering::Relaxed) {
+                let file = project.root().join(format!("{}.py", rng.u8(..8)));
+                project.write("../draft", text(rng.usize(..300)));
+                let _ = if rng.bool() {
+                    fs::rename(project.root().join("../draft"), file)
+                } else {
+                    fs::remove_file(file)
+                };
+            }
+        });
+        let search = |round: usize| {
+            slicegrep::search(
+                ".",
+                ["goal", "where is the goal set"][round % 2],
+                &project.options(900),
+            )
+        };
+        let reports: Vec<_> =
+            (0..16).map(|round| std::panic::catch_unwind(|| search(round))).collect();
+        done.store(true, std::sync::atomic::Ordering::Relaxed);
+        for report in reports.into_iter().map(|report| report.unwrap().unwrap()) {
+            assert!(report.matched);
+            for chunk in report.chunks.iter().filter(|chunk| chunk.file != "steady.py") {
+                assert!(text(chunk.line_end).ends_with(&format!("{}\n", chunk.code)));
+            }
+        }
+    });
 }

@@ -102,3 +102,27 @@ fn a_wrong_location_names_its_cause() {
         assert!(error.contains(cause), "{path}: {error}");
     }
 }
+
+#[test]
+fn a_long_line_is_whole_if_the_budget_allows() {
+    let (project, line) = (Project::new(""), format!("text = '{}'\n", "word ".repeat(300)));
+    project.write("a.py", &line);
+    assert_eq!(code(&read(&project, "a.py:1-1", 2000)), line);
+    let cut = read(&project, "a.py:1-1", 200);
+    assert!(cut.chunks[0].line_cut && cut.notes[0].contains("excerpt"));
+    assert_eq!(read(&project, "a.py:1-1", 20).follow_up.unwrap(), "--budget 500");
+}
+
+#[test]
+fn a_name_that_the_outline_lacks_is_not_denied_if_a_line_may_bind_it() {
+    let project = Project::new("--- a.py\ndef setup(self):\n    self.limit = 3");
+    let report = read(&project, "a.py#limit", 0);
+    assert!(report.negative_evidence.is_empty() && code(&report).contains("self.limit = 3"));
+    assert!(
+        !project
+            .search("class limit", 0)
+            .negative_evidence
+            .iter()
+            .any(|line| line.starts_with("No definition"))
+    );
+}

@@ -183,3 +183,16 @@ fn a_message_that_a_test_quotes_also_finds_its_origin() {
         (vec![("shop/billing.py", false), ("tests/test_debt.py", true)], 1)
     );
 }
+
+#[test]
+fn a_qualified_name_shows_calls_in_its_own_file_and_says_how_to_see_all() {
+    let project = Project::new(
+        "--- a.rb\nclass Base\n  def call\n    dispatch!\n    dispatch!(1)\n  end\n\n\n\n\n\n  def dispatch!\n    1\n  end\nend",
+    );
+    let report = project.search("Base#dispatch!", 500);
+    assert_eq!(report.chunks[0].symbol.as_deref(), Some("Base.dispatch!"));
+    assert!(
+        code(&report).contains("dispatch!(1)")
+            && report.notes[0].starts_with("'dispatch' alone is on 3 lines")
+    );
+}

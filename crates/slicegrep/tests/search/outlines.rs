@@ -87,3 +87,17 @@ fn a_map_starts_at_what_is_used_most_or_where_the_pattern_leads() {
     );
     assert_eq!(symbols(&outline(&project, ".", "run_job7", 300)), ["run_job7"]);
 }
+
+#[test]
+fn more_files_than_the_budget_can_name_are_counted() {
+    let project = Project::new("");
+    (0..40).for_each(|n| project.write(format!("{n}.py"), "def run():\n    pass\n"));
+    let further = (1..40).map(|n| format!("{n}.py").into()).collect();
+    let report = project
+        .search_with("0.py", "", |o| (o.view, o.budget, o.paths) = (View::Outline, 200, further));
+    assert!(
+        report.total_tokens <= 200 && report.render().contains("NOT SHOWN: 3"),
+        "{}",
+        report.render()
+    );
+}

@@ -53,6 +53,17 @@ fn pages_repeat_no_line_and_those_of_a_look_up_show_every_match() {
 }
 
 #[test]
+fn pages_go_on_to_files_that_the_first_did_not_read() {
+    let project = Project::new("");
+    (0..120).for_each(|n| project.write(format!("{n}.py"), format!("widget({n})\n")));
+    for pattern in ["widget", "widget|absent"] {
+        let pages = pages(&project, pattern, View::Slices, 600);
+        assert_eq!(pages.iter().map(|page| page.chunks.len()).sum::<usize>(), 120, "{pattern}");
+        assert!(pages.iter().all(|page| !page.chunks.is_empty()));
+    }
+}
+
+#[test]
 fn a_page_past_the_end_says_so() {
     let report = project().search_with(".", "job_0_0", |o| (o.page, o.budget) = (3, 500));
     assert!(report.chunks.is_empty() && report.next_page.is_none());

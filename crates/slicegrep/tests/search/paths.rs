@@ -23,9 +23,26 @@ fn each_path_keeps_its_own_rules() {
         (sorted_files(&report), &*report.withheld[0].file),
         (vec!["b/.env", "node_modules/x.js"], "a/.env")
     );
-    options.roots = vec![project.root().join("a")];
+    options.allowed_roots = vec![project.root().join("a")];
     assert!(matches!(
         slicegrep::search("a", "KEY", &options),
         Err(slicegrep::Error::OutsideRoots(_))
     ));
+}
+
+#[test]
+fn a_named_file_is_searched_even_if_its_folder_came_first() {
+    let project = Project::new("--- d/a.bin\n\0needle");
+    let report = project.search_with("d", "needle", |o| o.paths = vec!["d/a.bin".into()]);
+    assert_eq!((report.matched, report.skipped.binary), (true, 0));
+}
+
+#[test]
+fn an_error_does_not_tell_what_exists_outside_the_roots() {
+    let project = Project::new("--- inside/a.py\nx\n--- there.txt\nx");
+    let mut options = project.options(0);
+    options.allowed_roots = vec![project.root().join("inside")];
+    let error =
+        |pattern| slicegrep::search("inside/none", pattern, &options).unwrap_err().to_string();
+    assert_eq!(error("there.txt"), error("not-there.txt"));
 }

@@ -27,8 +27,15 @@ pub(super) fn after_keyword(
     if keyword == b"class" || keyword == b"struct" {
         // `class EXPORT Name {`
         let mut ahead = scan;
-        let export = is_upper_case(&scan.line[ahead.word()?]) && ahead.spaces();
-        if export && ahead.peek().is_ascii_uppercase() && !matches!(scan.last(), b';' | b',') {
+        let word = &scan.line[ahead.word()?];
+        let is_macro = word.contains(&b'_') && is_upper_case(word);
+        _ = is_macro && ahead.group(b'(', b')');
+        let export = is_upper_case(word) && ahead.spaces();
+        let is_name = ahead.peek().is_ascii_uppercase()
+            || (is_macro
+                && is_word(ahead.peek())
+                && !matches!(ahead.next_word(), b"final" | b"extends" | b"implements"));
+        if export && is_name && !matches!(scan.last(), b';' | b',') {
             scan = ahead;
         }
     }

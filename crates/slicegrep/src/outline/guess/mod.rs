@@ -64,7 +64,8 @@ fn classify(word: &[u8]) -> Word {
         | b"suspend" | b"data" | b"case" | b"implicit" | b"lazy" | b"lateinit" | b"mutating"
         | b"local" | b"constexpr" | b"explicit" | b"synchronized" | b"companion" | b"inner"
         | b"annotation" | b"infix" | b"operator" | b"convenience" | b"required" | b"mutable"
-        | b"template" | b"get" | b"set" => Word::Modifier,
+        | b"template" | b"get" | b"set" | b"actual" | b"expect" | b"tailrec" | b"external"
+        | b"nonisolated" | b"indirect" | b"weak" | b"unowned" => Word::Modifier,
         b"def" | b"defp" | b"fn" | b"func" | b"function" | b"fun" | b"sub" | b"proc" | b"cdef"
         | b"cpdef" | b"rpc" => Word::Defines(Kind::Function),
         b"class" | b"struct" | b"enum" | b"union" | b"trait" | b"interface" | b"type" | b"record"
@@ -127,7 +128,7 @@ pub(super) fn guess(line: &str) -> Option<Guess> {
         let spaced = after.spaces();
         match class {
             Word::Control if spaced || is_statement(word) => return None,
-            Word::Modifier if spaced || word == b"template" => {}
+            Word::Modifier if (spaced && after.peek() != b'=') || word == b"template" => {}
             Word::Defines(kind) => match after_keyword(after, word, kind, lead) {
                 Some(guess) => return Some(guess),
                 None if word == b"static" && spaced => {}

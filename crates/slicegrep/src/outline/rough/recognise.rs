@@ -151,7 +151,14 @@ impl<'a> Rough<'a> {
                 || ["where", "throws ", "extends ", "implements ", ": ", "-> "]
                     .iter()
                     .any(|start| next.code.starts_with(start));
-            if !(clause || next.code.starts_with(['{', '>']) || code.ends_with([',', '<'])) {
+            // Kotlin may put a class's constructor on a line of its own.
+            let constructs =
+                at == first && code.contains("class ") && next.code.contains("constructor(");
+            if !(clause
+                || constructs
+                || next.code.starts_with(['{', '>'])
+                || code.ends_with([',', '<']))
+            {
                 return (at, Ending::Other);
             }
         }

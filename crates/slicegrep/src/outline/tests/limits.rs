@@ -1,13 +1,13 @@
 //! Text that would abort, hang or exhaust a parser.
 
-use super::{FIXTURES, assert_invariants};
+use super::FIXTURES;
 use crate::outline::draft::{MAX_DEPTH, MAX_NAME};
 use crate::outline::language::Format;
 use crate::outline::{Outline, parser};
 
 fn outline(path: &str, text: &str) -> Outline {
     let outline = Outline::parse(path, text);
-    assert_invariants(&outline, path, text);
+    outline.assert_invariants(path, text);
     outline
 }
 

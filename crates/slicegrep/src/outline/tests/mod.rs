@@ -2,7 +2,7 @@ mod limits;
 mod names;
 mod snapshots;
 
-use super::{LineKind, Outline, defined_name, is_code, is_prose};
+use super::{Outline, defined_name, is_code, is_prose};
 
 const FIXTURES: &[(&str, &str)] = &[
     ("a.py", include_str!("fixtures/python.txt")),
@@ -28,25 +28,6 @@ const FIXTURES: &[(&str, &str)] = &[
     ("a.md", include_str!("fixtures/markdown.txt")),
     ("a.rst", include_str!("fixtures/restructured.txt")),
 ];
-
-#[track_caller]
-fn assert_invariants(outline: &Outline, path: &str, text: &str) {
-    assert_eq!(outline.lines.len(), text.split_terminator('\n').count(), "{path}: {text:?}");
-    assert!(outline.definitions.is_sorted_by_key(|d| d.span.start), "{path}: {text:?}");
-    for (index, d) in outline.definitions.iter().enumerate() {
-        let nested =
-            |at: usize| at < index && d.span.within(outline.definitions[at].span) == d.span;
-        let sound = !d.name.is_empty()
-            && d.span.contains(d.line)
-            && d.span.end <= outline.lines.len()
-            && outline.lines[d.span.end - 1] != LineKind::Blank
-            && !d.signature.is_empty()
-            && d.signature.within(d.span) == d.signature
-            && d.doc.within(d.span) == d.doc
-            && d.parent.is_none_or(nested);
-        assert!(sound, "{d:?} in {path}: {text:?}");
-    }
-}
 
 fn mutate(text: &str, rng: &mut fastrand::Rng) -> String {
     const PIECES: &[&str] = &[
@@ -76,8 +57,8 @@ fn invariants_hold_for_any_text() {
         for &(path, own) in FIXTURES {
             let foreign = FIXTURES[rng.usize(..FIXTURES.len())].1;
             let text = mutate(if round % 8 == 0 { foreign } else { own }, &mut rng);
-            assert_invariants(&Outline::parse(path, &text), path, &text);
-            assert_invariants(&Outline::rough(path, &text), path, &text);
+            Outline::parse(path, &text).assert_invariants(path, &text);
+            Outline::rough(path, &text).assert_invariants(path, &text);
             for line in text.split('\n') {
                 let name = defined_name(line).map(|name| line.get(name));
                 assert!(!matches!(name, Some(None | Some(""))), "{line:?}");

@@ -87,3 +87,41 @@ import type { A } from "a";
     function returns the count"#,
     );
 }
+
+#[test]
+fn definitions_in_unusual_dress_keep_their_names() {
+    for (path, text, expected) in [
+        (
+            "a.kt",
+            "actual open class Bytes\ninternal actual constructor(\n  val data: ByteArray,\n) : Serializable {\n  actual fun md5() = digest(1)\n}\n",
+            "Bytes.md5",
+        ),
+        (
+            "a.cc",
+            "class LIB_API(\"default\") bad_format : public error {\n public:\n  int code;\n};\n",
+            "bad_format",
+        ),
+        (
+            "a.cc",
+            "template <typename T>\nstruct info<std::vector<T>> : std::true_type {};\n",
+            "info",
+        ),
+        (
+            "a.js",
+            "res.set =\nres.header = function header(field) {\n  return this;\n};\n",
+            "res.set",
+        ),
+        (
+            "a.js",
+            "res.set =\nres.header = function header(field) {\n  return this;\n};\n",
+            "res.header",
+        ),
+    ] {
+        let found: Vec<String> = super::Outline::parse(path, text)
+            .definitions
+            .into_iter()
+            .map(|it| it.qualified)
+            .collect();
+        assert!(found.iter().any(|name| name == expected), "{expected} in {found:?}");
+    }
+}

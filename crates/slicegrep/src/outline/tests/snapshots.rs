@@ -4,15 +4,14 @@ use std::fmt::Write;
 
 use expect_test::{Expect, expect};
 
-use super::assert_invariants;
 use crate::outline::{Definition, LineKind, Outline};
 use crate::span::Span;
 
 /// The line kinds come first. `-` marks what the rough outline lacks, `+` what only it has.
 fn check(path: &str, text: &str, expected: Expect) {
     let (parsed, rough) = (Outline::parse(path, text), Outline::rough(path, text));
-    assert_invariants(&parsed, path, text);
-    assert_invariants(&rough, path, text);
+    parsed.assert_invariants(path, text);
+    rough.assert_invariants(path, text);
     let (parsed, rough) = (describe(&parsed), describe(&rough));
     let mut shown = String::new();
     for row in &parsed {

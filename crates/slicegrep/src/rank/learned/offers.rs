@@ -20,6 +20,8 @@ const EXPLORED_CHANCE: f32 = 0.04;
 const LEAST_EXPLORED: f32 = 0.01;
 /// Puts a file's further units behind the first of other files.
 const FURTHER_UNIT: f32 = 0.02;
+/// Commits touch the imports below a licence so often that the model takes it for part of them.
+const LICENCE_BOOST: f32 = -5.0;
 const EXPLAINED_SIGNALS: usize = 6;
 
 /// Lines that a report points at outright, and what that adds to the logarithm of their odds.
@@ -45,8 +47,11 @@ pub(crate) fn unit_offers(
             .iter()
             .filter(move |it| it.document == document && !span.within(it.span).is_empty())
     };
-    let boosts =
-        rows.iter().map(|row| meaning::boost(row) + pointing(row).map(|it| it.boost).sum::<f32>());
+    let boosts = rows.iter().map(|row| {
+        meaning::boost(row)
+            + if is_licence(evidence, row) { LICENCE_BOOST } else { 0.0 }
+            + pointing(row).map(|it| it.boost).sum::<f32>()
+    });
     let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(boosts).collect();
     let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
     for trees in [first, rest] {
@@ -88,6 +93,17 @@ pub(crate) fn unit_offers(
         }
     };
     finalists.iter().map(offer).collect()
+}
+
+/// A file's opening legal notice, unless that is what the question's words are about.
+fn is_licence(evidence: &Evidence, row: &Row) -> bool {
+    let text = || evidence.documents[row.document].lines(row.unit.span);
+    row.unit.span.start < 20
+        && row.signals.place_comments > 0.9
+        && row.signals.text_coverage < 0.5
+        && ["Copyright", "SPDX-License", "WARRANT", "the License"]
+            .iter()
+            .any(|sign| text().contains(sign))
 }
 
 /// The signals that stand out, in the words that look-ups use too.

@@ -1,7 +1,7 @@
 //! The report of an outline: as many of its steps as the budget holds.
 
-use super::compose::EVIDENCE_SHARE;
-use super::text::{self, Frame, cost};
+use super::frame::Frame;
+use super::text;
 use super::{Account, OutlineEntry, Report};
 use crate::document::Document;
 use crate::layout::{Cost, location, signature};
@@ -28,27 +28,38 @@ enum Detail {
     Signature,
 }
 
-pub(crate) fn sketch(overview: &Overview, options: &Options) -> Report {
+pub(crate) fn outline(overview: &Overview, options: &Options) -> Report {
     let (all, budget) = (overview.steps.len(), Cost::of_budget(options.budget));
-    let (whole, needed) = assemble(overview, all, None, options);
+    let (whole, needed) = assemble(overview, overview.documents.len(), all, None, options);
     if needed.fits(budget) {
         return whole;
     }
-    let with = |steps| {
-        assemble(overview, steps, Some(needed.budget().next_multiple_of(100) + 100), options)
+    let with = |files, steps| {
+        assemble(overview, files, steps, Some(needed.budget().next_multiple_of(100) + 100), options)
     };
+    let files = most(overview.documents.len(), |files| with(files, 0).1.fits(budget));
     // Every row takes a token, and no definition more than two steps.
-    let (mut fitting, mut too_many) = (0, all.min(options.budget.saturating_mul(2)));
-    while too_many - fitting > 1 {
-        let middle = fitting.midpoint(too_many);
-        *if with(middle).1.fits(budget) { &mut fitting } else { &mut too_many } = middle;
-    }
-    with(fitting).0
+    with(
+        files,
+        most(all.min(options.budget.saturating_mul(2)), |steps| with(files, steps).1.fits(budget)),
+    )
+    .0
 }
 
-/// `enough` is a budget for all the steps, if these are not all.
+/// The largest number up to `limit` that `fits`, or 0.
+fn most(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
+    let (mut fitting, mut too_many) = (0, limit + 1);
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
+    }
+    fitting
+}
+
+/// With the first `files` and the first `steps`. `enough` is a budget for all, if these are not all.
 fn assemble(
     overview: &Overview,
+    files: usize,
     steps: usize,
     enough: Option<usize>,
     options: &Options,
@@ -56,11 +67,12 @@ fn assemble(
     let Overview { documents, account, mapped, .. } = overview;
     let mut report = account.report(options.budget);
     let mut rows = Vec::new();
-    for (document, details) in documents.iter().zip(details(overview, steps)) {
+    for (document, details) in documents.iter().zip(details(overview, steps)).take(files) {
         if mapped.is_none() || details.iter().any(|&detail| detail != Detail::Hidden) {
             describe(document, &details, mapped.is_none(), &mut rows, &mut report.outline);
         }
     }
+    let left = if mapped.is_none() { documents.len() - files } else { 0 };
     let (shown, files) =
         (report.outline.len(), report.outline.chunk_by(|a, b| a.file == b.file).count());
     let defined = documents.iter().map(|it| it.outline.definitions.len()).sum();
@@ -72,22 +84,14 @@ fn assemble(
         None => format!("outline of {shown} of {}", count(defined, "definition")),
     };
     let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(account);
-    let closing = Vec::from_iter(match (mapped, report.outline.first()) {
-        (Some(_), Some(best)) => Some(format!("\nNEXT: --outline {}", printable(&best.file))),
-        _ => enough.map(|budget| format!("\nNEXT: --budget {budget}")),
-    });
-    let remarks = text::remarks(&report, Cost::of_budget(options.budget).times(EVIDENCE_SHARE));
-    let body = cost(&remarks) + cost(&rows) + cost(&closing);
-    let spent = body + Cost::of(&headline(body.tokens()));
-    report.total_tokens = spent.tokens();
-    report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());
-    report.negative_evidence.extend(account.not_searched());
-    report.frame = Frame {
-        opening: [vec![headline(report.total_tokens)], remarks].concat(),
-        rows,
-        closing,
-        ..Frame::default()
+    report.follow_up = match (mapped, report.outline.first()) {
+        (Some(_), Some(best)) => Some(format!("--outline {}", printable(&best.file))),
+        _ => enough.map(|budget| format!("--budget {budget}")),
     };
+    report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());
+    let closing = Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))));
+    let frame = Frame { remarks: report.usual_remarks(), rows, closing, ..Frame::default() };
+    let spent = report.finish(account, frame, Cost::default(), headline);
     (report, spent)
 }
 

@@ -1,7 +1,7 @@
 //! The report of the ranked files alone.
 
-use super::compose::EVIDENCE_SHARE;
-use super::text::{self, Frame, cost};
+use super::frame::{Frame, cost};
+use super::text;
 use super::{Findings, Report};
 use crate::layout::Cost;
 use crate::options::Options;
@@ -10,22 +10,19 @@ use crate::text::{count, printable};
 pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
     let (account, budget) = (&findings.account, Cost::of_budget(options.budget));
     let (mut report, files) = (account.report(options.budget), ranked_files(findings));
-    let remarks = text::remarks(&report, budget.times(EVIDENCE_SHARE));
+    if account.question.is_some() && account.files_matched > files.len() {
+        report.notes.push(format!("a question ranks only its {} likeliest files", files.len()));
+    }
     let verdict = |shown, page, tokens| {
         text::verdict(account, &text::on_page(shown, "file", page), tokens, options.budget)
     };
-    let closing = |left: usize, page: usize| match left {
-        0 => Vec::new(),
-        _ if page >= Options::LAST_PAGE => vec![format!("NOT SHOWN: {}", count(left, "file"))],
-        _ => vec![
-            format!("NOT SHOWN: {}", count(left, "file")),
-            format!("NEXT: --page {}", page + 1),
-        ],
+    let closing = |left: usize| {
+        Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))))
     };
     // The same for every page, and each has at least one file, so that they follow on.
     let frame = Cost::of(&verdict(files.len(), 99, options.budget))
-        + cost(&remarks)
-        + cost(&closing(files.len(), 98));
+        + cost(&report.usual_remarks())
+        + cost(&text::with_follow_up(closing(files.len()), Some("--page 99")));
     let (mut page, mut rest) = (&files[..0], &files[..]);
     for _ in 0..options.page {
         let mut spent = frame;
@@ -35,16 +32,23 @@ pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
         });
         (page, rest) = rest.split_at(fitting.count().max(1).min(rest.len()));
     }
-    let rows: Vec<String> = page.iter().map(|file| printable(file).into_owned()).collect();
-    let closing = closing(rest.len(), options.page);
-    let body = cost(&remarks) + cost(&rows) + cost(&closing);
-    report.total_tokens =
-        (body + Cost::of(&verdict(rows.len(), options.page, body.tokens()))).tokens();
+    if page.is_empty() && !files.is_empty() {
+        report.notes.push(format!("page {} is past the last", options.page));
+    }
     report.files = page.iter().map(|&file| file.to_owned()).collect();
-    report.next_page = (closing.len() > 1).then_some(options.page + 1);
-    report.negative_evidence.extend(account.not_searched());
-    let opening = [vec![verdict(rows.len(), options.page, report.total_tokens)], remarks].concat();
-    report.frame = Frame { opening, rows, closing, ..Frame::default() };
+    report.next_page =
+        (!rest.is_empty() && options.page < Options::LAST_PAGE).then_some(options.page + 1);
+    report.follow_up = report.next_page.map(|next| format!("--page {next}"));
+    let rows = page.iter().map(|file| printable(file).into_owned()).collect();
+    let frame = Frame {
+        remarks: report.usual_remarks(),
+        rows,
+        closing: closing(rest.len()),
+        ..Frame::default()
+    };
+    report.finish(account, frame, Cost::default(), |tokens| {
+        verdict(page.len(), options.page, tokens)
+    });
     report
 }
 

@@ -1,0 +1,72 @@
+//! Decides whether a report may say that nothing defines a name. An outline can miss a definition,
+//! so it takes more than that: no line that has the name may look as if it could bind it.
+
+use super::corpus::Corpus;
+use super::names::is_named;
+use crate::document::Document;
+use crate::error::Result;
+use crate::files::Class;
+use crate::outline::LineKind;
+use crate::query::{Fit, Marker, Matcher, Name};
+use crate::scan::may_define;
+use crate::text::word_around;
+
+pub(super) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document]) -> Result<bool> {
+    if documents
+        .iter()
+        .any(|document| document.outline.definitions.iter().any(|it| is_named(it, name, document)))
+    {
+        return Ok(false);
+    }
+    let members = member_matcher(name, corpus)?;
+    let mut survey = corpus.survey(&members)?;
+    let is_prose = |file| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
+    survey.files.retain(|found| {
+        (found.tallies[0].may_define || found.tallies[0].defines >= Fit::Whole)
+            && !is_prose(found.file)
+    });
+    if let Some(owner) = &name.owner {
+        let owners = corpus.survey_among(
+            &member_matcher(&Name { owner: None, member: owner.clone() }, corpus)?,
+            &survey,
+        )?;
+        let has_owner = |file| owners.files.binary_search_by_key(&file, |found| found.file).is_ok();
+        survey.files.retain(|found| {
+            has_owner(found.file) || name.is_owned("", &corpus.tree.project_path(found.file))
+        });
+    }
+    Ok(survey.files.iter().all(|found| {
+        let mut parts = documents.iter().filter(|document| document.file == found.file);
+        let seen: usize =
+            parts.clone().map(|document| members.hits(document.text.as_str()).len()).sum();
+        seen >= found.lines
+            && !parts.any(|document| unexplained_binding(document, name, &members).is_some())
+    }))
+}
+
+pub(super) fn member_matcher(name: &Name, corpus: &Corpus) -> Result<Matcher> {
+    let options =
+        crate::Options { case_sensitive: corpus.options.case_sensitive, ..Default::default() };
+    Ok(Matcher::new(vec![crate::query::Pattern::literal(&name.member, &options)?]))
+}
+
+/// A line of code that may bind the name, and is not known to define it for another owner.
+pub(super) fn unexplained_binding(
+    document: &Document,
+    name: &Name,
+    members: &Matcher,
+) -> Option<usize> {
+    let lines = members.hits(document.text.as_str()).into_iter().map(|hit| hit.line);
+    lines.filter(|&line| document.outline.lines[line] == LineKind::Code).find(|&number| {
+        let line = document.line(number);
+        let is_another_s = name.owner.is_some()
+            && document
+                .outline
+                .around(number)
+                .any(|it| it.line == number && it.parent.is_some() && name.is_member(&it.name));
+        !is_another_s
+            && members.patterns[0]
+                .matches(line)
+                .any(|found| word_around(line, found.clone()) == found && may_define(line, found))
+    })
+}

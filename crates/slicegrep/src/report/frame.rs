@@ -1,0 +1,57 @@
+//! The lines around a report's slices, and the one sum of what it all costs.
+
+use super::{Account, Report, text};
+use crate::layout::Cost;
+
+/// Notes and evidence give way to what was asked for beyond this share of a budget.
+pub(super) const EVIDENCE_SHARE: f64 = 0.4;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Frame {
+    pub verdict: String,
+    pub remarks: Vec<String>,
+    /// What stands in the place of slices: files, or an outline.
+    pub rows: Vec<String>,
+    pub closing: Vec<String>,
+    pub numbered: bool,
+}
+
+pub(super) fn cost(lines: &[String]) -> Cost {
+    lines.iter().map(|line| Cost::of(line)).sum()
+}
+
+/// A budget that is likely to show something where this one showed nothing.
+pub(super) fn larger_budget(budget: usize) -> String {
+    format!("--budget {}", budget.saturating_mul(2).max(500))
+}
+
+impl Report {
+    /// As many of its remarks as their share of the budget holds.
+    pub(super) fn usual_remarks(&self) -> Vec<String> {
+        text::remarks(self, Cost::of_budget(self.budget).times(EVIDENCE_SHARE))
+    }
+
+    pub(super) fn cost_of_chunks(&self, numbered: bool) -> Cost {
+        self.chunks.iter().map(|chunk| Cost::of(&text::chunk(chunk, numbered, false))).sum()
+    }
+
+    /// Ends `frame` with the follow-up, heads it with the `verdict` on its tokens, and returns
+    /// the cost of the whole. `chunks` is their part of it.
+    pub(super) fn finish(
+        &mut self,
+        account: &Account,
+        mut frame: Frame,
+        chunks: Cost,
+        verdict: impl Fn(usize) -> String,
+    ) -> Cost {
+        frame.closing = text::with_follow_up(frame.closing, self.follow_up.as_deref());
+        let body = chunks + cost(&frame.remarks) + cost(&frame.rows) + cost(&frame.closing);
+        let spent = body + Cost::of(&verdict(body.tokens().max(self.budget)));
+        self.total_tokens = spent.tokens();
+        self.frame = Frame { verdict: verdict(self.total_tokens), ..frame };
+        // The verdict has said this, so the text's evidence leaves it out.
+        self.negative_evidence
+            .extend(account.skipped_causes().map(|causes| format!("Not searched: {causes}")));
+        spent
+    }
+}
