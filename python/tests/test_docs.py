@@ -1,0 +1,78 @@
+"""Runs the manual's examples in a copy of docs/example. UPDATE_DOCS=1 rewrites their output.
+
+The Rust example is a doctest. Of an `sh` block, which installs or measures, only the arguments are checked.
+"""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from doors import BUILT
+from eval.command import _parser
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def blocks(language):
+    found = [(page, block[2]) for page in PAGES for block in BLOCK.finditer(page.read_text()) if block[1] == language]
+    assert found
+    return [pytest.param(page, code, id=f"{page.name}: {code[:40]}") for page, code in found]
+
+
+@pytest.fixture(autouse=True)
+def example(project, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "docs/example", tmp_path / "example"))
+    monkeypatch.setenv("PATH", f"{BUILT}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize(("page", "shown"), blocks("console"))
+def test_a_command_prints_what_is_shown(page, shown):
+    printed = ""
+    for line in re.findall(r"^\$ .*", shown, re.MULTILINE):
+        done = subprocess.run(["bash", "-c", line[2:]], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        printed += f"{line}\n{done.stdout}"
+    if os.environ.get("UPDATE_DOCS"):
+        page.write_text(page.read_text().replace(f"```console\n{shown}```", f"```console\n{printed}```"))
+    else:
+        assert printed == shown
+
+
+@pytest.mark.parametrize(("page", "code"), blocks("python"))
+def test_python_runs(page, code, capsys):
+    exec(code, {})
+    assert "shop/billing.py" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("page", "code"), blocks("json"))
+def test_json_parses_and_names_a_real_command(page, code):
+    assert isinstance(json.loads(code), dict)
+    assert all((BUILT / Path(name).name).exists() for name in re.findall(r'"command": "(.*?)"', code))
+
+
+@pytest.mark.parametrize(("page", "code"), blocks("sh"))
+def test_a_script_exists_and_takes_its_arguments(page, code):
+    usage = subprocess.check_output([BUILT / "slicegrep", "--help"], text=True)
+    for words in (shlex.split(line, comments=True) for line in code.replace("\\\n", "").splitlines()):
+        scripts = [ROOT / word for word in words if word.startswith("scripts/")]
+        assert all(script.exists() for script in scripts)
+        if words[:3] == ["python", "-m", "eval"]:
+            _parser().parse_args(words[3:])
+        elif words[0] == "slicegrep" or words[:2] == ["cargo", "run"]:
+            ours = words[words.index("--") if "--" in words else 0 :]
+            assert all(word in usage for word in ours if word.startswith("--"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        text = (page.parent / target if target else page).read_text()
+        headings = [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in re.findall(r"^#+ (.*)", text, re.M)]
+        assert not anchor or anchor in headings
