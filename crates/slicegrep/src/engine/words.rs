@@ -65,7 +65,7 @@ pub(super) fn account(
         if !absent.is_empty() {
             account.absences.push(format!(
                 "Words not found in {}: {}",
-                account.scope,
+                account.searched(),
                 absent.join(", ")
             ));
         }

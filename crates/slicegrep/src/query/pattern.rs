@@ -7,6 +7,8 @@ use fancy_regex::Expr;
 use grep_matcher::Matcher as _;
 use grep_regex::{ErrorKind, RegexMatcher, RegexMatcherBuilder};
 
+use regex_syntax::ast;
+
 use super::{Name, syntax};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -83,7 +85,14 @@ impl Pattern {
             return Ok(Some(pattern));
         }
         // Parsed bare, as the wrapping could balance `a)(b`.
-        if regex_syntax::ast::parse::Parser::new().parse(&flagged).is_ok() {
+        let parsed = ast::parse::Parser::new().parse(&flagged);
+        if parsed
+            .as_ref()
+            .is_err_and(|error| matches!(error.kind(), ast::ErrorKind::NestLimitExceeded(_)))
+        {
+            return Err(too_deep());
+        }
+        if parsed.is_ok() {
             return match compile(&[&pattern.source]) {
                 Ok(compiled) => {
                     pattern.plain.get_or_init(|| Some(compiled));
@@ -95,6 +104,7 @@ impl Pattern {
                         shorten(text, 60)
                     )))
                 }
+                Err(error) if error.to_string().contains("nested") => Err(too_deep()),
                 Err(_) => Ok(None),
             };
         }
@@ -197,6 +207,12 @@ impl Pattern {
         };
         self.matches(line).map(fit).max().unwrap_or_default()
     }
+}
+
+fn too_deep() -> Error {
+    Error::InvalidPattern(
+        "the regex is nested over 250 deep; simplify it, or search for it as text".into(),
+    )
 }
 
 fn check_length(text: &str) -> Result<()> {

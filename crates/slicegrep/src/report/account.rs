@@ -72,7 +72,7 @@ impl Account {
         self.absences.push(format!(
             "Pattern {} not found in {}",
             Account::quote(pattern),
-            self.scope
+            self.searched()
         ));
     }
 
@@ -80,8 +80,20 @@ impl Account {
         self.absences.push(format!(
             "No definition found for {} in {}",
             Account::quote(name),
-            self.scope
+            self.searched()
         ));
+    }
+
+    /// What an absence holds for. Text that could not be searched may well have the match.
+    pub fn searched(&self) -> String {
+        match self.skipped.unreadable + self.skipped.over_limit {
+            0 => self.scope.clone(),
+            unknown => format!(
+                "{}, apart from {} that could not be searched",
+                self.scope,
+                count(unknown, "path")
+            ),
+        }
     }
 
     pub(super) fn outside_budget(&self, pattern: &str, place: &Place, capped: bool) -> String {

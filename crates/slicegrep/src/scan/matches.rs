@@ -10,6 +10,9 @@ use crate::outline::defined_name;
 use crate::query::{Fit, Hit, Matcher};
 use crate::text::{count_line_feeds, word_around};
 
+/// A file's further matching lines are only counted: it is a log or a dump.
+const MOST_EXAMINED: usize = 50_000;
+
 #[derive(Default)]
 pub(crate) struct Survey {
     /// The files that match, in path order.
@@ -102,7 +105,8 @@ impl FileMatches {
 
     fn add(&mut self, matcher: &Matcher, hit: &Hit, line: &str, first_line: usize) {
         self.lines += 1;
-        let defined = defined_name(line);
+        let is_examined = self.lines <= MOST_EXAMINED;
+        let defined = is_examined.then(|| defined_name(line)).flatten();
         for number in hit.patterns.iter().map(|&number| usize::from(number)) {
             let at = self.tallies.iter().position(|tally| tally.pattern == number).unwrap_or_else(
                 || {
@@ -121,7 +125,8 @@ impl FileMatches {
             {
                 tally.defines = tally.defines.max(pattern.fit(line, name));
             }
-            if pattern.name.is_some() && !(tally.may_define && tally.called) {
+            tally.may_define |= !is_examined;
+            if is_examined && pattern.name.is_some() && !(tally.may_define && tally.called) {
                 for range in
                     pattern.matches(line).filter(|range| word_around(line, range.clone()) == *range)
                 {

@@ -86,3 +86,28 @@ fn a_question_names_the_words_that_occur_nowhere() {
         "'custom' is in 'customer'"
     );
 }
+
+#[test]
+fn an_absence_excepts_what_was_over_a_limit() {
+    let project = Project::new("");
+    project.write("a.js", "var a=needle;".repeat(6000));
+    let report = project.search("(?<==)needle", 500);
+    assert_eq!(
+        report.negative_evidence[0],
+        "Pattern '(?<==)needle' not found in ., apart from 1 path that could not be searched"
+    );
+}
+
+#[test]
+fn a_regex_nested_too_deep_is_refused_and_not_taken_for_text() {
+    let project = Project::new("--- a.txt\na");
+    for depth in [250, 5000] {
+        let pattern = format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
+        assert!(
+            slicegrep::search(".", &pattern, &project.options(0))
+                .unwrap_err()
+                .to_string()
+                .contains("nested")
+        );
+    }
+}
