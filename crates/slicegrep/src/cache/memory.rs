@@ -23,6 +23,11 @@ impl<T> Memory<T> {
         Memory { generations: Mutex::new(generations), most_bytes }
     }
 
+    pub fn has(&self, key: u128) -> bool {
+        let generations = self.generations.lock().unwrap_or_else(PoisonError::into_inner);
+        generations.young.contains_key(&key) || generations.old.contains_key(&key)
+    }
+
     /// `make` returns the value and its size, and runs without the lock.
     pub fn get_or(&self, key: u128, make: impl FnOnce() -> (T, usize)) -> Arc<T> {
         let lock = || self.generations.lock().unwrap_or_else(PoisonError::into_inner);

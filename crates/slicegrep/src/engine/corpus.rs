@@ -68,6 +68,12 @@ impl<'a> Corpus<'a> {
         Rest { files: (0..self.tree.files.len()).collect(), binary: 0 }
     }
 
+    pub fn preload_history(&self) {
+        if let Some(worktree) = self.tree.repository().filter(|_| self.history_mode != Mode::Off) {
+            History::preload(worktree, self.store.as_ref(), &self.searcher.histories);
+        }
+    }
+
     pub fn history(&self) -> Option<History> {
         let worktree = self.tree.repository()?;
         History::load(worktree, self.history_mode, self.store.as_ref(), &self.searcher.histories)

@@ -10,7 +10,16 @@ use crate::report::Findings;
 use crate::scan::Survey;
 
 pub(super) fn route(corpus: &Corpus, query: &Query) -> Result<Findings> {
-    let Some((matcher, survey)) = best_reading(corpus, query)? else {
+    // Prose is nearly always a question, and compiling it as a regex leaves a core idle.
+    let (reading, ()) = rayon::join(
+        || best_reading(corpus, query),
+        || {
+            if query.is_prose {
+                corpus.preload_history()
+            }
+        },
+    );
+    let Some((matcher, survey)) = reading? else {
         return question::answer(corpus, query, Study::new(corpus, query)?);
     };
     if is_word_list(&matcher) {

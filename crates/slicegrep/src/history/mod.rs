@@ -62,23 +62,39 @@ impl History {
         }
         let git = Git::new(worktree);
         let head = git.head()?;
-        // Deepening a shallow clone changes the history of the same commit.
-        let key = xxh3_128(format!("{head} {}", git.shallow_commits()).as_bytes());
+        let key = key(&git, &head);
         let tables = memory.get_or(key, || {
-            let stored = store
-                .and_then(|store| store.get::<(u128, Tables)>("history"))
-                .filter(|(of, _)| *of == key);
-            let (_, tables) = stored.unwrap_or_else(|| {
+            let tables = stored(store, key).unwrap_or_else(|| {
                 let (commits, is_whole) = log::newest(&git, &head, store);
                 let entry = (key, Tables::new(&commits));
                 store.filter(|_| is_whole).inspect(|store| store.put("history", &entry));
-                entry
+                entry.1
             });
             let bytes = tables.bytes();
             (tables, bytes)
         });
         (!tables.focus.is_empty()).then_some(History { tables, mode, git, head })
     }
+
+    /// Moves the history into `memory` if the store has it, and so never reads a commit.
+    pub fn preload(worktree: &Path, store: Option<&Store>, memory: &Memory<Tables>) {
+        let git = Git::new(worktree);
+        if let Some(key) = git.head().map(|head| key(&git, &head)).filter(|&key| !memory.has(key))
+            && let Some(tables) = stored(store, key)
+        {
+            let bytes = tables.bytes();
+            memory.get_or(key, || (tables, bytes));
+        }
+    }
+}
+
+/// Deepening a shallow clone changes the history of the same commit.
+fn key(git: &Git, head: &str) -> u128 {
+    xxh3_128(format!("{head} {}", git.shallow_commits()).as_bytes())
+}
+
+fn stored(store: Option<&Store>, key: u128) -> Option<Tables> {
+    store?.get::<(u128, Tables)>("history").filter(|(of, _)| *of == key).map(|(_, tables)| tables)
 }
 
 /// What a line is known by across commits, whatever its number and indentation.

@@ -102,7 +102,8 @@ fn unicode_words<'a>(run: &'a str, each: &mut dyn FnMut(usize, &'a str)) {
 /// Calls `each` with the subwords of `word`, then with the whole if it has several.
 #[inline]
 pub(crate) fn for_each_part<'a>(word: &'a str, mut each: impl FnMut(&'a str, Part)) {
-    let word = word.trim_matches('_');
+    let is_bare = !matches!(word.as_bytes(), [b'_', ..] | [.., b'_']);
+    let word = if is_bare { word } else { word.trim_matches('_') };
     let Some(first) = word.chars().next() else { return };
     if word.bytes().skip(1).all(|b| b.is_ascii_lowercase()) && first.is_ascii_alphabetic() {
         if word.len() > 1 {
