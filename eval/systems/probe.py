@@ -15,7 +15,7 @@ from .pack import Excerpt, pack
 from .search import Answer, Request
 from .words import keywords
 
-SECONDS = 120
+SECONDS = 5
 MOST_KEYWORDS = 32
 # Asked for the budget itself, Probe fills about four fifths of what the other baselines may print.
 SURPLUS = 1.25
