@@ -24,7 +24,7 @@ def main() -> None:
     texts += ["", "Größe, café, 解析配置 🙂", "word " * 2000]
     command = ["cargo", "run", "--quiet", "--release", "--features", "slicegrep/training", "--example", "emit_vectors"]
     output = subprocess.check_output([*command, "--", str(model)], input=json.dumps(texts).encode(), cwd=PROJECT)
-    theirs = StaticModel.from_pretrained(str(model)).encode(texts, use_multiprocessing=False)
+    theirs = StaticModel.from_pretrained(str(model)).encode(texts)
     gaps = np.abs(np.array(json.loads(output)) - theirs).max(axis=1)
     print(f"{len(texts)} texts, {(gaps > TOLERANCE).sum()} differ; largest difference in a component: {gaps.max():.1e}")
     sys.exit(1 if gaps.max() > TOLERANCE else 0)

@@ -32,7 +32,7 @@ def comparable_files(tree: Path, ripgrep: str) -> dict[str, list[str]]:
         content = (tree / name).read_bytes()
         text = content.decode(errors="replace")
         if b"\0" not in content[:8000] and text.encode() == content:
-            files[name] = text.splitlines()
+            files[name] = text.replace("\0", "\n").splitlines()
     return files
 
 

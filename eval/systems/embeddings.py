@@ -30,8 +30,8 @@ def load(model: str) -> Encoder:
         model2vec = importlib.import_module("model2vec")
     except ImportError:
         raise SystemExit("the embedding baselines need `pip install model2vec`") from None
-    encode = model2vec.StaticModel.from_pretrained(model, normalize=True).encode
-    return partial(encode, use_multiprocessing=False)
+    encode: Encoder = model2vec.StaticModel.from_pretrained(model, normalize=True).encode
+    return encode
 
 
 def alone(encode: Encoder, request: Request) -> Answer:

@@ -39,7 +39,9 @@ pub(super) fn answer(
             .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
     };
     let (mut offers, mut members) = (Vec::new(), Vec::new());
-    for (number, name) in named().filter(|(_, name)| name.owner.is_some()).take(MOST_NAMES_SOUGHT) {
+    let qualified =
+        named().filter(|(_, name)| name.owner.is_some() && !corpus.options.fixed_strings);
+    for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
         let (related, lines) =
             names::resolve_qualified(corpus, matcher, number, name, &mut documents)?;
         offers.extend(related);

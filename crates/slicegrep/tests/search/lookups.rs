@@ -196,3 +196,10 @@ fn a_qualified_name_shows_calls_in_its_own_file_and_says_how_to_see_all() {
             && report.notes[0].starts_with("'dispatch' alone is on 3 lines")
     );
 }
+
+#[test]
+fn fixed_text_is_not_read_as_a_qualified_name() {
+    let report = Project::new(SHOP).search_with(".", "Cart.checkout(", |o| o.fixed_strings = true);
+    assert!(!report.matched && report.chunks.is_empty());
+    assert_eq!(report.negative_evidence, ["Pattern 'Cart.checkout(' not found in ."]);
+}
