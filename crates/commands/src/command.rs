@@ -8,7 +8,7 @@ use clap::ColorChoice;
 
 use crate::arguments::Arguments;
 use crate::modes::{self, Mode};
-use crate::{cache, fetch_model, hook, mcp};
+use crate::{cache, fetch_model, heap, hook, mcp};
 
 const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
@@ -47,7 +47,7 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
 }
 
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
-    grow_heap_in_large_steps();
+    heap::grow_in_large_steps();
     let (path, pattern, options) = arguments.request();
     let pattern = if pattern == "-" { read_input()? } else { pattern };
     let report = slicegrep::search(path, &pattern, &options)?;
@@ -67,16 +67,6 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     };
     print(output.as_bytes())?;
     Ok(if report.matched { SUCCESS } else { NO_MATCH })
-}
-
-/// glibc grows and trims a thread's heap by a few pages, a system call each time, which a
-/// process this short-lived notices.
-fn grow_heap_in_large_steps() {
-    // SAFETY: it only sets a number that the allocator reads.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::mallopt(libc::M_TOP_PAD, 4 << 20);
-    }
 }
 
 pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {

@@ -5,6 +5,7 @@ mod arguments;
 mod cache;
 mod command;
 mod fetch_model;
+mod heap;
 mod hook;
 mod mcp;
 mod modes;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -17,19 +17,22 @@ use super::bases::{self, Bases};
 use super::call::{Call, Reply};
 use super::parameters::Arguments;
 use super::tools::{TOOLS, Tool};
+use crate::heap;
 
 /// An error may quote an argument of any length.
 const LONGEST_ERROR: usize = 2000;
+const CALLS_BETWEEN_TRIMS: usize = 64;
 
 pub(super) struct Server {
     searcher: Arc<Searcher>,
     roots: Vec<PathBuf>,
     bases: Bases,
+    calls: AtomicUsize,
 }
 
 impl Server {
     pub fn new(roots: Vec<PathBuf>) -> Server {
-        Server { searcher: Arc::default(), roots, bases: Bases::default() }
+        Server { searcher: Arc::default(), roots, bases: Bases::default(), calls: 0.into() }
     }
 
     /// `None` if the client must first give its roots.
@@ -57,7 +60,11 @@ impl Server {
         options.allowed_roots.clone_from(&self.roots);
         options.cancel = Some(Arc::clone(&cancel.0));
         let call = Call { searcher: Arc::clone(&self.searcher), arguments, options, bases };
-        Some(on_blocking_thread(move || (tool.run)(&call)).await)
+        let reply = on_blocking_thread(move || (tool.run)(&call)).await;
+        if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_TRIMS) {
+            tokio::task::spawn_blocking(heap::return_free_pages);
+        }
+        Some(reply)
     }
 }
 
