@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use model2vec_rs::model::StaticModel;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -19,22 +20,35 @@ pub(crate) struct Model {
     pub(super) width: usize,
 }
 
+/// The bytes of a file that another thread may still be reading; none if it fails to.
+struct Awaited<'a, F>(&'a LazyLock<Result<Vec<u8>, String>, F>);
+
+impl<F: FnOnce() -> Result<Vec<u8>, String>> AsRef<[u8]> for Awaited<'_, F> {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_deref().unwrap_or_default()
+    }
+}
+
 impl Model {
     /// The error is the cause, in words.
     pub fn load(folder: &Path) -> Result<Model, String> {
         let read =
             |file: &str| fs::read(folder.join(file)).map_err(|error| format!("{file}: {error}"));
-        let [config, tokenizer, weights] = MODEL_FILES.map(read);
-        let (config, tokenizer, weights) = (config?, tokenizer?, weights?);
-        let key = || {
-            [&config, &tokenizer, &weights]
-                .iter()
-                .fold(0, |key, bytes| xxh3_64_with_seed(bytes, key))
+        let [config, tokenizer, weights] = MODEL_FILES;
+        let (config, tokenizer) = (read(config)?, read(tokenizer)?);
+        // The encoder builds its tokenizer before it asks for the weights, and each takes as long.
+        let weights = LazyLock::new(|| read(weights));
+        let check = || {
+            let weights = weights.as_ref().map_err(String::clone)?;
+            let hash = |key, bytes: &Vec<u8>| xxh3_64_with_seed(bytes, key);
+            let key = [&config, &tokenizer, weights].into_iter().fold(0, hash);
+            Ok::<_, String>((key, shape::covers_vocabulary(&tokenizer, weights)))
         };
-        let (encoder, (key, is_covered)) = rayon::join(
-            || StaticModel::from_bytes(&tokenizer, &weights, &config, None),
-            || (key(), shape::covers_vocabulary(&tokenizer, &weights)),
+        let (encoder, checked) = rayon::join(
+            || StaticModel::from_bytes(&tokenizer, Awaited(&weights), &config, None),
+            check,
         );
+        let (key, is_covered) = checked?;
         let encoder = encoder.map_err(|error| format!("{error:#}"))?;
         match encoder.encode_single("").len() {
             _ if !is_covered => Err("its tokenizer has tokens for which it has no vector".into()),

@@ -1,5 +1,9 @@
 //! Checks that a model has a vector for every token. model2vec-rs finds out by panicking.
 
+use std::fmt;
+
+use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 /// False too if either file cannot be read.
@@ -9,17 +13,56 @@ pub(super) fn covers_vocabulary(tokenizer: &[u8], weights: &[u8]) -> bool {
 
 /// One more than the highest token.
 fn tokens(tokenizer: &[u8]) -> Option<u64> {
-    let tokenizer: Value = serde_json::from_slice(tokenizer).ok()?;
-    let in_vocabulary = match &tokenizer["model"]["vocab"] {
-        Value::Array(pieces) => pieces.len() as u64,
-        tokens => tokens.as_object()?.values().filter_map(Value::as_u64).max()?.saturating_add(1),
-    };
-    let added = tokenizer["added_tokens"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|token| token["id"].as_u64());
-    Some(added.map(|id| id.saturating_add(1)).fold(in_vocabulary, u64::max))
+    let tokenizer: Tokenizer = serde_json::from_slice(tokenizer).ok()?;
+    let added = tokenizer.added_tokens.iter().map(|token| token.id.saturating_add(1));
+    Some(added.fold(tokenizer.model.vocab, u64::max))
+}
+
+#[derive(Deserialize)]
+struct Tokenizer {
+    model: Vocabulary,
+    #[serde(default)]
+    added_tokens: Vec<Added>,
+}
+
+#[derive(Deserialize)]
+struct Vocabulary {
+    #[serde(deserialize_with = "count")]
+    vocab: u64,
+}
+
+#[derive(Deserialize)]
+struct Added {
+    id: u64,
+}
+
+/// Counts a list of pieces, or a map from pieces to numbers. Keeping them would double a load's work.
+fn count<'de, D: Deserializer<'de>>(pieces: D) -> Result<u64, D::Error> {
+    struct Counter;
+    impl<'de> Visitor<'de> for Counter {
+        type Value = u64;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("a vocabulary")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut pieces: A) -> Result<u64, A::Error> {
+            let mut count = 0;
+            while pieces.next_element::<IgnoredAny>()?.is_some() {
+                count += 1;
+            }
+            Ok(count)
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut pieces: A) -> Result<u64, A::Error> {
+            let mut count = 0;
+            while let Some((IgnoredAny, number)) = pieces.next_entry::<_, u64>()? {
+                count = number.saturating_add(1).max(count);
+            }
+            Ok(count)
+        }
+    }
+    pieces.deserialize_any(Counter)
 }
 
 /// How many tokens have a vector: a row each, or a place in a mapping to rows that exist.
@@ -38,4 +81,17 @@ fn vectors(weights: &[u8]) -> Option<u64> {
     places
         .all(|place| place.iter().rfold(0, |row, &byte| row << 8 | u64::from(byte)) < rows)
         .then_some(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_forms_of_vocabulary_are_counted_with_their_added_tokens() {
+        assert_eq!(tokens(br#"{"model": {"vocab": {"a": 7, "b": 0}}}"#), Some(8));
+        assert_eq!(tokens(br#"{"model": {"vocab": [["a", 0.5], ["b", 1]]}}"#), Some(2));
+        assert_eq!(tokens(br#"{"added_tokens": [{"id": 4}], "model": {"vocab": []}}"#), Some(5));
+        assert_eq!(tokens(br#"{"model": {}}"#), None);
+    }
 }
