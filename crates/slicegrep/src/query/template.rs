@@ -1,8 +1,9 @@
 //! Recognises the format string behind a message whose values are filled in.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use memchr::memmem::Finder;
 use smallvec::smallvec;
 
 use super::{Hit, Marker};
@@ -19,7 +20,7 @@ const SIGNS: [char; 4] = [':', '<', '>', '='];
 pub(crate) struct Message {
     text: String,
     /// Each pair of neighbouring words: a format string holds at least one.
-    pairs: AhoCorasick,
+    pairs: Vec<Finder<'static>>,
 }
 
 impl Message {
@@ -39,10 +40,8 @@ impl Message {
         let is_terse = text.contains(|c: char| c.is_ascii_digit()) && text.contains(SIGNS);
         let lone =
             text.split(|c: char| !c.is_alphabetic()).filter(|word| is_terse && word.len() > 5);
-        let pairs = AhoCorasick::builder()
-            .ascii_case_insensitive(true)
-            .build(pairs.chain(lone.map(str::to_owned)))
-            .ok()?;
+        let pairs: BTreeSet<String> = pairs.chain(lone.map(str::to_owned)).collect();
+        let pairs = pairs.iter().map(|pair| Finder::new(pair).into_owned()).collect();
         Some(Message { text, pairs })
     }
 
@@ -95,8 +94,16 @@ impl Message {
 impl Marker for Message {
     fn hits(&self, text: &str) -> Vec<Hit> {
         let (mut hits, mut at, mut counted, mut line) = (Vec::new(), 0, 0, 0);
-        while let Some(found) = text.get(at..).and_then(|rest| self.pairs.find(rest)) {
-            let start = text[..at + found.start()].rfind('\n').map_or(0, |feed| feed + 1);
+        // A vectorised pass for each pair beats one pass of an automaton that ignores case.
+        let lower = text.as_bytes().to_ascii_lowercase();
+        let mut places: Vec<usize> =
+            self.pairs.iter().flat_map(|it| it.find_iter(&lower)).collect();
+        places.sort_unstable();
+        for found in places {
+            if found < at {
+                continue;
+            }
+            let start = text[..found].rfind('\n').map_or(0, |feed| feed + 1);
             let end = text[start..].find('\n').map_or(text.len(), |feed| start + feed);
             at = end + 1;
             if end - start <= LONGEST_LINE

@@ -57,6 +57,18 @@ pub(crate) fn word_around(line: &str, range: Range<usize>) -> Range<usize> {
         ..range.end + length(&mut line[range.end..].chars())
 }
 
+/// The bytes around `at` that may be in words: no word reaches across its edges. Empty if the byte
+/// at `at` is not one of them.
+#[inline]
+pub(super) fn run_around(text: &str, at: usize) -> Range<usize> {
+    let (before, after) = text.as_bytes().split_at(at);
+    let is_in_word = |byte: &&u8| WORD_BYTE[usize::from(**byte)];
+    match after.iter().take_while(is_in_word).count() {
+        0 => at..at,
+        length => at - before.iter().rev().take_while(is_in_word).count()..at + length,
+    }
+}
+
 /// Calls `each` with every word of `text` and its offset.
 #[inline]
 pub(crate) fn for_each_word<'a>(text: &'a str, mut each: impl FnMut(usize, &'a str)) {

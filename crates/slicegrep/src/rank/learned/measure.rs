@@ -32,6 +32,7 @@ pub(crate) struct Evidence<'a> {
     pub nearness: &'a [Vec<f32>],
 }
 
+#[derive(Default)]
 pub(crate) struct Row {
     pub document: usize,
     pub unit: Unit,
@@ -64,14 +65,22 @@ pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
     let cuts: Vec<_> = documents.par_iter().enumerate().map(cut).collect();
     let mut holders = vec![0; question.terms.len()];
     cuts.iter().flat_map(|(_, terms)| terms).for_each(|&term| holders[term] += 1);
-    let among_units =
-        Weights::new(question, &holders, cuts.iter().map(|(units, _)| units.len()).sum());
+    let count = cuts.iter().map(|(units, _)| units.len()).sum();
+    let among_units = Weights::new(question, &holders, count);
     let lexical = Lexical::new(question, &files.weights, &among_units);
 
-    let rows_of =
-        |(index, (units, _)): (usize, &(Vec<_>, _))| rows(evidence, &lexical, index, units);
-    let mut rows: Vec<Row> =
-        cuts.par_iter().enumerate().with_max_len(1).flat_map_iter(rows_of).collect();
+    // Rows are large, so they are filled where they stay.
+    let mut rows: Vec<Row> = (0..count).into_par_iter().map(|_| Row::default()).collect();
+    let mut rest = &mut rows[..];
+    let shares: Vec<_> = cuts
+        .iter()
+        .filter_map(|(units, _)| Some((units, rest.split_off_mut(..units.len())?)))
+        .collect();
+    shares
+        .into_par_iter()
+        .enumerate()
+        .with_max_len(1)
+        .for_each(|(index, (units, rows))| fill(rows, evidence, &lexical, index, units));
     let seeds = compare(&mut rows, evidence);
     if !evidence.nearness.is_empty() {
         meaning::describe(&mut rows);
@@ -83,7 +92,13 @@ pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
     rows
 }
 
-fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[(Unit, f32)]) -> Vec<Row> {
+fn fill(
+    rows: &mut [Row],
+    evidence: &Evidence,
+    lexical: &Lexical,
+    index: usize,
+    units: &[(Unit, f32)],
+) {
     let (document, question) = (&evidence.documents[index], evidence.question);
     let definitions = &document.outline.definitions;
     let mut finder = question.set.finder();
@@ -142,7 +157,7 @@ fn rows(evidence: &Evidence, lexical: &Lexical, index: usize, units: &[(Unit, f3
             touches,
         }
     };
-    units.iter().map(row).collect()
+    rows.iter_mut().zip(units.iter().map(row)).for_each(|(place, row)| *place = row);
 }
 
 fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signals {

@@ -9,7 +9,7 @@ const LONGEST: usize = 17;
 /// A definition shorter than this joins its neighbours, unless it is a function or a type.
 const SHORTEST_ALONE: usize = 5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Default, Debug)]
 pub(crate) struct Unit {
     pub span: Span,
     /// The innermost definition that it is a part of.
