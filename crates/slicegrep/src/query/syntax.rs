@@ -51,12 +51,17 @@ pub(super) fn has_operators(text: &str) -> bool {
 
 /// Whether several words are a regex with spaces in it rather than a sentence.
 pub(super) fn is_deliberate_regex(text: &str) -> bool {
-    const SIGNS: &[&str] =
-        &["\\w", "\\s", "\\d", "\\b", "\\S", "\\(", "\\.", "\\[", ".*", ".+", "(?", "]+", "]*"];
-    text.split_whitespace().count() < 8
-        && (text.starts_with('^')
-            || text.ends_with('$')
-            || SIGNS.iter().any(|sign| text.contains(sign)))
+    const OPENINGS: &[&str] = &["^", "(?", "\\b", "\\s", "\\w"];
+    const SIGNS: &[&str] = &[
+        "\\w", "\\s", "\\d", "\\b", "\\S", "\\(", "\\)", "\\.", "\\[", "\\]", ".*", ".+", "(?",
+        "]+", "]*",
+    ];
+    let words = text.split_whitespace().count();
+    let signs = SIGNS.iter().map(|sign| text.matches(sign).count()).sum::<usize>()
+        + usize::from(text.ends_with('$'));
+    // A longer text may be a sentence that quotes a regex, so there one sign is not enough.
+    let needed = if words < 8 { 1 } else { words.div_ceil(4) };
+    signs >= needed || OPENINGS.iter().any(|opening| text.starts_with(opening))
 }
 
 /// Lets each accented letter match both its composed and its decomposed form.

@@ -25,6 +25,22 @@ fn code_that_is_typed_as_it_stands_finds_itself() {
 }
 
 #[test]
+fn a_long_regex_that_is_absent_is_not_found_rather_than_asked() {
+    let project = Project::new("--- a.py\ndef charge(card, cents, currency):\n    return card");
+    for regex in [
+        r"def charge\(card, cents, currency, note, retries, delay, limit\)",
+        r"^def charge with card cents currency note retries delay",
+        r"(?:refund the card|charge the card twice|cents in another currency)",
+        r"charge .* card .* cents .* currency .* note",
+    ] {
+        let report = project.search(regex, 0);
+        assert!(!report.matched && report.render().contains("not found"), "{regex}");
+    }
+    let sentence = r"charge should accept a card number that matches \d as well as \w in cents";
+    assert!(project.search(sentence, 0).matched);
+}
+
+#[test]
 fn look_around_and_back_references_work() {
     assert_eq!(matching_lines("cost: 10\nsize: 10\n", r"(?<=COST: )\d+", |_| ()), "cost: 10\n");
     assert_eq!(matching_lines("to be\nthe the\n", r"\b(\w+) \1\b", |_| ()), "the the\n");
