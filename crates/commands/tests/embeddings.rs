@@ -87,6 +87,17 @@ fn a_question_finds_a_function_with_which_it_shares_no_word() {
 }
 
 #[test]
+fn it_is_found_in_a_tree_that_has_no_source_files() {
+    for folder in ["examples", "tests", "third_party"] {
+        let shell = Shell::empty().with("SLICEGREP_MODEL", "../model");
+        install(&shell, MEANINGS);
+        let file = format!("{folder}/store.py");
+        shell.write(&format!("project/{file}"), "def wipe(client):\n    client.profile.remove()\n");
+        assert_eq!(shell.json(&[".", QUESTION])["chunks"][0]["file"], file);
+    }
+}
+
+#[test]
 fn it_is_found_among_files_that_do_share_words() {
     let shell = with_model();
     for n in 0..40 {

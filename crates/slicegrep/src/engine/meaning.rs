@@ -72,7 +72,10 @@ impl Meaning {
             class => class == Class::Source,
         };
         let choose = |files: Vec<FileId>| {
-            corpus.within(files.into_iter().filter(is_wanted).take(PROPOSED_FILES), PROPOSED_BYTES)
+            // Whoever searches nothing but examples, tests or vendored code is after those.
+            let takes_any = !files.iter().any(is_wanted);
+            let files = files.into_iter().filter(|file| takes_any || is_wanted(file));
+            corpus.within(files.take(PROPOSED_FILES), PROPOSED_BYTES)
         };
         let proposed = nearest_files(
             &self.model,

@@ -9,6 +9,7 @@ use super::signals::Signals;
 use super::units::{Unit, units};
 use super::{graph, meaning, place};
 use crate::document::Document;
+use crate::files::Class;
 use crate::query::Question;
 use crate::span::Span;
 
@@ -46,6 +47,10 @@ pub(crate) struct Row {
 /// In the order of documents and lines.
 pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
     let Evidence { documents, question, files, .. } = *evidence;
+    // In prose, data and vendored code, only what matches can matter, unless a model has no other
+    // code to choose from.
+    let is_own = |document: &Document| class_factor(document.class, false) >= 0.5;
+    let takes_vendored = !evidence.nearness.is_empty() && !documents.iter().any(is_own);
     let cut = |(index, document): (usize, &Document)| {
         let cosines = evidence
             .nearness
@@ -55,9 +60,8 @@ pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
             .copied()
             .chain(std::iter::repeat(0.0));
         let mut units: Vec<(Unit, f32)> = units(document).into_iter().zip(cosines).collect();
-        // In prose and data, only what matches can matter.
-        let is_code = class_factor(document.class, false) >= 0.5;
-        units.retain(|(unit, _)| is_code || !document.hits_in(unit.span).is_empty());
+        let takes_all = is_own(document) || (takes_vendored && document.class == Class::Vendor);
+        units.retain(|(unit, _)| takes_all || !document.hits_in(unit.span).is_empty());
         let terms: Vec<usize> =
             units.iter().flat_map(|&(unit, _)| terms_of(document, unit)).collect();
         (units, terms)
