@@ -68,7 +68,7 @@ pub(crate) struct Arguments {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
-    /// Print JSON instead of the text report
+    /// Fingerprint JSON instead of the text report
     #[arg(long)]
     pub json: bool,
 

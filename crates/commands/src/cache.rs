@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use slicegrep::Options;
-use slicegrep::internal::{Step, prepare, resolved, survey_cache};
+use slicegrep::internal::{Progress, cache_usage, prepare, resolved};
 
 use crate::progress;
 
@@ -13,8 +13,8 @@ type Outcome = Result<String, Box<dyn Error>>;
 pub(crate) fn index(folder: &Path) -> Outcome {
     let bar = progress::bar("indexing");
     let show = |step| match step {
-        Step::Planned(bytes) => bar.inc_length(bytes),
-        Step::Done(bytes) => bar.inc(bytes),
+        Progress::Planned(bytes) => bar.inc_length(bytes),
+        Progress::Done(bytes) => bar.inc(bytes),
     };
     let prepared = prepare(folder, &Options::default(), &show)?;
     crate::command::warn(&prepared.warning);
@@ -27,7 +27,7 @@ pub(crate) fn index(folder: &Path) -> Outcome {
 }
 
 pub(crate) fn info() -> Outcome {
-    let cache = survey_cache()?;
+    let cache = cache_usage()?;
     let total = cache.projects.iter().map(|it| it.bytes).sum();
     let mut text =
         format!("{}: {} of {}\n", cache.home.display(), megabytes(total), megabytes(cache.cap));
@@ -48,7 +48,7 @@ pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
     let overlaps = |project: &Path| {
         folder.as_ref().is_none_or(|it| it.starts_with(project) || project.starts_with(it))
     };
-    let (cache, mut freed) = (survey_cache()?, 0);
+    let (cache, mut freed) = (cache_usage()?, 0);
     for cached in cache.projects.iter().filter(|it| overlaps(&it.project)) {
         cached.clear().map_err(|error| {
             format!("cannot clear {}: {error}; check its permissions", cache.home.display())

@@ -56,10 +56,10 @@ struct Switches {
     /// Download an embedding model from Hugging Face, for questions to use
     #[arg(long, value_name = "NAME", exclusive = true, num_args = 0..=1, default_missing_value = DEFAULT_MODEL)]
     fetch_model: Option<String>,
-    /// Print a completion script for a shell
+    /// Fingerprint a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     completions: Option<Shell>,
-    /// Print the manual page, as roff
+    /// Fingerprint the manual page, as roff
     #[arg(long, exclusive = true)]
     man: bool,
 }

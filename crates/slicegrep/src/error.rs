@@ -1,4 +1,4 @@
-//! Why a search could not be answered. Each message names the cause and its mend.
+//! Why a search could not be answered. Each message names the cause and what to do.
 
 use std::io;
 use std::path::PathBuf;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::outline::Outline;
-use crate::query::{Marker, Message, Query, Question};
+use crate::query::{LineMatcher, Message, Query, Question};
 use crate::{Boundary, Cache, Objective, Options, Report, View, search};
 
 /// One for each grammar, and then for the other kinds of outline.
@@ -47,9 +47,14 @@ fn query(input: &[u8]) {
     let [fixed_strings, whole_word, case_sensitive] = [1, 2, 4].map(|bit| flags & bit != 0);
     let options = Options { fixed_strings, whole_word, case_sensitive, ..Options::default() };
     let Ok(query) = Query::parse(&text, &options) else { return };
-    let check = |marker: &dyn Marker| {
+    let check = |line_matcher: &dyn LineMatcher| {
         let lines: Vec<&str> = text.split('\n').collect();
-        assert!(marker.hits(&text).into_iter().all(|hit| lines[hit.line].get(hit.range).is_some()));
+        assert!(
+            line_matcher
+                .hits(&text)
+                .into_iter()
+                .all(|hit| lines[hit.line].get(hit.range).is_some())
+        );
     };
     check(&Question::parse(query.text));
     Message::new(query.text).inspect(|message| check(message));
@@ -74,7 +79,7 @@ fn outline(input: &[u8]) {
     let text = [head, &tail.repeat(1 + usize::from(repeats.saturating_sub(200)) * 12)].concat();
     let (path, text) = (format!("a.{}", pick(SUFFIXES, *suffix)), String::from_utf8_lossy(&text));
     Outline::parse(&path, &text).assert_invariants(&path, &text);
-    Outline::rough(&path, &text).assert_invariants(&path, &text);
+    Outline::heuristic(&path, &text).assert_invariants(&path, &text);
 }
 
 fn pick<T: Copy>(choices: &[T], byte: u8) -> T {

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-pub use crate::cache::{Cached, Step, resolved};
+pub use crate::cache::{Cached, Progress, resolved};
 pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
 pub use crate::engine::{Prepared, prepare};
-use crate::files::{Tree, locate};
+use crate::files::{FileTree, locate};
 use crate::{Cache, Error, Options, Report, cache};
 
 /// The default cache.
-pub struct CacheSurvey {
+pub struct CacheUsage {
     /// Its folder.
     pub home: PathBuf,
     /// The bytes that it may take.
@@ -19,10 +19,10 @@ pub struct CacheSurvey {
 }
 
 /// Measures the default cache.
-pub fn survey_cache() -> Result<CacheSurvey, Error> {
+pub fn cache_usage() -> Result<CacheUsage, Error> {
     let missing = || Error::System("there is no cache folder; set SLICEGREP_CACHE_DIR".into());
     let home = cache::home(&Cache::Default).ok_or_else(missing)?;
-    Ok(CacheSurvey { cap: cache::cap()?, projects: cache::projects(&home), home })
+    Ok(CacheUsage { cap: cache::cap()?, projects: cache::projects(&home), home })
 }
 
 /// Why the model in `folder` cannot be used, if it cannot.
@@ -32,7 +32,8 @@ pub fn check_model(folder: &Path) -> Result<(), String> {
 
 /// Whether `path` names lines or a definition in a file.
 pub fn is_location(path: &Path) -> bool {
-    !path.exists() && locate(path, "", &Options::default()).is_ok_and(|(_, spot)| spot.is_some())
+    !path.exists()
+        && locate(path, "", &Options::default()).is_ok_and(|(_, location)| location.is_some())
 }
 
 /// For a list of files: their lines, and what else there is to say.
@@ -49,7 +50,7 @@ pub fn is_code(path: &Path) -> bool {
 /// before and now is, so that a cache that keeps nothing never says "first time" twice.
 pub fn note_first_time(file: &Path, event: &str) -> bool {
     let options = Options::default();
-    let tree = locate(file, "", &options).and_then(|(root, _)| Tree::walk(root, &options));
+    let tree = locate(file, "", &options).and_then(|(root, _)| FileTree::walk(root, &options));
     let Ok(Some(store)) = tree.and_then(|tree| cache::open(&tree, &options)) else { return false };
     let name = format!("event-{:032x}", xxhash_rust::xxh3::xxh3_128(event.as_bytes()));
     let is_noted = || store.get::<bool>(&name).is_some();

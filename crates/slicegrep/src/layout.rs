@@ -6,7 +6,7 @@ use std::ops::{Add, AddAssign, Range, Sub};
 
 use crate::document::Document;
 use crate::outline::{Definition, Kind};
-use crate::rank::{Focus, Offer, Role};
+use crate::rank::{Candidate, Extent, Role};
 use crate::span::Span;
 use crate::text::{self, printable, shorten};
 use crate::tokens::{SCALE, line_cost};
@@ -166,21 +166,21 @@ impl<'a> Header<'a> {
     pub fn new(
         document: &'a Document,
         span: Span,
-        offer: &Offer,
+        candidate: &Candidate,
         is_shown: impl Fn(usize) -> bool,
     ) -> Header<'a> {
-        let anchor = if span.contains(offer.line) { offer.line } else { span.start };
-        let (definition, label) = match offer.focus {
-            Focus::Definition(index) if anchor == offer.line => {
+        let anchor = if span.contains(candidate.line) { candidate.line } else { span.start };
+        let (definition, label) = match candidate.extent {
+            Extent::Definition(index) if anchor == candidate.line => {
                 let definition = &document.outline.definitions[index];
-                let (label, end) = (label(offer), definition.span.end);
+                let (label, end) = (label(candidate), definition.span.end);
                 // A run can start with the lines of another match.
-                let label = if span.start < definition.span.start && offer.role != Role::Suggestion
-                {
-                    format!("{label} at {}", document.number(definition.line))
-                } else {
-                    label
-                };
+                let label =
+                    if span.start < definition.span.start && candidate.role != Role::Suggestion {
+                        format!("{label} at {}", document.number(definition.line))
+                    } else {
+                        label
+                    };
                 let label = if span.end < end {
                     format!("{label}, ends at {}", document.offset + end)
                 } else {
@@ -188,15 +188,15 @@ impl<'a> Header<'a> {
                 };
                 (Some(definition), label)
             }
-            Focus::Lines(whole) if anchor == offer.line => {
-                let label = if span == whole || offer.role == Role::Lines {
-                    label(offer)
+            Extent::Lines(whole) if anchor == candidate.line => {
+                let label = if span == whole || candidate.role == Role::Lines {
+                    label(candidate)
                 } else {
                     "part".to_owned()
                 };
                 (document.outline.around(anchor).find(|it| span.within(it.span) == span), label)
             }
-            _ if anchor == offer.line => (main_owner(document, span, anchor), label(offer)),
+            _ if anchor == candidate.line => (main_owner(document, span, anchor), label(candidate)),
             _ => (document.owner(anchor), "part".to_owned()),
         };
         // An earlier slice of the same definition has shown the signature, as a line or in its header.
@@ -214,7 +214,7 @@ impl<'a> Header<'a> {
         );
         // A part that is just a signature names itself.
         if let Some(definition) =
-            definition.filter(|it| anchor == offer.line || span.within(it.signature) != span)
+            definition.filter(|it| anchor == candidate.line || span.within(it.signature) != span)
         {
             text += &format!(" {}", printable(&symbol(definition)));
         }
@@ -244,8 +244,8 @@ pub(crate) fn symbol(definition: &Definition) -> Cow<'_, str> {
     )
 }
 
-fn label(offer: &Offer) -> String {
-    let label = match offer.role {
+fn label(candidate: &Candidate) -> String {
+    let label = match candidate.role {
         Role::Definition => "definition",
         Role::Declaration => "declaration",
         Role::Caller => "caller",
@@ -253,11 +253,11 @@ fn label(offer: &Offer) -> String {
         Role::Test => "test",
         Role::Frame => "frame",
         Role::Lines => "lines",
-        Role::Match if offer.exact => "match",
+        Role::Match if candidate.exact => "match",
         Role::Match | Role::Related => return "related".to_owned(),
         Role::Suggestion => return "did you mean".to_owned(),
     };
-    if offer.exact { label.to_owned() } else { format!("related {label}") }
+    if candidate.exact { label.to_owned() } else { format!("related {label}") }
 }
 
 /// A definition's signature on one line.

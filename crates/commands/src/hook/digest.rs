@@ -24,9 +24,9 @@ pub(super) fn of(
     options.budget =
         budget.saturating_sub(slices.as_ref().map_or(0, |report| report.total_tokens)).max(1);
     options.view = View::Outline;
-    let steering = task.filter(|_| slices.is_some()).unwrap_or_default();
+    let relevance = task.filter(|_| slices.is_some()).unwrap_or_default();
     let outline = searcher
-        .search(file, steering, &options)
+        .search(file, relevance, &options)
         .ok()
         .filter(|it| it.outline.len() >= FEWEST_DEFINITIONS)?;
 

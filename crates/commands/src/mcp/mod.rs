@@ -1,8 +1,8 @@
 //! The MCP server. Nothing outside this module starts or needs an async runtime.
 
-mod bases;
 mod batch;
 mod call;
+mod client_roots;
 mod focused_read;
 mod outline;
 mod parameters;
@@ -41,7 +41,7 @@ pub(crate) fn serve(roots: Vec<PathBuf>) -> Result<(), Box<dyn Error>> {
     served
 }
 
-/// Resolved once, so that replacing a link later cannot move the fence.
+/// Resolved once, so that replacing a link later cannot move the allowed_roots.
 fn real_folder(root: PathBuf) -> Result<PathBuf, String> {
     let cause = match root.canonicalize() {
         Ok(real) if real.is_dir() => return Ok(real),

@@ -13,8 +13,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
 use slicegrep::{Options, Searcher};
 
-use super::bases::{self, Bases};
 use super::call::{Call, Reply};
+use super::client_roots::{self, ClientRoots};
 use super::parameters::Arguments;
 use super::tools::{TOOLS, Tool};
 use crate::heap;
@@ -26,13 +26,13 @@ const CALLS_BETWEEN_TRIMS: usize = 64;
 pub(super) struct Server {
     searcher: Arc<Searcher>,
     roots: Vec<PathBuf>,
-    bases: Bases,
+    bases: ClientRoots,
     calls: AtomicUsize,
 }
 
 impl Server {
     pub fn new(roots: Vec<PathBuf>) -> Server {
-        Server { searcher: Arc::default(), roots, bases: Bases::default(), calls: 0.into() }
+        Server { searcher: Arc::default(), roots, bases: ClientRoots::default(), calls: 0.into() }
     }
 
     /// `None` if the client must first give its roots.
@@ -102,7 +102,7 @@ impl ServerHandler for Server {
                 CallToolResult::error(vec![ContentBlock::text(shorten(error.to_string()))])
             }
             None => {
-                let mut request = bases::request_roots();
+                let mut request = client_roots::request_roots();
                 request.meta = signature(&context);
                 return Ok(request.into());
             }

@@ -1,4 +1,4 @@
-//! Puts the files that a shelf lacks on it, and retires segments that have stopped earning their place.
+//! Puts the files that a segments lacks on it, and retires segments that have stopped earning their place.
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{self, Head};
-use super::shelf::{Held, Shelf, names};
-use crate::files::{FileId, Tree};
+use super::segment_set::{OpenSegment, SegmentSet, names};
+use crate::files::{FileId, FileTree};
 
 /// Bound the memory that making one segment takes.
 const BATCH_BYTES: u64 = 48 << 20;
@@ -21,16 +21,16 @@ const SMALL_BYTES: u64 = 2 << 20;
 const MOST_SMALL: usize = 8;
 
 /// Turns files into one kind of segment.
-pub(crate) trait Maker: Sync {
+pub(crate) trait SegmentBuilder: Sync {
     /// What a thread keeps from file to file.
     type Scratch: Default;
     type Digest: Send;
 
-    /// `None` leaves the file off the shelf.
+    /// `None` leaves the file off the segments.
     fn digest(
         &self,
         scratch: &mut Self::Scratch,
-        tree: &Tree,
+        tree: &FileTree,
         file: FileId,
     ) -> Option<Self::Digest>;
 
@@ -38,35 +38,40 @@ pub(crate) trait Maker: Sync {
     fn assemble(&self, digests: Vec<Self::Digest>, head: &mut Head) -> Vec<u8>;
 }
 
-/// How a shelf is to be filled.
-pub(crate) struct Shift<'a> {
+/// How a segments is to be filled.
+pub(crate) struct FillOptions<'a> {
     /// Whether the walk left out nothing by the caller's choice, so that a file it lacks is gone.
     pub is_whole_walk: bool,
     /// Whether to wait for another writer, rather than leave the work to it.
     pub waits: bool,
     /// Is told the bytes to do, then those of each file as it is done. Answers whether to go on.
-    pub progress: &'a (dyn Fn(Step) -> bool + Sync),
+    pub progress: &'a (dyn Fn(Progress) -> bool + Sync),
 }
 
 /// A step in the building of a cache.
 #[derive(Clone, Copy)]
-pub enum Step {
+pub enum Progress {
     /// This many more bytes are to be read.
     Planned(u64),
     /// This many more have been.
     Done(u64),
 }
 
-impl Shelf {
-    pub fn is_worth_filling(&self, tree: &Tree) -> bool {
+impl SegmentSet {
+    pub fn is_worth_filling(&self, tree: &FileTree) -> bool {
         let files = settled(tree, self.missing.iter().copied());
         files.len() >= FEWEST_FILES || (files.len() > 1 && bytes_of(tree, &files) >= FEWEST_BYTES)
     }
 
-    pub fn fill(&self, tree: &Tree, maker: &impl Maker, shift: &Shift) -> io::Result<()> {
-        let Some(_lock) = self.store.lock(&self.kind, shift.waits)? else { return Ok(()) };
-        let (retired, kept) = self.sort_out(tree, shift.is_whole_walk);
-        // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this shelf.
+    pub fn fill(
+        &self,
+        tree: &FileTree,
+        builder: &impl SegmentBuilder,
+        options: &FillOptions,
+    ) -> io::Result<()> {
+        let Some(_lock) = self.store.lock(&self.kind, options.waits)? else { return Ok(()) };
+        let (retired, kept) = self.sort_out(tree, options.is_whole_walk);
+        // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this segments.
         for name in names(&self.store, &self.kind).iter().filter(|name| *name != ".lock") {
             let name = format!("{}/{name}", self.kind);
             if self.held.iter().all(|held| held.segment.name != name) {
@@ -83,7 +88,7 @@ impl Shelf {
         let mut files = settled(tree, self.missing.iter().copied().chain(again));
         // Small files cost a scan the most for their size, and files of a size index alike.
         files.sort_by_key(|&file| tree.files[file].size);
-        let mut goes_on = (shift.progress)(Step::Planned(bytes_of(tree, &files)));
+        let mut goes_on = (options.progress)(Progress::Planned(bytes_of(tree, &files)));
         let (mut rest, mut size) =
             (&files[..], kept.iter().map(|held| held.segment.size()).sum::<u64>());
         while !rest.is_empty() && goes_on {
@@ -102,16 +107,20 @@ impl Shelf {
             let batch;
             (batch, rest) =
                 rest.split_at(rest.iter().take(BATCH_FILES).take_while(has_room).count());
-            size += self.add_segment(tree, batch, maker, shift)?;
-            goes_on = (shift.progress)(Step::Done(0));
+            size += self.add_segment(tree, batch, builder, options)?;
+            goes_on = (options.progress)(Progress::Done(0));
         }
         Ok(())
     }
 
     /// The segments to retire, and the others.
-    fn sort_out(&self, tree: &Tree, is_whole_walk: bool) -> (Vec<&Held>, Vec<&Held>) {
+    fn sort_out(
+        &self,
+        tree: &FileTree,
+        is_whole_walk: bool,
+    ) -> (Vec<&OpenSegment>, Vec<&OpenSegment>) {
         let folder = tree.first_root().folder.as_os_str().as_encoded_bytes();
-        let is_small = |held: &Held| held.segment.head.source_bytes < SMALL_BYTES;
+        let is_small = |held: &OpenSegment| held.segment.head.source_bytes < SMALL_BYTES;
         let is_crowded = self.held.iter().filter(|held| is_small(held)).count() >= MOST_SMALL;
         self.held.iter().partition(|held| {
             let head = &held.segment.head;
@@ -125,17 +134,18 @@ impl Shelf {
     /// Returns its size.
     fn add_segment(
         &self,
-        tree: &Tree,
+        tree: &FileTree,
         batch: &[FileId],
-        maker: &impl Maker,
-        shift: &Shift,
+        builder: &impl SegmentBuilder,
+        options: &FillOptions,
     ) -> io::Result<u64> {
         let next = AtomicUsize::new(0);
         let shares = rayon::broadcast(|_| {
             let (mut scratch, mut digests) = (Default::default(), Vec::new());
             while let Some(&file) = batch.get(next.fetch_add(1, Ordering::Relaxed)) {
-                digests.extend(maker.digest(&mut scratch, tree, file).map(|digest| (file, digest)));
-                if !(shift.progress)(Step::Done(tree.files[file].size)) {
+                digests
+                    .extend(builder.digest(&mut scratch, tree, file).map(|digest| (file, digest)));
+                if !(options.progress)(Progress::Done(tree.files[file].size)) {
                     break;
                 }
             }
@@ -153,18 +163,18 @@ impl Shelf {
             source_bytes: bytes_of(tree, &files),
             ..Head::default()
         };
-        let body = maker.assemble(digests, &mut head);
+        let body = builder.assemble(digests, &mut head);
         let name = format!("{}/{:016x}", self.kind, xxh3_64(&bitcode::encode(&head)));
         let bytes = segment::encode(&head, &body, self.store.checksum(&name, &[]));
         self.store.publish(&name, &bytes).map(|()| bytes.len() as u64)
     }
 }
 
-fn settled(tree: &Tree, files: impl Iterator<Item = FileId>) -> Vec<FileId> {
+fn settled(tree: &FileTree, files: impl Iterator<Item = FileId>) -> Vec<FileId> {
     let now = SystemTime::now();
     files.filter(|&file| tree.files[file].is_settled(now)).collect()
 }
 
-fn bytes_of(tree: &Tree, files: &[FileId]) -> u64 {
+fn bytes_of(tree: &FileTree, files: &[FileId]) -> u64 {
     files.iter().map(|&file| tree.files[file].size).sum()
 }

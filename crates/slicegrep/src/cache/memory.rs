@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 /// Two generations: when the young one is full it becomes the old one, and what is used moves up.
-pub(crate) struct Memory<T> {
+pub(crate) struct MemoryCache<T> {
     generations: Mutex<Generations<T>>,
     most_bytes: usize,
 }
@@ -16,11 +16,11 @@ struct Generations<T> {
     young_bytes: usize,
 }
 
-impl<T> Memory<T> {
-    pub fn new(most_bytes: usize) -> Memory<T> {
+impl<T> MemoryCache<T> {
+    pub fn new(most_bytes: usize) -> MemoryCache<T> {
         let generations =
             Generations { young: HashMap::default(), old: HashMap::default(), young_bytes: 0 };
-        Memory { generations: Mutex::new(generations), most_bytes }
+        MemoryCache { generations: Mutex::new(generations), most_bytes }
     }
 
     pub fn has(&self, key: u128) -> bool {
@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn what_is_used_stays_and_the_rest_goes() {
-        let memory = Memory::new(100);
+        let memory = MemoryCache::new(100);
         for key in 1..50 {
             assert_eq!(*memory.get_or(0, || (key, 10)), 1);
             memory.get_or(key, || (key, 10));

@@ -1,32 +1,32 @@
 //! What is kept between searches. It only accelerates: no report depends on it.
 
 mod blocks;
+mod eviction;
 mod fill;
 mod memory;
 mod outlines;
 mod segment;
-mod shelf;
+mod segment_set;
 mod store;
 #[cfg(test)]
 mod tests;
-mod upkeep;
 
 use std::path::{Path, PathBuf};
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use blocks::forge;
-pub use fill::Step;
-pub(crate) use fill::{Maker, Shift};
-pub(crate) use memory::Memory;
+pub use eviction::Cached;
+pub(crate) use eviction::projects;
+pub use fill::Progress;
+pub(crate) use fill::{FillOptions, SegmentBuilder};
+pub(crate) use memory::MemoryCache;
 pub(crate) use outlines::Outlines;
 pub(crate) use segment::{Head, Segment};
-pub(crate) use shelf::{Held, Shelf};
+pub(crate) use segment_set::{OpenSegment, SegmentSet};
 pub(crate) use store::Store;
-pub use upkeep::Cached;
-pub(crate) use upkeep::projects;
 
 use crate::error::{Error, Result};
-use crate::files::{Root, Tree};
+use crate::files::{FileTree, Root};
 use crate::options::{Cache, Options};
 
 const DEFAULT_MEGABYTES: u64 = 2048;
@@ -70,7 +70,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 
 /// The store for a search of `tree`: its first root's repository's, or else that of a folder above
 /// that has one.
-pub(crate) fn open(tree: &Tree, options: &Options) -> Result<Option<Store>> {
+pub(crate) fn open(tree: &FileTree, options: &Options) -> Result<Option<Store>> {
     let (root, cap) = (tree.first_root(), cap()?);
     let bars = |root: &Root, home: &Path| match &root.file {
         Some(file) => file.is_private,

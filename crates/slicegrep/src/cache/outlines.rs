@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use super::{Memory, Store};
+use super::{MemoryCache, Store};
 use crate::outline::Outline;
 
 const MEMORY_BYTES: usize = 16 << 20;
 /// Parsing less is as quick as opening a cache file.
 const SMALLEST_STORED: usize = 600;
 
-pub(crate) struct Outlines(Memory<Outline>);
+pub(crate) struct Outlines(MemoryCache<Outline>);
 
 impl Outlines {
     pub fn new() -> Outlines {
-        Outlines(Memory::new(MEMORY_BYTES))
+        Outlines(MemoryCache::new(MEMORY_BYTES))
     }
 
     pub fn parse(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Outline> {

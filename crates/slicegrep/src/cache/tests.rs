@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::Store;
 use crate::engine::prepare;
-use crate::files::{Root, SETTLING, Tree};
+use crate::files::{FileTree, Root, SETTLING};
 use crate::fuzzing::files_below;
 use crate::index::Index;
 use crate::query::Query;
@@ -243,7 +243,8 @@ fn a_whole_index_answers_every_pattern_as_a_scan_does() {
 /// The files below `path` that a search for `pattern` would read in stage one.
 fn candidates(world: &World, path: &str, pattern: &str) -> Vec<String> {
     let options = world.options();
-    let tree = Tree::walk(Root::resolve(Path::new(path), "", &options).unwrap(), &options).unwrap();
+    let tree =
+        FileTree::walk(Root::resolve(Path::new(path), "", &options).unwrap(), &options).unwrap();
     let store = super::open(&tree, &options).unwrap().unwrap();
     let matcher = Query::parse(pattern, &options).unwrap().as_typed().unwrap().unwrap();
     Index::open(&store, &tree)
@@ -343,7 +344,7 @@ fn the_cap_evicts_other_projects_first_and_no_foreign_file() {
     old.put("entry", &noise);
     for number in 0..9 {
         new.put(&format!("entry-{number}"), &noise);
-        new.tend();
+        new.maintain();
     }
     let projects = super::projects(home.path());
     assert_eq!(

@@ -13,7 +13,7 @@ pub use locate::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
 pub(crate) use model::Model;
 pub(crate) use sketches::{Sketcher, nearest_files};
 
-use crate::cache::Memory;
+use crate::cache::MemoryCache;
 use crate::error::Result;
 use locate::{Choice, Version};
 
@@ -22,12 +22,12 @@ const MEMORY_BYTES: usize = 32 << 20;
 /// The model, loaded at first use and again when its files change, and the vectors last used.
 pub(crate) struct Embeddings {
     loaded: Mutex<Option<(Version, Option<Arc<Model>>)>>,
-    vectors: Memory<Vec<u8>>,
+    vectors: MemoryCache<Vec<u8>>,
 }
 
 impl Embeddings {
     pub fn new() -> Embeddings {
-        Embeddings { loaded: Mutex::default(), vectors: Memory::new(MEMORY_BYTES) }
+        Embeddings { loaded: Mutex::default(), vectors: MemoryCache::new(MEMORY_BYTES) }
     }
 
     /// The model, if one is installed and not switched off; or, the first time, why it is of no use.

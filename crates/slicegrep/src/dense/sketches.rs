@@ -6,8 +6,8 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::Model;
-use crate::cache::{Head, Held, Maker, Shelf, Store};
-use crate::files::{Entry, FileId, Skip, Tree};
+use crate::cache::{Head, OpenSegment, SegmentBuilder, SegmentSet, Store};
+use crate::files::{Entry, FileId, FileTree, Skip};
 use crate::outline::is_code;
 use crate::text;
 
@@ -25,8 +25,8 @@ fn belongs(entry: &Entry) -> bool {
 }
 
 impl Sketcher<'_> {
-    pub fn shelf(&self, store: &Store, tree: &Tree) -> Shelf {
-        Shelf::open(store, &format!("sketches-{:016x}", self.0.key), tree, belongs)
+    pub fn segments(&self, store: &Store, tree: &FileTree) -> SegmentSet {
+        SegmentSet::open(store, &format!("sketches-{:016x}", self.0.key), tree, belongs)
     }
 
     fn add(&self, sketches: &mut Vec<u8>, block: &str) {
@@ -40,11 +40,11 @@ impl Sketcher<'_> {
     }
 }
 
-impl Maker for Sketcher<'_> {
+impl SegmentBuilder for Sketcher<'_> {
     type Scratch = ();
     type Digest = Vec<u8>;
 
-    fn digest(&self, (): &mut (), tree: &Tree, file: FileId) -> Option<Vec<u8>> {
+    fn digest(&self, (): &mut (), tree: &FileTree, file: FileId) -> Option<Vec<u8>> {
         let mut sketches = Vec::new();
         let read = tree.read_settled(file, |block| self.add(&mut sketches, block));
         matches!(read, Ok(()) | Err(Skip::Binary)).then_some(sketches)
@@ -60,14 +60,14 @@ impl Maker for Sketcher<'_> {
 pub(crate) fn nearest_files(
     model: &Model,
     question: &[f32],
-    tree: &Tree,
-    shelf: Option<&Shelf>,
+    tree: &FileTree,
+    segments: Option<&SegmentSet>,
 ) -> Option<Vec<FileId>> {
     let scorer = Scorer::new(question);
     let everything =
         || (Vec::new(), (0..tree.files.len()).filter(|&file| belongs(&tree.files[file])).collect());
     let (scored, rest) =
-        shelf.map_or_else(everything, |shelf| shelf.ask(|held| scorer.of_segment(held)));
+        segments.map_or_else(everything, |segments| segments.ask(|held| scorer.of_segment(held)));
     if rest.iter().map(|&file| tree.files[file].size).sum::<u64>() > MOST_UNSKETCHED {
         return None;
     }
@@ -113,7 +113,7 @@ impl Scorer {
         sketches.chunks(self.0.len()).map(score).reduce(f32::max)
     }
 
-    fn of_segment(&self, held: &Held) -> Option<Vec<(f32, FileId)>> {
+    fn of_segment(&self, held: &OpenSegment) -> Option<Vec<(f32, FileId)>> {
         let lengths = held.segment.head.marks.iter().map(|&length| length as usize);
         let body = held.segment.read(0..lengths.clone().sum())?;
         let (mut rest, mut scored) = (&body[..], Vec::new());

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
-use crate::cache::{Shelf, Shift, Step, Store};
+use crate::cache::{FillOptions, Progress, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
-use crate::files::Tree;
+use crate::files::FileTree;
 use crate::index::Indexer;
 
 /// A search spends this long on the index, and as long again as it took itself, up to the second figure.
@@ -18,27 +18,27 @@ const EXTRA: Duration = Duration::from_millis(120);
 const LONGEST_SEARCH: Duration = Duration::from_millis(500);
 
 /// What the cache lacks of one tree.
-pub(super) struct Chores {
-    tree: Tree,
+pub(super) struct CacheUpdate {
+    tree: FileTree,
     store: Store,
     is_whole_walk: bool,
-    index: Option<Shelf>,
-    sketches: Option<(Shelf, Arc<Model>)>,
+    index: Option<SegmentSet>,
+    sketches: Option<(SegmentSet, Arc<Model>)>,
 }
 
-impl Chores {
+impl CacheUpdate {
     /// With `all`, even what is too little to be worth it.
-    pub fn left_by(corpus: Corpus, all: bool) -> Option<Chores> {
+    pub fn left_by(corpus: Corpus, all: bool) -> Option<CacheUpdate> {
         let (store, tree) = (corpus.store?, corpus.tree);
-        store.tend();
-        let is_due = |shelf: &Shelf| all || shelf.is_worth_filling(tree);
-        let index = corpus.index.map(|index| index.shelf).filter(is_due);
+        store.maintain();
+        let is_due = |segments: &SegmentSet| all || segments.is_worth_filling(tree);
+        let index = corpus.index.map(|index| index.segments).filter(is_due);
         let sketches = corpus
             .dense
             .into_inner()
             .and_then(|dense| dense.sketches.filter(is_due).zip(dense.model));
         let is_whole_walk = !corpus.options.filters_files() && tree.roots().len() == 1;
-        (index.is_some() || sketches.is_some()).then(|| Chores {
+        (index.is_some() || sketches.is_some()).then(|| CacheUpdate {
             tree: tree.clone(),
             store,
             is_whole_walk,
@@ -47,15 +47,16 @@ impl Chores {
         })
     }
 
-    pub fn run(&self, waits: bool, progress: &(dyn Fn(Step) -> bool + Sync)) -> io::Result<()> {
-        let shift = Shift { is_whole_walk: self.is_whole_walk, waits, progress };
-        let filled =
-            self.index.iter().try_for_each(|shelf| shelf.fill(&self.tree, &Indexer, &shift));
-        let sketched = self
-            .sketches
+    pub fn run(&self, waits: bool, progress: &(dyn Fn(Progress) -> bool + Sync)) -> io::Result<()> {
+        let options = FillOptions { is_whole_walk: self.is_whole_walk, waits, progress };
+        let filled = self
+            .index
             .iter()
-            .try_for_each(|(shelf, model)| shelf.fill(&self.tree, &Sketcher(model), &shift));
-        self.store.tend();
+            .try_for_each(|segments| segments.fill(&self.tree, &Indexer, &options));
+        let sketched = self.sketches.iter().try_for_each(|(segments, model)| {
+            segments.fill(&self.tree, &Sketcher(model), &options)
+        });
+        self.store.maintain();
         filled.and(sketched)
     }
 
@@ -66,7 +67,7 @@ impl Chores {
     }
 }
 
-/// Does one tree's chores at a time, on half of the cores.
+/// Does one tree's update at a time, on half of the cores.
 #[derive(Default)]
 pub(super) struct Background {
     worker: Mutex<Option<JoinHandle<()>>>,
@@ -74,12 +75,12 @@ pub(super) struct Background {
 }
 
 impl Background {
-    /// While it is busy, the chores are dropped: the next search will find them again.
-    pub fn offer(&self, chores: Chores) {
+    /// While it is busy, the update are dropped: the next search will find them again.
+    pub fn submit(&self, update: CacheUpdate) {
         let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
         if worker.as_ref().is_none_or(JoinHandle::is_finished) {
             let stop = Arc::clone(&self.stop);
-            let work = move || Ok(chores.run(false, &|_| !stop.load(Ordering::Relaxed)));
+            let work = move || Ok(update.run(false, &|_| !stop.load(Ordering::Relaxed)));
             *worker =
                 thread::Builder::new().spawn(|| drop(in_pool(threads().div_ceil(2), work))).ok();
         }

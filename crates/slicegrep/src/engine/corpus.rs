@@ -10,13 +10,13 @@ use super::{Searcher, excerpts};
 use crate::cache::{self, Store};
 use crate::document::{Document, Text};
 use crate::error::Result;
-use crate::files::{Class, FileId, Tree};
+use crate::files::{Class, FileId, FileTree};
 use crate::history::{History, Mode};
-use crate::index::{Index, Rest};
+use crate::index::{Index, Unindexed};
 use crate::options::{Boundary, Options};
 use crate::outline::Outline;
-use crate::query::{Marker, Matcher, Question};
-use crate::scan::{Census, Survey};
+use crate::query::{LineMatcher, Matcher, Question};
+use crate::scan::{MatchScan, TermScan};
 use crate::text::count_line_feeds;
 
 /// A larger file is never held whole: only stretches around its matches are.
@@ -24,11 +24,11 @@ pub(super) const LARGEST_WHOLE: u64 = 4 << 20;
 /// Beyond this a file has no outline of its own, which needs all of it in memory.
 pub(super) const LARGEST_OUTLINED: u64 = 32 << 20;
 const LONGEST_LINE: usize = 1000;
-/// The bytes of one batch that get a grammar. Later files get the rough outline.
+/// The bytes of one batch that get a grammar. Later files get the heuristic outline.
 const PARSED_BYTES: u64 = 1500 << 10;
 
 pub(super) struct Corpus<'a> {
-    pub tree: &'a Tree,
+    pub tree: &'a FileTree,
     pub options: &'a Options,
     pub searcher: &'a Searcher,
     /// Set once a route has asked for the model, which a look-up never does.
@@ -41,7 +41,11 @@ pub(super) struct Corpus<'a> {
 }
 
 impl<'a> Corpus<'a> {
-    pub fn new(tree: &'a Tree, options: &'a Options, searcher: &'a Searcher) -> Result<Corpus<'a>> {
+    pub fn new(
+        tree: &'a FileTree,
+        options: &'a Options,
+        searcher: &'a Searcher,
+    ) -> Result<Corpus<'a>> {
         let (store, history_mode) = (cache::open(tree, options)?, Mode::from_environment()?);
         let index =
             store.as_ref().filter(|_| !tree.has_named_file()).map(|store| Index::open(store, tree));
@@ -64,8 +68,8 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    fn everything(&self) -> Rest {
-        Rest { files: (0..self.tree.files.len()).collect(), binary: 0 }
+    fn everything(&self) -> Unindexed {
+        Unindexed { files: (0..self.tree.files.len()).collect(), binary: 0 }
     }
 
     pub fn preload_history(&self) {
@@ -84,30 +88,30 @@ impl<'a> Corpus<'a> {
         history.committed_lines(paths, self.store.as_ref())
     }
 
-    pub fn survey(&self, matcher: &Matcher) -> Result<Survey> {
+    pub fn scan_matches(&self, matcher: &Matcher) -> Result<MatchScan> {
         let rest =
             self.index.as_ref().map_or_else(|| self.everything(), |index| index.narrow(matcher));
-        let mut survey = Survey::take(self.tree, &rest.files, matcher, self.options)?;
-        survey.skips.binary += rest.binary;
-        Ok(survey)
+        let mut scan = MatchScan::take(self.tree, &rest.files, matcher, self.options)?;
+        scan.skips.binary += rest.binary;
+        Ok(scan)
     }
 
     /// Looks only at the files that matched in `earlier`.
-    pub fn survey_among(&self, matcher: &Matcher, earlier: &Survey) -> Result<Survey> {
+    pub fn scan_among(&self, matcher: &Matcher, earlier: &MatchScan) -> Result<MatchScan> {
         let files: Vec<FileId> = earlier.files.iter().map(|found| found.file).collect();
-        Survey::take(self.tree, &files, matcher, self.options)
+        MatchScan::take(self.tree, &files, matcher, self.options)
     }
 
-    pub fn census(&self, question: &Question) -> Result<Census> {
+    pub fn scan_terms(&self, question: &Question) -> Result<TermScan> {
         let (counted, rest) = self
             .index
             .as_ref()
             .map_or_else(|| (Vec::new(), self.everything()), |index| index.count(&question.terms));
-        let mut census = Census::take(self.tree, &rest.files, &question.set, self.options)?;
-        census.skips.binary += rest.binary;
-        census.files.extend(counted);
-        census.files.sort_by_key(|found| found.file);
-        Ok(census)
+        let mut term_scan = TermScan::take(self.tree, &rest.files, &question.set, self.options)?;
+        term_scan.skips.binary += rest.binary;
+        term_scan.files.extend(counted);
+        term_scan.files.sort_by_key(|found| found.file);
+        Ok(term_scan)
     }
 
     /// As many of `files` as `bytes` hold, and always the first. Secret files are never among them.
@@ -122,12 +126,12 @@ impl<'a> Corpus<'a> {
         files.into_iter().filter(|&file| !self.tree.files[file].secret).filter(fits).collect()
     }
 
-    /// Adds those of `files` that `documents` lacks, with the hits of `marker`.
+    /// Adds those of `files` that `documents` lacks, with the hits of `line_matcher`.
     pub fn load(
         &self,
         documents: &mut Vec<Document>,
         files: &[FileId],
-        marker: &dyn Marker,
+        line_matcher: &dyn LineMatcher,
     ) -> Result<()> {
         let mut seen: foldhash::HashSet<FileId> =
             documents.iter().map(|document| document.file).collect();
@@ -143,7 +147,7 @@ impl<'a> Corpus<'a> {
             })
             .collect();
         let read = |&(file, parse): &(FileId, bool)| match self.options.check_cancelled() {
-            Ok(()) => self.read(file, parse, marker),
+            Ok(()) => self.read(file, parse, line_matcher),
             Err(_) => Vec::new(),
         };
         documents.par_extend(plan.par_iter().with_max_len(1).flat_map_iter(read));
@@ -151,14 +155,14 @@ impl<'a> Corpus<'a> {
     }
 
     /// A file that cannot be read any more gives no document, and its matches count as not shown.
-    fn read(&self, file: FileId, parse: bool, marker: &dyn Marker) -> Vec<Document> {
+    fn read(&self, file: FileId, parse: bool, line_matcher: &dyn LineMatcher) -> Vec<Document> {
         match self.whole_text(file) {
-            Some(text) => vec![self.document(file, (0, text), parse, marker)],
+            Some(text) => vec![self.document(file, (0, text), parse, line_matcher)],
             None => {
-                let stretches = excerpts::around_hits(self, file, marker);
+                let stretches = excerpts::around_hits(self, file, line_matcher);
                 stretches
                     .into_iter()
-                    .map(|stretch| self.document(file, stretch, false, marker))
+                    .map(|stretch| self.document(file, stretch, false, line_matcher))
                     .collect()
             }
         }
@@ -170,7 +174,7 @@ impl<'a> Corpus<'a> {
         file: FileId,
         (offset, text): (usize, String),
         parse: bool,
-        marker: &dyn Marker,
+        line_matcher: &dyn LineMatcher,
     ) -> Document {
         let (project_path, text) = (self.tree.project_path(file), Text::new(text));
         Document {
@@ -179,7 +183,7 @@ impl<'a> Corpus<'a> {
             class: Class::of(&project_path).refine(text.as_str()),
             offset,
             outline: self.outline(&project_path, text.as_str(), parse),
-            hits: marker.hits(text.as_str()),
+            hits: line_matcher.hits(text.as_str()),
             project_path,
             text,
             longest_line: LONGEST_LINE,
@@ -190,15 +194,15 @@ impl<'a> Corpus<'a> {
         if parse {
             self.searcher.outlines.parse(path, text, self.store.as_ref())
         } else {
-            Arc::new(Outline::rough(path, text))
+            Arc::new(Outline::heuristic(path, text))
         }
     }
 
-    /// The first line of `file` that `marker` picks.
-    pub fn first_hit(&self, file: FileId, marker: &dyn Marker) -> Option<usize> {
+    /// The first line of `file` that `line_matcher` picks.
+    pub fn first_hit(&self, file: FileId, line_matcher: &dyn LineMatcher) -> Option<usize> {
         let (mut before, mut first) = (0, None);
         let look = |block: &str| {
-            first = marker.hits(block).first().map(|hit| before + hit.line);
+            first = line_matcher.hits(block).first().map(|hit| before + hit.line);
             before += count_line_feeds(block);
             if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };

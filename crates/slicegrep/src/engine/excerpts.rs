@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::corpus::Corpus;
-use crate::files::{FileId, Tree};
+use crate::files::{FileId, FileTree};
 use crate::options::Options;
 use crate::outline::defined_name;
-use crate::query::Marker;
+use crate::query::LineMatcher;
 use crate::span::{Span, merge};
 use crate::text::{count_line_feeds, lines};
 
@@ -17,14 +17,18 @@ const BELOW_DEFINITION: usize = 400;
 pub(super) fn around_hits(
     corpus: &Corpus,
     file: FileId,
-    marker: &dyn Marker,
+    line_matcher: &dyn LineMatcher,
 ) -> Vec<(usize, String)> {
     let most_hits = if corpus.options.is_capped() {
         (100 + corpus.options.budget / 50).saturating_mul(corpus.depth)
     } else {
         100_000
     };
-    stretches(corpus, file, wanted_lines(corpus.tree, file, marker, corpus.options, most_hits))
+    stretches(
+        corpus,
+        file,
+        wanted_lines(corpus.tree, file, line_matcher, corpus.options, most_hits),
+    )
 }
 
 /// As many of the `wanted` lines, which are in order, as one search may hold.
@@ -58,9 +62,9 @@ pub(super) fn stretches(corpus: &Corpus, file: FileId, wanted: Vec<Span>) -> Vec
 
 /// The windows of the first `most` hits, of as many definitions, and of each alternative's first hit.
 fn wanted_lines(
-    tree: &Tree,
+    tree: &FileTree,
     file: FileId,
-    marker: &dyn Marker,
+    line_matcher: &dyn LineMatcher,
     options: &Options,
     most: usize,
 ) -> Vec<Span> {
@@ -69,7 +73,7 @@ fn wanted_lines(
     let (mut first_line, mut definitions) = (0, 0);
     let _ = tree.read(file, |block| {
         let (mut block_lines, mut passed) = (lines(block), 0);
-        for hit in marker.hits(block) {
+        for hit in line_matcher.hits(block) {
             let Some((_, line)) = block_lines.nth(hit.line - passed) else { break };
             passed = hit.line + 1;
             let defines = definitions < most

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
-use crate::cache::Shelf;
+use crate::cache::SegmentSet;
 use crate::dense::{Model, Sketcher, nearest_files};
 use crate::document::Document;
 use crate::error::Result;
@@ -23,7 +23,7 @@ const MOST_WORDS: usize = 24;
 #[derive(Default)]
 pub(super) struct Dense {
     pub model: Option<Arc<Model>>,
-    pub sketches: Option<Shelf>,
+    pub sketches: Option<SegmentSet>,
     pub warning: Option<String>,
 }
 
@@ -38,37 +38,39 @@ impl Dense {
         let sketches = model
             .as_deref()
             .zip(store)
-            .map(|(model, store)| Sketcher(model).shelf(store, corpus.tree));
+            .map(|(model, store)| Sketcher(model).segments(store, corpus.tree));
         Ok(Dense { model, sketches, warning })
     }
 }
 
 /// A question as a vector, and the files that are near it.
-pub(super) struct Meaning {
+pub(super) struct SemanticQuery {
     model: Arc<Model>,
     vector: Vec<f32>,
     /// `None` until the tree's sketches are built.
     proposed: Option<Vec<FileId>>,
 }
 
-impl Meaning {
+impl SemanticQuery {
     /// `None` without a model, or if it knows none of the words.
-    pub fn new(corpus: &Corpus, question: &Question) -> Result<Option<Meaning>> {
-        Meaning::unproposed(corpus, question)?.map(|it| it.propose(corpus, question)).transpose()
+    pub fn new(corpus: &Corpus, question: &Question) -> Result<Option<SemanticQuery>> {
+        SemanticQuery::unproposed(corpus, question)?
+            .map(|it| it.propose(corpus, question))
+            .transpose()
     }
 
     /// As `new`, without the pass over the whole tree.
-    pub fn unproposed(corpus: &Corpus, question: &Question) -> Result<Option<Meaning>> {
+    pub fn unproposed(corpus: &Corpus, question: &Question) -> Result<Option<SemanticQuery>> {
         let Some(model) = corpus.dense()?.model.clone() else { return Ok(None) };
         let vector = model
             .embed(question.terms.iter().filter_map(|term| term.word.as_deref()).take(MOST_WORDS));
         let is_known = vector.iter().any(|&value| value != 0.0);
-        Ok(is_known.then_some(Meaning { model, vector, proposed: None }))
+        Ok(is_known.then_some(SemanticQuery { model, vector, proposed: None }))
     }
 
-    fn propose(self, corpus: &Corpus, question: &Question) -> Result<Meaning> {
+    fn propose(self, corpus: &Corpus, question: &Question) -> Result<SemanticQuery> {
         let is_wanted = |&file: &FileId| match Class::of(&corpus.tree.project_path(file)) {
-            Class::Test => question.manner.asks_for_tests,
+            Class::Test => question.intent.asks_for_tests,
             class => class == Class::Source,
         };
         let choose = |files: Vec<FileId>| {
@@ -84,7 +86,7 @@ impl Meaning {
             corpus.dense()?.sketches.as_ref(),
         )
         .map(choose);
-        Ok(Meaning { proposed, ..self })
+        Ok(SemanticQuery { proposed, ..self })
     }
 
     pub fn proposed(&self) -> &[FileId] {

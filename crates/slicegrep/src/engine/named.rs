@@ -1,32 +1,36 @@
 //! Holds a question to its objective, for the first symbol that it names and the files define.
 
 use super::corpus::Corpus;
-use super::question::Study;
+use super::question::QuestionContext;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::options::Objective;
-use crate::query::{Marker, Matcher};
-use crate::rank::{self, Lookup, Musts, Offer, Reason};
+use crate::query::{LineMatcher, Matcher};
+use crate::rank::{self, Candidate, Lookup, Reason, Required};
 
 /// Files read for each of the definition, a caller and a test.
 const FILES: usize = 2;
 
-pub(super) fn musts(
+pub(super) fn required(
     corpus: &Corpus,
-    study: &Study,
+    context: &QuestionContext,
     documents: &mut Vec<Document>,
-) -> Result<Musts> {
+) -> Result<Required> {
     let objective = corpus.options.objective;
-    for (position, name) in study.question.names.iter().enumerate() {
-        let is_whole_question = position == 0 && study.question.spells_a_name;
-        let Some(term) = study.question.term_of(name) else { continue };
-        let holders: Vec<(FileId, Class, bool)> = study
+    for (position, name) in context.question.names.iter().enumerate() {
+        let is_whole_question = position == 0 && context.question.spells_a_name;
+        let Some(term) = context.question.term_of(name) else { continue };
+        let holders: Vec<(FileId, Class, bool)> = context
             .files
             .files
             .iter()
             .filter_map(|file| {
-                Some((file.file, file.class, study.census.count(file.file, term)?.definitions > 0))
+                Some((
+                    file.file,
+                    file.class,
+                    context.term_scan.count(file.file, term)?.definitions > 0,
+                ))
             })
             .collect();
         if !holders.iter().any(|&(.., defines)| defines)
@@ -45,32 +49,32 @@ pub(super) fn musts(
             .chain(some(|class, defines| class == Class::Source && !defines))
             .chain(some(|class, _| class == Class::Test))
             .collect();
-        corpus.load(documents, &files, &study.question)?;
+        corpus.load(documents, &files, &context.question)?;
 
         let matcher = Matcher::new(vec![name.respelt()]);
         let lookup = Lookup { patterns: &matcher.patterns, totals: &[0], asks_for_tests: false };
-        let mut offers: Vec<Offer> = Vec::new();
+        let mut candidates: Vec<Candidate> = Vec::new();
         for (index, document) in
             documents.iter().enumerate().filter(|(_, document)| files.contains(&document.file))
         {
-            offers.extend(lookup.offers(
+            candidates.extend(lookup.candidates(
                 index,
                 document,
                 &matcher.hits(document.text.as_str()),
                 50,
             ));
         }
-        rank::sort(&mut offers, documents);
-        if offers.first().is_some_and(|best| best.reasons.contains(&Reason::ExactName)) {
-            let mut musts = Musts::choose(&offers, documents, objective);
+        rank::sort(&mut candidates, documents);
+        if candidates.first().is_some_and(|best| best.reasons.contains(&Reason::ExactName)) {
+            let mut required = Required::choose(&candidates, documents, objective);
             // Beside chances, only a name that is the whole question is certain to be the answer.
-            musts.supports.iter_mut().for_each(|offer| offer.score = 0.0);
-            musts
-                .leaders
+            required.supporting.iter_mut().for_each(|candidate| candidate.score = 0.0);
+            required
+                .primary
                 .iter_mut()
-                .for_each(|offer| offer.score = if is_whole_question { 1.0 } else { 0.0 });
-            return Ok(musts);
+                .for_each(|candidate| candidate.score = if is_whole_question { 1.0 } else { 0.0 });
+            return Ok(required);
         }
     }
-    Ok(Musts::default())
+    Ok(Required::default())
 }

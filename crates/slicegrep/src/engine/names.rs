@@ -9,8 +9,8 @@ use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::outline::{Definition, Kind};
-use crate::query::{Fit, Hit, Marker, Matcher, Name};
-use crate::rank::{self, Focus, Lookup, Offer, Role};
+use crate::query::{Fit, Hit, LineMatcher, Matcher, Name};
+use crate::rank::{self, Candidate, Extent, Lookup, Role};
 use crate::scan::FileMatches;
 use crate::span::Span;
 
@@ -37,7 +37,7 @@ fn load_aside(
 }
 
 /// `Context.invoke` is defined as `invoke` and called as `ctx.invoke`. Makes the definition a hit
-/// of alternative `number`, and offers callers and a test as related: their receiver is unknown.
+/// of alternative `number`, and returns callers and a test as related: their receiver is unknown.
 /// Also returns how many lines have the member's name.
 pub(super) fn resolve_qualified(
     corpus: &Corpus,
@@ -45,23 +45,23 @@ pub(super) fn resolve_qualified(
     number: usize,
     name: &Name,
     documents: &mut Vec<Document>,
-) -> Result<(Vec<Offer>, usize)> {
+) -> Result<(Vec<Candidate>, usize)> {
     let members = Matcher::new(vec![name.respelt()]);
-    let survey = corpus.survey(&members)?;
+    let scan = corpus.scan_matches(&members)?;
     let owner = Name { owner: None, member: name.owner.clone().unwrap_or_default() };
-    let owners = corpus.survey_among(&Matcher::new(vec![owner.respelt()]), &survey)?;
+    let owners = corpus.scan_among(&Matcher::new(vec![owner.respelt()]), &scan)?;
     let standing = |found: &FileMatches| {
         let owner =
-            owners.tallies(0).find(|(file, _)| *file == found.file).map(|(_, tally)| tally.defines);
+            owners.counts(0).find(|(file, _)| *file == found.file).map(|(_, count)| count.defines);
         owner.max(name.is_owned("", &corpus.tree.project_path(found.file)).then_some(Fit::Whole))
     };
     let mut likely: Vec<_> =
-        survey.files.iter().filter_map(|found| Some((standing(found)?, found))).collect();
-    likely.sort_by_key(|&(owner, found)| Reverse((found.tallies[0].defines >= Fit::Whole, owner)));
+        scan.files.iter().filter_map(|found| Some((standing(found)?, found))).collect();
+    likely.sort_by_key(|&(owner, found)| Reverse((found.counts[0].defines >= Fit::Whole, owner)));
     let mut files: Vec<FileId> = likely.iter().take(FILES).map(|(_, found)| found.file).collect();
     for class in [Class::Source, Class::Test] {
         let callers =
-            likely.iter().filter(|(_, found)| found.tallies[0].called).map(|(_, found)| found.file);
+            likely.iter().filter(|(_, found)| found.counts[0].called).map(|(_, found)| found.file);
         files.extend(
             callers.filter(|&file| Class::of(&corpus.tree.project_path(file)) == class).take(2),
         );
@@ -78,7 +78,7 @@ pub(super) fn resolve_qualified(
         }
     }
     let lookup = Lookup { patterns: &members.patterns, totals: &[0], asks_for_tests: false };
-    let mut uses: Vec<Offer> = Vec::new();
+    let mut uses: Vec<Candidate> = Vec::new();
     for (index, document) in
         documents.iter().enumerate().filter(|(_, it)| is_defined && files.contains(&it.file))
     {
@@ -89,29 +89,29 @@ pub(super) fn resolve_qualified(
             is_home || document.line(hit.line)[..hit.range.start].ends_with(['.', '>'])
         });
         hits.retain(|hit| document.hits_in(Span::line(hit.line)).is_empty());
-        uses.extend(lookup.offers(index, document, &hits, 20));
+        uses.extend(lookup.candidates(index, document, &hits, 20));
     }
     rank::sort(&mut uses, documents);
-    let elsewhere = |offer: &&Offer| {
-        !documents[offer.document]
+    let elsewhere = |candidate: &&Candidate| {
+        !documents[candidate.document]
             .outline
             .definitions
             .iter()
-            .any(|it| is_named(it, name, &documents[offer.document]))
+            .any(|it| is_named(it, name, &documents[candidate.document]))
     };
     let best = [Role::Caller, Role::Test]
-        .map(|role| uses.iter().filter(elsewhere).find(|offer| offer.role == role));
+        .map(|role| uses.iter().filter(elsewhere).find(|candidate| candidate.role == role));
     let beside = uses
         .iter()
-        .filter(|offer| !elsewhere(offer) && offer.role == Role::Caller)
+        .filter(|candidate| !elsewhere(candidate) && candidate.role == Role::Caller)
         .take(MOST_CALLS_BESIDE);
-    let related = |offer: &Offer| Offer {
+    let related = |candidate: &Candidate| Candidate {
         pattern: number,
         exact: false,
-        score: offer.score / 2.0,
-        ..offer.clone()
+        score: candidate.score / 2.0,
+        ..candidate.clone()
     };
-    let lines = survey.tallies(0).map(|(_, tally)| tally.lines).sum();
+    let lines = scan.counts(0).map(|(_, count)| count.lines).sum();
     Ok((
         best.into_iter().flatten().chain(beside).map(related).collect(),
         if is_defined { lines } else { 0 },
@@ -152,10 +152,10 @@ pub(super) fn suggest(
     name: &Name,
     typos: bool,
     documents: &mut Vec<Document>,
-) -> Result<Vec<Offer>> {
+) -> Result<Vec<Candidate>> {
     let near = if typos { Matcher::near(name) } else { Matcher::new(vec![name.respelt()]) };
-    let survey = corpus.survey(&near)?;
-    let files = rank::lookup_files(corpus.tree, &survey, false, FILES);
+    let scan = corpus.scan_matches(&near)?;
+    let files = rank::lookup_files(corpus.tree, &scan, false, FILES);
     load_aside(corpus, documents, &files[..files.len().min(FILES)], &near, matcher)?;
 
     let mut found = Vec::new();
@@ -166,28 +166,29 @@ pub(super) fn suggest(
             if let Some(slips) =
                 name.distance(&definition.name).filter(|&slips| typos || slips == 0)
             {
-                let mut offer = rank::suggestion(index, document, at, name);
-                offer.pattern = number;
-                found.push((slips, offer));
+                let mut candidate = rank::suggestion(index, document, at, name);
+                candidate.pattern = number;
+                found.push((slips, candidate));
             }
         }
     }
     let fewest = found.iter().map(|(slips, _)| *slips).min();
-    let mut closest: Vec<Offer> = found
+    let mut closest: Vec<Candidate> = found
         .into_iter()
         .filter(|(slips, _)| Some(*slips) == fewest)
-        .map(|(_, offer)| offer)
+        .map(|(_, candidate)| candidate)
         .collect();
     rank::sort(&mut closest, documents);
     closest.truncate(MOST_SUGGESTIONS);
     Ok(closest)
 }
 
-pub(super) fn did_you_mean(suggested: &[Offer], documents: &[Document]) -> Option<String> {
+pub(super) fn did_you_mean(suggested: &[Candidate], documents: &[Document]) -> Option<String> {
     let mut names: Vec<String> = Vec::new();
-    for offer in suggested {
-        if let Focus::Definition(at) = offer.focus {
-            let name = format!("'{}'", documents[offer.document].outline.definitions[at].qualified);
+    for candidate in suggested {
+        if let Extent::Definition(at) = candidate.extent {
+            let name =
+                format!("'{}'", documents[candidate.document].outline.definitions[at].qualified);
             if !names.contains(&name) {
                 names.push(name);
             }

@@ -10,8 +10,8 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, Skip};
 use crate::query::{Matcher, Query};
-use crate::rank::{Mentions, References, Steering, file_steps, map_steps};
-use crate::report::{Account, Findings, Overview};
+use crate::rank::{Mentions, References, Relevance, file_items, map_items};
+use crate::report::{Findings, Overview, SearchSummary};
 use crate::scan::Skips;
 use crate::text::printable;
 
@@ -24,21 +24,21 @@ const UNCAPPED_FILES: usize = 50;
 
 pub(super) fn overview(corpus: &Corpus, query: Option<&Query>) -> Result<Overview> {
     let findings = query.map(|query| route(corpus, query)).transpose()?;
-    let steering = findings.as_ref().map(|findings| Steering::new(&findings.ranking));
-    let mut account = findings.map_or_else(
+    let relevance = findings.as_ref().map(|findings| Relevance::new(&findings.ranking));
+    let mut summary = findings.map_or_else(
         || evidence::open(corpus, Skips::default()),
-        |Findings { account, .. }| account,
+        |Findings { summary, .. }| summary,
     );
-    let matched = query.map(|_| account.files_matched > 0);
+    let matched = query.map(|_| summary.files_matched > 0);
     if corpus.tree.roots().all(|root| root.file.is_some()) {
         let documents = (0..corpus.tree.files.len())
             .map(|file| whole(corpus, file))
             .collect::<Result<Vec<_>>>()?;
-        let steps = file_steps(&documents, steering.as_ref());
-        return Ok(Overview { documents, steps, account, matched, mapped: None });
+        let items = file_items(&documents, relevance.as_ref());
+        return Ok(Overview { documents, items, summary, matched, mapped: None });
     }
 
-    let (references, mapped) = count_references(corpus, steering.as_ref(), &mut account)?;
+    let (references, mapped) = count_references(corpus, relevance.as_ref(), &mut summary)?;
     let most = if corpus.options.is_capped() {
         (corpus.options.budget / TOKENS_FOR_FILE).clamp(1, 500)
     } else {
@@ -47,11 +47,11 @@ pub(super) fn overview(corpus: &Corpus, query: Option<&Query>) -> Result<Overvie
     let mut documents = Vec::new();
     corpus.load(
         &mut documents,
-        &references.best_files(steering.as_ref(), most),
+        &references.best_files(relevance.as_ref(), most),
         &Matcher::new(Vec::new()),
     )?;
-    let steps = map_steps(&documents, &references, steering.as_ref());
-    Ok(Overview { documents, steps, account, matched, mapped: Some(mapped) })
+    let items = map_items(&documents, &references, relevance.as_ref());
+    Ok(Overview { documents, items, summary, matched, mapped: Some(mapped) })
 }
 
 pub(super) fn whole(corpus: &Corpus, file: FileId) -> Result<Document> {
@@ -73,8 +73,8 @@ pub(super) fn whole(corpus: &Corpus, file: FileId) -> Result<Document> {
 /// Also returns the number of files that were read.
 fn count_references(
     corpus: &Corpus,
-    steering: Option<&Steering>,
-    account: &mut Account,
+    relevance: Option<&Relevance>,
+    summary: &mut SearchSummary,
 ) -> Result<(References, usize)> {
     let tree = corpus.tree;
     let mut by_class: HashMap<Class, Vec<FileId>> = HashMap::default();
@@ -84,10 +84,10 @@ fn count_references(
     // A folder of nothing but tests or documents is mapped too.
     let classes = [Class::Source, Class::Test, Class::Example, Class::Vendor, Class::Prose];
     let mut files = classes.iter().find_map(|class| by_class.remove(class)).unwrap_or_default();
-    files.extend(steering.into_iter().flat_map(Steering::files));
+    files.extend(relevance.into_iter().flat_map(Relevance::files));
     files.sort_by_cached_key(|&file| {
         (
-            steering.is_some_and(|it| it.of_file(file) == 0.0),
+            relevance.is_some_and(|it| it.of_file(file) == 0.0),
             tree.files[file].path.components().count(),
             file,
         )
@@ -98,7 +98,7 @@ fn count_references(
         MAPPED_BYTES,
     );
     if chosen.len() < files.len() {
-        account.notes.push(format!("names were counted in {} of {} files, those under 1 MB nearest to the top; map a subfolder for the rest", chosen.len(), files.len()));
+        summary.notes.push(format!("names were counted in {} of {} files, those under 1 MB nearest to the top; map a subfolder for the rest", chosen.len(), files.len()));
     }
     let read = |&file: &FileId| {
         corpus.options.check_cancelled().map_err(|_| Skip::Unreadable)?;
@@ -113,12 +113,12 @@ fn count_references(
     corpus.options.check_cancelled()?;
     // A search has counted them already.
     for skip in
-        outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).filter(|_| steering.is_none())
+        outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).filter(|_| relevance.is_none())
     {
         *if *skip == Skip::Binary {
-            &mut account.skipped.binary
+            &mut summary.skipped.binary
         } else {
-            &mut account.skipped.unreadable
+            &mut summary.skipped.unreadable
         } += 1;
     }
     let mentions: Vec<Mentions> = outcomes.into_iter().flatten().collect();

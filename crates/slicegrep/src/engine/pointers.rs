@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use super::corpus::Corpus;
 use crate::document::Document;
 use crate::error::Result;
-use crate::files::{Class, FileId, Tree};
+use crate::files::{Class, FileId, FileTree};
 use crate::outline::{Definition, Kind};
-use crate::query::{Frame, Marker, Message, Question};
-use crate::rank::{Focus, Offer, Pointer, Reason, Role};
+use crate::query::{LineMatcher, Message, Question, StackFrame};
+use crate::rank::{Boost, Candidate, Extent, Reason, Role};
 use crate::span::Span;
 
 const MOST_FRAMES: usize = 8;
@@ -22,17 +22,17 @@ const FRAME_BOOST: f32 = 1.5;
 const PATH_BOOST: f32 = 1.0;
 const ERROR_BOOST: f32 = 1.0;
 
-/// Also returns an offer for each frame that is in the searched files, innermost first.
+/// Also returns a candidate for each frame that is in the searched files, innermost first.
 pub(super) fn find(
     corpus: &Corpus,
     question: &Question,
     documents: &mut Vec<Document>,
-) -> Result<(Vec<Pointer>, Vec<Offer>)> {
+) -> Result<(Vec<Boost>, Vec<Candidate>)> {
     let paths = question.frames.iter().map(|frame| &frame.path).chain(&question.paths);
     let namesakes = Namesakes::new(corpus.tree, paths);
-    let (mut pointers, mut offers) = (Vec::new(), Vec::<Offer>::new());
+    let (mut pointers, mut candidates) = (Vec::new(), Vec::<Candidate>::new());
     for frame in &question.frames {
-        if offers.len() == MOST_FRAMES {
+        if candidates.len() == MOST_FRAMES {
             break;
         }
         let files = namesakes.ending(&frame.path);
@@ -47,27 +47,27 @@ pub(super) fn find(
             parts.find_map(|(index, document)| Some((index, frame_line(document, frame, is_sure)?)))
         });
         let Some((document, line)) =
-            place.filter(|&place| offers.iter().all(|it| (it.document, it.line) != place))
+            place.filter(|&place| candidates.iter().all(|it| (it.document, it.line) != place))
         else {
             continue;
         };
-        let depth = offers.len() as f32;
+        let depth = candidates.len() as f32;
         let span = documents[document]
             .owner(line)
             .map_or(Span::line(line), |owner| owner.span)
             .within(Span::line(line).widen(40, 40));
-        pointers.push(Pointer {
+        pointers.push(Boost {
             document,
             span,
             boost: FRAME_BOOST / (1.0 + depth / 3.0),
             reason: Reason::StackFrame,
         });
-        let offer = Offer::at(document, line, vec![Reason::StackFrame]);
-        offers.push(Offer {
-            focus: Focus::Holder,
+        let candidate = Candidate::at(document, line, vec![Reason::StackFrame]);
+        candidates.push(Candidate {
+            extent: Extent::Holder,
             role: Role::Frame,
             score: 1.0 + 1.0 / (1.0 + depth),
-            ..offer
+            ..candidate
         });
     }
 
@@ -83,7 +83,7 @@ pub(super) fn find(
         question.errors.iter().filter_map(|error| Message::new(error)).collect();
     for (index, document) in documents.iter().enumerate() {
         if mentioned.contains(&document.file) {
-            pointers.push(Pointer {
+            pointers.push(Boost {
                 document: index,
                 span: document.all_lines(),
                 boost: PATH_BOOST,
@@ -96,7 +96,7 @@ pub(super) fn find(
             .flat_map(|it| it.hits(document.text.as_str()))
         {
             let span = Span::line(hit.line).widen(8, 2);
-            pointers.push(Pointer {
+            pointers.push(Boost {
                 document: index,
                 span,
                 boost: ERROR_BOOST,
@@ -104,11 +104,11 @@ pub(super) fn find(
             });
         }
     }
-    Ok((pointers, offers))
+    Ok((pointers, candidates))
 }
 
 /// The trace may be of another version of the code, so the function's name outranks the line's number.
-fn frame_line(document: &Document, frame: &Frame, is_sure: bool) -> Option<usize> {
+fn frame_line(document: &Document, frame: &StackFrame, is_sure: bool) -> Option<usize> {
     let line = frame
         .line
         .checked_sub(document.offset + 1)
@@ -130,12 +130,12 @@ fn frame_line(document: &Document, frame: &Frame, is_sure: bool) -> Option<usize
 
 /// The searched files that have the last name of one of some paths.
 struct Namesakes<'a> {
-    tree: &'a Tree,
+    tree: &'a FileTree,
     files: HashMap<&'a OsStr, Vec<FileId>>,
 }
 
 impl<'a> Namesakes<'a> {
-    fn new(tree: &'a Tree, paths: impl Iterator<Item = &'a String>) -> Namesakes<'a> {
+    fn new(tree: &'a FileTree, paths: impl Iterator<Item = &'a String>) -> Namesakes<'a> {
         let mut files: HashMap<_, _> = paths.map(|path| (last_name(path), Vec::new())).collect();
         for (file, entry) in
             tree.files.iter().enumerate().take(if files.is_empty() { 0 } else { usize::MAX })

@@ -6,12 +6,12 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 
 use super::Searcher;
-use super::chores::Chores;
+use super::chores::CacheUpdate;
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
-use crate::cache::Step;
+use crate::cache::Progress;
 use crate::error::{Error, Result};
-use crate::files::{Class, FileId, Root, SETTLING, Tree};
+use crate::files::{Class, FileId, FileTree, Root, SETTLING};
 use crate::options::Options;
 use crate::query::Matcher;
 
@@ -32,7 +32,7 @@ pub struct Prepared {
 pub fn prepare(
     path: &Path,
     options: &Options,
-    progress: &(dyn Fn(Step) + Sync),
+    progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Prepared> {
     let root = Root::resolve(path, "", options)?;
     if root.file.is_some() {
@@ -40,9 +40,9 @@ pub fn prepare(
             "only a folder has an index; name the file's folder".into(),
         ));
     }
-    let searcher = Searcher::passing();
+    let searcher = Searcher::one_shot();
     in_pool(threads(), || {
-        let tree = Tree::walk(root, options)?;
+        let tree = FileTree::walk(root, options)?;
         let now = SystemTime::now();
         if !tree.files.iter().all(|entry| entry.is_settled(now)) {
             std::thread::sleep(SETTLING);
@@ -59,29 +59,29 @@ pub fn prepare(
         };
         // A pass that had to wait for another writer leaves the rest to the next.
         for _ in 0..2 {
-            let chores = Chores::left_by(corpus()?, true).ok_or_else(|| {
+            let update = CacheUpdate::left_by(corpus()?, true).ok_or_else(|| {
                 Error::InvalidOption("the cache is off, or inside the folder; set SLICEGREP_CACHE_DIR to a folder outside it".into())
             })?;
-            chores
+            update
                 .run(true, &go_on)
                 .map_err(|error| Error::System(format!("cannot write to the cache: {error}")))?;
         }
         let corpus = corpus()?;
         outline(&corpus, progress)?;
         let scanned = corpus.index.as_ref().map_or(tree.files.len(), |index| index.unindexed());
-        corpus.store.inspect(|store| store.tend());
+        corpus.store.inspect(|store| store.maintain());
         Ok(Prepared { files: tree.files.len(), scanned, warning })
     })
 }
 
-fn outline(corpus: &Corpus, progress: &(dyn Fn(Step) + Sync)) -> Result<()> {
+fn outline(corpus: &Corpus, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> {
     let tree = corpus.tree;
     let of_class = |class| {
         (0..tree.files.len()).filter(move |&file| Class::of(&tree.project_path(file)) == class)
     };
     let files = corpus.within(of_class(Class::Source).chain(of_class(Class::Test)), OUTLINED_BYTES);
     let size = |&file: &FileId| tree.files[file].size;
-    progress(Step::Planned(files.iter().map(size).sum()));
+    progress(Progress::Planned(files.iter().map(size).sum()));
     if let Some(history) = corpus.history() {
         let paths: Vec<String> = files.iter().map(|&file| tree.project_path(file)).collect();
         corpus.committed_lines(&history, &paths.iter().map(String::as_str).collect::<Vec<_>>());
@@ -89,6 +89,6 @@ fn outline(corpus: &Corpus, progress: &(dyn Fn(Step) + Sync)) -> Result<()> {
     files.par_iter().try_for_each(|file| {
         corpus
             .load(&mut Vec::new(), &[*file], &Matcher::new(Vec::new()))
-            .map(|()| progress(Step::Done(size(file))))
+            .map(|()| progress(Progress::Done(size(file))))
     })
 }

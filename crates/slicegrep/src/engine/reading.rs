@@ -5,11 +5,11 @@ use super::undefined::{member_matcher, unexplained_binding};
 use super::{evidence, excerpts, overview};
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::files::{FileId, Spot};
+use crate::files::{FileId, Location};
 use crate::options::Options;
 use crate::outline::Definition;
 use crate::query::{Matcher, Name};
-use crate::rank::{Focus, Offer, Order, Ranking, Role};
+use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Findings;
 use crate::scan::Skips;
 use crate::span::Span;
@@ -20,30 +20,30 @@ const MARGIN: usize = 10;
 /// In a very large file, the definition around a line is sought this far each way.
 const SOUGHT_LINES: usize = 500;
 
-pub(super) fn find(corpus: &Corpus, spots: &[(FileId, Spot)]) -> Result<Findings> {
-    let mut account = evidence::open(corpus, Skips::default());
+pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<Findings> {
+    let mut summary = evidence::open(corpus, Skips::default());
     let mut ranking = Ranking { order: Order::Given, ..Ranking::default() };
-    for (file, spot) in spots {
+    for (file, location) in locations {
         let path = printable(&corpus.tree.shown_path(*file)).into_owned();
         if corpus.tree.files[*file].secret {
             return Err(Error::InvalidOption(format!(
                 "'{path}' holds secrets, so its lines are withheld; a search gives the places of matches"
             )));
         }
-        let (known, documents) = (ranking.offers.len(), &mut ranking.documents);
-        for index in load(corpus, documents, *file, spot)? {
+        let (known, documents) = (ranking.candidates.len(), &mut ranking.documents);
+        for index in load(corpus, documents, *file, location)? {
             let document = &mut documents[index];
             // No line costs more tokens than it has bytes.
             let affordable =
                 if corpus.options.is_capped() { corpus.options.budget } else { usize::MAX };
             document.longest_line = document.longest_line.max(affordable);
-            let mut spans = lines_of(document, spot, corpus.options);
-            if let (Spot::Name(name), true) = (spot, spans.is_empty())
+            let mut spans = lines_of(document, location, corpus.options);
+            if let (Location::Name(name), true) = (location, spans.is_empty())
                 && let Some(name) = Name::parse(name)
                 && let Some(line) =
                     unexplained_binding(document, &name, &member_matcher(&name, corpus)?)
             {
-                account.notes.push(format!(
+                summary.notes.push(format!(
                     "the outline has no '{}', but line {} may define it",
                     name.spelling(),
                     document.number(line)
@@ -54,52 +54,58 @@ pub(super) fn find(corpus: &Corpus, spots: &[(FileId, Spot)]) -> Result<Findings
                     Role::Lines,
                 ));
             }
-            ranking.offers.extend(spans.into_iter().map(|(span, line, role)| Offer {
-                focus: Focus::Lines(span),
+            ranking.candidates.extend(spans.into_iter().map(|(span, line, role)| Candidate {
+                extent: Extent::Lines(span),
                 role,
-                ..Offer::at(index, line, Vec::new())
+                ..Candidate::at(index, line, Vec::new())
             }));
         }
-        match spot {
-            _ if ranking.offers.len() > known => {}
-            Spot::Name(name) => {
-                account.absences.push(format!("No definition found for '{name}' in {path}"));
-                account.notes.extend(
+        match location {
+            _ if ranking.candidates.len() > known => {}
+            Location::Name(name) => {
+                summary.absences.push(format!("No definition found for '{name}' in {path}"));
+                summary.notes.extend(
                     near_name(documents, *file, name)
                         .map(|near| format!("did you mean {path}#{near}?")),
                 );
             }
-            Spot::Line(_) | Spot::Lines(..) => return Err(out_of_range(corpus, *file, &path)),
+            Location::Line(_) | Location::Lines(..) => {
+                return Err(out_of_range(corpus, *file, &path));
+            }
         }
     }
     // Chunks are ordered by score.
-    ranking.offers.iter_mut().zip(1..).for_each(|(offer, place)| offer.score = 1.0 / place as f32);
-    Ok(Findings { ranking, account })
+    ranking
+        .candidates
+        .iter_mut()
+        .zip(1..)
+        .for_each(|(candidate, place)| candidate.score = 1.0 / place as f32);
+    Ok(Findings { ranking, summary })
 }
 
-/// The positions in `documents` of the parts of `file` that `spot` may be in.
+/// The positions in `documents` of the parts of `file` that `location` may be in.
 fn load(
     corpus: &Corpus,
     documents: &mut Vec<Document>,
     file: FileId,
-    spot: &Spot,
+    location: &Location,
 ) -> Result<Vec<usize>> {
     let (known, nothing) = (documents.len(), Matcher::new(Vec::new()));
-    let wanted = match spot {
+    let wanted = match location {
         _ if corpus.tree.files[file].size <= LARGEST_WHOLE => {
             corpus.load(documents, &[file], &nothing)?;
             return Ok(documents.iter().position(|it| it.file == file).into_iter().collect());
         }
-        Spot::Name(_) => {
+        Location::Name(_) => {
             documents.push(overview::whole(corpus, file)?);
             return Ok(vec![known]);
         }
-        Spot::Line(line) => excerpts::stretches(
+        Location::Line(line) => excerpts::stretches(
             corpus,
             file,
             vec![Span::new(*line, *line).widen(SOUGHT_LINES, SOUGHT_LINES)],
         ),
-        Spot::Lines(first, last) => {
+        Location::Lines(first, last) => {
             excerpts::stretches(corpus, file, vec![Span::new(first.saturating_sub(1), *last)])
         }
     };
@@ -109,7 +115,11 @@ fn load(
 }
 
 /// Each run of lines, with the one that must be shown.
-fn lines_of(document: &Document, spot: &Spot, options: &Options) -> Vec<(Span, usize, Role)> {
+fn lines_of(
+    document: &Document,
+    location: &Location,
+    options: &Options,
+) -> Vec<(Span, usize, Role)> {
     let all = document.all_lines();
     let index =
         |number: usize| number.checked_sub(document.offset + 1).filter(|&line| all.contains(line));
@@ -123,15 +133,15 @@ fn lines_of(document: &Document, spot: &Spot, options: &Options) -> Vec<(Span, u
             None => window(MARGIN, MARGIN),
         }
     };
-    match spot {
-        Spot::Lines(first, last) => {
+    match location {
+        Location::Lines(first, last) => {
             let start = index(*first).filter(|_| first <= last);
             Vec::from_iter(start.map(|start| {
                 (Span::new(start, last - document.offset).within(all), start, Role::Lines)
             }))
         }
-        Spot::Line(number) => Vec::from_iter(index(*number).map(around)),
-        Spot::Name(name) => named(document, name)
+        Location::Line(number) => Vec::from_iter(index(*number).map(around)),
+        Location::Name(name) => named(document, name)
             .into_iter()
             .map(|it| (it.span, it.line, Role::Definition))
             .collect(),

@@ -4,13 +4,13 @@ use super::corpus::Corpus;
 use super::route::route;
 use super::{overview, reading};
 use crate::error::{Error, Result};
-use crate::files::{FileId, Root, Spot};
+use crate::files::{FileId, Location, Root};
 use crate::options::{Options, View};
-use crate::pack::Earlier;
+use crate::pack::EarlierPages;
 use crate::query::Query;
 use crate::report::{self, Report};
 
-/// When the offers left would not fill a page with slices this small, stage two reads more.
+/// When the candidates left would not fill a page with slices this small, stage two reads more.
 const LEAST_SLICE_TOKENS: usize = 40;
 const DEEPEST: usize = 256;
 
@@ -22,11 +22,11 @@ pub(super) enum Request<'a> {
 
 impl<'a> Request<'a> {
     pub fn new(
-        located: &[(Root, Option<Spot>)],
+        located: &[(Root, Option<Location>)],
         pattern: &'a str,
         options: &'a Options,
     ) -> Result<Request<'a>> {
-        let locations = located.iter().filter(|(_, spot)| spot.is_some()).count();
+        let locations = located.iter().filter(|(_, location)| location.is_some()).count();
         let cause = match (locations, options.view) {
             (0, View::Outline) if pattern.is_empty() => return Ok(Request::Outline(None)),
             (0, View::Outline) => {
@@ -47,7 +47,7 @@ impl<'a> Request<'a> {
         Err(Error::InvalidOption(cause.into()))
     }
 
-    pub fn answer(&self, corpus: &mut Corpus, spots: &[(FileId, Spot)]) -> Result<Report> {
+    pub fn answer(&self, corpus: &mut Corpus, locations: &[(FileId, Location)]) -> Result<Report> {
         let options = corpus.options;
         Ok(match self {
             Request::Search(query) if options.view == View::Files => {
@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
             Request::Outline(query) => {
                 report::outline(&overview::overview(corpus, query.as_ref())?, options)
             }
-            Request::Locations => report::quote(&reading::find(corpus, spots)?, options),
+            Request::Locations => report::quote(&reading::find(corpus, locations)?, options),
         })
     }
 }
@@ -65,20 +65,20 @@ impl<'a> Request<'a> {
 /// No state is kept, so the pages before the one asked for are made again, exactly as they were.
 fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
     let options = corpus.options;
-    let (mut findings, mut earlier) = (route(corpus, query)?, Earlier::default());
+    let (mut findings, mut earlier) = (route(corpus, query)?, EarlierPages::default());
     for page in 1..options.page {
         let (report, shown) = report::compose(&findings, &earlier, page, options);
         options.check_cancelled()?;
         earlier = shown;
         if report.next_page.is_none() {
-            findings.account.notes.push(format!("page {page} was the last"));
-            findings.ranking.forget_offers();
+            findings.summary.notes.push(format!("page {page} was the last"));
+            findings.ranking.clear();
             break;
         }
         earlier.strike_from(&mut findings.ranking);
         while options.is_capped()
             && corpus.depth < DEEPEST
-            && findings.ranking.offers.len() < options.budget / LEAST_SLICE_TOKENS + 1
+            && findings.ranking.candidates.len() < options.budget / LEAST_SLICE_TOKENS + 1
         {
             corpus.depth *= 4;
             findings = route(corpus, query)?;

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::time::Instant;
 
-use super::chores::{Background, Chores};
+use super::chores::{Background, CacheUpdate};
 use super::corpus::Corpus;
 use super::pool::{in_pool, threads};
 use super::request::Request;
-use crate::cache::{Memory, Outlines};
+use crate::cache::{MemoryCache, Outlines};
 use crate::dense::Embeddings;
 use crate::error::Result;
-use crate::files::{FileId, Root, Spot, Tree, Watched, locate};
+use crate::files::{FileId, FileTree, Location, Root, Watched, locate};
 use crate::history::Tables;
 use crate::options::Options;
 use crate::report::Report;
@@ -27,7 +27,7 @@ const HISTORY_BYTES: usize = 16 << 20;
 /// If the path is missing or unreadable, or the pattern or an option cannot be used.
 /// Finding nothing is no error: see [`Report::matched`].
 pub fn search(path: impl AsRef<Path>, pattern: &str, options: &Options) -> Result<Report> {
-    Searcher::passing().search(path, pattern, options)
+    Searcher::one_shot().search(path, pattern, options)
 }
 
 /// For a program that searches many times: gives the same answers as [`search`], sooner. It keeps
@@ -36,23 +36,23 @@ pub fn search(path: impl AsRef<Path>, pattern: &str, options: &Options) -> Resul
 pub struct Searcher {
     pub(super) outlines: Outlines,
     pub(super) embeddings: Embeddings,
-    pub(super) histories: Memory<Tables>,
-    residence: Option<(Watched, Background)>,
+    pub(super) histories: MemoryCache<Tables>,
+    resident: Option<(Watched, Background)>,
 }
 
 impl Searcher {
     /// A searcher that has seen nothing yet.
     pub fn new() -> Searcher {
-        Searcher { residence: Some(Default::default()), ..Searcher::passing() }
+        Searcher { resident: Some(Default::default()), ..Searcher::one_shot() }
     }
 
     /// For one search.
-    pub(super) fn passing() -> Searcher {
+    pub(super) fn one_shot() -> Searcher {
         Searcher {
             outlines: Outlines::new(),
             embeddings: Embeddings::new(),
-            histories: Memory::new(HISTORY_BYTES),
-            residence: None,
+            histories: MemoryCache::new(HISTORY_BYTES),
+            resident: None,
         }
     }
 
@@ -74,15 +74,15 @@ impl Searcher {
         let request = Request::new(&located, pattern, options)?;
         in_pool(threads(), || {
             let started = Instant::now();
-            let (tree, spots) = self.walk(located, options)?;
+            let (tree, locations) = self.walk(located, options)?;
             let mut corpus = Corpus::new(&tree, options, self)?;
-            let mut report = request.answer(&mut corpus, &spots)?;
+            let mut report = request.answer(&mut corpus, &locations)?;
             options.check_cancelled()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
-            match (Chores::left_by(corpus, false), &self.residence) {
-                (Some(chores), Some((_, background))) => background.offer(chores),
-                (Some(chores), None) => {
-                    chores.run_briefly(started.elapsed(), || options.check_cancelled().is_ok())
+            match (CacheUpdate::left_by(corpus, false), &self.resident) {
+                (Some(update), Some((_, background))) => background.submit(update),
+                (Some(update), None) => {
+                    update.run_briefly(started.elapsed(), || options.check_cancelled().is_ok())
                 }
                 (None, _) => {}
             }
@@ -93,22 +93,23 @@ impl Searcher {
     /// One tree of all the paths, and the file of each location.
     fn walk(
         &self,
-        located: Vec<(Root, Option<Spot>)>,
+        located: Vec<(Root, Option<Location>)>,
         options: &Options,
-    ) -> Result<(Tree, Vec<(FileId, Spot)>)> {
-        let (mut trees, mut spots) = (Vec::new(), Vec::new());
-        for (root, spot) in located {
-            spots.extend(root.file.as_ref().map(|file| file.entry.stamp).zip(spot));
-            trees.push(match &self.residence {
+    ) -> Result<(FileTree, Vec<(FileId, Location)>)> {
+        let (mut trees, mut locations) = (Vec::new(), Vec::new());
+        for (root, location) in located {
+            locations.extend(root.file.as_ref().map(|file| file.entry.stamp).zip(location));
+            trees.push(match &self.resident {
                 Some((watched, _)) => watched.tree(root, options)?,
-                None => Tree::walk(root, options)?,
+                None => FileTree::walk(root, options)?,
             });
         }
-        let tree = Tree::join(trees);
-        let place =
-            |(stamp, spot)| Some((tree.files.iter().position(|entry| entry.stamp == stamp)?, spot));
-        let spots = spots.into_iter().filter_map(place).collect();
-        Ok((tree, spots))
+        let tree = FileTree::join(trees);
+        let place = |(stamp, location)| {
+            Some((tree.files.iter().position(|entry| entry.stamp == stamp)?, location))
+        };
+        let locations = locations.into_iter().filter_map(place).collect();
+        Ok((tree, locations))
     }
 }
 

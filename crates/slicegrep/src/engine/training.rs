@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::Searcher;
 use super::corpus::Corpus;
-use super::meaning::Meaning;
-use super::question::Study;
+use super::meaning::SemanticQuery;
+use super::question::QuestionContext;
 use crate::error::Result;
-use crate::files::{Root, Tree};
+use crate::files::{FileTree, Root};
 use crate::layout::Cost;
 use crate::options::Options;
 use crate::query::Query;
@@ -32,17 +32,17 @@ pub fn candidates(
     text: &str,
     options: &Options,
 ) -> Result<Candidates> {
-    let tree = Tree::walk(Root::resolve(path, text, options)?, options)?;
+    let tree = FileTree::walk(Root::resolve(path, text, options)?, options)?;
     let corpus = Corpus::new(&tree, options, searcher)?;
-    let study = Study::new(&corpus, &Query::parse(text, options)?)?;
+    let context = QuestionContext::new(&corpus, &Query::parse(text, options)?)?;
     // Each task is a fresh checkout with no sketches, and making them would double the time.
-    let meaning = Meaning::unproposed(&corpus, &study.question)?;
-    let documents = study.read(&corpus, meaning.as_ref())?;
+    let semantic = SemanticQuery::unproposed(&corpus, &context.question)?;
+    let documents = context.read(&corpus, semantic.as_ref())?;
     let mut candidates = Candidates {
         files: documents.iter().map(|it| it.path.clone()).collect(),
         rows: Vec::new(),
     };
-    for row in study.with_evidence(&corpus, &documents, meaning.as_ref(), measure) {
+    for row in context.with_input(&corpus, &documents, semantic.as_ref(), measure) {
         let (document, span) = (&documents[row.document], row.unit.span);
         let tokens = Cost::of(document.lines(span).trim_end()).budget();
         candidates.rows.extend(

@@ -7,7 +7,7 @@ use crate::document::Document;
 use crate::error::Result;
 use crate::files::Class;
 use crate::outline::LineKind;
-use crate::query::{Fit, Marker, Matcher, Name};
+use crate::query::{Fit, LineMatcher, Matcher, Name};
 use crate::scan::may_define;
 use crate::text::word_around;
 
@@ -19,23 +19,23 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document])
         return Ok(false);
     }
     let members = member_matcher(name, corpus)?;
-    let mut survey = corpus.survey(&members)?;
+    let mut scan = corpus.scan_matches(&members)?;
     let is_prose = |file| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
-    survey.files.retain(|found| {
-        (found.tallies[0].may_define || found.tallies[0].defines >= Fit::Whole)
+    scan.files.retain(|found| {
+        (found.counts[0].may_define || found.counts[0].defines >= Fit::Whole)
             && !is_prose(found.file)
     });
     if let Some(owner) = &name.owner {
-        let owners = corpus.survey_among(
+        let owners = corpus.scan_among(
             &member_matcher(&Name { owner: None, member: owner.clone() }, corpus)?,
-            &survey,
+            &scan,
         )?;
         let has_owner = |file| owners.files.binary_search_by_key(&file, |found| found.file).is_ok();
-        survey.files.retain(|found| {
+        scan.files.retain(|found| {
             has_owner(found.file) || name.is_owned("", &corpus.tree.project_path(found.file))
         });
     }
-    Ok(survey.files.iter().all(|found| {
+    Ok(scan.files.iter().all(|found| {
         let mut parts = documents.iter().filter(|document| document.file == found.file);
         let seen: usize =
             parts.clone().map(|document| members.hits(document.text.as_str()).len()).sum();

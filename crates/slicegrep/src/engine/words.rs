@@ -1,26 +1,26 @@
-//! The account of a question: where its words occur, and which occur nowhere.
+//! The summary of a question: where its words occur, and which occur nowhere.
 
 use super::corpus::Corpus;
 use super::evidence;
-use super::question::Study;
+use super::question::QuestionContext;
 use crate::error::Result;
 use crate::query::{Matcher, Pattern, Query};
-use crate::report::{Account, Alternative, Place};
-use crate::scan::Survey;
+use crate::report::{Alternative, Place, SearchSummary};
+use crate::scan::MatchScan;
 use crate::text::is_unspaced;
 
 const MOST_CHECKED: usize = 40;
 
 /// Also returns the search for the words that have no term in any file.
-pub(super) fn account(
+pub(super) fn summary(
     corpus: &Corpus,
     query: &Query,
-    study: &Study,
-) -> Result<(Account, Option<(Matcher, Survey)>)> {
-    let (tree, terms) = (corpus.tree, &study.question.terms);
-    let mut account = evidence::open(corpus, study.census.skips);
-    account.question = Some(query.text.to_owned());
-    account.alternatives = terms
+    context: &QuestionContext,
+) -> Result<(SearchSummary, Option<(Matcher, MatchScan)>)> {
+    let (tree, terms) = (corpus.tree, &context.question.terms);
+    let mut summary = evidence::open(corpus, context.term_scan.skips);
+    summary.question = Some(query.text.to_owned());
+    summary.alternatives = terms
         .iter()
         .map(|term| Alternative {
             text: term.word.as_ref().unwrap_or(&term.text).clone(),
@@ -28,11 +28,11 @@ pub(super) fn account(
         })
         .collect();
     let mut occurs = vec![false; terms.len()];
-    for count in study.census.files.iter().flat_map(|found| &found.counts) {
+    for count in context.term_scan.files.iter().flat_map(|found| &found.counts) {
         occurs[count.term as usize] = true;
-        account.matches += count.uses as usize;
+        summary.matches += count.uses as usize;
     }
-    account.files_matched = study.census.files.len();
+    summary.files_matched = context.term_scan.files.len();
 
     // A word with no term anywhere may still stand inside a longer one, so it is sought as text.
     let is_present = |word: &str| {
@@ -54,32 +54,36 @@ pub(super) fn account(
     let mut inside_words = None;
     if !unseen.is_empty() {
         let matcher = Matcher::new(unseen.iter().map(|word| Pattern::word(word)).collect());
-        let survey = corpus.survey(&matcher)?;
+        let scan = corpus.scan_matches(&matcher)?;
         let absent: Vec<String> = unseen
             .iter()
             .enumerate()
-            .filter(|(at, _)| survey.is_absent(*at))
-            .map(|(_, word)| Account::quote(word))
+            .filter(|(at, _)| scan.is_absent(*at))
+            .map(|(_, word)| SearchSummary::quote(word))
             .collect();
-        account.notes.extend(evidence::blind_spots(corpus, &absent.concat()));
+        summary.notes.extend(evidence::blind_spots(corpus, &absent.concat()));
         if !absent.is_empty() {
-            account.absences.push(format!(
+            summary.absences.push(format!(
                 "Words not found in {}: {}",
-                account.searched(),
+                summary.searched(),
                 absent.join(", ")
             ));
         }
-        inside_words = Some((matcher, survey));
+        inside_words = Some((matcher, scan));
     }
 
-    for file in
-        study.census.files.iter().map(|found| found.file).filter(|&file| tree.files[file].secret)
+    for file in context
+        .term_scan
+        .files
+        .iter()
+        .map(|found| found.file)
+        .filter(|&file| tree.files[file].secret)
     {
-        let first = corpus.first_hit(file, &study.question);
-        account.withheld.extend(first.map(|line| Place::new(tree.shown_path(file), line + 1)));
+        let first = corpus.first_hit(file, &context.question);
+        summary.withheld.extend(first.map(|line| Place::new(tree.shown_path(file), line + 1)));
     }
-    if account.files_matched == 0 {
-        evidence::mention_ignored(corpus, &mut account);
+    if summary.files_matched == 0 {
+        evidence::mention_ignored(corpus, &mut summary);
     }
-    Ok((account, inside_words))
+    Ok((summary, inside_words))
 }

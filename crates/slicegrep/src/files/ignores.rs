@@ -12,7 +12,7 @@ use super::GitFolders;
 
 /// Which of the files that bear on ignoring a folder holds.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Markers {
+pub(super) struct IgnoreFiles {
     pub git: bool,
     pub gitignore: bool,
     pub ignore: bool,
@@ -40,8 +40,11 @@ impl Ignores {
         let mut ignores = Ignores::default();
         for folder in root.ancestors().collect::<Vec<_>>().into_iter().rev() {
             let has = |name| folder.join(name).exists();
-            let markers =
-                Markers { git: has(".git"), gitignore: has(".gitignore"), ignore: has(".ignore") };
+            let markers = IgnoreFiles {
+                git: has(".git"),
+                gitignore: has(".gitignore"),
+                ignore: has(".ignore"),
+            };
             ignores = ignores.enter(folder, markers, earlier).unwrap_or(ignores);
         }
         // A named folder is always searched, so a file that ignores all it holds (`build/*`) is void.
@@ -64,7 +67,7 @@ impl Ignores {
     pub fn enter(
         &self,
         folder: &Path,
-        markers: Markers,
+        markers: IgnoreFiles,
         earlier: Option<&Ignores>,
     ) -> Option<Ignores> {
         if !(markers.git || markers.ignore || (markers.gitignore && self.in_repository)) {

@@ -3,17 +3,17 @@
 use std::ffi::{OsStr, OsString};
 use std::sync::Arc;
 
-use super::watch::{Changes, Mark};
-use super::{Entry, Passed};
+use super::watch::{Changes, WatchId};
+use super::{Entry, WalkSkips};
 
 #[derive(Clone, Default)]
 pub(super) struct Listing {
     pub files: Vec<Entry>,
     /// In name order.
     pub folders: Vec<Folder>,
-    pub passed: Passed,
+    pub passed: WalkSkips,
     /// The watch on the folder, and the key of the ignore rules around it.
-    pub conditions: Option<(Mark, u64)>,
+    pub conditions: Option<(WatchId, u64)>,
     /// It, or a folder below, can change without the watch saying so.
     pub is_volatile: bool,
 }
@@ -35,7 +35,7 @@ impl Listing {
     pub fn is_untouched(&self, changes: &Changes) -> bool {
         !self.is_volatile
             && (changes.is_empty()
-                || (self.conditions.is_some_and(|(mark, _)| !changes.contains(&mark))
+                || (self.conditions.is_some_and(|(id, _)| !changes.contains(&id))
                     && self.folders.iter().all(|folder| folder.listing.is_untouched(changes))))
     }
 
@@ -51,8 +51,8 @@ impl Listing {
     }
 
     /// Every file, in path order.
-    pub fn flatten(self: Arc<Self>) -> (Arc<Vec<Entry>>, Passed) {
-        let (mut files, mut passed) = (Vec::with_capacity(self.count()), Passed::default());
+    pub fn flatten(self: Arc<Self>) -> (Arc<Vec<Entry>>, WalkSkips) {
+        let (mut files, mut passed) = (Vec::with_capacity(self.count()), WalkSkips::default());
         self.add_to(&mut files, &mut passed);
         (Arc::new(files), passed)
     }
@@ -61,7 +61,7 @@ impl Listing {
         self.files.len() + self.folders.iter().map(|folder| folder.listing.count()).sum::<usize>()
     }
 
-    fn add_to(self: Arc<Self>, files: &mut Vec<Entry>, passed: &mut Passed) {
+    fn add_to(self: Arc<Self>, files: &mut Vec<Entry>, passed: &mut WalkSkips) {
         let listing = Arc::unwrap_or_clone(self);
         *passed += listing.passed;
         let (mut own, mut taken) = (listing.files.into_iter(), 0);

@@ -1,8 +1,8 @@
 //! Which files a search covers, and their text. The only stage that reads the searched tree.
 
+mod allowed_roots;
 mod class;
 mod entry;
-mod fence;
 mod filter;
 mod git_folders;
 mod ignores;
@@ -25,7 +25,7 @@ use foldhash::HashSet;
 pub(crate) use class::{Class, is_secret};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
-pub(crate) use location::{Spot, locate};
+pub(crate) use location::{Location, locate};
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
 pub(crate) use watched::Watched;
@@ -34,20 +34,20 @@ use crate::error::Result;
 use crate::options::Options;
 use ignores::Ignores;
 
-/// A file's position in [`Tree::files`], which is in path order below each root.
+/// A file's position in [`FileTree::files`], which is in path order below each root.
 pub(crate) type FileId = usize;
 
 #[derive(Clone)]
-pub(crate) struct Tree {
+pub(crate) struct FileTree {
     /// The paths that the caller named, each with the first of its files. There is at least one.
     roots: Vec<(FileId, Root)>,
     pub files: Arc<Vec<Entry>>,
-    pub passed: Passed,
+    pub passed: WalkSkips,
 }
 
 /// What the walk saw and did not enter.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Passed {
+pub(crate) struct WalkSkips {
     pub links: usize,
     pub unreadable: usize,
     pub too_deep: usize,
@@ -55,8 +55,8 @@ pub(crate) struct Passed {
     pub ignored: usize,
 }
 
-impl AddAssign for Passed {
-    fn add_assign(&mut self, other: Passed) {
+impl AddAssign for WalkSkips {
+    fn add_assign(&mut self, other: WalkSkips) {
         self.links += other.links;
         self.unreadable += other.unreadable;
         self.too_deep += other.too_deep;
@@ -64,10 +64,10 @@ impl AddAssign for Passed {
     }
 }
 
-impl Tree {
-    pub fn walk(root: Root, options: &Options) -> Result<Tree> {
+impl FileTree {
+    pub fn walk(root: Root, options: &Options) -> Result<FileTree> {
         let (files, passed) = match &root.file {
-            Some(file) => (Arc::new(vec![file.entry.clone()]), Passed::default()),
+            Some(file) => (Arc::new(vec![file.entry.clone()]), WalkSkips::default()),
             None => {
                 let ignores = if options.no_ignore {
                     Ignores::default()
@@ -77,11 +77,11 @@ impl Tree {
                 walk::walk(&root, options, &ignores, None, None)?.flatten()
             }
         };
-        Ok(Tree { roots: vec![(0, root)], files, passed })
+        Ok(FileTree { roots: vec![(0, root)], files, passed })
     }
 
     /// Each file once, and by the rules for a named file if it is one. There is at least one tree.
-    pub fn join(mut trees: Vec<Tree>) -> Tree {
+    pub fn join(mut trees: Vec<FileTree>) -> FileTree {
         if trees.len() == 1 {
             return trees.remove(0);
         }
@@ -90,7 +90,7 @@ impl Tree {
             .filter(|tree| tree.has_named_file())
             .map(|tree| tree.files[0].stamp)
             .collect();
-        let (mut roots, mut files, mut passed) = (Vec::new(), Vec::new(), Passed::default());
+        let (mut roots, mut files, mut passed) = (Vec::new(), Vec::new(), WalkSkips::default());
         let (mut seen, mut counted) = (HashSet::default(), HashSet::default());
         for tree in &trees {
             let is_named = tree.has_named_file();
@@ -108,7 +108,7 @@ impl Tree {
             }
             counted.extend(tree.files.iter().map(|entry| entry.stamp));
         }
-        Tree { roots, files: Arc::new(files), passed }
+        FileTree { roots, files: Arc::new(files), passed }
     }
 
     pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> + Clone {

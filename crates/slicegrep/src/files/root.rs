@@ -6,7 +6,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use std::sync::Arc;
 
-use super::fence::Fence;
+use super::allowed_roots::AllowedRoots;
 use super::{Entry, is_secret};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -25,7 +25,7 @@ pub(crate) struct Root {
     pub repository: Option<PathBuf>,
     /// Set when one file is searched.
     pub file: Option<NamedFile>,
-    pub(super) fence: Fence,
+    pub(super) allowed_roots: AllowedRoots,
     typed: PathBuf,
     below_project: PathBuf,
 }
@@ -45,21 +45,21 @@ impl Root {
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
         let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
         let mut typed = path.to_owned();
-        let fence = Fence::new(&options.allowed_roots)?;
-        fence.check(path, &full)?;
+        let allowed_roots = AllowedRoots::new(&options.allowed_roots)?;
+        allowed_roots.check(path, &full)?;
         let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound
             | io::ErrorKind::NotADirectory
             | io::ErrorKind::InvalidFilename
             | io::ErrorKind::InvalidInput => {
-                let is_allowed = fence.check(path, &base.join(pattern)).is_ok();
+                let is_allowed = allowed_roots.check(path, &base.join(pattern)).is_ok();
                 not_found(path, base, if is_allowed { pattern } else { "" })
             }
             _ => unreadable(error),
         })?;
         if options.recursive && metadata.is_file() {
             (typed, full) = (folder_of(&typed), folder_of(&full));
-            fence.check(&typed, &full)?;
+            allowed_roots.check(&typed, &full)?;
             metadata = fs::metadata(&full).map_err(unreadable)?;
         }
 
@@ -102,7 +102,7 @@ impl Root {
             folder,
             repository,
             file,
-            fence,
+            allowed_roots,
         })
     }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::filter::Filter;
-use super::ignores::{Ignores, Markers};
+use super::ignores::{IgnoreFiles, Ignores};
 use super::listing::{Folder, Listing};
 use super::watch::{Changes, Watch, has_other_names};
 use super::{Entry, GitFolders, Root, is_secret};
@@ -45,7 +45,7 @@ pub(super) fn walk(
     earlier: Option<&Arc<Listing>>,
 ) -> Result<Arc<Listing>> {
     let walker = Walker { root, options, watch, filter: Filter::new(options, root.typed())? };
-    let top = Place {
+    let top = Position {
         path: PathBuf::new(),
         real: options.follow.then(|| root.folder.clone()),
         parent: None,
@@ -63,11 +63,11 @@ struct Walker<'a> {
     filter: Filter,
 }
 
-struct Place<'a> {
+struct Position<'a> {
     path: PathBuf,
     /// With links resolved. Known only when they are followed, to notice a loop.
     real: Option<PathBuf>,
-    parent: Option<&'a Place<'a>>,
+    parent: Option<&'a Position<'a>>,
     depth: usize,
 }
 
@@ -78,7 +78,7 @@ fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
 impl Walker<'_> {
     fn renew(
         &self,
-        place: &Place,
+        place: &Position,
         outer: &Ignores,
         earlier: Option<&Arc<Listing>>,
     ) -> Arc<Listing> {
@@ -103,7 +103,7 @@ impl Walker<'_> {
 
     fn list(
         &self,
-        place: &Place,
+        place: &Position,
         folder: &Path,
         outer: &Ignores,
         earlier: Option<&Listing>,
@@ -126,13 +126,13 @@ impl Walker<'_> {
                 |at: usize| children[at].1.file_type().is_ok_and(|kind| kind.is_symlink());
             // A repository's or a link's rules are in a file elsewhere.
             listing.is_volatile = git.is_some() || gitignore.into_iter().chain(ignore).any(is_link);
-            if DEPENDENCY_MARKS.iter().any(|mark| find(mark).is_some())
+            if DEPENDENCY_MARKS.iter().any(|id| find(id).is_some())
                 || (git.is_some() && GitFolders::of(folder).is_linked_worktree())
             {
                 listing.passed.ignored += 1;
                 return listing;
             }
-            let markers = Markers {
+            let markers = IgnoreFiles {
                 git: git.is_some(),
                 gitignore: gitignore.is_some(),
                 ignore: ignore.is_some(),
@@ -149,7 +149,7 @@ impl Walker<'_> {
                 Err(_) => listing.passed.unreadable += 1,
             }
         }
-        let enter = |(name, position, place): (OsString, usize, Place)| {
+        let enter = |(name, position, place): (OsString, usize, Position)| {
             let listing = self.renew(&place, ignores, earlier.and_then(|it| it.folder(&name)));
             Folder { name, position, listing }
         };
@@ -160,12 +160,12 @@ impl Walker<'_> {
     /// Adds a file to `listing`, or returns a folder to enter.
     fn visit<'p>(
         &self,
-        (place, folder): (&'p Place<'p>, &Path),
+        (place, folder): (&'p Position<'p>, &Path),
         name: &OsStr,
         child: &DirEntry,
         ignores: &Ignores,
         listing: &mut Listing,
-    ) -> io::Result<Option<Place<'p>>> {
+    ) -> io::Result<Option<Position<'p>>> {
         if is_one_of(name, VERSION_CONTROL) {
             return Ok(None);
         }
@@ -173,7 +173,7 @@ impl Walker<'_> {
         let mut target = None;
         if kind.is_symlink() && self.options.follow {
             let real = child.path().canonicalize()?;
-            if self.root.fence.holds(&real) {
+            if self.root.allowed_roots.holds(&real) {
                 let metadata = fs::metadata(&real)?;
                 kind = metadata.file_type();
                 target = Some((real, metadata));
@@ -206,7 +206,12 @@ impl Walker<'_> {
             } else if place.depth == DEEPEST {
                 listing.passed.too_deep += 1;
             } else {
-                return Ok(Some(Place { path, real, parent: Some(place), depth: place.depth + 1 }));
+                return Ok(Some(Position {
+                    path,
+                    real,
+                    parent: Some(place),
+                    depth: place.depth + 1,
+                }));
             }
         }
         Ok(None)

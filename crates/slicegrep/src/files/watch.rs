@@ -5,8 +5,8 @@
 //! the tree to prove as much, so there nothing is watched and every search walks.
 
 /// Names a watched folder, wherever it is moved.
-pub(super) type Mark = i32;
-pub(super) type Changes = foldhash::HashSet<Mark>;
+pub(super) type WatchId = i32;
+pub(super) type Changes = foldhash::HashSet<WatchId>;
 
 pub(super) use system::{Watch, has_other_names};
 
@@ -21,7 +21,7 @@ mod system {
     use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
     use rustix::io::Errno;
 
-    use super::{Changes, Mark};
+    use super::{Changes, WatchId};
 
     /// ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs. On a network or FUSE file
     /// system, another machine's writes raise no event.
@@ -44,7 +44,7 @@ mod system {
         }
 
         /// `None` if changes to `folder` cannot be relied on to show.
-        pub fn add(&self, folder: &Path) -> Option<Mark> {
+        pub fn add(&self, folder: &Path) -> Option<WatchId> {
             let reads = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
             let is_local = LOCAL.contains(&(rustix::fs::statfs(folder).ok()?.f_type as u32));
             let events = WatchFlags::ALL_EVENTS.difference(reads) | WatchFlags::ONLYDIR;
@@ -80,7 +80,7 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
-    use super::{Changes, Mark};
+    use super::{Changes, WatchId};
 
     pub(in crate::files) enum Watch {}
 
@@ -89,7 +89,7 @@ mod system {
             None
         }
 
-        pub fn add(&self, _: &std::path::Path) -> Option<Mark> {
+        pub fn add(&self, _: &std::path::Path) -> Option<WatchId> {
             match *self {}
         }
 

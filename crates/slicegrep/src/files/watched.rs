@@ -7,7 +7,7 @@ use super::ignores::Ignores;
 use super::listing::Listing;
 use super::walk::walk;
 use super::watch::{Changes, Watch};
-use super::{Entry, Passed, Root, Tree};
+use super::{Entry, FileTree, Root, WalkSkips};
 use crate::error::Result;
 use crate::options::Options;
 
@@ -25,18 +25,18 @@ struct Slot {
 struct Known {
     ignores: Ignores,
     listing: Arc<Listing>,
-    flat: (Arc<Vec<Entry>>, Passed),
+    flat: (Arc<Vec<Entry>>, WalkSkips),
 }
 
 impl Watched {
-    /// The same as [`Tree::walk`].
-    pub fn tree(&self, root: Root, options: &Options) -> Result<Tree> {
+    /// The same as [`FileTree::walk`].
+    pub fn tree(&self, root: Root, options: &Options) -> Result<FileTree> {
         let is_plain = root.file.is_none()
             && !options.filters_files()
             && !options.no_ignore
             && !options.follow;
         let Some(slot) = is_plain.then(|| self.slot(&root)).flatten() else {
-            return Tree::walk(root, options);
+            return FileTree::walk(root, options);
         };
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         // Taken out first: once the changes are read, a walk that fails must leave nothing to trust.
@@ -54,7 +54,7 @@ impl Watched {
         };
         let (files, passed) = flat.clone();
         slot.known = Some(Known { ignores, listing, flat });
-        Ok(Tree { roots: vec![(0, root)], files, passed })
+        Ok(FileTree { roots: vec![(0, root)], files, passed })
     }
 
     fn slot(&self, root: &Root) -> Option<Arc<Mutex<Slot>>> {

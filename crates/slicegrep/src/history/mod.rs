@@ -11,9 +11,9 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-pub(crate) use tables::{Mark, Tables};
+pub(crate) use tables::{LineChange, Tables};
 
-use crate::cache::{Memory, Store};
+use crate::cache::{MemoryCache, Store};
 use crate::error::{Error, Result};
 use git::Git;
 
@@ -55,7 +55,7 @@ impl History {
         worktree: &Path,
         mode: Mode,
         store: Option<&Store>,
-        memory: &Memory<Tables>,
+        memory: &MemoryCache<Tables>,
     ) -> Option<History> {
         if mode == Mode::Off {
             return None;
@@ -77,7 +77,7 @@ impl History {
     }
 
     /// Moves the history into `memory` if the store has it, and so never reads a commit.
-    pub fn preload(worktree: &Path, store: Option<&Store>, memory: &Memory<Tables>) {
+    pub fn preload(worktree: &Path, store: Option<&Store>, memory: &MemoryCache<Tables>) {
         let git = Git::new(worktree);
         if let Some(key) = git.head().map(|head| key(&git, &head)).filter(|&key| !memory.has(key))
             && let Some(tables) = stored(store, key)

@@ -20,12 +20,12 @@ pub(crate) struct Tables {
     pub message_lengths: Vec<u16>,
     terms: Table<u16>,
     files: Table<u16>,
-    marks: Table<Mark>,
+    line_changes: Table<LineChange>,
 }
 
 /// A commit wrote a line with this key, or changed something beside it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, bitcode::Encode, bitcode::Decode)]
-pub(crate) struct Mark {
+pub(crate) struct LineChange {
     pub key: u32,
     pub commit: u16,
     pub wrote: bool,
@@ -67,7 +67,8 @@ impl<T: Ord> Table<T> {
 
 impl Tables {
     pub(super) fn new(commits: &[Commit]) -> Tables {
-        let (mut terms, mut files, mut marks) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        let (mut terms, mut files, mut line_changes) =
+            (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         // The key under which a path that was later renamed is known today.
         let mut today: HashMap<&str, u64> = HashMap::default();
         for (commit, age) in commits.iter().zip(0..) {
@@ -86,11 +87,10 @@ impl Tables {
                     .iter()
                     .map(|&key| (key, true))
                     .chain(change.beside.iter().map(|&key| (key, false)));
-                marks.entry(file).or_insert_with(Vec::new).extend(keys.map(|(key, wrote)| Mark {
-                    key,
-                    commit: age,
-                    wrote,
-                }));
+                line_changes
+                    .entry(file)
+                    .or_insert_with(Vec::new)
+                    .extend(keys.map(|(key, wrote)| LineChange { key, commit: age, wrote }));
             }
         }
         Tables {
@@ -101,12 +101,12 @@ impl Tables {
             message_lengths: commits.iter().map(|commit| commit.terms.len() as u16).collect(),
             terms: Table::new(terms),
             files: Table::new(files),
-            marks: Table::new(marks),
+            line_changes: Table::new(line_changes),
         }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        8 * self.marks.values.len() + 4 * (self.terms.values.len() + self.files.values.len())
+        8 * self.line_changes.values.len() + 4 * (self.terms.values.len() + self.files.values.len())
     }
 
     /// The commits whose message has a term.
@@ -114,12 +114,12 @@ impl Tables {
         self.terms.get(u64::from(key))
     }
 
-    /// The commits that changed a file, and the marks on its lines in key order.
-    pub fn of_file(&self, path: &str, shuffled: bool) -> (&[u16], &[Mark]) {
+    /// The commits that changed a file, and the line_changes on its lines in key order.
+    pub fn of_file(&self, path: &str, shuffled: bool) -> (&[u16], &[LineChange]) {
         let (mut file, keys) = (xxh3_64(path.as_bytes()), &self.files.keys);
         if shuffled && let Ok(at) = keys.binary_search(&file) {
             file = keys[(at + 1) % keys.len()];
         }
-        (self.files.get(file), self.marks.get(file))
+        (self.files.get(file), self.line_changes.get(file))
     }
 }

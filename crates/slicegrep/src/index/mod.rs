@@ -1,16 +1,16 @@
 //! Spares stage one the files that it has seen before. It rules a file out only when a match is
 //! impossible, and counts terms exactly as a scan would.
 
+mod gram_query;
 mod grams;
-mod need;
 mod postings;
 mod signatures;
 
-use crate::cache::{Head, Held, Maker, Shelf, Store};
-use crate::files::{Entry, FileId, Skip, Tree};
+use crate::cache::{Head, OpenSegment, SegmentBuilder, SegmentSet, Store};
+use crate::files::{Entry, FileId, FileTree, Skip};
 use crate::query::{Matcher, Term};
 use crate::scan::FileTerms;
-use need::Need;
+use gram_query::GramQuery;
 
 /// A larger file is scanned each time: it is likely a log or a dump, and would swamp a segment.
 const LARGEST_FILE: u64 = 32 << 20;
@@ -18,13 +18,13 @@ const LARGEST_FILE: u64 = 32 << 20;
 const BINARY: u32 = 0;
 
 pub(crate) struct Index {
-    pub shelf: Shelf,
+    pub segments: SegmentSet,
     /// The files that are never indexed.
     barred: Vec<FileId>,
 }
 
 /// What the index leaves for a scan to do.
-pub(crate) struct Rest {
+pub(crate) struct Unindexed {
     /// In path order.
     pub files: Vec<FileId>,
     /// Files that are not among them because they are known to be binary.
@@ -32,20 +32,21 @@ pub(crate) struct Rest {
 }
 
 impl Index {
-    pub fn open(store: &Store, tree: &Tree) -> Index {
+    pub fn open(store: &Store, tree: &FileTree) -> Index {
         let belongs = |entry: &Entry| !entry.secret && entry.size <= LARGEST_FILE;
         let barred = (0..tree.files.len()).filter(|&file| !belongs(&tree.files[file])).collect();
-        Index { shelf: Shelf::open(store, "index", tree, belongs), barred }
+        Index { segments: SegmentSet::open(store, "index", tree, belongs), barred }
     }
 
     pub fn unindexed(&self) -> usize {
-        self.shelf.missing.len() + self.barred.len()
+        self.segments.missing.len() + self.barred.len()
     }
 
     /// The files in which `matcher` may match.
-    pub fn narrow(&self, matcher: &Matcher) -> Rest {
-        let need =
-            Need::Any(matcher.patterns.iter().map(|pattern| Need::of(pattern.source())).collect());
+    pub fn narrow(&self, matcher: &Matcher) -> Unindexed {
+        let need = GramQuery::Any(
+            matcher.patterns.iter().map(|pattern| GramQuery::of(pattern.source())).collect(),
+        );
         let (candidates, mut rest) = self.ask(|held| signatures::candidates(held, &need));
         rest.files.extend(candidates);
         rest.files.sort_unstable();
@@ -53,41 +54,44 @@ impl Index {
     }
 
     /// The counts of `terms` in the indexed files, in no order.
-    pub fn count(&self, terms: &[Term]) -> (Vec<FileTerms>, Rest) {
+    pub fn count(&self, terms: &[Term]) -> (Vec<FileTerms>, Unindexed) {
         let keys: Vec<u64> = terms.iter().map(|term| postings::key(&term.text)).collect();
         self.ask(|held| postings::count(held, &keys))
     }
 
-    fn ask<T: Send>(&self, ask: impl Fn(&Held) -> Option<Vec<T>> + Sync) -> (Vec<T>, Rest) {
-        let binary = |held: &Held| {
+    fn ask<T: Send>(
+        &self,
+        ask: impl Fn(&OpenSegment) -> Option<Vec<T>> + Sync,
+    ) -> (Vec<T>, Unindexed) {
+        let binary = |held: &OpenSegment| {
             held.files().filter(|&(slot, _)| held.segment.head.marks[slot] == BINARY).count()
         };
-        let (answers, mut files) = self.shelf.ask(|held| Some((ask(held)?, binary(held))));
+        let (answers, mut files) = self.segments.ask(|held| Some((ask(held)?, binary(held))));
         files.extend(&self.barred);
         files.sort_unstable();
         let binary = answers.iter().map(|(_, binary)| binary).sum();
-        (answers.into_iter().flat_map(|(found, _)| found).collect(), Rest { files, binary })
+        (answers.into_iter().flat_map(|(found, _)| found).collect(), Unindexed { files, binary })
     }
 }
 
 /// Whether a file of `text` would be a candidate for `matcher`.
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) fn admits(matcher: &Matcher, text: &str) -> bool {
-    matcher.patterns.iter().any(|pattern| Need::of(pattern.source()).is_met(text))
+    matcher.patterns.iter().any(|pattern| GramQuery::of(pattern.source()).is_met(text))
 }
 
 /// A segment's layout is where its postings start and how many buckets they have. The signatures
 /// come before them.
 pub(crate) struct Indexer;
 
-impl Maker for Indexer {
+impl SegmentBuilder for Indexer {
     type Scratch = postings::Counter;
     type Digest = (Option<signatures::Signature>, Vec<postings::Count>);
 
     fn digest(
         &self,
         counter: &mut postings::Counter,
-        tree: &Tree,
+        tree: &FileTree,
         file: FileId,
     ) -> Option<Self::Digest> {
         let mut signature = signatures::Signature::new(tree.files[file].size);

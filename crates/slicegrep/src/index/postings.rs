@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::cache::Held;
+use crate::cache::OpenSegment;
 use crate::outline::defined_name;
 use crate::scan::{FileTerms, TermCount};
 use crate::text::{self, for_each_part, for_each_word};
@@ -128,7 +128,7 @@ pub(super) fn encode(files: Vec<Vec<Count>>) -> (usize, Vec<u8>) {
 }
 
 /// The walked files of a segment that have any of `keys`, which are numbered by their position.
-pub(super) fn count(held: &Held, keys: &[u64]) -> Option<Vec<FileTerms>> {
+pub(super) fn count(held: &OpenSegment, keys: &[u64]) -> Option<Vec<FileTerms>> {
     let mut counts: Vec<Vec<TermCount>> = vec![Vec::new(); held.segment.head.marks.len()];
     for (&key, term) in keys.iter().zip(0..) {
         let (list, mut slot) = (list(held, key)?, 0_usize);
@@ -146,7 +146,7 @@ pub(super) fn count(held: &Held, keys: &[u64]) -> Option<Vec<FileTerms>> {
     found.map(|(slot, counts)| Some(FileTerms { file: held.file(slot)?, counts })).collect()
 }
 
-fn list(held: &Held, key: u64) -> Option<Vec<u8>> {
+fn list(held: &OpenSegment, key: u64) -> Option<Vec<u8>> {
     let segment = &held.segment;
     // As 32 bits, which they fit, so that no sum of them can overflow.
     let [start, buckets] =

@@ -4,9 +4,9 @@
 //! class. A class's signatures are stored side by side, so one short read gives a gram's bit for
 //! all of them. That takes about a third of the room of a list of files for each gram.
 
-use super::need::Need;
+use super::gram_query::GramQuery;
 use super::{BINARY, grams};
-use crate::cache::Held;
+use crate::cache::OpenSegment;
 use crate::files::FileId;
 
 const CLASSES: std::ops::RangeInclusive<u32> = 8..=23;
@@ -75,7 +75,7 @@ pub(super) fn encode(signatures: &[Option<Signature>]) -> Vec<u8> {
 }
 
 /// The text files of a segment that may meet `need`.
-pub(super) fn candidates(held: &Held, need: &Need) -> Option<Vec<FileId>> {
+pub(super) fn candidates(held: &OpenSegment, need: &GramQuery) -> Option<Vec<FileId>> {
     // For each class: how many members it has, and those that are walked files.
     let mut classes = vec![(0, Vec::new()); *CLASSES.end() as usize + 1];
     for (slot, &class) in
@@ -96,7 +96,7 @@ pub(super) fn candidates(held: &Held, need: &Need) -> Option<Vec<FileId>> {
 
 /// One class in a segment's body.
 struct Rows<'a> {
-    held: &'a Held,
+    held: &'a OpenSegment,
     start: usize,
     class: usize,
     members: usize,
@@ -104,10 +104,10 @@ struct Rows<'a> {
 
 impl Rows<'_> {
     /// Drops those of `files`, each with its number in the class, that cannot meet `need`.
-    fn keep(&self, need: &Need, files: &mut Vec<(usize, FileId)>) -> Option<()> {
+    fn keep(&self, need: &GramQuery, files: &mut Vec<(usize, FileId)>) -> Option<()> {
         match need {
             _ if files.is_empty() => {}
-            Need::Gram(gram) => {
+            GramQuery::Gram(gram) => {
                 let first = (*gram as usize & ((1 << self.class) - 1)) * self.members;
                 let row = self.held.segment.read(
                     self.start + first / 8..self.start + (first + self.members).div_ceil(8),
@@ -116,8 +116,8 @@ impl Rows<'_> {
                     row[(first % 8 + member) / 8] >> ((first + member) % 8) & 1 == 1
                 });
             }
-            Need::All(parts) => parts.iter().try_for_each(|part| self.keep(part, files))?,
-            Need::Any(parts) => {
+            GramQuery::All(parts) => parts.iter().try_for_each(|part| self.keep(part, files))?,
+            GramQuery::Any(parts) => {
                 let mut open = std::mem::take(files);
                 for part in parts {
                     let mut met = open.clone();

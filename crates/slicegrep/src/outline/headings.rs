@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::Kind;
-use super::draft::{self, Draft, Sketch};
+use crate::outline::builder::{self, RawDefinition, RawOutline};
 
-pub(super) fn markdown(text: &str) -> Sketch<'_> {
+pub(super) fn markdown(text: &str) -> RawOutline<'_> {
     let mut sections = Sections::new(text);
     let mut fence: Option<&str> = None;
     // How many lines the current paragraph has so far: only a single one can be underlined.
@@ -33,10 +33,10 @@ pub(super) fn markdown(text: &str) -> Sketch<'_> {
             paragraph = above + 1;
         }
     }
-    sections.sketch
+    sections.raw_outline
 }
 
-pub(super) fn restructured(text: &str) -> Sketch<'_> {
+pub(super) fn restructured(text: &str) -> RawOutline<'_> {
     let mut sections = Sections::new(text);
     // A style of adornment ranks by its first use.
     let mut styles = Vec::new();
@@ -60,21 +60,21 @@ pub(super) fn restructured(text: &str) -> Sketch<'_> {
         sections.begin(title.trim(), level, at - 1, at - 1 - usize::from(overlined)..at + 1);
         free = at + 1;
     }
-    sections.sketch
+    sections.raw_outline
 }
 
 struct Sections<'a> {
     text: &'a str,
     lines: Vec<Range<usize>>,
-    sketch: Sketch<'a>,
-    /// The level and the draft of each section that has not ended.
+    raw_outline: RawOutline<'a>,
+    /// The level and the raw of each section that has not ended.
     open: Vec<(usize, usize)>,
 }
 
 impl<'a> Sections<'a> {
     fn new(text: &'a str) -> Self {
-        let lines = draft::lines(text).collect();
-        Sections { text, lines, sketch: Sketch::plain(text), open: Vec::new() }
+        let lines = builder::lines(text).collect();
+        Sections { text, lines, raw_outline: RawOutline::plain(text), open: Vec::new() }
     }
 
     fn line(&self, at: usize) -> &'a str {
@@ -85,14 +85,14 @@ impl<'a> Sections<'a> {
     fn begin(&mut self, title: &'a str, level: usize, line: usize, heading: Range<usize>) {
         let start = self.lines[heading.start].start;
         while let Some((_, index)) = self.open.pop_if(|(open, _)| *open >= level) {
-            self.sketch.drafts[index].span.end = heading.start;
-            self.sketch.drafts[index].bytes.end = start;
+            self.raw_outline.definitions[index].span.end = heading.start;
+            self.raw_outline.definitions[index].bytes.end = start;
         }
-        let mut draft = Draft::new(title, Kind::Heading, line, start..self.text.len());
-        (draft.span.start, draft.span.end) = (heading.start, self.lines.len());
-        draft.opening = heading.end - 1;
-        self.open.push((level, self.sketch.drafts.len()));
-        self.sketch.drafts.push(draft);
+        let mut raw = RawDefinition::new(title, Kind::Heading, line, start..self.text.len());
+        (raw.span.start, raw.span.end) = (heading.start, self.lines.len());
+        raw.opening = heading.end - 1;
+        self.open.push((level, self.raw_outline.definitions.len()));
+        self.raw_outline.definitions.push(raw);
     }
 }
 

@@ -1,6 +1,6 @@
-//! Which language a path is in, and the little that the rough outline knows of each.
+//! Which language a path is in, and the little that the heuristic outline knows of each.
 
-use super::grammars::{self, Grammar};
+use super::treesitter::grammars::{self, Grammar};
 
 #[derive(Clone, Copy)]
 pub(super) enum Format {

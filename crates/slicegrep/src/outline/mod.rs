@@ -1,23 +1,19 @@
 //! What a file defines, and on which lines. Knows nothing of queries or of the disk.
 //!
-//! A grammar (`tree`), indentation (`rough`) or headings (`headings`) yield drafts, and `draft`
-//! alone turns them into an outline, so its invariants hold whichever found them.
+//! Three layers, each built on those before it: `line_classifier` judges one line, `heuristic` adds
+//! indentation and brackets, and `treesitter` adds a grammar. They and `headings` find raw
+//! definitions, which `builder` alone turns into an outline, so its invariants always hold.
 
-mod draft;
-mod grammars;
-mod guards;
-mod guess;
+mod builder;
 mod headings;
+mod heuristic;
 #[cfg(any(test, feature = "fuzzing"))]
 mod invariants;
 mod language;
-mod parser;
-mod readers;
-mod rough;
-mod scan;
+mod line_classifier;
 #[cfg(test)]
 mod tests;
-mod tree;
+mod treesitter;
 
 use std::ops::Range;
 
@@ -84,27 +80,27 @@ impl Outline {
     /// The best outline of `text`, whose lines end in a bare line feed. `path` picks the language.
     pub fn parse(path: &str, text: &str) -> Outline {
         let Format::Code(syntax, Some(grammar)) = Format::of(path, text) else {
-            return Outline::rough(path, text);
+            return Outline::heuristic(path, text);
         };
-        let Some(parsed) = parser::parse(grammar, text) else {
-            return Outline::rough(path, text);
+        let Some(parsed) = treesitter::parser::parse(grammar, text) else {
+            return Outline::heuristic(path, text);
         };
-        let mut walked = tree::walk(grammar, &parsed, text);
-        if walked.has_gaps() {
-            walked.fill_gaps(rough::sketch(syntax, text));
+        let mut walker = treesitter::walk(grammar, &parsed, text);
+        if walker.has_gaps() {
+            walker.fill_gaps(heuristic::raw_outline(syntax, text));
         }
-        walked.sketch.finish(text)
+        walker.raw_outline.finish(text)
     }
 
     /// An outline from indentation and braces (or headings) alone, many times cheaper than `parse`.
-    pub fn rough(path: &str, text: &str) -> Outline {
-        let sketch = match Format::of(path, text) {
-            Format::Code(syntax, _) => rough::sketch(syntax, text),
+    pub fn heuristic(path: &str, text: &str) -> Outline {
+        let raw_outline = match Format::of(path, text) {
+            Format::Code(syntax, _) => heuristic::raw_outline(syntax, text),
             Format::Markdown => headings::markdown(text),
             Format::Restructured => headings::restructured(text),
-            Format::Text | Format::Data => draft::Sketch::plain(text),
+            Format::Text | Format::Data => builder::RawOutline::plain(text),
         };
-        sketch.finish(text)
+        raw_outline.finish(text)
     }
 
     /// The definitions that hold `line`, innermost first.
@@ -119,7 +115,7 @@ impl Outline {
 
 /// Where `line` names what it seems to define, judged from this one line in any language.
 pub(crate) fn defined_name(line: &str) -> Option<Range<usize>> {
-    guess::guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
+    line_classifier::guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
 }
 
 /// Whether `path` is named like source in a programming language, with or without a grammar.

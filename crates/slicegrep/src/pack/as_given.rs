@@ -1,34 +1,37 @@
 //! Packs locations: each gets a fair part of the budget, and is cut at its end if that is too little.
 
 use super::Selection;
-use crate::rank::{Focus, Offer, Ranking};
+use crate::rank::{Candidate, Extent, Ranking};
 use crate::span::Span;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     // The second pass spends what the short ones left.
     for fair in [true, false] {
-        for (at, offer) in ranking.offers.iter().enumerate() {
+        for (at, candidate) in ranking.candidates.iter().enumerate() {
             take(
                 selection,
-                offer,
-                if fair { 1.0 / (ranking.offers.len() - at) as f64 } else { 1.0 },
+                candidate,
+                if fair { 1.0 / (ranking.candidates.len() - at) as f64 } else { 1.0 },
             );
         }
     }
 }
 
-fn take<'a>(selection: &mut Selection<'a>, offer: &'a Offer, share: f64) {
-    let Focus::Lines(whole) = offer.focus else { return };
+fn take<'a>(selection: &mut Selection<'a>, candidate: &'a Candidate, share: f64) {
+    let Extent::Lines(whole) = candidate.extent else { return };
     // From the top, unless the line that was asked for would then be out of reach.
     let of_length = |length: usize| {
-        let start =
-            if offer.line < whole.start + length { whole.start } else { offer.line - length / 2 };
+        let start = if candidate.line < whole.start + length {
+            whole.start
+        } else {
+            candidate.line - length / 2
+        };
         let start = start.min(whole.end - length);
         Span::new(start, start + length)
     };
     let fits = |length| {
         selection.room().is_none_or(|room| {
-            selection.price(offer, &[of_length(length)], room.times(share)).is_some()
+            selection.price(candidate, &[of_length(length)], room.times(share)).is_some()
         })
     };
     let (mut fitting, mut too_long) = (0, whole.len() + 1);
@@ -37,6 +40,6 @@ fn take<'a>(selection: &mut Selection<'a>, offer: &'a Offer, share: f64) {
         *if fits(middle) { &mut fitting } else { &mut too_long } = middle;
     }
     if fitting > 0 {
-        selection.take_exactly(offer, of_length(fitting));
+        selection.take_exactly(candidate, of_length(fitting));
     }
 }

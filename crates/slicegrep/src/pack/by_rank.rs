@@ -2,7 +2,7 @@
 
 use super::Selection;
 use crate::options::{Boundary, Objective};
-use crate::rank::{Focus, Musts, Offer, Ranking, Reason};
+use crate::rank::{Candidate, Extent, Ranking, Reason, Required};
 
 /// What each slice already taken from a file costs its next one, in points of score.
 const CROWDING: f32 = 5.0;
@@ -10,45 +10,45 @@ const CROWDING: f32 = 5.0;
 const FURTHER_DEFINITION: f64 = 0.35;
 /// Further matches are tried until this many in a row have not fitted.
 const PATIENCE: usize = 6;
-/// Once the budget is spent, this many of the next offers are checked for being copies.
+/// Once the budget is spent, this many of the next candidates are checked for being copies.
 const CHECKED_FOR_COPIES: usize = 60;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     if selection.room().is_none() {
-        for offer in ranking.musts.leaders.iter().chain(&ranking.offers) {
-            selection.take_largest(offer, selection.forms(offer), 1.0);
+        for candidate in ranking.required.primary.iter().chain(&ranking.candidates) {
+            selection.take_largest(candidate, selection.forms(candidate), 1.0);
         }
         return;
     }
-    take_musts(selection, &ranking.musts, 1.0);
+    take_required(selection, &ranking.required, 1.0);
 
     let crowding = if selection.options.objective == Objective::Single { 0.0 } else { CROWDING };
-    let mut waiting: Vec<&Offer> = ranking.offers.iter().collect();
+    let mut waiting: Vec<&Candidate> = ranking.candidates.iter().collect();
     let mut misses = 0;
     while misses < PATIENCE
         && let Some(at) = next(selection, &waiting, crowding)
     {
-        let offer = waiting.remove(at);
-        if !selection.is_covered(offer.document, offer.line) {
-            misses = if take_further(selection, offer) { 0 } else { misses + 1 };
+        let candidate = waiting.remove(at);
+        if !selection.is_covered(candidate.document, candidate.line) {
+            misses = if take_further(selection, candidate) { 0 } else { misses + 1 };
         }
     }
-    for offer in waiting.into_iter().take(CHECKED_FOR_COPIES) {
-        if !selection.is_covered(offer.document, offer.line) {
-            let _ = selection.collapse(offer);
+    for candidate in waiting.into_iter().take(CHECKED_FOR_COPIES) {
+        if !selection.is_covered(candidate.document, candidate.line) {
+            let _ = selection.collapse(candidate);
         }
     }
 }
 
-/// Gets each of `musts` in by its barest form, then lets the leaders grow into `share` of the room.
-pub(super) fn take_musts<'a>(selection: &mut Selection<'a>, musts: &'a Musts, share: f64) {
-    let Some((first, others)) = musts.leaders.split_first() else { return };
-    let take_barest = |selection: &mut Selection<'a>, offer: &'a Offer| {
-        let barest = selection.forms(offer).pop();
-        selection.take_largest(offer, Vec::from_iter(barest), 1.0)
+/// Gets each of `required` in by its barest form, then lets the primary grow into `share` of the room.
+pub(super) fn take_required<'a>(selection: &mut Selection<'a>, required: &'a Required, share: f64) {
+    let Some((first, others)) = required.primary.split_first() else { return };
+    let take_barest = |selection: &mut Selection<'a>, candidate: &'a Candidate| {
+        let barest = selection.forms(candidate).pop();
+        selection.take_largest(candidate, Vec::from_iter(barest), 1.0)
     };
     take_barest(selection, first);
-    for support in &musts.supports {
+    for support in &required.supporting {
         if !selection.take_largest(support, selection.forms(support), 0.25 * share) {
             take_barest(selection, support);
         }
@@ -58,9 +58,9 @@ pub(super) fn take_musts<'a>(selection: &mut Selection<'a>, musts: &'a Musts, sh
     }
     // The first pass leaves each leader a fair part, the second spends what the small ones left.
     for fair in [true, false] {
-        for (at, leader) in musts.leaders.iter().enumerate() {
+        for (at, leader) in required.primary.iter().enumerate() {
             if selection.is_shown(leader.document, leader.line) {
-                let part = if fair { 1.0 / (musts.leaders.len() - at) as f64 } else { 1.0 };
+                let part = if fair { 1.0 / (required.primary.len() - at) as f64 } else { 1.0 };
                 let mut forms = selection.forms(leader);
                 forms.truncate(if fair { usize::MAX } else { 1 });
                 selection.take_largest(leader, forms, part * share);
@@ -69,14 +69,15 @@ pub(super) fn take_musts<'a>(selection: &mut Selection<'a>, musts: &'a Musts, sh
     }
 }
 
-/// The best offer once crowded files have paid for it. `waiting` is sorted by plain score.
-fn next(selection: &Selection, waiting: &[&Offer], crowding: f32) -> Option<usize> {
+/// The best candidate once crowded files have paid for it. `waiting` is sorted by plain score.
+fn next(selection: &Selection, waiting: &[&Candidate], crowding: f32) -> Option<usize> {
     let mut best: Option<(usize, f32)> = None;
-    for (at, offer) in waiting.iter().enumerate() {
-        if best.is_some_and(|(_, score)| score >= offer.score) {
+    for (at, candidate) in waiting.iter().enumerate() {
+        if best.is_some_and(|(_, score)| score >= candidate.score) {
             break;
         }
-        let score = offer.score - crowding * selection.picks_in(offer.document).min(12) as f32;
+        let score =
+            candidate.score - crowding * selection.picks_in(candidate.document).min(12) as f32;
         if best.is_none_or(|(_, best)| score > best) {
             best = Some((at, score));
         }
@@ -84,22 +85,22 @@ fn next(selection: &Selection, waiting: &[&Offer], crowding: f32) -> Option<usiz
     best.map(|(at, _)| at)
 }
 
-fn take_further<'a>(selection: &mut Selection<'a>, offer: &'a Offer) -> bool {
-    let mut forms = selection.forms(offer);
+fn take_further<'a>(selection: &mut Selection<'a>, candidate: &'a Candidate) -> bool {
+    let mut forms = selection.forms(candidate);
     let is_whole =
         selection.options.boundary == Boundary::Function || selection.options.has_fixed_window();
-    match offer.focus {
-        Focus::Definition(_) if !is_whole && offer.reasons.contains(&Reason::ExactName) => {
-            selection.take_largest(offer, forms, FURTHER_DEFINITION)
+    match candidate.extent {
+        Extent::Definition(_) if !is_whole && candidate.reasons.contains(&Reason::ExactName) => {
+            selection.take_largest(candidate, forms, FURTHER_DEFINITION)
         }
-        Focus::Definition(_) if !is_whole => {
+        Extent::Definition(_) if !is_whole => {
             // A longer name that merely holds the one asked for gets a glance.
             forms.retain(|form| form.len() == 1 && form[0].len() <= 16);
-            selection.take_largest(offer, forms, FURTHER_DEFINITION)
+            selection.take_largest(candidate, forms, FURTHER_DEFINITION)
         }
         _ => {
             forms.truncate(1);
-            selection.take_largest(offer, forms, 1.0)
+            selection.take_largest(candidate, forms, 1.0)
         }
     }
 }

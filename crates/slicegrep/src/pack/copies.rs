@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::forms::Form;
 use crate::document::Document;
-use crate::rank::{Focus, Offer};
+use crate::rank::{Candidate, Extent};
 use crate::span::Span;
 use crate::text::for_each_word;
 
@@ -20,19 +20,24 @@ const LARGEST_COMPARED: usize = 32 << 10;
 #[derive(Default)]
 pub(super) struct Originals {
     exact: HashMap<u64, usize>,
-    near: Vec<(usize, Print)>,
+    near: Vec<(usize, Fingerprint)>,
 }
 
 /// What a slice is compared by.
-pub(super) struct Print {
+pub(super) struct Fingerprint {
     text: u64,
     /// Near-duplicates must agree on the matching line: a difference there is what was asked for.
     line: u64,
     pairs: Vec<u64>,
 }
 
-impl Print {
-    pub fn new(document: &Document, offer: &Offer, form: &Form, with_pairs: bool) -> Print {
+impl Fingerprint {
+    pub fn new(
+        document: &Document,
+        candidate: &Candidate,
+        form: &Form,
+        with_pairs: bool,
+    ) -> Fingerprint {
         let mut text = Xxh3::new();
         let (mut pairs, mut previous) = (Vec::new(), 0_u64);
         for lines in form.iter().map(|&span| document.lines(span)) {
@@ -46,14 +51,14 @@ impl Print {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        let line = match offer.focus {
-            Focus::Definition(_) | Focus::Unit(_) => 0,
-            _ => xxh3_64(document.lines(Span::line(offer.line)).trim().as_bytes()),
+        let line = match candidate.extent {
+            Extent::Definition(_) | Extent::Unit(_) => 0,
+            _ => xxh3_64(document.lines(Span::line(candidate.line)).trim().as_bytes()),
         };
-        Print { text: text.digest(), line, pairs }
+        Fingerprint { text: text.digest(), line, pairs }
     }
 
-    fn is_like(&self, other: &Print) -> bool {
+    fn is_like(&self, other: &Fingerprint) -> bool {
         let (fewer, more) =
             (self.pairs.len().min(other.pairs.len()), self.pairs.len().max(other.pairs.len()));
         let needed = LEAST_LIKENESS * more as f32;
@@ -71,18 +76,21 @@ impl Originals {
         self.near.len() < MOST_COMPARED
     }
 
-    /// The pick that `print` repeats, and whether exactly.
-    pub fn find(&self, print: &Print) -> Option<(usize, bool)> {
+    /// The pick that `fingerprint` repeats, and whether exactly.
+    pub fn find(&self, fingerprint: &Fingerprint) -> Option<(usize, bool)> {
         let near = || {
-            self.near.iter().find(|(_, other)| print.is_like(other)).map(|&(pick, _)| (pick, false))
+            self.near
+                .iter()
+                .find(|(_, other)| fingerprint.is_like(other))
+                .map(|&(pick, _)| (pick, false))
         };
-        self.exact.get(&print.text).map(|&pick| (pick, true)).or_else(near)
+        self.exact.get(&fingerprint.text).map(|&pick| (pick, true)).or_else(near)
     }
 
-    pub fn add(&mut self, pick: usize, print: Print) {
-        self.exact.entry(print.text).or_insert(pick);
-        if !print.pairs.is_empty() {
-            self.near.push((pick, print));
+    pub fn add(&mut self, pick: usize, fingerprint: Fingerprint) {
+        self.exact.entry(fingerprint.text).or_insert(pick);
+        if !fingerprint.pairs.is_empty() {
+            self.near.push((pick, fingerprint));
         }
     }
 }

@@ -5,14 +5,14 @@ use foldhash::HashMap;
 use crate::document::Document;
 use crate::files::FileId;
 use crate::outline::LineKind;
-use crate::rank::{Focus, Offer, Ranking};
+use crate::rank::{Candidate, Extent, Ranking};
 use crate::span::{Span, merge};
 
 /// By file, in the file's own numbering, as a later page may hold other stretches of it.
 #[derive(Clone, Default)]
-pub(crate) struct Earlier(HashMap<FileId, Vec<Span>>);
+pub(crate) struct EarlierPages(HashMap<FileId, Vec<Span>>);
 
-impl Earlier {
+impl EarlierPages {
     pub(super) fn add(&mut self, document: &Document, lines: impl Iterator<Item = usize>) {
         let spans = self.0.entry(document.file).or_default();
         spans.extend(lines.map(|line| Span::line(document.offset + line)));
@@ -28,11 +28,11 @@ impl Earlier {
         })
     }
 
-    /// `form` without these lines, and without the crumbs that leaves beside the offer's own run.
+    /// `form` without these lines, and without the crumbs that leaves beside the candidate's own run.
     pub(super) fn cut_from(
         &self,
         document: &Document,
-        offer: &Offer,
+        candidate: &Candidate,
         form: Vec<Span>,
     ) -> Vec<Span> {
         if !self.0.contains_key(&document.file) {
@@ -41,29 +41,31 @@ impl Earlier {
         let lines =
             form.iter().flat_map(|span| span.lines()).filter(|&line| !self.holds(document, line));
         let mut rest = merge(lines.map(Span::line).collect());
-        rest.retain(|span| span.contains(offer.line) || span.len() > 3 || form.contains(span));
+        rest.retain(|span| span.contains(candidate.line) || span.len() > 3 || form.contains(span));
         rest
     }
 
-    /// Drops the offers that have been made. A unit that only lent its margin stays.
+    /// Drops the candidates that have been made. A unit that only lent its margin stays.
     pub fn strike_from(&self, ranking: &mut Ranking) {
-        let Ranking { documents, offers, musts, .. } = ranking;
-        let is_open = |offer: &mut Offer| {
-            let document = &documents[offer.document];
+        let Ranking { documents, candidates, required, .. } = ranking;
+        let is_open = |candidate: &mut Candidate| {
+            let document = &documents[candidate.document];
             let is_new = |line: &usize| {
                 !self.holds(document, *line) && document.outline.lines[*line] != LineKind::Blank
             };
-            if let Focus::Unit(span) = offer.focus
-                && self.holds(document, offer.line)
+            if let Extent::Unit(span) = candidate.extent
+                && self.holds(document, candidate.line)
                 && let Some(line) = span.lines().find(is_new)
             {
-                offer.line = line;
-                offer.exact &= document.hits_in(span).iter().any(|hit| is_new(&hit.line));
+                candidate.line = line;
+                candidate.exact &= document.hits_in(span).iter().any(|hit| is_new(&hit.line));
             }
-            !self.holds(document, offer.line)
+            !self.holds(document, candidate.line)
         };
-        for offers in [offers, &mut musts.leaders, &mut musts.supports, &mut musts.glimpses] {
-            offers.retain_mut(is_open);
+        for candidates in
+            [candidates, &mut required.primary, &mut required.supporting, &mut required.samples]
+        {
+            candidates.retain_mut(is_open);
         }
     }
 }

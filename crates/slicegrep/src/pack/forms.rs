@@ -1,12 +1,12 @@
-//! The sets of lines by which an offer can be shown, from the fullest to the barest.
+//! The sets of lines by which a candidate can be shown, from the fullest to the barest.
 
 use crate::document::Document;
 use crate::options::{Boundary, Options};
 use crate::outline::{Definition, Kind};
-use crate::rank::{Focus, Offer};
+use crate::rank::{Candidate, Extent};
 use crate::span::{Span, merge};
 
-/// Sorted runs of lines. Every form of an offer holds the offer's line.
+/// Sorted runs of lines. Every form of a candidate holds the candidate's line.
 pub(super) type Form = Vec<Span>;
 
 const USE_MARGIN: usize = 3;
@@ -21,55 +21,59 @@ const HEAD: usize = 28;
 /// A class or a section longer than this does not stand for a match that is somewhere in it.
 const LARGEST_HOLDER: usize = 60;
 
-pub(super) fn forms(document: &Document, offer: &Offer, options: &Options) -> Vec<Form> {
+pub(super) fn forms(document: &Document, candidate: &Candidate, options: &Options) -> Vec<Form> {
     let (before, after) = options.context();
-    let window = Span::line(offer.line).widen(before, after).within(document.all_lines());
+    let window = Span::line(candidate.line).widen(before, after).within(document.all_lines());
     if options.has_fixed_window() {
         return vec![vec![window]];
     }
     let whole = options.boundary == Boundary::Function;
-    let forms = match offer.focus {
-        Focus::Lines(span) => vec![vec![span]],
-        Focus::Definition(index) if !options.is_capped() && !whole => {
+    let forms = match candidate.extent {
+        Extent::Lines(span) => vec![vec![span]],
+        Extent::Definition(index) if !options.is_capped() && !whole => {
             vec![vec![window, document.outline.definitions[index].span]]
         }
-        Focus::Definition(index) => definition_forms(document, index, options),
+        Extent::Definition(index) => definition_forms(document, index, options),
         _ if whole => {
             let around = document
-                .owner(offer.line)
+                .owner(candidate.line)
                 .map_or_else(|| document.trim(window), |owner| owner.span);
-            [vec![vec![around]], holder_forms(document, offer.line)].concat()
+            [vec![vec![around]], holder_forms(document, candidate.line)].concat()
         }
-        Focus::Unit(span) => {
+        Extent::Unit(span) => {
             let margin =
                 if (1..ROOMY).contains(&options.budget) { UNIT_MARGIN / 2 } else { UNIT_MARGIN };
             vec![
-                vec![with_margin(document, span, offer.line, margin)],
-                vec![Span::line(offer.line)],
+                vec![with_margin(document, span, candidate.line, margin)],
+                vec![Span::line(candidate.line)],
             ]
         }
         _ if !options.is_capped() => vec![vec![window]],
-        Focus::Holder => holder_forms(document, offer.line),
-        Focus::Neighbourhood => {
-            [USE_MARGIN, 1, 0].map(|margin| vec![near(document, offer.line, margin)]).to_vec()
+        Extent::Holder => holder_forms(document, candidate.line),
+        Extent::Neighbourhood => {
+            [USE_MARGIN, 1, 0].map(|margin| vec![near(document, candidate.line, margin)]).to_vec()
         }
     };
     let with_line = |mut form: Form| {
-        form.push(Span::line(offer.line));
+        form.push(Span::line(candidate.line));
         merge(form)
     };
     forms.into_iter().map(with_line).collect()
 }
 
-/// The lines that stand for an offer that was left out.
-pub(crate) fn usual_form(document: &Document, offer: &Offer, options: &Options) -> Span {
-    let fullest = forms(document, offer, options).swap_remove(0);
-    fullest.into_iter().find(|span| span.contains(offer.line)).unwrap_or(Span::line(offer.line))
+/// The lines that stand for a candidate that was left out.
+pub(crate) fn usual_form(document: &Document, candidate: &Candidate, options: &Options) -> Span {
+    let fullest = forms(document, candidate, options).swap_remove(0);
+    fullest
+        .into_iter()
+        .find(|span| span.contains(candidate.line))
+        .unwrap_or(Span::line(candidate.line))
 }
 
-pub(super) fn narrower_windows(document: &Document, offer: &Offer) -> Vec<Form> {
-    let window =
-        |margin| vec![Span::line(offer.line).widen(margin, margin).within(document.all_lines())];
+pub(super) fn narrower_windows(document: &Document, candidate: &Candidate) -> Vec<Form> {
+    let window = |margin| {
+        vec![Span::line(candidate.line).widen(margin, margin).within(document.all_lines())]
+    };
     [30, 20, 14, 9, 6, 4, 2, 1, 0].map(window).to_vec()
 }
 

@@ -1,4 +1,4 @@
-//! Decides which lines a budget buys. Pure, and blind to how offers were scored.
+//! Decides which lines a budget buys. Pure, and blind to how candidates were scored.
 
 mod as_given;
 mod by_rank;
@@ -8,7 +8,7 @@ mod earlier;
 mod forms;
 mod selection;
 
-pub(crate) use earlier::Earlier;
+pub(crate) use earlier::EarlierPages;
 pub(crate) use forms::usual_form;
 pub(crate) use selection::{Collapsed, Run, Selection};
 
@@ -25,7 +25,7 @@ pub(crate) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking, room
     }
     if selection.is_empty()
         && ranking.order != Order::Given
-        && let Some(best) = ranking.offers.first()
+        && let Some(best) = ranking.candidates.first()
     {
         // Not even the window that was asked for fits: a smaller one beats none.
         selection.narrowed = selection.take_largest(

@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use super::Earlier;
-use super::copies::{Originals, Print};
+use super::EarlierPages;
+use super::copies::{Fingerprint, Originals};
 use super::forms::{Form, forms};
 use crate::document::Document;
 use crate::layout::{Cost, Header, cost_of_line};
 use crate::options::Options;
-use crate::rank::Offer;
+use crate::rank::Candidate;
 use crate::span::{Span, merge};
 
 /// Within one file, a repeat of fewer lines is no copy.
@@ -17,10 +17,10 @@ const SHORTEST_COPY: usize = 3;
 pub(crate) struct Selection<'a> {
     pub(super) options: &'a Options,
     documents: &'a [Document],
-    earlier: &'a Earlier,
+    earlier: &'a EarlierPages,
     /// What is left; `None` without a cap.
     room: Option<Cost>,
-    sheets: Vec<Sheet>,
+    states: Vec<DocumentState>,
     picks: Vec<Pick<'a>>,
     originals: Originals,
     /// The window that the caller fixed had to shrink.
@@ -29,7 +29,7 @@ pub(crate) struct Selection<'a> {
 
 /// The state of one document's lines. Empty until the first of them is priced.
 #[derive(Default)]
-struct Sheet {
+struct DocumentState {
     lines: OnceCell<Vec<Line>>,
     picks: usize,
 }
@@ -42,7 +42,7 @@ struct Line {
 }
 
 struct Pick<'a> {
-    offer: &'a Offer,
+    candidate: &'a Candidate,
     form: Form,
     copies: Vec<Collapsed>,
 }
@@ -58,24 +58,24 @@ pub(crate) struct Collapsed {
 /// An unbroken run of shown lines.
 pub(crate) struct Run<'a> {
     pub span: Span,
-    /// The best of the offers that it shows.
-    pub offer: &'a Offer,
+    /// The best of the candidates that it shows.
+    pub candidate: &'a Candidate,
     pub copies: Vec<Collapsed>,
 }
 
 impl<'a> Selection<'a> {
     pub fn new(
         documents: &'a [Document],
-        earlier: &'a Earlier,
+        earlier: &'a EarlierPages,
         options: &'a Options,
     ) -> Selection<'a> {
-        let sheets = documents.iter().map(|_| Sheet::default()).collect();
+        let states = documents.iter().map(|_| DocumentState::default()).collect();
         Selection {
             options,
             documents,
             earlier,
             room: None,
-            sheets,
+            states,
             picks: Vec::new(),
             originals: Originals::default(),
             narrowed: false,
@@ -86,9 +86,9 @@ impl<'a> Selection<'a> {
     pub(super) fn restart(&mut self, room: Option<Cost>) {
         (self.room, self.picks, self.originals, self.narrowed) =
             (room, Vec::new(), Originals::default(), false);
-        for sheet in &mut self.sheets {
-            sheet.picks = 0;
-            sheet
+        for state in &mut self.states {
+            state.picks = 0;
+            state
                 .lines
                 .get_mut()
                 .into_iter()
@@ -106,22 +106,22 @@ impl<'a> Selection<'a> {
     }
 
     pub(super) fn picks_in(&self, document: usize) -> usize {
-        self.sheets[document].picks
+        self.states[document].picks
     }
 
-    pub(super) fn forms(&self, offer: &Offer) -> Vec<Form> {
-        forms(&self.documents[offer.document], offer, self.options)
+    pub(super) fn forms(&self, candidate: &Candidate) -> Vec<Form> {
+        forms(&self.documents[candidate.document], candidate, self.options)
     }
 
     fn lines(&self, document: usize) -> &[Line] {
-        self.sheets[document]
+        self.states[document]
             .lines
             .get_or_init(|| vec![Line::default(); self.documents[document].all_lines().end])
     }
 
     fn mark(&mut self, document: usize, span: Span, mark: fn(&mut Line)) {
         self.lines(document);
-        self.sheets[document]
+        self.states[document]
             .lines
             .get_mut()
             .into_iter()
@@ -130,7 +130,7 @@ impl<'a> Selection<'a> {
     }
 
     fn line(&self, document: usize, line: usize) -> Option<&Line> {
-        self.sheets[document].lines.get()?.get(line)
+        self.states[document].lines.get()?.get(line)
     }
 
     pub fn is_shown(&self, document: usize, line: usize) -> bool {
@@ -144,10 +144,10 @@ impl<'a> Selection<'a> {
     }
 
     /// What the next page must leave out.
-    pub fn so_far(&self) -> Earlier {
+    pub fn so_far(&self) -> EarlierPages {
         let mut earlier = self.earlier.clone();
-        for (sheet, document) in self.sheets.iter().zip(self.documents) {
-            if let Some(lines) = sheet.lines.get() {
+        for (state, document) in self.states.iter().zip(self.documents) {
+            if let Some(lines) = state.lines.get() {
                 earlier.add(
                     document,
                     (0..lines.len()).filter(|&at| lines[at].shown || lines[at].collapsed),
@@ -167,19 +167,20 @@ impl<'a> Selection<'a> {
     }
 
     /// What showing `form` would add, or `None` if that is over `limit`.
-    pub(super) fn price(&self, offer: &Offer, form: &[Span], limit: Cost) -> Option<Cost> {
-        let is_shown = |line| self.is_shown(offer.document, line);
+    pub(super) fn price(&self, candidate: &Candidate, form: &[Span], limit: Cost) -> Option<Cost> {
+        let is_shown = |line| self.is_shown(candidate.document, line);
         let mut price = Cost::default();
         for &span in form {
             for line in span.lines().filter(|&line| !is_shown(line)) {
-                price += self.cost_of_line(offer.document, line);
+                price += self.cost_of_line(candidate.document, line);
                 price.fits(limit).then_some(())?;
             }
             if !span.widen(1, 1).lines().any(is_shown) {
                 let will_show =
                     |line| is_shown(line) || form.iter().any(|span| span.contains(line));
                 price += Cost::of(
-                    &Header::new(&self.documents[offer.document], span, offer, will_show).text,
+                    &Header::new(&self.documents[candidate.document], span, candidate, will_show)
+                        .text,
                 );
             }
         }
@@ -188,18 +189,22 @@ impl<'a> Selection<'a> {
 
     /// `form`, joined to shown lines across gaps that cost less than a header, and without the
     /// lines of earlier pages.
-    pub(super) fn fitted(&self, offer: &Offer, form: &[Span]) -> Form {
-        self.earlier.cut_from(&self.documents[offer.document], offer, self.bridged(offer, form))
+    pub(super) fn fitted(&self, candidate: &Candidate, form: &[Span]) -> Form {
+        self.earlier.cut_from(
+            &self.documents[candidate.document],
+            candidate,
+            self.bridged(candidate, form),
+        )
     }
 
-    fn bridged(&self, offer: &Offer, form: &[Span]) -> Form {
+    fn bridged(&self, candidate: &Candidate, form: &[Span]) -> Form {
         const WIDEST_GAP: usize = 3;
         const HEADER_TOKENS: usize = 22;
         if self.options.has_fixed_window() || self.room.is_none() {
             return form.to_vec();
         }
         let is_taken = |line: &usize| {
-            self.is_shown(offer.document, *line) || form.iter().any(|span| span.contains(*line))
+            self.is_shown(candidate.document, *line) || form.iter().any(|span| span.contains(*line))
         };
         let gaps = form.iter().flat_map(|span| {
             let above = (span.start.saturating_sub(WIDEST_GAP + 1)..span.start).rfind(is_taken);
@@ -211,73 +216,88 @@ impl<'a> Selection<'a> {
         });
         let cheap = gaps
             .flatten()
-            .filter(|&gap| self.cost_of_lines(offer.document, gap).tokens() <= HEADER_TOKENS);
+            .filter(|&gap| self.cost_of_lines(candidate.document, gap).tokens() <= HEADER_TOKENS);
         merge(cheap.chain(form.iter().copied()).collect())
     }
 
-    /// Shows the first of `forms` that fits `share` of the room, unless the offer repeats a pick.
-    /// Returns whether the offer is now accounted for.
-    pub(super) fn take_largest(&mut self, offer: &'a Offer, forms: Vec<Form>, share: f64) -> bool {
-        let print = match self.collapse(offer) {
-            Ok(print) => print,
+    /// Shows the first of `forms` that fits `share` of the room, unless the candidate repeats a pick.
+    /// Returns whether the candidate is now accounted for.
+    pub(super) fn take_largest(
+        &mut self,
+        candidate: &'a Candidate,
+        forms: Vec<Form>,
+        share: f64,
+    ) -> bool {
+        let fingerprint = match self.collapse(candidate) {
+            Ok(fingerprint) => fingerprint,
             Err(IsCopy) => return true,
         };
-        let fitting = forms.iter().map(|form| self.fitted(offer, form)).find_map(|form| match self
-            .room
-        {
-            Some(room) => self.price(offer, &form, room.times(share)).map(|price| (form, price)),
-            None => Some((form, Cost::default())),
+        let fitting = forms.iter().map(|form| self.fitted(candidate, form)).find_map(|form| {
+            match self.room {
+                Some(room) => {
+                    self.price(candidate, &form, room.times(share)).map(|price| (form, price))
+                }
+                None => Some((form, Cost::default())),
+            }
         });
         let Some((form, price)) = fitting else { return false };
-        if let Some(print) = print {
-            self.originals.add(self.picks.len(), print);
+        if let Some(fingerprint) = fingerprint {
+            self.originals.add(self.picks.len(), fingerprint);
         }
-        self.show(offer, form, price);
+        self.show(candidate, form, price);
         true
     }
 
     /// Shows `span`, even if it repeats a pick.
-    pub(super) fn take_exactly(&mut self, offer: &'a Offer, span: Span) {
-        let price = self.room.and_then(|room| self.price(offer, &[span], room));
-        self.show(offer, vec![span], price.unwrap_or_default());
+    pub(super) fn take_exactly(&mut self, candidate: &'a Candidate, span: Span) {
+        let price = self.room.and_then(|room| self.price(candidate, &[span], room));
+        self.show(candidate, vec![span], price.unwrap_or_default());
     }
 
-    fn show(&mut self, offer: &'a Offer, form: Form, price: Cost) {
+    fn show(&mut self, candidate: &'a Candidate, form: Form, price: Cost) {
         self.room = self.room.map(|room| room - price);
         for &span in &form {
-            self.mark(offer.document, span, |line| line.shown = true);
+            self.mark(candidate.document, span, |line| line.shown = true);
         }
-        self.sheets[offer.document].picks += 1;
-        self.picks.push(Pick { offer, form, copies: Vec::new() });
+        self.states[candidate.document].picks += 1;
+        self.picks.push(Pick { candidate, form, copies: Vec::new() });
     }
 
-    /// Files `offer` under the pick that it repeats, or returns its print if it stands apart.
-    pub(super) fn collapse(&mut self, offer: &Offer) -> Result<Option<Print>, IsCopy> {
-        let form = self.forms(offer).swap_remove(0);
-        if self.is_shown(offer.document, offer.line) {
+    /// Files `candidate` under the pick that it repeats, or returns its fingerprint if it stands apart.
+    pub(super) fn collapse(
+        &mut self,
+        candidate: &Candidate,
+    ) -> Result<Option<Fingerprint>, IsCopy> {
+        let form = self.forms(candidate).swap_remove(0);
+        if self.is_shown(candidate.document, candidate.line) {
             return Ok(None);
         }
         let near = self.options.dedupe && self.originals.compares_likeness();
-        let print = Print::new(&self.documents[offer.document], offer, &form, near);
+        let fingerprint =
+            Fingerprint::new(&self.documents[candidate.document], candidate, &form, near);
         let span = form.iter().fold(form[0], |all, &span| all.join(span));
         let touches_shown =
-            span.widen(1, 1).lines().any(|line| self.is_shown(offer.document, line));
-        match self.originals.find(&print) {
+            span.widen(1, 1).lines().any(|line| self.is_shown(candidate.document, line));
+        match self.originals.find(&fingerprint) {
             Some((pick, exact))
                 if !touches_shown
                     && (span.len() >= SHORTEST_COPY
-                        || self.picks[pick].offer.document != offer.document) =>
+                        || self.picks[pick].candidate.document != candidate.document) =>
             {
-                self.picks[pick].copies.push(Collapsed { document: offer.document, span, exact });
+                self.picks[pick].copies.push(Collapsed {
+                    document: candidate.document,
+                    span,
+                    exact,
+                });
                 // Of a near-duplicate, only the line that was compared is known to repeat.
                 self.mark(
-                    offer.document,
-                    if exact { span } else { Span::line(offer.line) },
+                    candidate.document,
+                    if exact { span } else { Span::line(candidate.line) },
                     |line| line.collapsed = true,
                 );
                 Err(IsCopy)
             }
-            _ => Ok(Some(print)),
+            _ => Ok(Some(fingerprint)),
         }
     }
 
@@ -286,34 +306,38 @@ impl<'a> Selection<'a> {
         let mut pieces: Vec<(usize, Span, &Pick<'a>)> = self
             .picks
             .iter()
-            .flat_map(|pick| pick.form.iter().map(move |&span| (pick.offer.document, span, pick)))
+            .flat_map(|pick| {
+                pick.form.iter().map(move |&span| (pick.candidate.document, span, pick))
+            })
             .collect();
         pieces.sort_by_key(|&(document, span, _)| (document, span));
         let mut runs: Vec<Run<'a>> = Vec::new();
         for (document, span, pick) in pieces {
             let run = match runs.last_mut() {
-                Some(run) if run.offer.document == document && span.start <= run.span.end => run,
-                _ => runs.push_mut(Run { span, offer: pick.offer, copies: Vec::new() }),
+                Some(run) if run.candidate.document == document && span.start <= run.span.end => {
+                    run
+                }
+                _ => runs.push_mut(Run { span, candidate: pick.candidate, copies: Vec::new() }),
             };
             run.span = run.span.join(span);
-            if pick.offer.score > run.offer.score {
-                run.offer = pick.offer;
+            if pick.candidate.score > run.candidate.score {
+                run.candidate = pick.candidate;
             }
-            if span.contains(pick.offer.line) {
+            if span.contains(pick.candidate.line) {
                 run.copies.extend(&pick.copies);
             }
         }
         let order = |run: &Run| {
-            let document = &self.documents[run.offer.document];
+            let document = &self.documents[run.candidate.document];
             (
                 document.file,
-                document.number(run.offer.line),
-                !run.span.contains(run.offer.line),
+                document.number(run.candidate.line),
+                !run.span.contains(run.candidate.line),
                 run.span,
             )
         };
         runs.sort_by(|a, b| {
-            b.offer.score.total_cmp(&a.offer.score).then_with(|| order(a).cmp(&order(b)))
+            b.candidate.score.total_cmp(&a.candidate.score).then_with(|| order(a).cmp(&order(b)))
         });
         runs
     }

@@ -1,6 +1,6 @@
 //! What programmers' English is known to do: shorten words, and open a request in set ways.
 
-use super::question::Manner;
+use super::question::Intent;
 
 /// The words of a row stand for each other.
 #[rustfmt::skip]
@@ -63,7 +63,7 @@ pub(super) fn opens_a_question(word: &str) -> bool {
 
 /// Notes what `word`, in lower case, says of the kind of work that is asked for.
 #[rustfmt::skip]
-pub(super) fn read_intent(word: &str, manner: &mut Manner) {
+pub(super) fn read_intent(word: &str, intent: &mut Intent) {
     const ADDING: &[&str] = &["add", "allow", "expose", "feat", "implement", "introduce", "support"];
     const REMOVING: &[&str] = &["delete", "deprecate", "drop", "eliminate", "remove"];
     const CHANGING: &[&str] = &[
@@ -75,15 +75,15 @@ pub(super) fn read_intent(word: &str, manner: &mut Manner) {
         "clarify", "comment", "doc", "docstring", "document", "documentation", "example", "grammar", "javadoc", "link",
         "mention", "spelling", "wording",
     ];
-    const UPKEEP: &[&str] = &[
+    const MAINTENANCE: &[&str] = &[
         "annotation", "clippy", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
     ];
     let is_one_of = |words: &[&str]| {
         words.iter().any(|known| word.strip_prefix(known).is_some_and(|end| ["", "s", "es", "d", "ed", "ped"].contains(&end)))
     };
-    manner.asks_for_addition |= is_one_of(ADDING);
-    manner.asks_for_removal |= is_one_of(REMOVING);
-    manner.asks_for_change |= manner.asks_for_addition || manner.asks_for_removal || is_one_of(CHANGING);
-    manner.asks_for_docs |= is_one_of(DOCS);
-    manner.asks_for_upkeep |= is_one_of(UPKEEP);
+    intent.asks_for_addition |= is_one_of(ADDING);
+    intent.asks_for_removal |= is_one_of(REMOVING);
+    intent.asks_for_change |= intent.asks_for_addition || intent.asks_for_removal || is_one_of(CHANGING);
+    intent.asks_for_docs |= is_one_of(DOCS);
+    intent.asks_for_maintenance |= is_one_of(MAINTENANCE);
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::text::{count_line_feeds, word_around};
 
 /// A few seconds of backtracking. Counted in work, not time, so that the answer never varies.
-const MOST_STRAIN: usize = 1000;
+const MOST_BACKTRACKING: usize = 1000;
 
 /// A line that matches.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub(crate) struct Hit {
 }
 
 /// Whatever picks lines out of a text.
-pub(crate) trait Marker: Sync {
+pub(crate) trait LineMatcher: Sync {
     fn hits(&self, text: &str) -> Vec<Hit>;
 }
 
@@ -37,12 +37,12 @@ pub(crate) struct Matcher {
     /// If set, a line matches only if it has a word that is a near miss of this name.
     near: Option<Name>,
     any: OnceLock<Option<RegexMatcher>>,
-    strain: AtomicUsize,
+    backtracked: AtomicUsize,
 }
 
 impl Matcher {
     pub fn new(patterns: Vec<Pattern>) -> Matcher {
-        Matcher { patterns, near: None, any: OnceLock::new(), strain: AtomicUsize::new(0) }
+        Matcher { patterns, near: None, any: OnceLock::new(), backtracked: AtomicUsize::new(0) }
     }
 
     /// Matches the words that `name` could be a mistyping of.
@@ -84,8 +84,8 @@ impl Matcher {
     }
 
     /// Fails once backtracking has used up what one search may spend on it.
-    pub fn check_strain(&self) -> Result<()> {
-        if self.strain.load(Ordering::Relaxed) > MOST_STRAIN {
+    pub fn check_backtracking(&self) -> Result<()> {
+        if self.backtracked.load(Ordering::Relaxed) > MOST_BACKTRACKING {
             return Err(Error::InvalidPattern(
                 "the pattern's look-around or back-reference backtracks too much on these files; \
                  simplify it, or search fewer files"
@@ -106,9 +106,11 @@ impl Matcher {
     fn test(&self, line: &str) -> std::result::Result<Option<Hit>, Undecided> {
         let mut hit: Option<Hit> = None;
         for (number, pattern) in self.patterns.iter().enumerate() {
-            let mut strain = 0;
-            let found = pattern.find(line, 0, &mut strain);
-            if strain > 0 && self.strain.fetch_add(strain, Ordering::Relaxed) > MOST_STRAIN {
+            let mut backtracked = 0;
+            let found = pattern.find(line, 0, &mut backtracked);
+            if backtracked > 0
+                && self.backtracked.fetch_add(backtracked, Ordering::Relaxed) > MOST_BACKTRACKING
+            {
                 return Err(Undecided);
             }
             if let Some(range) = found? {
@@ -127,14 +129,14 @@ impl Matcher {
 
     /// Lets a second pass over files that the first one decided spend as much again.
     pub fn rest(&self) {
-        self.strain.store(0, Ordering::Relaxed);
+        self.backtracked.store(0, Ordering::Relaxed);
     }
 }
 
-impl Marker for Matcher {
+impl LineMatcher for Matcher {
     fn hits(&self, text: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
-        // The survey has already counted a file with an undecided line as over a limit.
+        // The scan has already counted a file with an undecided line as over a limit.
         let _ = self.scan(text, |hit, _| hits.push(hit));
         hits
     }

@@ -1,20 +1,20 @@
 //! What was asked: a pattern's alternatives, its shape, and the terms of a question. Pure.
 
-mod frames;
 mod lexicon;
 mod matcher;
 mod name;
 mod passages;
 mod pattern;
 mod question;
+mod stack_trace;
 mod syntax;
 mod template;
 
-pub(crate) use frames::Frame;
-pub(crate) use matcher::{Hit, Marker, Matcher};
+pub(crate) use matcher::{Hit, LineMatcher, Matcher};
 pub(crate) use name::Name;
 pub(crate) use pattern::{Fit, Pattern};
 pub(crate) use question::{Question, Term};
+pub(crate) use stack_trace::StackFrame;
 pub(crate) use template::Message;
 
 use crate::error::{Error, Result};

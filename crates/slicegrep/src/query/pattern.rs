@@ -157,12 +157,12 @@ impl Pattern {
         self.plain.get_or_init(|| compile(&[&self.source]).ok()).as_ref()
     }
 
-    /// The first match in `line` at or after `from`. Work beyond the ordinary is added to `strain`.
+    /// The first match in `line` at or after `from`. Work beyond the ordinary is added to `backtracked`.
     pub(super) fn find(
         &self,
         line: &str,
         from: usize,
-        strain: &mut usize,
+        backtracked: &mut usize,
     ) -> std::result::Result<Option<Range<usize>>, Undecided> {
         let found = self.plain().ok_or(Undecided)?.find_at(line.as_bytes(), from).ok().flatten();
         let (Some(_), Some(regexes)) = (found, &self.backtracking) else {
@@ -174,11 +174,11 @@ impl Pattern {
         if line.len() > LONGEST_BACKTRACKED_LINE {
             return Err(Undecided);
         }
-        *strain += (line.len() >> 12).pow(2);
+        *backtracked += (line.len() >> 12).pow(2);
         for (regex, price) in regexes.iter().zip([1, 20]) {
             match regex.find_from_pos(line, from) {
                 Ok(found) => return Ok(found.map(|found| found.range())),
-                Err(_) => *strain += price,
+                Err(_) => *backtracked += price,
             }
         }
         Err(Undecided)

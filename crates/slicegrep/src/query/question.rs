@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::frames::{Frame, frames};
 use super::passages::{Field, passages};
-use super::{Hit, Marker, Name, asks_for_tests, lexicon};
+use super::stack_trace::{StackFrame, frames};
+use super::{Hit, LineMatcher, Name, asks_for_tests, lexicon};
 use crate::outline::is_code;
 use crate::text::{
     self, Part, TermSet, for_each_part, for_each_word, is_compound, is_stop_word, is_unspaced,
@@ -33,16 +33,16 @@ pub(crate) struct Question {
     pub names: Vec<Name>,
     /// The first of `names` is the whole question, typed as words.
     pub spells_a_name: bool,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<StackFrame>,
     /// Source files that it mentions outside frames.
     pub paths: Vec<String>,
     /// Error messages that it quotes.
     pub errors: Vec<String>,
-    pub manner: Manner,
+    pub intent: Intent,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Manner {
+pub(crate) struct Intent {
     pub is_list: bool,
     pub is_report: bool,
     pub opens_as_question: bool,
@@ -51,12 +51,12 @@ pub(crate) struct Manner {
     pub asks_for_addition: bool,
     pub asks_for_removal: bool,
     pub asks_for_docs: bool,
-    pub asks_for_upkeep: bool,
+    pub asks_for_maintenance: bool,
     /// One short sentence, with no `scope:` before it and no issue number.
     is_plain: bool,
 }
 
-impl Manner {
+impl Intent {
     /// It asks where or how something is done, and not for anything to be changed.
     pub fn explores(self) -> bool {
         !self.is_list
@@ -106,29 +106,31 @@ fn is_plain(text: &str) -> bool {
 impl Question {
     pub fn parse(text: &str) -> Question {
         let (frames, frame_lines) = frames(text);
-        let manner = Manner {
+        let intent = Intent {
             is_list: !text.contains([' ', '\n']) && text.contains('|'),
             is_report: text.contains('\n'),
             is_plain: is_plain(text),
             asks_for_tests: asks_for_tests(text),
-            ..Manner::default()
+            ..Intent::default()
         };
-        let mut draft =
-            Draft { question: Question { manner, ..Question::default() }, ..Draft::default() };
+        let mut builder = QuestionBuilder {
+            question: Question { intent, ..Question::default() },
+            ..QuestionBuilder::default()
+        };
         if let Some(name) = Name::from_words(text) {
-            draft.add(&name.member, 1.0).is_name = true;
-            draft.question.names.push(name);
-            draft.question.spells_a_name = true;
+            builder.add(&name.member, 1.0).is_name = true;
+            builder.question.names.push(name);
+            builder.question.spells_a_name = true;
         }
         for (field, passage) in passages(text, &frame_lines) {
-            draft.read(field, passage);
+            builder.read(field, passage);
         }
         for (depth, frame) in frames.iter().enumerate().take(12) {
             let stem = frame.path.rsplit('/').next().and_then(|name| name.split('.').next());
             for name in
                 frame.function.as_deref().into_iter().chain(stem).filter(|name| name.len() > 1)
             {
-                draft.add(name, 0.6 / (1.0 + depth as f32 / 3.0)).is_name = true;
+                builder.add(name, 0.6 / (1.0 + depth as f32 / 3.0)).is_name = true;
             }
         }
         let lines = text
@@ -141,8 +143,9 @@ impl Question {
         let paths = tokens
             .map(|token| token.trim_end_matches('.'))
             .filter(|token| token.contains('.') && is_code(token));
-        draft.question.paths = paths.take(MOST_PATHS).map(|path| path.replace('\\', "/")).collect();
-        Question { frames, ..draft.finish() }
+        builder.question.paths =
+            paths.take(MOST_PATHS).map(|path| path.replace('\\', "/")).collect();
+        Question { frames, ..builder.finish() }
     }
 
     /// The number of the term that stands for all of `name`.
@@ -153,14 +156,14 @@ impl Question {
 }
 
 #[derive(Default)]
-struct Draft {
+struct QuestionBuilder {
     question: Question,
     numbers: HashMap<String, usize>,
     /// The title's terms in order.
     title: Vec<String>,
 }
 
-impl Draft {
+impl QuestionBuilder {
     fn add(&mut self, part: &str, weight: f32) -> &mut Term {
         let (text, terms) = (text::term(part), &mut self.question.terms);
         let number = *self.numbers.entry(text.clone()).or_insert(terms.len());
@@ -179,10 +182,10 @@ impl Draft {
         for_each_word(passage, |at, word| {
             let lower = word.to_lowercase();
             if field == Field::Title {
-                let manner = &mut self.question.manner;
-                manner.opens_as_question |=
+                let intent = &mut self.question.intent;
+                intent.opens_as_question |=
                     at == 0 && self.title.is_empty() && lexicon::opens_a_question(&lower);
-                lexicon::read_intent(&lower, manner);
+                lexicon::read_intent(&lower, intent);
             }
             let is_called = passage[at + word.len()..].starts_with('(');
             let is_name = is_compound(word) || is_called || field == Field::Quoted;
@@ -238,7 +241,7 @@ impl Draft {
     }
 
     fn finish(self) -> Question {
-        let Draft { mut question, title, .. } = self;
+        let QuestionBuilder { mut question, title, .. } = self;
         for term in &mut question.terms {
             term.weight *= 1.0 + 0.25 * (term.mentions.max(1) as f32).ln().min(2.0);
         }
@@ -259,7 +262,7 @@ impl Draft {
     }
 }
 
-impl Marker for Question {
+impl LineMatcher for Question {
     /// A term is listed once for each time that it occurs, in order.
     fn hits(&self, text: &str) -> Vec<Hit> {
         let mut finder = self.set.finder();

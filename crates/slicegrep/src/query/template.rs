@@ -6,7 +6,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 use smallvec::smallvec;
 
-use super::{Hit, Marker};
+use super::{Hit, LineMatcher};
 use crate::text::count_line_feeds;
 
 const LONGEST_MESSAGE: usize = 600;
@@ -91,7 +91,7 @@ impl Message {
     }
 }
 
-impl Marker for Message {
+impl LineMatcher for Message {
     fn hits(&self, text: &str) -> Vec<Hit> {
         let (mut hits, mut at, mut counted, mut line) = (Vec::new(), 0, 0, 0);
         // A vectorised pass for each pair beats one pass of an automaton that ignores case.

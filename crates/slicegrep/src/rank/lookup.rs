@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Focus, Offer, Reason, Role};
+use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::files::Class;
 use crate::outline::{Definition, Kind, LineKind};
@@ -78,14 +78,14 @@ fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definitio
 }
 
 impl Lookup<'_> {
-    /// One offer for each of `hits`, at most `most`, definitions never among those dropped.
-    pub fn offers(
+    /// One candidate for each of `hits`, at most `most`, definitions never among those dropped.
+    pub fn candidates(
         &self,
         index: usize,
         document: &Document,
         hits: &[Hit],
         most: usize,
-    ) -> Vec<Offer> {
+    ) -> Vec<Candidate> {
         let mut by_line: Vec<(usize, usize)> = document
             .outline
             .definitions
@@ -94,7 +94,7 @@ impl Lookup<'_> {
             .map(|(at, definition)| (definition.line, at))
             .collect();
         by_line.sort_unstable();
-        let mut offers = Vec::new();
+        let mut candidates = Vec::new();
         for (at, hit) in hits.iter().enumerate() {
             let here = by_line[by_line.partition_point(|&(line, _)| line < hit.line)..].iter();
             let fits = here.take_while(|&&(line, _)| line == hit.line).take(8).flat_map(
@@ -112,31 +112,31 @@ impl Lookup<'_> {
             let defined =
                 fits.filter(|(fit, ..)| *fit > Fit::None).min_by_key(|&(fit, ..)| Reverse(fit));
             if at < most
-                || defined.is_some_and(|(fit, ..)| fit >= Fit::Whole && offers.len() < 2 * most)
+                || defined.is_some_and(|(fit, ..)| fit >= Fit::Whole && candidates.len() < 2 * most)
             {
                 let nearby = &hits[at.saturating_sub(NEARBY)..hits.len().min(at + NEARBY + 1)];
-                offers.push(self.offer(index, document, hit, nearby, defined));
+                candidates.push(self.candidate(index, document, hit, nearby, defined));
             }
         }
-        offers
+        candidates
     }
 
-    fn offer(
+    fn candidate(
         &self,
         index: usize,
         document: &Document,
         hit: &Hit,
         nearby: &[Hit],
         defined: Option<Defined>,
-    ) -> Offer {
-        let mut offer = Offer::at(index, hit.line, Vec::new());
-        offer.pattern = usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
+    ) -> Candidate {
+        let mut candidate = Candidate::at(index, hit.line, Vec::new());
+        candidate.pattern = usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
         match defined {
             Some((fit, definition, _)) => {
-                describe_definition(&mut offer, document, definition, fit);
-                offer.score -= if fit == Fit::Part { LONGER_NAME } else { 0.0 };
+                describe_definition(&mut candidate, document, definition, fit);
+                candidate.score -= if fit == Fit::Part { LONGER_NAME } else { 0.0 };
             }
-            None => self.describe_use(&mut offer, document, hit),
+            None => self.describe_use(&mut candidate, document, hit),
         }
 
         let window = Span::line(hit.line).widen(NEARBY, NEARBY);
@@ -145,7 +145,7 @@ impl Lookup<'_> {
             nearby.clone().flat_map(|other| other.patterns.iter().copied()).collect();
         present.sort_unstable();
         present.dedup();
-        offer.reasons.extend(Reason::of_matches(
+        candidate.reasons.extend(Reason::of_matches(
             present.len(),
             self.patterns.len(),
             nearby.count(),
@@ -156,17 +156,17 @@ impl Lookup<'_> {
             .iter()
             .any(|&pattern| (self.totals[usize::from(pattern)] as f32) < RARE_SHARE * all as f32)
         {
-            offer.reasons.push(Reason::RareTerms);
+            candidate.reasons.push(Reason::RareTerms);
         }
-        offer.reasons.extend(Reason::of_place(document, hit.line, self.asks_for_tests));
-        offer.score += BASE
-            + total(&offer.reasons)
+        candidate.reasons.extend(Reason::of_place(document, hit.line, self.asks_for_tests));
+        candidate.score += BASE
+            + total(&candidate.reasons)
             + Reason::CoOccurrence.weight() / 2.0 * present.len().saturating_sub(2) as f32;
-        offer
+        candidate
     }
 
-    fn describe_use(&self, offer: &mut Offer, document: &Document, hit: &Hit) {
-        let (line, pattern) = (document.line(hit.line), &self.patterns[offer.pattern]);
+    fn describe_use(&self, candidate: &mut Candidate, document: &Document, hit: &Hit) {
+        let (line, pattern) = (document.line(hit.line), &self.patterns[candidate.pattern]);
         let words: Vec<_> = pattern
             .matches(line)
             .filter(|range| word_around(line, range.clone()) == *range)
@@ -174,19 +174,19 @@ impl Lookup<'_> {
         let is_called =
             words.iter().any(|word| line[word.end..].trim_start_matches('!').starts_with('('));
         let kind = document.outline.lines[hit.line];
-        offer.reasons.extend((!words.is_empty()).then_some(Reason::WholeWord));
+        candidate.reasons.extend((!words.is_empty()).then_some(Reason::WholeWord));
         if words.iter().any(|word| pattern.text.contains(&line[word.clone()])) {
-            offer.score += SAME_CASE;
+            candidate.score += SAME_CASE;
         }
         match kind {
-            LineKind::Comment => offer.reasons.push(Reason::MostlyComments),
-            LineKind::Import => offer.reasons.push(Reason::ImportOnly),
+            LineKind::Comment => candidate.reasons.push(Reason::MostlyComments),
+            LineKind::Import => candidate.reasons.push(Reason::ImportOnly),
             _ if words.is_empty()
                 || pattern.name.is_none()
                 || matches!(document.class, Class::Prose | Class::Data) => {}
             _ => {
-                offer.reasons.extend(is_called.then_some(Reason::Call));
-                offer.role = match (document.is_test_at(hit.line), is_called) {
+                candidate.reasons.extend(is_called.then_some(Reason::Call));
+                candidate.role = match (document.is_test_at(hit.line), is_called) {
                     (true, _) => Role::Test,
                     (false, true) => Role::Caller,
                     (false, false) => Role::Use,
@@ -194,41 +194,45 @@ impl Lookup<'_> {
             }
         }
         if self.asks_for_tests && document.is_test_at(hit.line) {
-            offer.score += 1.0;
+            candidate.score += 1.0;
         }
     }
 }
 
-/// An offer of a definition that `name` was probably meant to be.
+/// A candidate of a definition that `name` was probably meant to be.
 pub(crate) fn suggestion(
     index: usize,
     document: &Document,
     definition: usize,
     name: &Name,
-) -> Offer {
+) -> Candidate {
     let defined = &document.outline.definitions[definition];
-    let mut offer = Offer::at(index, defined.line, vec![Reason::NearMiss]);
-    describe_definition(&mut offer, document, definition, Fit::Part);
-    offer.reasons.extend(Reason::of_place(document, defined.line, false));
+    let mut candidate = Candidate::at(index, defined.line, vec![Reason::NearMiss]);
+    describe_definition(&mut candidate, document, definition, Fit::Part);
+    candidate.reasons.extend(Reason::of_place(document, defined.line, false));
     let is_owned =
         name.owner.is_some() && name.is_owned(&defined.qualified, &document.project_path);
-    let score = BASE + offer.score + total(&offer.reasons) + if is_owned { SAME_CASE } else { 0.0 };
-    Offer { role: Role::Suggestion, exact: false, score, ..offer }
+    let score =
+        BASE + candidate.score + total(&candidate.reasons) + if is_owned { SAME_CASE } else { 0.0 };
+    Candidate { role: Role::Suggestion, exact: false, score, ..candidate }
 }
 
-/// An offer of a line whose format string accounts for `letters` of a message.
+/// A candidate of a line whose format string accounts for `letters` of a message.
 pub(crate) fn format_string(
     index: usize,
     document: &Document,
     line: usize,
     letters: usize,
-) -> Offer {
-    let mut offer = Offer::at(index, line, vec![Reason::FormatString]);
-    offer.reasons.extend(Reason::of_place(document, line, false));
-    offer.reasons.extend(
+) -> Candidate {
+    let mut candidate = Candidate::at(index, line, vec![Reason::FormatString]);
+    candidate.reasons.extend(Reason::of_place(document, line, false));
+    candidate.reasons.extend(
         (document.outline.lines[line] == LineKind::Comment).then_some(Reason::MostlyComments),
     );
-    Offer { score: BASE + offer.score + total(&offer.reasons) + letters as f32, ..offer }
+    Candidate {
+        score: BASE + candidate.score + total(&candidate.reasons) + letters as f32,
+        ..candidate
+    }
 }
 
 fn total(reasons: &[Reason]) -> f32 {
@@ -238,13 +242,13 @@ fn total(reasons: &[Reason]) -> f32 {
 /// A fit, the definition's index and the alternative's number.
 type Defined = (Fit, usize, u16);
 
-fn describe_definition(offer: &mut Offer, document: &Document, index: usize, fit: Fit) {
+fn describe_definition(candidate: &mut Candidate, document: &Document, index: usize, fit: Fit) {
     let definition = &document.outline.definitions[index];
-    offer.focus = Focus::Definition(index);
-    offer.role = if definition.declaration { Role::Declaration } else { Role::Definition };
-    offer.reasons.push(Reason::Definition);
-    offer.reasons.extend((fit >= Fit::Whole).then_some(Reason::ExactName));
-    offer.reasons.extend(definition.declaration.then_some(Reason::DeclarationOnly));
+    candidate.extent = Extent::Definition(index);
+    candidate.role = if definition.declaration { Role::Declaration } else { Role::Definition };
+    candidate.reasons.push(Reason::Definition);
+    candidate.reasons.extend((fit >= Fit::Whole).then_some(Reason::ExactName));
+    candidate.reasons.extend(definition.declaration.then_some(Reason::DeclarationOnly));
     let stem = document
         .project_path
         .rsplit('/')
@@ -252,9 +256,9 @@ fn describe_definition(offer: &mut Offer, document: &Document, index: usize, fit
         .and_then(|name| name.split('.').next())
         .unwrap_or("");
     if stem.replace('_', "").eq_ignore_ascii_case(&definition.name.replace('_', "")) {
-        offer.reasons.push(Reason::FileName);
+        candidate.reasons.push(Reason::FileName);
     }
-    offer.score +=
+    candidate.score +=
         prominence(document, definition) + if fit == Fit::Exact { SAME_CASE } else { 0.0 };
 }
 

@@ -1,35 +1,36 @@
-//! Stage two: turns the best files into scored offers of slices. Pure.
+//! Stage two: turns the best files into scored candidates of slices. Pure.
 
 mod learned;
 mod lookup;
 mod lookup_files;
 mod objective;
+mod outline_order;
 mod reason;
 mod references;
-mod steps;
 
 #[cfg(feature = "training")]
 pub(crate) use learned::Signals;
 pub(crate) use learned::{
-    Evidence, FileRanking, Past, Pointer, Unit, exact_offers, measure, unit_offers, units,
+    Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, measure,
+    unit_candidates, units,
 };
 pub(crate) use lookup::{Lookup, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
-pub(crate) use objective::Musts;
+pub(crate) use objective::Required;
+pub(crate) use outline_order::{OutlineItem, Relevance, file_items, map_items};
 pub(crate) use reason::Reason;
 pub(crate) use references::{Mentions, References};
-pub(crate) use steps::{Steering, Step, file_steps, map_steps};
 
 use crate::document::Document;
 use crate::span::Span;
 
 /// A place worth showing. The packer decides whether, and with how many lines.
 #[derive(Clone, Debug)]
-pub(crate) struct Offer {
+pub(crate) struct Candidate {
     pub document: usize,
     /// The line that every form of the slice holds.
     pub line: usize,
-    pub focus: Focus,
+    pub extent: Extent,
     pub role: Role,
     /// The alternative that it answers.
     pub pattern: usize,
@@ -44,13 +45,13 @@ pub(crate) struct Offer {
     pub explanation: Option<String>,
 }
 
-impl Offer {
-    pub fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Offer {
-        let (focus, role) = (Focus::Neighbourhood, Role::Match);
-        Offer {
+impl Candidate {
+    pub fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Candidate {
+        let (extent, role) = (Extent::Neighbourhood, Role::Match);
+        Candidate {
             document,
             line,
-            focus,
+            extent,
             role,
             pattern: 0,
             score: 0.0,
@@ -75,9 +76,9 @@ impl Offer {
     }
 }
 
-/// What surrounds an offer's line.
+/// What surrounds a candidate's line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Focus {
+pub(crate) enum Extent {
     /// The definition with this index in the outline.
     Definition(usize),
     /// The function that holds the line.
@@ -119,21 +120,21 @@ pub(crate) enum Order {
 pub(crate) struct Ranking {
     pub documents: Vec<Document>,
     /// Best first.
-    pub offers: Vec<Offer>,
-    pub musts: Musts,
+    pub candidates: Vec<Candidate>,
+    pub required: Required,
     pub order: Order,
 }
 
 impl Ranking {
-    pub fn forget_offers(&mut self) {
-        (self.offers, self.musts) = Default::default();
+    pub fn clear(&mut self) {
+        (self.candidates, self.required) = Default::default();
     }
 }
 
 /// Best first. Ties go by path and line, so that the order never depends on how files were found.
-pub(crate) fn sort(offers: &mut [Offer], documents: &[Document]) {
-    let place = |offer: &Offer| {
-        (documents[offer.document].file, documents[offer.document].number(offer.line))
+pub(crate) fn sort(candidates: &mut [Candidate], documents: &[Document]) {
+    let place = |candidate: &Candidate| {
+        (documents[candidate.document].file, documents[candidate.document].number(candidate.line))
     };
-    offers.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b))));
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b))));
 }

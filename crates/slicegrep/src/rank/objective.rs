@@ -1,76 +1,94 @@
-//! Picks the offers that a budget must hold before any other.
+//! Picks the candidates that a budget must hold before any other.
 
-use super::{Focus, Offer, Reason, Role};
+use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::options::Objective;
 use crate::span::Span;
 
 #[derive(Default)]
-pub(crate) struct Musts {
-    /// Shown as whole as the budget allows: the best offer, and the best for each other alternative.
-    pub leaders: Vec<Offer>,
+pub(crate) struct Required {
+    /// Shown as whole as the budget allows: the best candidate, and the best for each other alternative.
+    pub primary: Vec<Candidate>,
     /// A use in another file and a test of the first definition.
-    pub supports: Vec<Offer>,
+    pub supporting: Vec<Candidate>,
     /// One line for each word of a list that the best slices would not show.
-    pub glimpses: Vec<Offer>,
+    pub samples: Vec<Candidate>,
 }
 
-impl Musts {
+impl Required {
     /// The frames of a stack trace, innermost first.
-    pub fn of_frames(frames: Vec<Offer>) -> Musts {
-        Musts { leaders: frames, ..Musts::default() }
+    pub fn of_frames(frames: Vec<Candidate>) -> Required {
+        Required { primary: frames, ..Required::default() }
     }
 
     /// `lines` are a word list's exact matches, best first.
-    pub fn add_glimpses(&mut self, units: &[Offer], lines: &[Offer], documents: &[Document]) {
+    pub fn add_samples(
+        &mut self,
+        units: &[Candidate],
+        lines: &[Candidate],
+        documents: &[Document],
+    ) {
         /// About as many units as the usual budget shows.
         const SHOWN: usize = 10;
         const MOST: usize = 4;
-        let words = |offer: &Offer| {
-            let span =
-                if let Focus::Unit(span) = offer.focus { span } else { Span::line(offer.line) };
-            documents[offer.document]
+        let words = |candidate: &Candidate| {
+            let span = if let Extent::Unit(span) = candidate.extent {
+                span
+            } else {
+                Span::line(candidate.line)
+            };
+            documents[candidate.document]
                 .hits_in(span)
                 .iter()
                 .flat_map(|hit| hit.patterns.iter().copied())
         };
-        let mut units: Vec<&Offer> = units.iter().collect();
+        let mut units: Vec<&Candidate> = units.iter().collect();
         units.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let mut seen: foldhash::HashSet<u16> =
             units.into_iter().take(SHOWN).flat_map(words).collect();
-        let adds_a_word = |line: &&Offer| words(line).filter(|&word| seen.insert(word)).count() > 0;
-        self.glimpses = lines.iter().filter(adds_a_word).take(MOST).cloned().collect();
+        let adds_a_word =
+            |line: &&Candidate| words(line).filter(|&word| seen.insert(word)).count() > 0;
+        self.samples = lines.iter().filter(adds_a_word).take(MOST).cloned().collect();
     }
 
-    /// `offers` are sorted, best first.
-    pub fn choose(offers: &[Offer], documents: &[Document], objective: Objective) -> Musts {
-        let mut leaders: Vec<Offer> = Vec::new();
-        for offer in offers.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
+    /// `candidates` are sorted, best first.
+    pub fn choose(
+        candidates: &[Candidate],
+        documents: &[Document],
+        objective: Objective,
+    ) -> Required {
+        let mut primary: Vec<Candidate> = Vec::new();
+        for candidate in
+            candidates.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
         {
-            if leaders.iter().all(|leader| leader.pattern != offer.pattern) {
-                let is_text = offer.focus == Focus::Neighbourhood && offer.role == Role::Match;
-                let focus = if is_text { Focus::Holder } else { offer.focus };
-                leaders.push(Offer { focus, ..offer.clone() });
+            if primary.iter().all(|leader| leader.pattern != candidate.pattern) {
+                let is_text =
+                    candidate.extent == Extent::Neighbourhood && candidate.role == Role::Match;
+                let extent = if is_text { Extent::Holder } else { candidate.extent };
+                primary.push(Candidate { extent, ..candidate.clone() });
             }
         }
-        let defined = leaders.iter().find(|leader| leader.reasons.contains(&Reason::Definition));
-        let supports = defined.map(|defined| supports(defined, offers, documents, objective));
-        Musts { supports: supports.unwrap_or_default(), leaders, glimpses: Vec::new() }
+        let defined = primary.iter().find(|leader| leader.reasons.contains(&Reason::Definition));
+        let supporting =
+            defined.map(|defined| supporting(defined, candidates, documents, objective));
+        Required { supporting: supporting.unwrap_or_default(), primary, samples: Vec::new() }
     }
 }
 
-fn supports(
-    defined: &Offer,
-    offers: &[Offer],
+fn supporting(
+    defined: &Candidate,
+    candidates: &[Candidate],
     documents: &[Document],
     objective: Objective,
-) -> Vec<Offer> {
-    let uses = || offers.iter().filter(|offer| offer.pattern == defined.pattern);
-    let elsewhere =
-        |offer: &&Offer| documents[offer.document].file != documents[defined.document].file;
-    let caller =
-        uses().filter(elsewhere).find(|offer| matches!(offer.role, Role::Caller | Role::Use));
-    let test = uses().find(|offer| offer.role == Role::Test);
+) -> Vec<Candidate> {
+    let uses = || candidates.iter().filter(|candidate| candidate.pattern == defined.pattern);
+    let elsewhere = |candidate: &&Candidate| {
+        documents[candidate.document].file != documents[defined.document].file
+    };
+    let caller = uses()
+        .filter(elsewhere)
+        .find(|candidate| matches!(candidate.role, Role::Caller | Role::Use));
+    let test = uses().find(|candidate| candidate.role == Role::Test);
     let wanted = match objective {
         Objective::Auto => [caller, test],
         Objective::DefCaller => [caller, None],

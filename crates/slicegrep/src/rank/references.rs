@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Steering;
+use super::Relevance;
 use crate::files::FileId;
 use crate::outline::{Definition, Kind, LineKind, Outline};
 use crate::text::{self, for_each_word, is_compound};
@@ -20,7 +20,7 @@ pub(crate) struct Mentions {
 
 impl Mentions {
     pub fn new(file: FileId, path: &str, text: &str) -> Mentions {
-        let outline = Outline::rough(path, text);
+        let outline = Outline::heuristic(path, text);
         let mut words = Vec::new();
         let code =
             text::lines(text).zip(&outline.lines).filter(|(_, kind)| **kind != LineKind::Comment);
@@ -90,8 +90,8 @@ impl References {
         distinctness(definition) * (0.1 + self.uses(xxh3_64(definition.name.as_bytes())))
     }
 
-    /// With `steering`, only files that it knows.
-    pub fn best_files(&self, steering: Option<&Steering>, most: usize) -> Vec<FileId> {
+    /// With `relevance`, only files that it knows.
+    pub fn best_files(&self, relevance: Option<&Relevance>, most: usize) -> Vec<FileId> {
         let score = |file: &Mentions| {
             let mut uses: Vec<f32> = file
                 .defined
@@ -100,7 +100,7 @@ impl References {
                 .collect();
             uses.sort_by(|a, b| b.total_cmp(a));
             let used: f32 = uses.iter().take(NAMES_OF_FILE).sum();
-            (steering.map_or(used, |it| it.of_file(file.file) * (6.0 + used).ln()), file.file)
+            (relevance.map_or(used, |it| it.of_file(file.file) * (6.0 + used).ln()), file.file)
         };
         let mut scored: Vec<(f32, FileId)> =
             self.files.iter().map(score).filter(|&(score, _)| score > 0.0).collect();

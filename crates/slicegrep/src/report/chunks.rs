@@ -5,20 +5,20 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Chunk, Duplicate, Findings};
 use crate::layout::{Header, ShownLine, symbol};
 use crate::pack::{Collapsed, Run, Selection};
-use crate::rank::{Offer, Role};
+use crate::rank::{Candidate, Role};
 
 pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, explain: bool) -> Chunk {
-    let (index, span) = (run.offer.document, run.span);
+    let (index, span) = (run.candidate.document, run.span);
     let document = &findings.ranking.documents[index];
     let hits = document.hits_in(span);
-    // A run can join a related offer to lines that match.
-    let offer = match run.offer.role {
+    // A run can join a related candidate to lines that match.
+    let candidate = match run.candidate.role {
         Role::Related if !hits.is_empty() => {
-            Offer { role: Role::Match, exact: true, ..run.offer.clone() }
+            Candidate { role: Role::Match, exact: true, ..run.candidate.clone() }
         }
-        _ => run.offer.clone(),
+        _ => run.candidate.clone(),
     };
-    let header = Header::new(document, span, &offer, |line| selection.is_shown(index, line));
+    let header = Header::new(document, span, &candidate, |line| selection.is_shown(index, line));
     let mut patterns: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
     patterns.sort_unstable();
     patterns.dedup();
@@ -31,15 +31,15 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
         signature: header.signature,
         patterns: patterns
             .iter()
-            .map(|&at| findings.account.alternatives[usize::from(at)].text.clone())
+            .map(|&at| findings.summary.alternatives[usize::from(at)].text.clone())
             .collect(),
         matches: hits.len(),
-        score: rounded(offer.score),
-        rank_reason: offer.reasons.iter().map(ToString::to_string).collect(),
+        score: rounded(candidate.score),
+        rank_reason: candidate.reasons.iter().map(ToString::to_string).collect(),
         tokens: selection.cost_of_lines(index, span).tokens(),
-        exact: offer.exact,
+        exact: candidate.exact,
         copies: copies(findings, selection, run.copies.clone()),
-        explanation: explain.then(|| offer.explain()),
+        explanation: explain.then(|| candidate.explain()),
         header: header.text,
         ..Chunk::default()
     };

@@ -1,12 +1,12 @@
 //! Fits the slices, and everything said about them, into one budget.
 
-use super::frame::{EVIDENCE_SHARE, Frame, cost};
-use super::leftovers::Leftovers;
+use super::omissions::Omissions;
+use super::sections::{EVIDENCE_SHARE, Sections, cost};
 use super::text;
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
 use crate::options::Options;
-use crate::pack::{Earlier, Selection, pack};
+use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Order;
 
 /// When matches are left out, a look-up keeps this share of its budget to list them by line.
@@ -15,12 +15,12 @@ const LISTING_SHARE: f64 = 0.14;
 /// Also returns the lines that this page and the `earlier` ones account for.
 pub(crate) fn compose(
     findings: &Findings,
-    earlier: &Earlier,
+    earlier: &EarlierPages,
     page: usize,
     options: &Options,
-) -> (Report, Earlier) {
+) -> (Report, EarlierPages) {
     let finish = |report, selection: &Selection| {
-        (report, if page < options.page { selection.so_far() } else { Earlier::default() })
+        (report, if page < options.page { selection.so_far() } else { EarlierPages::default() })
     };
     let mut selection = Selection::new(&findings.ranking.documents, earlier, options);
     if !options.is_capped() {
@@ -30,7 +30,7 @@ pub(crate) fn compose(
     let budget = Cost::of_tokens(options.budget);
     // What surrounds the slices depends on which they are, so pack again until it all fits.
     let mut reserve =
-        text::least_opening(&findings.account, options.budget, budget.times(EVIDENCE_SHARE));
+        text::least_opening(&findings.summary, options.budget, budget.times(EVIDENCE_SHARE));
     let mut may_list = findings.ranking.order == Order::Rank;
     if !may_list {
         reserve += Cost::of_tokens(16);
@@ -59,26 +59,26 @@ fn assemble(
     options: &Options,
     budget: Option<Cost>,
 ) -> (Report, Cost) {
-    let account = &findings.account;
-    let leftovers = Leftovers::new(findings, selection, page, options);
+    let summary = &findings.summary;
+    let omissions = Omissions::new(findings, selection, page, options);
     let chunks: Vec<_> = selection
         .runs()
         .iter()
         .map(|run| chunks::chunk(findings, selection, run, options.explain))
         .collect();
     let mut report = Report {
-        negative_evidence: [&account.absences[..], &leftovers.evidence[..]].concat(),
-        next_page: leftovers.next_page,
+        negative_evidence: [&summary.absences[..], &omissions.evidence[..]].concat(),
+        next_page: omissions.next_page,
         deduped: chunks.iter().map(|chunk| chunk.copies.len()).sum(),
-        omitted_tokens: leftovers.tokens,
-        coverage: if account.matches == 0 {
+        omitted_tokens: omissions.tokens,
+        coverage: if summary.matches == 0 {
             1.0
         } else {
-            (leftovers.covered as f64 / account.matches as f64).min(1.0)
+            (omissions.covered as f64 / summary.matches as f64).min(1.0)
         },
 
         chunks,
-        ..account.report(options.budget)
+        ..summary.report(options.budget)
     };
     if selection.narrowed && options.has_fixed_window() {
         report.notes.push("the window was narrowed to fit the budget".into());
@@ -86,11 +86,11 @@ fn assemble(
 
     let body = report.cost_of_chunks(options.line_numbers);
     let shown = text::on_page(report.chunks.len(), "slice", page);
-    let verdict = |tokens| text::verdict(account, &shown, tokens, options.budget);
+    let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget);
     let fixed = body + Cost::of(&verdict(options.budget.max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();
-    let closing = |room| leftovers.closing(room, must_point);
+    let closing = |room| omissions.closing(room, must_point);
     let (least, follow_up) = closing(Cost::default());
     let spare = room - fixed - cost(&text::with_follow_up(least, follow_up));
     let share = room.times(EVIDENCE_SHARE);
@@ -101,8 +101,9 @@ fn assemble(
     let (closing, follow_up) = closing(closing_room);
 
     report.follow_up = follow_up.map(str::to_owned);
-    let frame = Frame { remarks, closing, numbered: options.line_numbers, ..Frame::default() };
-    let spent = report.finish(account, frame, body, verdict);
-    report.omitted = leftovers.omitted;
+    let sections =
+        Sections { remarks, closing, numbered: options.line_numbers, ..Sections::default() };
+    let spent = report.finish(summary, sections, body, verdict);
+    report.omitted = omissions.omitted;
     (report, spent)
 }

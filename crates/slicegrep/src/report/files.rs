@@ -1,6 +1,6 @@
 //! The report of the ranked files alone.
 
-use super::frame::{Frame, cost};
+use super::sections::{Sections, cost};
 use super::text;
 use super::{Findings, Report};
 use crate::layout::Cost;
@@ -8,24 +8,24 @@ use crate::options::Options;
 use crate::text::{count, printable};
 
 pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
-    let (account, budget) = (&findings.account, Cost::of_budget(options.budget));
-    let (mut report, files) = (account.report(options.budget), ranked_files(findings));
-    if account.question.is_some() && account.files_matched > files.len() {
+    let (summary, budget) = (&findings.summary, Cost::of_budget(options.budget));
+    let (mut report, files) = (summary.report(options.budget), ranked_files(findings));
+    if summary.question.is_some() && summary.files_matched > files.len() {
         report.notes.push(format!("a question ranks only its {} likeliest files", files.len()));
     }
     let verdict = |shown, page, tokens| {
-        text::verdict(account, &text::on_page(shown, "file", page), tokens, options.budget)
+        text::verdict(summary, &text::on_page(shown, "file", page), tokens, options.budget)
     };
     let closing = |left: usize| {
         Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))))
     };
     // The same for every page, and each has at least one file, so that they follow on.
-    let frame = Cost::of(&verdict(files.len(), 99, options.budget))
+    let sections = Cost::of(&verdict(files.len(), 99, options.budget))
         + cost(&report.usual_remarks())
         + cost(&text::with_follow_up(closing(files.len()), Some("--page 99")));
     let (mut page, mut rest) = (&files[..0], &files[..]);
     for _ in 0..options.page {
-        let mut spent = frame;
+        let mut spent = sections;
         let fitting = rest.iter().take_while(|file| {
             spent += Cost::of(&printable(file));
             spent.fits(budget)
@@ -40,13 +40,13 @@ pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
         (!rest.is_empty() && options.page < Options::LAST_PAGE).then_some(options.page + 1);
     report.follow_up = report.next_page.map(|next| format!("--page {next}"));
     let rows = page.iter().map(|file| printable(file).into_owned()).collect();
-    let frame = Frame {
+    let sections = Sections {
         remarks: report.usual_remarks(),
         rows,
         closing: closing(rest.len()),
-        ..Frame::default()
+        ..Sections::default()
     };
-    report.finish(account, frame, Cost::default(), |tokens| {
+    report.finish(summary, sections, Cost::default(), |tokens| {
         verdict(page.len(), options.page, tokens)
     });
     report
@@ -55,16 +55,21 @@ pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
 /// For a question, the files that were ranked. Otherwise every file with a match: those that were
 /// ranked, then the rest in path order.
 fn ranked_files(findings: &Findings) -> Vec<&str> {
-    let Findings { ranking, account } = findings;
-    let is_question = account.question.is_some();
-    let offers =
-        ranking.musts.leaders.iter().filter(|it| it.score >= 1.0).take(1).chain(&ranking.offers);
-    let documents = offers
-        .map(|offer| &ranking.documents[offer.document])
+    let Findings { ranking, summary } = findings;
+    let is_question = summary.question.is_some();
+    let candidates = ranking
+        .required
+        .primary
+        .iter()
+        .filter(|it| it.score >= 1.0)
+        .take(1)
+        .chain(&ranking.candidates);
+    let documents = candidates
+        .map(|candidate| &ranking.documents[candidate.document])
         .chain(ranking.documents.iter().filter(|_| !is_question));
     let ranked =
         documents.filter(|it| is_question || !it.hits.is_empty()).map(|it| it.path.as_str());
-    let places = account.unread.iter().map(|it| &it.first).chain(&account.withheld);
+    let places = summary.unread.iter().map(|it| &it.first).chain(&summary.withheld);
     let mut seen = foldhash::HashSet::default();
     ranked
         .chain(places.map(|place| place.file.as_str()))

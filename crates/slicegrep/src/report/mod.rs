@@ -1,24 +1,24 @@
 //! The answer to a search, as data and as text. Pure.
 
-mod account;
 mod chunks;
 mod compose;
 mod files;
-mod frame;
-mod leftovers;
+mod locations;
+mod omissions;
 mod outline;
-mod quote;
+mod sections;
+mod summary;
 mod text;
 
 use std::ops::Range;
 
 use serde::Serialize;
 
-pub(crate) use account::{Account, Alternative, Findings, Unread};
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
+pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
-pub(crate) use quote::quote;
+pub(crate) use summary::{Alternative, Findings, SearchSummary, Unread};
 
 /// What a search found. Its fields are the keys of the JSON form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -68,7 +68,7 @@ pub struct Report {
     /// in the text report, and a [`Searcher`](crate::Searcher) gives each once.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    frame: frame::Frame,
+    sections: sections::Sections,
 }
 
 /// One unbroken run of a file's lines.
@@ -91,7 +91,7 @@ pub struct Chunk {
     pub patterns: Vec<String>,
     /// How many of its lines match.
     pub matches: usize,
-    /// Orders the chunks of one report; it has no meaning beyond it.
+    /// Orders the chunks of one report; it has no semantic beyond it.
     pub score: f64,
     /// Why it stands where it does.
     pub rank_reason: Vec<String>,

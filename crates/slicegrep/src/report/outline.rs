@@ -1,20 +1,20 @@
-//! The report of an outline: as many of its steps as the budget holds.
+//! The report of an outline: as many of its items as the budget holds.
 
-use super::frame::Frame;
+use super::sections::Sections;
 use super::text;
-use super::{Account, OutlineEntry, Report};
+use super::{OutlineEntry, Report, SearchSummary};
 use crate::document::Document;
 use crate::layout::{Cost, location, signature};
 use crate::options::Options;
 use crate::outline::{Definition, Kind};
-use crate::rank::Step;
+use crate::rank::OutlineItem;
 use crate::text::{count, printable, shorten};
 
 /// All that an outline is made from.
 pub(crate) struct Overview {
     pub documents: Vec<Document>,
-    pub steps: Vec<Step>,
-    pub account: Account,
+    pub items: Vec<OutlineItem>,
+    pub summary: SearchSummary,
     /// Whether the pattern matched, if there is one.
     pub matched: Option<bool>,
     /// For a folder's map, the number of files in which names were counted.
@@ -29,19 +29,19 @@ enum Detail {
 }
 
 pub(crate) fn outline(overview: &Overview, options: &Options) -> Report {
-    let (all, budget) = (overview.steps.len(), Cost::of_budget(options.budget));
+    let (all, budget) = (overview.items.len(), Cost::of_budget(options.budget));
     let (whole, needed) = assemble(overview, overview.documents.len(), all, None, options);
     if needed.fits(budget) {
         return whole;
     }
-    let with = |files, steps| {
-        assemble(overview, files, steps, Some(needed.budget().next_multiple_of(100) + 100), options)
+    let with = |files, items| {
+        assemble(overview, files, items, Some(needed.budget().next_multiple_of(100) + 100), options)
     };
     let files = most(overview.documents.len(), |files| with(files, 0).1.fits(budget));
-    // Every row takes a token, and no definition more than two steps.
+    // Every row takes a token, and no definition more than two items.
     with(
         files,
-        most(all.min(options.budget.saturating_mul(2)), |steps| with(files, steps).1.fits(budget)),
+        most(all.min(options.budget.saturating_mul(2)), |items| with(files, items).1.fits(budget)),
     )
     .0
 }
@@ -56,18 +56,18 @@ fn most(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
     fitting
 }
 
-/// With the first `files` and the first `steps`. `enough` is a budget for all, if these are not all.
+/// With the first `files` and the first `items`. `enough` is a budget for all, if these are not all.
 fn assemble(
     overview: &Overview,
     files: usize,
-    steps: usize,
+    items: usize,
     enough: Option<usize>,
     options: &Options,
 ) -> (Report, Cost) {
-    let Overview { documents, account, mapped, .. } = overview;
-    let mut report = account.report(options.budget);
+    let Overview { documents, summary, mapped, .. } = overview;
+    let mut report = summary.report(options.budget);
     let mut rows = Vec::new();
-    for (document, details) in documents.iter().zip(details(overview, steps)).take(files) {
+    for (document, details) in documents.iter().zip(details(overview, items)).take(files) {
         if mapped.is_none() || details.iter().any(|&detail| detail != Detail::Hidden) {
             describe(document, &details, mapped.is_none(), &mut rows, &mut report.outline);
         }
@@ -83,30 +83,31 @@ fn assemble(
         Some(mapped) => format!("map of the {files} most used of {}", count(*mapped, "file")),
         None => format!("outline of {shown} of {}", count(defined, "definition")),
     };
-    let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(account);
+    let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(summary);
     report.follow_up = match (mapped, report.outline.first()) {
         (Some(_), Some(best)) => Some(format!("--outline {}", printable(&best.file))),
         _ => enough.map(|budget| format!("--budget {budget}")),
     };
     report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());
     let closing = Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))));
-    let frame = Frame { remarks: report.usual_remarks(), rows, closing, ..Frame::default() };
-    let spent = report.finish(account, frame, Cost::default(), headline);
+    let sections =
+        Sections { remarks: report.usual_remarks(), rows, closing, ..Sections::default() };
+    let spent = report.finish(summary, sections, Cost::default(), headline);
     (report, spent)
 }
 
 /// By document and definition.
-fn details(overview: &Overview, steps: usize) -> Vec<Vec<Detail>> {
+fn details(overview: &Overview, items: usize) -> Vec<Vec<Detail>> {
     let mut details: Vec<_> = overview
         .documents
         .iter()
         .map(|it| vec![Detail::Hidden; it.outline.definitions.len()])
         .collect();
-    for step in &overview.steps[..steps] {
+    for item in &overview.items[..items] {
         let (definitions, details) =
-            (&overview.documents[step.document].outline.definitions, &mut details[step.document]);
-        for at in std::iter::successors(Some(step.definition), |&at| definitions[at].parent) {
-            let wanted = if at == step.definition && step.with_signature {
+            (&overview.documents[item.document].outline.definitions, &mut details[item.document]);
+        for at in std::iter::successors(Some(item.definition), |&at| definitions[at].parent) {
+            let wanted = if at == item.definition && item.with_signature {
                 Detail::Signature
             } else {
                 Detail::Name

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::frame::{Frame, cost};
-use super::{Account, Chunk, Place, Report};
+use super::sections::{Sections, cost};
+use super::{Chunk, Place, Report, SearchSummary};
 use crate::layout::{Cost, line_number, location};
 use crate::text::{count, lines, printable};
 
@@ -22,7 +22,7 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .map(|(rank, it)| (*best_of_file.entry(&it.file).or_insert(rank), it))
         .collect();
     chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
-    let Frame { verdict, remarks, rows, closing, numbered } = &report.frame;
+    let Sections { verdict, remarks, rows, closing, numbered } = &report.sections;
     let body = chunks.into_iter().map(|(_, it)| chunk(it, *numbered, color));
     [verdict]
         .into_iter()
@@ -37,7 +37,7 @@ pub(super) fn render(report: &Report, color: bool) -> String {
 }
 
 pub(super) fn render_apart(report: &Report) -> (String, String) {
-    let Frame { verdict, remarks, rows, closing, .. } = &report.frame;
+    let Sections { verdict, remarks, rows, closing, .. } = &report.sections;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
     let is_plain = remarks.is_empty() && closing.is_empty() && report.negative_evidence.is_empty();
     (
@@ -83,24 +83,29 @@ pub(super) fn headline(shown: &str, tokens: usize, budget: usize) -> String {
     format!("slicegrep: {shown}, ~{tokens}{cap} tokens")
 }
 
-pub(super) fn verdict(account: &Account, shown: &str, tokens: usize, budget: usize) -> String {
-    let (matched, searched) = (account.files_matched, count(account.files_searched, "file"));
-    let found = match account.question {
+pub(super) fn verdict(
+    summary: &SearchSummary,
+    shown: &str,
+    tokens: usize,
+    budget: usize,
+) -> String {
+    let (matched, searched) = (summary.files_matched, count(summary.files_searched, "file"));
+    let found = match summary.question {
         _ if matched == 0 => format!("no match in {searched}"),
         Some(_) => format!("words of the question in {matched} of {searched}"),
-        None => format!("{} in {matched} of {searched}", count(account.matches, "match")),
+        None => format!("{} in {matched} of {searched}", count(summary.matches, "match")),
     };
-    format!("{}, {found}{}", headline(shown, tokens, budget), skipped(account))
+    format!("{}, {found}{}", headline(shown, tokens, budget), skipped(summary))
 }
 
-pub(super) fn skipped(account: &Account) -> String {
-    account.skipped_causes().map_or_else(String::new, |causes| format!(" (skipped: {causes})"))
+pub(super) fn skipped(summary: &SearchSummary) -> String {
+    summary.skipped_causes().map_or_else(String::new, |causes| format!(" (skipped: {causes})"))
 }
 
 /// What the lines above the slices cost before the slices add to them.
-pub(super) fn least_opening(account: &Account, budget: usize, room: Cost) -> Cost {
-    cost(&remarks(&account.report(budget), room))
-        + Cost::of(&verdict(account, "10 slices", budget, budget))
+pub(super) fn least_opening(summary: &SearchSummary, budget: usize, room: Cost) -> Cost {
+    cost(&remarks(&summary.report(budget), room))
+        + Cost::of(&verdict(summary, "10 slices", budget, budget))
 }
 
 /// Evidence, secret files and notes, as many as `room` holds and a count of the rest.

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::{Skips, each_file};
 use crate::error::Result;
-use crate::files::{FileId, Skip, Tree};
+use crate::files::{FileId, FileTree, Skip};
 use crate::options::Options;
 use crate::outline::defined_name;
 use crate::query::{Fit, Hit, Matcher};
@@ -14,7 +14,7 @@ use crate::text::{count_line_feeds, word_around};
 const MOST_EXAMINED: usize = 50_000;
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct MatchScan {
     /// The files that match, in path order.
     pub files: Vec<FileMatches>,
     pub skips: Skips,
@@ -26,11 +26,11 @@ pub(crate) struct FileMatches {
     /// Lines that match any alternative.
     pub lines: usize,
     /// One for each alternative that matches.
-    pub tallies: Vec<Tally>,
+    pub counts: Vec<PatternCount>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tally {
+pub(crate) struct PatternCount {
     pub pattern: usize,
     pub lines: usize,
     pub first_line: usize,
@@ -42,39 +42,39 @@ pub(crate) struct Tally {
     pub called: bool,
 }
 
-impl Survey {
+impl MatchScan {
     pub fn take(
-        tree: &Tree,
+        tree: &FileTree,
         files: &[FileId],
         matcher: &Matcher,
         options: &Options,
-    ) -> Result<Survey> {
+    ) -> Result<MatchScan> {
         let look = |(): &mut (), file| {
-            if matcher.check_strain().is_err() {
+            if matcher.check_backtracking().is_err() {
                 Ok(None)
             } else {
                 FileMatches::take(tree, file, matcher, options)
             }
         };
         let (files, skips) = each_file(files, options, || (), look)?;
-        matcher.check_strain()?;
+        matcher.check_backtracking()?;
         matcher.rest();
-        Ok(Survey { files, skips })
+        Ok(MatchScan { files, skips })
     }
 
     /// Each file in which alternative `pattern` matches.
-    pub fn tallies(&self, pattern: usize) -> impl Iterator<Item = (FileId, &Tally)> {
-        self.files.iter().filter_map(move |found| Some((found.file, found.tally(pattern)?)))
+    pub fn counts(&self, pattern: usize) -> impl Iterator<Item = (FileId, &PatternCount)> {
+        self.files.iter().filter_map(move |found| Some((found.file, found.count(pattern)?)))
     }
 
     pub fn is_absent(&self, pattern: usize) -> bool {
-        self.tallies(pattern).next().is_none()
+        self.counts(pattern).next().is_none()
     }
 }
 
 impl FileMatches {
     fn take(
-        tree: &Tree,
+        tree: &FileTree,
         file: FileId,
         matcher: &Matcher,
         options: &Options,
@@ -95,12 +95,12 @@ impl FileMatches {
         if undecided { Err(Skip::OverLimit) } else { Ok((found.lines > 0).then_some(found)) }
     }
 
-    pub fn tally(&self, pattern: usize) -> Option<&Tally> {
-        self.tallies.iter().find(|tally| tally.pattern == pattern)
+    pub fn count(&self, pattern: usize) -> Option<&PatternCount> {
+        self.counts.iter().find(|count| count.pattern == pattern)
     }
 
     pub fn first_line(&self) -> usize {
-        self.tallies.first().map_or(0, |tally| tally.first_line)
+        self.counts.first().map_or(0, |count| count.first_line)
     }
 
     fn add(&mut self, matcher: &Matcher, hit: &Hit, line: &str, first_line: usize) {
@@ -108,32 +108,31 @@ impl FileMatches {
         let is_examined = self.lines <= MOST_EXAMINED;
         let defined = is_examined.then(|| defined_name(line)).flatten();
         for number in hit.patterns.iter().map(|&number| usize::from(number)) {
-            let at = self.tallies.iter().position(|tally| tally.pattern == number).unwrap_or_else(
-                || {
-                    self.tallies.push(Tally {
+            let at =
+                self.counts.iter().position(|count| count.pattern == number).unwrap_or_else(|| {
+                    self.counts.push(PatternCount {
                         pattern: number,
                         first_line: first_line + hit.line,
-                        ..Tally::default()
+                        ..PatternCount::default()
                     });
-                    self.tallies.len() - 1
-                },
-            );
-            let (tally, pattern) = (&mut self.tallies[at], &matcher.patterns[number]);
-            tally.lines += 1;
-            if tally.defines < Fit::Exact
+                    self.counts.len() - 1
+                });
+            let (count, pattern) = (&mut self.counts[at], &matcher.patterns[number]);
+            count.lines += 1;
+            if count.defines < Fit::Exact
                 && let Some(name) = defined.clone()
             {
-                tally.defines = tally.defines.max(pattern.fit(line, name));
+                count.defines = count.defines.max(pattern.fit(line, name));
             }
-            tally.may_define |= !is_examined;
-            if is_examined && pattern.name.is_some() && !(tally.may_define && tally.called) {
+            count.may_define |= !is_examined;
+            if is_examined && pattern.name.is_some() && !(count.may_define && count.called) {
                 for range in
                     pattern.matches(line).filter(|range| word_around(line, range.clone()) == *range)
                 {
-                    tally.whole_word = true;
-                    tally.called |= line[range.end..].starts_with('(')
+                    count.whole_word = true;
+                    count.called |= line[range.end..].starts_with('(')
                         && defined.as_ref().is_none_or(|name| name.end != range.end);
-                    tally.may_define |= may_define(line, range);
+                    count.may_define |= may_define(line, range);
                 }
             }
         }

@@ -3,8 +3,8 @@
 mod matches;
 mod terms;
 
-pub(crate) use matches::{FileMatches, Survey, Tally, may_define};
-pub(crate) use terms::{Census, FileTerms, TermCount};
+pub(crate) use matches::{FileMatches, MatchScan, PatternCount, may_define};
+pub(crate) use terms::{FileTerms, TermCount, TermScan};
 
 use rayon::prelude::*;
 

@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 
 use super::{Skips, each_file};
 use crate::error::Result;
-use crate::files::{FileId, Skip, Tree};
+use crate::files::{FileId, FileTree, Skip};
 use crate::options::Options;
 use crate::outline::defined_name;
 use crate::text::{self, TermFinder, TermSet};
 
-pub(crate) struct Census {
+pub(crate) struct TermScan {
     /// The files that hold a term, in path order.
     pub files: Vec<FileTerms>,
     pub skips: Skips,
@@ -29,12 +29,17 @@ pub(crate) struct TermCount {
     pub definitions: u32,
 }
 
-impl Census {
-    pub fn take(tree: &Tree, files: &[FileId], set: &TermSet, options: &Options) -> Result<Census> {
+impl TermScan {
+    pub fn take(
+        tree: &FileTree,
+        files: &[FileId],
+        set: &TermSet,
+        options: &Options,
+    ) -> Result<TermScan> {
         let look =
             |finder: &mut TermFinder, file| FileTerms::take(tree, file, finder, set.len(), options);
         let (files, skips) = each_file(files, options, || set.finder(), look)?;
-        Ok(Census { files, skips })
+        Ok(TermScan { files, skips })
     }
 
     pub fn count(&self, file: FileId, term: usize) -> Option<&TermCount> {
@@ -45,7 +50,7 @@ impl Census {
 
 impl FileTerms {
     fn take(
-        tree: &Tree,
+        tree: &FileTree,
         file: FileId,
         finder: &mut TermFinder,
         terms: usize,

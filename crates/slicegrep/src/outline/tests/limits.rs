@@ -1,9 +1,10 @@
 //! Text that would abort, hang or exhaust a parser.
 
 use super::FIXTURES;
-use crate::outline::draft::{MAX_DEPTH, MAX_NAME};
+use crate::outline::Outline;
+use crate::outline::builder::{MAX_DEPTH, MAX_NAME};
 use crate::outline::language::Format;
-use crate::outline::{Outline, parser};
+use crate::outline::treesitter::parser;
 
 fn outline(path: &str, text: &str) -> Outline {
     let outline = Outline::parse(path, text);

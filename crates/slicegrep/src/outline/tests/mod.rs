@@ -58,7 +58,7 @@ fn invariants_hold_for_any_text() {
             let foreign = FIXTURES[rng.usize(..FIXTURES.len())].1;
             let text = mutate(if round % 8 == 0 { foreign } else { own }, &mut rng);
             Outline::parse(path, &text).assert_invariants(path, &text);
-            Outline::rough(path, &text).assert_invariants(path, &text);
+            Outline::heuristic(path, &text).assert_invariants(path, &text);
             for line in text.split('\n') {
                 let name = defined_name(line).map(|name| line.get(name));
                 assert!(!matches!(name, Some(None | Some(""))), "{line:?}");

@@ -7,17 +7,17 @@ use expect_test::{Expect, expect};
 use crate::outline::{Definition, LineKind, Outline};
 use crate::span::Span;
 
-/// The line kinds come first. `-` marks what the rough outline lacks, `+` what only it has.
+/// The line kinds come first. `-` classes what the heuristic outline lacks, `+` what only it has.
 fn check(path: &str, text: &str, expected: Expect) {
-    let (parsed, rough) = (Outline::parse(path, text), Outline::rough(path, text));
+    let (parsed, heuristic) = (Outline::parse(path, text), Outline::heuristic(path, text));
     parsed.assert_invariants(path, text);
-    rough.assert_invariants(path, text);
-    let (parsed, rough) = (describe(&parsed), describe(&rough));
+    heuristic.assert_invariants(path, text);
+    let (parsed, heuristic) = (describe(&parsed), describe(&heuristic));
     let mut shown = String::new();
     for row in &parsed {
-        writeln!(shown, "{} {row}", if rough.contains(row) { '=' } else { '-' }).unwrap();
+        writeln!(shown, "{} {row}", if heuristic.contains(row) { '=' } else { '-' }).unwrap();
     }
-    for row in rough.iter().filter(|row| !parsed.contains(row)) {
+    for row in heuristic.iter().filter(|row| !parsed.contains(row)) {
         writeln!(shown, "+ {row}").unwrap();
     }
     expected.assert_eq(&shown);

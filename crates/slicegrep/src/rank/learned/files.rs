@@ -1,11 +1,11 @@
 //! Ranks whole files for a question, to choose the few dozen that are parsed.
 
 use super::bm25;
+use super::history_signals::{Activity, HistorySignals};
 use super::lexical::{Overlap, Weights};
-use super::past::{Past, Summary};
-use crate::files::{Class, FileId, Tree};
+use crate::files::{Class, FileId, FileTree};
 use crate::query::Question;
-use crate::scan::Census;
+use crate::scan::TermScan;
 
 /// Paths and history are looked at for this many files, the best by their text.
 const POOL: usize = 600;
@@ -32,7 +32,7 @@ pub(crate) struct FileScore {
     pub(super) coverage: f32,
     pub(super) name: Overlap,
     pub(super) folder: Overlap,
-    pub(super) past: Summary,
+    pub(super) history: Activity,
     /// Without history, so that a signal of text stays one.
     pub(super) lexical: f32,
     score: f32,
@@ -40,22 +40,22 @@ pub(crate) struct FileScore {
 
 impl FileRanking {
     pub fn new(
-        tree: &Tree,
-        census: &Census,
+        tree: &FileTree,
+        term_scan: &TermScan,
         question: &Question,
-        past: Option<&Past>,
+        history: Option<&HistorySignals>,
     ) -> FileRanking {
         let mut holders = vec![0; question.terms.len()];
-        for count in census.files.iter().flat_map(|found| &found.counts) {
+        for count in term_scan.files.iter().flat_map(|found| &found.counts) {
             holders[count.term as usize] += 1;
         }
         let weights = Weights::new(question, &holders, tree.files.len());
         let size = |file: FileId| tree.files[file].size as f32;
-        let mean = (census.files.iter().map(|found| tree.files[found.file].size).sum::<u64>()
-            / census.files.len().max(1) as u64) as f32;
+        let mean = (term_scan.files.iter().map(|found| tree.files[found.file].size).sum::<u64>()
+            / term_scan.files.len().max(1) as u64) as f32;
 
-        let mut pool: Vec<(FileId, [f32; 3])> = Vec::with_capacity(census.files.len());
-        for found in &census.files {
+        let mut pool: Vec<(FileId, [f32; 3])> = Vec::with_capacity(term_scan.files.len());
+        for found in &term_scan.files {
             let (mut sums, length) = ([0.0; 3], size(found.file) / mean.max(1.0));
             for count in &found.counts {
                 let weight = weights.each[count.term as usize];
@@ -90,8 +90,8 @@ impl FileRanking {
                 coverage,
                 name: weights.overlap(&mut finder, name),
                 folder: weights.overlap(&mut finder, folder),
-                past: past
-                    .map(|past| past.summarise(past.of_file(&path), false))
+                history: history
+                    .map(|history| history.activity(history.of_file(&path), false))
                     .unwrap_or_default(),
                 path,
                 lexical: 0.0,
@@ -99,7 +99,7 @@ impl FileRanking {
             }
         };
         let mut files: Vec<FileScore> = pool.into_iter().map(describe).collect();
-        combine(&mut files, question.manner.asks_for_tests);
+        combine(&mut files, question.intent.asks_for_tests);
         files.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
         FileRanking { files, weights }
     }
@@ -114,16 +114,16 @@ fn combine(files: &mut [FileScore], asks_for_tests: bool) {
     };
     let (text, definitions) = (best(|file| file.text), best(|file| file.definitions));
     let (churn, like_commits) =
-        (best(|file| file.past.churn[1]), best(|file| file.past.like_commits));
+        (best(|file| file.history.churn[1]), best(|file| file.history.like_commits));
     for file in files {
         (file.text, file.definitions) = (file.text / text, file.definitions / definitions);
         let factor = class_factor(file.class, asks_for_tests);
         let names = NAME_WEIGHT * file.name.coverage.sqrt() * file.name.share
             + FOLDER_WEIGHT * file.folder.coverage;
-        let past = CHURN_WEIGHT * (file.past.churn[1] / churn).sqrt()
-            + LIKE_COMMITS_WEIGHT * (file.past.like_commits / like_commits).sqrt();
+        let history = CHURN_WEIGHT * (file.history.churn[1] / churn).sqrt()
+            + LIKE_COMMITS_WEIGHT * (file.history.like_commits / like_commits).sqrt();
         file.lexical = factor * (file.text + DEFINITIONS_WEIGHT * file.definitions + names);
-        file.score = file.lexical + factor * past;
+        file.score = file.lexical + factor * history;
     }
 }
 

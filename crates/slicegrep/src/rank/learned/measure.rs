@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::files::{FileRanking, class_factor};
+use super::history_signals::{Activity, HistorySignals, LineHistory, Touch};
 use super::lexical::{Lexical, Shared, Weights, terms_of};
-use super::past::{LinePast, Past, Summary, Touch};
 use super::signals::Signals;
 use super::units::{Unit, units};
-use super::{graph, meaning, place};
+use super::{graph, place, semantic};
 use crate::document::Document;
 use crate::files::Class;
 use crate::query::Question;
@@ -22,11 +22,11 @@ const REACH: usize = 150;
 const AROUND: usize = 24;
 
 /// All that is known when units are ranked. The documents' hits are the question's.
-pub(crate) struct Evidence<'a> {
+pub(crate) struct RankInput<'a> {
     pub documents: &'a [Document],
     pub question: &'a Question,
     pub files: &'a FileRanking,
-    pub past: Option<&'a Past<'a>>,
+    pub history: Option<&'a HistorySignals<'a>>,
     /// For each document, the keys of its file's lines at HEAD, if history is on.
     pub committed: &'a [Option<Vec<u32>>],
     /// For each document, each unit's cosine with the question, if there is a model.
@@ -45,20 +45,15 @@ pub(crate) struct Row {
 }
 
 /// In the order of documents and lines.
-pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
-    let Evidence { documents, question, files, .. } = *evidence;
+pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
+    let RankInput { documents, question, files, .. } = *input;
     // In prose, data and vendored code, only what matches can matter, unless a model has no other
     // code to choose from.
     let is_own = |document: &Document| class_factor(document.class, false) >= 0.5;
-    let takes_vendored = !evidence.nearness.is_empty() && !documents.iter().any(is_own);
+    let takes_vendored = !input.nearness.is_empty() && !documents.iter().any(is_own);
     let cut = |(index, document): (usize, &Document)| {
-        let cosines = evidence
-            .nearness
-            .get(index)
-            .into_iter()
-            .flatten()
-            .copied()
-            .chain(std::iter::repeat(0.0));
+        let cosines =
+            input.nearness.get(index).into_iter().flatten().copied().chain(std::iter::repeat(0.0));
         let mut units: Vec<(Unit, f32)> = units(document).into_iter().zip(cosines).collect();
         let takes_all = is_own(document) || (takes_vendored && document.class == Class::Vendor);
         units.retain(|(unit, _)| takes_all || !document.hits_in(unit.span).is_empty());
@@ -84,36 +79,37 @@ pub(crate) fn measure(evidence: &Evidence) -> Vec<Row> {
         .into_par_iter()
         .enumerate()
         .with_max_len(1)
-        .for_each(|(index, (units, rows))| fill(rows, evidence, &lexical, index, units));
-    let seeds = compare(&mut rows, evidence);
-    if !evidence.nearness.is_empty() {
-        meaning::describe(&mut rows);
+        .for_each(|(index, (units, rows))| fill(rows, input, &lexical, index, units));
+    let seeds = compare(&mut rows, input);
+    if !input.nearness.is_empty() {
+        semantic::describe(&mut rows);
     }
     graph::describe(&mut rows, &seeds, documents);
-    if let Some(past) = evidence.past {
-        cochange(&mut rows, &seeds, evidence, past);
+    if let Some(history) = input.history {
+        cochange(&mut rows, &seeds, input, history);
     }
     rows
 }
 
 fn fill(
     rows: &mut [Row],
-    evidence: &Evidence,
+    input: &RankInput,
     lexical: &Lexical,
     index: usize,
     units: &[(Unit, f32)],
 ) {
-    let (document, question) = (&evidence.documents[index], evidence.question);
+    let (document, question) = (&input.documents[index], input.question);
     let definitions = &document.outline.definitions;
     let mut finder = question.set.finder();
     let shared: Vec<Shared> =
         definitions.iter().map(|it| lexical.of_definition(document, it, &mut finder)).collect();
-    let committed = evidence.committed.get(index).and_then(Option::as_deref);
-    let lines = evidence.past.map(|past| past.of_lines(document, committed)).unwrap_or_default();
-    let common = of_file(evidence, document, &lines);
+    let committed = input.committed.get(index).and_then(Option::as_deref);
+    let lines =
+        input.history.map(|history| history.of_lines(document, committed)).unwrap_or_default();
+    let common = of_file(input, document, &lines);
 
     // Neighbouring units share their definition and their surroundings, so the last of each is kept.
-    let mut kept = [(Span::default(), Summary::default()); 2];
+    let mut kept = [(Span::default(), Activity::default()); 2];
     let row = |&(unit, dense_unit): &(Unit, f32)| {
         let (mut signals, is_edited) =
             (Signals { dense_unit, ..common }, lines.is_edited(unit.span));
@@ -131,7 +127,7 @@ fn fill(
         );
         place::describe(&mut signals, document, unit);
         let touches = lines.touches(unit.span.widen(1, 1));
-        if let Some(past) = evidence.past {
+        if let Some(history) = input.history {
             let whole = unit.definition.map_or(unit.span, |at| definitions[at].span);
             let whole =
                 if whole.len() > 2 * REACH { unit.span.widen(20, 20).within(whole) } else { whole };
@@ -139,11 +135,11 @@ fn fill(
             for (kept, span) in
                 kept.iter_mut().zip([whole, near]).filter(|(kept, span)| kept.0 != *span)
             {
-                *kept = (span, past.summarise(lines.touches(span), lines.is_edited(span)));
+                *kept = (span, history.activity(lines.touches(span), lines.is_edited(span)));
             }
-            describe_past(
+            describe_history(
                 &mut signals,
-                past.summarise(touches.iter().copied(), is_edited),
+                history.activity(touches.iter().copied(), is_edited),
                 kept[0].1,
                 kept[1].1,
             );
@@ -164,15 +160,15 @@ fn fill(
     rows.iter_mut().zip(units.iter().map(row)).for_each(|(place, row)| *place = row);
 }
 
-fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signals {
-    let mut signals = place::of_document(document, evidence.question);
-    let files = &evidence.files.files;
-    signals.query_missing = evidence.files.weights.missing(evidence.question);
+fn of_file(input: &RankInput, document: &Document, lines: &LineHistory) -> Signals {
+    let mut signals = place::of_document(document, input.question);
+    let files = &input.files.files;
+    signals.query_missing = input.files.weights.missing(input.question);
     let mut in_path = [false; 2];
-    evidence.question.set.finder().find(&document.project_path, |term, _| {
+    input.question.set.finder().find(&document.project_path, |term, _| {
         in_path
             .iter_mut()
-            .zip(&evidence.question.lead)
+            .zip(&input.question.lead)
             .for_each(|(found, &lead)| *found |= usize::from(lead) == term);
     });
     signals.name_scope = in_path.into_iter().map(f32::from).sum();
@@ -187,22 +183,24 @@ fn of_file(evidence: &Evidence, document: &Document, lines: &LinePast) -> Signal
         signals.name_file_share = file.name.share;
         signals.name_folder_coverage = file.folder.coverage;
     }
-    signals.graph_twin = graph::twin(&document.project_path, document.class, evidence.files);
-    if let Some(past) = evidence.past {
-        let summary = past
-            .summarise(past.of_file(&document.project_path), lines.is_edited(document.all_lines()));
+    signals.graph_twin = graph::twin(&document.project_path, document.class, input.files);
+    if let Some(history) = input.history {
+        let summary = history.activity(
+            history.of_file(&document.project_path),
+            lines.is_edited(document.all_lines()),
+        );
         [signals.history_file_days, signals.history_file_weeks, signals.history_file_months] =
             summary.churn;
         signals.history_file_recency = summary.written;
         signals.history_file_likeness = summary.likeness;
         signals.history_file_like_commits = summary.like_commits;
         signals.history_file_like_lately = summary.like_lately;
-        signals.history_topic = past.topic();
+        signals.history_topic = history.topic();
     }
     signals
 }
 
-fn describe_past(signals: &mut Signals, unit: Summary, definition: Summary, around: Summary) {
+fn describe_history(signals: &mut Signals, unit: Activity, definition: Activity, around: Activity) {
     [signals.history_unit_days, signals.history_unit_weeks, signals.history_unit_months] =
         unit.churn;
     signals.history_unit_recency = unit.recency;
@@ -223,12 +221,9 @@ fn describe_past(signals: &mut Signals, unit: Summary, definition: Summary, arou
 
 /// Sets the signals that compare a unit with the others. Returns the seeds: the best rows by
 /// text, each with a weight.
-fn compare(rows: &mut [Row], evidence: &Evidence) -> Vec<(usize, f32)> {
+fn compare(rows: &mut [Row], input: &RankInput) -> Vec<(usize, f32)> {
     let factor = |row: &Row| {
-        class_factor(
-            evidence.documents[row.document].class,
-            evidence.question.manner.asks_for_tests,
-        )
+        class_factor(input.documents[row.document].class, input.question.intent.asks_for_tests)
     };
     let relative: [fn(&mut Signals) -> &mut f32; 11] = [
         |it| &mut it.text_body,
@@ -319,9 +314,9 @@ fn compare_within(file: &mut [Row], mass: f32) {
     }
 }
 
-fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], evidence: &Evidence, past: &Past) {
+fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], input: &RankInput, history: &HistorySignals) {
     let mut units: Vec<(f32, &[Touch])> = rows.iter().map(|row| (0.0, &row.touches[..])).collect();
-    let mut weights = vec![0.0; evidence.documents.len()];
+    let mut weights = vec![0.0; input.documents.len()];
     for &(seed, weight) in seeds {
         units[seed].0 = weight;
         if weights[rows[seed].document] == 0.0
@@ -331,10 +326,10 @@ fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], evidence: &Evidence, past:
         }
     }
     let touches: Vec<Vec<Touch>> =
-        evidence.documents.iter().map(|it| past.of_file(&it.project_path).collect()).collect();
+        input.documents.iter().map(|it| history.of_file(&it.project_path).collect()).collect();
     let files: Vec<(f32, &[Touch])> =
         weights.into_iter().zip(touches.iter().map(Vec::as_slice)).collect();
-    let (of_units, of_files) = (past.cochange(&units), past.cochange(&files));
+    let (of_units, of_files) = (history.cochange(&units), history.cochange(&files));
     for (row, together) in rows.iter_mut().zip(of_units) {
         (row.signals.history_unit_cochange, row.signals.history_file_cochange) =
             (together, of_files[row.document]);

@@ -2,23 +2,23 @@
 //! model that turns them into each unit's chance of being what the task needs.
 
 mod bm25;
+mod candidates;
+mod file_prior;
 mod files;
 mod graph;
-mod homes;
+mod history_signals;
 mod lexical;
-mod meaning;
 mod measure;
 mod model;
-mod offers;
-mod past;
 mod place;
+mod semantic;
 mod signals;
 mod units;
 
+pub(crate) use candidates::{Boost, exact_candidates, unit_candidates};
 pub(crate) use files::FileRanking;
-pub(crate) use measure::{Evidence, measure};
-pub(crate) use offers::{Pointer, exact_offers, unit_offers};
-pub(crate) use past::Past;
+pub(crate) use history_signals::HistorySignals;
+pub(crate) use measure::{RankInput, measure};
 #[cfg(feature = "training")]
 pub(crate) use signals::Signals;
 pub(crate) use units::{Unit, units};

@@ -21,10 +21,10 @@ pub(super) static MODEL: LazyLock<Model> =
     LazyLock::new(|| Model::read(include_bytes!("model.bin")));
 
 pub(super) struct Model {
-    pub trees: Vec<Tree>,
+    pub trees: Vec<DecisionTree>,
 }
 
-pub(super) struct Tree {
+pub(super) struct DecisionTree {
     signals: [u8; INNER],
     thresholds: [f32; INNER],
     outputs: [f32; NODES],
@@ -42,7 +42,7 @@ impl Model {
             names.trim_ascii_end().split(|&byte| byte == b' ').map(number).collect();
         let tree = |bytes: &[u8; TREE_BYTES]| {
             let floats = bytes[INNER..].as_chunks().0;
-            Tree {
+            DecisionTree {
                 signals: std::array::from_fn(|at| numbers[usize::from(bytes[at])]),
                 thresholds: std::array::from_fn(|at| f32::from_le_bytes(floats[at])),
                 outputs: std::array::from_fn(|at| f32::from_le_bytes(floats[INNER + at])),
@@ -65,7 +65,7 @@ impl Model {
     }
 }
 
-impl Tree {
+impl DecisionTree {
     #[inline]
     fn step(&self, node: usize, values: &Values) -> usize {
         2 * node + 1 + usize::from(values[usize::from(self.signals[node])] > self.thresholds[node])
@@ -73,7 +73,7 @@ impl Tree {
 }
 
 /// Adds the outputs of `trees` to the score of each row.
-pub(super) fn add_scores(trees: &[Tree], rows: &[Values], scores: &mut [f32]) {
+pub(super) fn add_scores(trees: &[DecisionTree], rows: &[Values], scores: &mut [f32]) {
     for (rows, scores) in rows.chunks(LANES).zip(scores.chunks_mut(LANES)) {
         let lanes: [&Values; LANES] = std::array::from_fn(|lane| &rows[lane.min(rows.len() - 1)]);
         for tree in trees {

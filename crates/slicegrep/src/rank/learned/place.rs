@@ -19,18 +19,18 @@ const CONSTRUCTORS: &[&str] =
 
 /// The signals that all units of a document share.
 pub(super) fn of_document(document: &Document, question: &Question) -> Signals {
-    let (manner, path) = (question.manner, &document.project_path);
+    let (intent, path) = (question.intent, &document.project_path);
     Signals {
         query_terms: question.terms.iter().filter(|term| term.word.is_some()).count() as f32,
-        query_is_list: manner.is_list.into(),
-        query_is_report: manner.is_report.into(),
-        query_is_question: manner.opens_as_question.into(),
-        query_asks_change: manner.asks_for_change.into(),
-        query_asks_tests: manner.asks_for_tests.into(),
-        query_asks_addition: manner.asks_for_addition.into(),
-        query_asks_removal: manner.asks_for_removal.into(),
-        query_asks_docs: manner.asks_for_docs.into(),
-        query_asks_upkeep: manner.asks_for_upkeep.into(),
+        query_is_list: intent.is_list.into(),
+        query_is_report: intent.is_report.into(),
+        query_is_question: intent.opens_as_question.into(),
+        query_asks_change: intent.asks_for_change.into(),
+        query_asks_tests: intent.asks_for_tests.into(),
+        query_asks_addition: intent.asks_for_addition.into(),
+        query_asks_removal: intent.asks_for_removal.into(),
+        query_asks_docs: intent.asks_for_docs.into(),
+        query_asks_upkeep: intent.asks_for_maintenance.into(),
         file_size: document.text.as_str().len() as f32,
         file_is_source: (document.class == Class::Source).into(),
         file_is_test: (document.class == Class::Test).into(),

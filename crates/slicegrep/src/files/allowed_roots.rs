@@ -7,14 +7,14 @@ use crate::text::printable;
 
 /// The allowed folders, with links resolved. With none, everything is allowed.
 #[derive(Clone, Debug)]
-pub(super) struct Fence(Vec<PathBuf>);
+pub(super) struct AllowedRoots(Vec<PathBuf>);
 
-impl Fence {
-    pub fn new(roots: &[PathBuf]) -> Result<Fence> {
+impl AllowedRoots {
+    pub fn new(roots: &[PathBuf]) -> Result<AllowedRoots> {
         let resolve = |root: &PathBuf| {
             root.canonicalize().map_err(|source| Error::Unreadable { path: root.clone(), source })
         };
-        roots.iter().map(resolve).collect::<Result<_>>().map(Fence)
+        roots.iter().map(resolve).collect::<Result<_>>().map(AllowedRoots)
     }
 
     /// `real` has no link and no `..` in it.

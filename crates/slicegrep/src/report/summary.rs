@@ -8,11 +8,11 @@ use crate::text::{count, printable, shorten};
 #[derive(Default)]
 pub(crate) struct Findings {
     pub ranking: Ranking,
-    pub account: Account,
+    pub summary: SearchSummary,
 }
 
 #[derive(Default)]
-pub(crate) struct Account {
+pub(crate) struct SearchSummary {
     /// The searched path, as typed.
     pub scope: String,
     /// What the documents' hits are numbered by: alternatives, or a question's terms.
@@ -44,7 +44,7 @@ pub(crate) struct Unread {
     pub tokens: usize,
 }
 
-impl Account {
+impl SearchSummary {
     pub fn quote(text: &str) -> String {
         format!("'{}'", shorten(text, 200))
     }
@@ -71,7 +71,7 @@ impl Account {
     pub fn say_not_found(&mut self, pattern: &str) {
         self.absences.push(format!(
             "Pattern {} not found in {}",
-            Account::quote(pattern),
+            SearchSummary::quote(pattern),
             self.searched()
         ));
     }
@@ -79,7 +79,7 @@ impl Account {
     pub fn say_not_defined(&mut self, name: &str) {
         self.absences.push(format!(
             "No definition found for {} in {}",
-            Account::quote(name),
+            SearchSummary::quote(name),
             self.searched()
         ));
     }
@@ -98,7 +98,11 @@ impl Account {
 
     pub(super) fn outside_budget(&self, pattern: &str, place: &Place, capped: bool) -> String {
         let limit = if capped { "outside the budget" } else { "beyond the limit of one report" };
-        format!("Pattern {} is in {} but {limit}: {place}", Account::quote(pattern), self.scope)
+        format!(
+            "Pattern {} is in {} but {limit}: {place}",
+            SearchSummary::quote(pattern),
+            self.scope
+        )
     }
 
     /// `2 binary, 1 link not followed`, or nothing.

@@ -1,13 +1,13 @@
-//! Scores units with the model, and offers the likeliest.
+//! Scores units with the model, and keeps the likeliest.
 
 use rayon::prelude::*;
 
-use super::measure::{Evidence, Row};
+use super::measure::{RankInput, Row};
 use super::model::{MODEL, Values, add_scores};
 use super::signals::Signals;
-use super::{homes, meaning};
+use super::{file_prior, semantic};
 use crate::document::Document;
-use crate::rank::{Focus, Offer, Reason, Role};
+use crate::rank::{Candidate, Extent, Reason, Role};
 use crate::span::Span;
 
 /// Every unit goes through the first trees, and only the best of them through the rest.
@@ -26,21 +26,21 @@ const EXPLAINED_SIGNALS: usize = 6;
 
 /// Lines that a report points at outright, and what that adds to the logarithm of their odds.
 /// Commits, which the model learns from, have no stack traces or paths to teach it this.
-pub(crate) struct Pointer {
+pub(crate) struct Boost {
     pub document: usize,
     pub span: Span,
     pub boost: f32,
     pub reason: Reason,
 }
 
-/// An offer's `chance` is the unit's share of what the task needs. A file's best unit has the
+/// A candidate's `chance` is the unit's share of what the task needs. A file's best unit has the
 /// file's chance as its `score`, so that the likeliest files come first.
-pub(crate) fn unit_offers(
-    evidence: &Evidence,
+pub(crate) fn unit_candidates(
+    input: &RankInput,
     rows: &[Row],
-    pointers: &[Pointer],
+    pointers: &[Boost],
     explain: bool,
-) -> Vec<Offer> {
+) -> Vec<Candidate> {
     let pointing = |row: &'_ Row| {
         let (document, span) = (row.document, row.unit.span);
         pointers
@@ -48,8 +48,8 @@ pub(crate) fn unit_offers(
             .filter(move |it| it.document == document && !span.within(it.span).is_empty())
     };
     let boosts = rows.iter().map(|row| {
-        meaning::boost(row)
-            + if is_licence(evidence, row) { LICENCE_BOOST } else { 0.0 }
+        semantic::boost(row)
+            + if is_licence(input, row) { LICENCE_BOOST } else { 0.0 }
             + pointing(row).map(|it| it.boost).sum::<f32>()
     });
     let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(boosts).collect();
@@ -61,43 +61,43 @@ pub(crate) fn unit_offers(
             add_scores(trees, &values, &mut scores);
             chunk.iter_mut().zip(scores).for_each(|((_, kept), score)| *kept = score);
         });
-        meaning::keep_nearest_in_reach(&mut finalists);
+        semantic::keep_nearest_in_reach(&mut finalists);
         finalists.sort_by(|a, b| b.1.total_cmp(&a.1));
-        finalists.truncate(FINALISTS.max(evidence.documents.len() * 10));
+        finalists.truncate(FINALISTS.max(input.documents.len() * 10));
     }
 
     let best = finalists.first().map_or(0.0, |&(_, score)| score);
     let odds: f32 = finalists.iter().map(|(_, score)| (score - best).exp()).sum();
     finalists.iter_mut().for_each(|(_, score)| *score = (*score - best).exp() / odds);
-    let of_files = homes::chances(evidence, &finalists);
+    let of_files = file_prior::chances(input, &finalists);
     let mut is_led = vec![false; of_files.len()];
-    let offer = |&(row, chance): &(&Row, f32)| {
+    let candidate = |&(row, chance): &(&Row, f32)| {
         let (leads, of_file) =
             (!std::mem::replace(&mut is_led[row.document], true), of_files[row.document]);
         let is_explored = leads
-            && evidence.question.manner.explores()
+            && input.question.intent.explores()
             && of_file >= LEAST_EXPLORED
             && of_files.iter().filter(|&&other| other > of_file).count() < EXPLORED_FILES;
         let exact = row.signals.text_hit_lines > 0.0;
-        let mut offer = Offer::at(row.document, row.line, reasons(evidence, row));
-        offer.reasons.extend(pointing(row).map(|it| it.reason));
-        offer.reasons.dedup();
-        Offer {
-            focus: Focus::Unit(row.unit.span),
+        let mut candidate = Candidate::at(row.document, row.line, reasons(input, row));
+        candidate.reasons.extend(pointing(row).map(|it| it.reason));
+        candidate.reasons.dedup();
+        Candidate {
+            extent: Extent::Unit(row.unit.span),
             role: if exact { Role::Match } else { Role::Related },
             score: if leads { of_file.min(0.999) } else { chance.min(of_file) * FURTHER_UNIT },
             chance: if is_explored { chance.max(EXPLORED_CHANCE) } else { chance },
             exact,
             explanation: explain.then(|| explanation(&row.signals, chance, of_file)),
-            ..offer
+            ..candidate
         }
     };
-    finalists.iter().map(offer).collect()
+    finalists.iter().map(candidate).collect()
 }
 
 /// A file's opening legal notice, unless that is what the question's words are about.
-fn is_licence(evidence: &Evidence, row: &Row) -> bool {
-    let text = || evidence.documents[row.document].lines(row.unit.span);
+fn is_licence(input: &RankInput, row: &Row) -> bool {
+    let text = || input.documents[row.document].lines(row.unit.span);
     row.unit.span.start < 20
         && row.signals.place_comments > 0.9
         && row.signals.text_coverage < 0.5
@@ -107,9 +107,9 @@ fn is_licence(evidence: &Evidence, row: &Row) -> bool {
 }
 
 /// The signals that stand out, in the words that look-ups use too.
-fn reasons(evidence: &Evidence, row: &Row) -> Vec<Reason> {
+fn reasons(input: &RankInput, row: &Row) -> Vec<Reason> {
     let (document, signals, question) =
-        (&evidence.documents[row.document], &row.signals, evidence.question);
+        (&input.documents[row.document], &row.signals, input.question);
     let hits = document.hits_in(row.unit.span);
     let mut words: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
     words.retain(|&term| question.terms[usize::from(term)].word.is_some());
@@ -131,7 +131,7 @@ fn reasons(evidence: &Evidence, row: &Row) -> Vec<Reason> {
     ];
     Reason::of_matches(words.len(), signals.query_terms as usize, hits.len())
         .chain(others.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)))
-        .chain(Reason::of_place(document, row.line, question.manner.asks_for_tests))
+        .chain(Reason::of_place(document, row.line, question.intent.asks_for_tests))
         .collect()
 }
 
@@ -153,16 +153,16 @@ fn explanation(signals: &Signals, chance: f32, of_file: f32) -> String {
     )
 }
 
-/// One offer for each exact match of a word list, with the score of the unit that it is in.
-pub(crate) fn exact_offers(
+/// One candidate for each exact match of a word list, with the score of the unit that it is in.
+pub(crate) fn exact_candidates(
     documents: &[Document],
-    units: &[Offer],
+    units: &[Candidate],
     words: usize,
     asks_for_tests: bool,
-) -> Vec<Offer> {
-    let mut scored: foldhash::HashMap<(usize, usize), &Offer> = foldhash::HashMap::default();
+) -> Vec<Candidate> {
+    let mut scored: foldhash::HashMap<(usize, usize), &Candidate> = foldhash::HashMap::default();
     for unit in units {
-        if let Focus::Unit(span) = unit.focus {
+        if let Extent::Unit(span) = unit.extent {
             scored.extend(
                 documents[unit.document]
                     .hits_in(span)
@@ -171,7 +171,7 @@ pub(crate) fn exact_offers(
             );
         }
     }
-    let mut offers = Vec::new();
+    let mut candidates = Vec::new();
     for (index, document) in documents.iter().enumerate() {
         for hit in &document.hits {
             let unit = scored.get(&(index, hit.line));
@@ -180,20 +180,20 @@ pub(crate) fn exact_offers(
                     .chain(Reason::of_place(document, hit.line, asks_for_tests))
                     .collect()
             };
-            let offer = Offer::at(
+            let candidate = Candidate::at(
                 index,
                 hit.line,
                 unit.map_or_else(own_reasons, |unit| unit.reasons.clone()),
             );
             let (score, explanation) =
                 unit.map_or((0.0, None), |unit| (unit.score, unit.explanation.clone()));
-            offers.push(Offer {
+            candidates.push(Candidate {
                 pattern: usize::from(hit.patterns[0]),
                 score,
                 explanation,
-                ..offer
+                ..candidate
             });
         }
     }
-    offers
+    candidates
 }

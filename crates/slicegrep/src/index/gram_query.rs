@@ -11,37 +11,37 @@ const MOST_GRAMS: usize = 16;
 const LONGEST_SOURCE: usize = 4000;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Need {
+pub(super) enum GramQuery {
     Gram(u32),
     /// With no parts, it asks nothing.
-    All(Vec<Need>),
-    Any(Vec<Need>),
+    All(Vec<GramQuery>),
+    Any(Vec<GramQuery>),
 }
 
-impl Need {
-    pub fn of(source: &str) -> Need {
+impl GramQuery {
+    pub fn of(source: &str) -> GramQuery {
         let parse = || ParserBuilder::new().utf8(false).multi_line(true).build().parse(source).ok();
         (source.len() <= LONGEST_SOURCE)
             .then(parse)
             .flatten()
-            .map_or(Need::All(Vec::new()), |hir| Need::of_hir(&hir))
+            .map_or(GramQuery::All(Vec::new()), |hir| GramQuery::of_hir(&hir))
     }
 
     /// What a signature without false bits would answer for `text`.
     #[cfg(any(test, feature = "fuzzing"))]
     pub fn is_met(&self, text: &str) -> bool {
         match self {
-            Need::Gram(gram) => {
+            GramQuery::Gram(gram) => {
                 let mut found = false;
                 grams::for_each(text, |other| found |= other == *gram);
                 found
             }
-            Need::All(parts) => parts.iter().all(|part| part.is_met(text)),
-            Need::Any(parts) => parts.iter().any(|part| part.is_met(text)),
+            GramQuery::All(parts) => parts.iter().all(|part| part.is_met(text)),
+            GramQuery::Any(parts) => parts.iter().any(|part| part.is_met(text)),
         }
     }
 
-    fn of_hir(hir: &Hir) -> Need {
+    fn of_hir(hir: &Hir) -> GramQuery {
         let (mut text, mut parts) = (String::new(), Vec::new());
         spell(hir, &mut text, &mut parts);
         let mut all = Vec::new();
@@ -49,12 +49,12 @@ impl Need {
         all.sort_unstable();
         all.dedup();
         all.truncate(MOST_GRAMS);
-        Need::All(all.into_iter().map(Need::Gram).chain(parts).collect())
+        GramQuery::All(all.into_iter().map(GramQuery::Gram).chain(parts).collect())
     }
 }
 
 /// Appends to `text` what every match of `hir` spells, with a space wherever that is unknown.
-fn spell(hir: &Hir, text: &mut String, parts: &mut Vec<Need>) {
+fn spell(hir: &Hir, text: &mut String, parts: &mut Vec<GramQuery>) {
     match hir.kind() {
         HirKind::Empty | HirKind::Look(_) => {}
         HirKind::Literal(bytes) => *text += str::from_utf8(&bytes.0).unwrap_or(" "),
@@ -64,11 +64,11 @@ fn spell(hir: &Hir, text: &mut String, parts: &mut Vec<Need>) {
         HirKind::Repetition(repeated) if *repeated.sub == Hir::literal(*b"_") => {}
         HirKind::Repetition(repeated) => {
             text.push(' ');
-            parts.extend((repeated.min > 0).then(|| Need::of_hir(&repeated.sub)));
+            parts.extend((repeated.min > 0).then(|| GramQuery::of_hir(&repeated.sub)));
         }
         HirKind::Alternation(choices) => {
             text.push(' ');
-            parts.push(Need::Any(choices.iter().map(Need::of_hir).collect()));
+            parts.push(GramQuery::Any(choices.iter().map(GramQuery::of_hir).collect()));
         }
     }
 }
@@ -96,7 +96,7 @@ mod tests {
             (r"(?i)retry_\w+|(back)+off", "try again, back on"),
             ("解析配置", "配置解析"),
         ] {
-            assert!(!Need::of(regex).is_met(text), "{regex}");
+            assert!(!GramQuery::of(regex).is_met(text), "{regex}");
         }
     }
 
@@ -121,7 +121,7 @@ mod tests {
                 .collect();
             let source = format!("(?i){pieces}");
             let Ok(regex) = regex::bytes::Regex::new(&source) else { continue };
-            let need = Need::of(&source);
+            let need = GramQuery::of(&source);
             for _ in 0..200 {
                 let text: String = (0..8).map(|_| *rng.choice(LETTERS).unwrap()).collect();
                 if regex.is_match(text.as_bytes()) {

@@ -3,7 +3,7 @@
 //! tree-sitter gives a scanner 1,024 bytes to save its state in, and asserts that it kept to them.
 //! The guard of a language bounds that state from above, so it may refuse harmless text.
 
-use super::scan::is_word;
+use crate::outline::line_classifier::cursor::is_word;
 
 /// When a text ends inside a deep and ambiguous nest, like `a<a<a<`, tree-sitter copies every path
 /// through its stack in one step that cannot be stopped: five kilobytes can take a gigabyte. This

@@ -5,14 +5,14 @@ mod recognise;
 
 use self::lexer::Line;
 use super::Kind;
-use super::draft::{Draft, MAX_DEPTH, Mark, Sketch};
-use super::guess::guess;
 use super::language::{Dollar, Syntax};
-use super::scan::Scan;
+use crate::outline::builder::{LineClass, MAX_DEPTH, RawDefinition, RawOutline};
+use crate::outline::line_classifier::cursor::Cursor;
+use crate::outline::line_classifier::guess;
 
 /// A definition that has not ended yet.
 struct Open {
-    draft: usize,
+    raw: usize,
     indent: usize,
     /// Lines up to this one belong to it however they are indented.
     held: usize,
@@ -20,44 +20,44 @@ struct Open {
     members: Option<usize>,
 }
 
-struct Rough<'a> {
+struct Outliner<'a> {
     syntax: &'a Syntax,
     text: &'a str,
     lines: Vec<Line<'a>>,
-    drafts: Vec<Draft<'a>>,
+    definitions: Vec<RawDefinition<'a>>,
     open: Vec<Open>,
 }
 
-pub(super) fn sketch<'a>(syntax: &'a Syntax, text: &'a str) -> Sketch<'a> {
+pub(super) fn raw_outline<'a>(syntax: &'a Syntax, text: &'a str) -> RawOutline<'a> {
     let lines = lexer::lex(syntax, text);
-    let mut marks: Vec<Mark> = lines.iter().map(|line| line.mark).collect();
-    let mut rough = Rough { syntax, text, lines, drafts: Vec::new(), open: Vec::new() };
+    let mut classes: Vec<LineClass> = lines.iter().map(|line| line.class).collect();
+    let mut heuristic = Outliner { syntax, text, lines, definitions: Vec::new(), open: Vec::new() };
     // The last line that a definition may end on, and the last of an import or a decorator.
     let (mut last, mut marked) = (0, None);
-    for (at, slot) in marks.iter_mut().enumerate() {
-        let line = &rough.lines[at];
-        if line.mark <= Mark::Comment {
+    for (at, slot) in classes.iter_mut().enumerate() {
+        let line = &heuristic.lines[at];
+        if line.class <= LineClass::Comment {
             continue;
         }
-        if let Some((mark, _)) = marked.filter(|&(_, end)| at <= end || line.continued) {
-            *slot = mark;
+        if let Some((class, _)) = marked.filter(|&(_, end)| at <= end || line.continued) {
+            *slot = class;
         } else if !line.continued {
-            rough.close(Some(at), last);
-            marked = rough.mark(at).map(|mark| (mark, rough.lines[at].close));
+            heuristic.close(Some(at), last);
+            marked = heuristic.class(at).map(|class| (class, heuristic.lines[at].close));
             match marked {
-                Some((mark, _)) => *slot = mark,
-                None => rough.define(at),
+                Some((class, _)) => *slot = class,
+                None => heuristic.define(at),
             }
         }
         last = at;
     }
-    rough.close(None, last);
-    Sketch { drafts: rough.drafts, marks }
+    heuristic.close(None, last);
+    RawOutline { definitions: heuristic.definitions, classes }
 }
 
-impl<'a> Rough<'a> {
+impl<'a> Outliner<'a> {
     /// Whether an import or a decorator begins on this line.
-    fn mark(&self, at: usize) -> Option<Mark> {
+    fn class(&self, at: usize) -> Option<LineClass> {
         let Line { code, within, .. } = self.lines[at];
         let first = code.as_bytes().first();
         let begins = |starts: &[&str]| {
@@ -66,16 +66,16 @@ impl<'a> Rough<'a> {
         if begins(self.syntax.imports) {
             // C#'s `using` also disposes.
             let disposes = code.starts_with("using (") || code.starts_with("using var ");
-            return (!disposes).then_some(Mark::Import);
+            return (!disposes).then_some(LineClass::Import);
         }
         if self.syntax.javascript && self.loads_module(at) {
-            return Some(Mark::Import);
+            return Some(LineClass::Import);
         }
         let decorates = begins(self.syntax.decorators)
             && !code.ends_with([';', '}'])
             && (code.starts_with('#') || !matches!(within, Some((b'[', _))))
             && guess(code).is_none();
-        decorates.then_some(Mark::Decorator)
+        decorates.then_some(LineClass::Decorator)
     }
 
     /// JavaScript's `export { ... } from` and `const name = require(...)`.
@@ -96,9 +96,9 @@ impl<'a> Rough<'a> {
             if next.is_some_and(|at| self.belongs(at, top, last)) {
                 break;
             }
-            let (draft, line) = (&mut self.drafts[top.draft], &self.lines[last]);
-            draft.span.end = last + 1;
-            draft.bytes.end = line.start + line.code.len();
+            let (raw, line) = (&mut self.definitions[top.raw], &self.lines[last]);
+            raw.span.end = last + 1;
+            raw.bytes.end = line.start + line.code.len();
             self.open.pop();
         }
         if let Some(at) = next {
@@ -107,39 +107,39 @@ impl<'a> Rough<'a> {
     }
 
     fn belongs(&self, at: usize, open: &Open, last: usize) -> bool {
-        let (line, draft) = (&self.lines[at], &self.drafts[open.draft]);
+        let (line, raw) = (&self.lines[at], &self.definitions[open.raw]);
         if at <= open.held {
             return true;
         }
-        if self.is_directive(draft.line) {
+        if self.is_directive(raw.line) {
             return false;
         }
         let above = &self.lines[last];
-        let braced = draft.kind == Kind::Function && above.code.ends_with('}');
+        let braced = raw.kind == Kind::Function && above.code.ends_with('}');
         if last == open.held && (braced || above.code.ends_with(';')) {
             return false;
         }
         if self.is_directive(at) {
-            return draft.kind != Kind::Value;
+            return raw.kind != Kind::Value;
         }
         if line.indent > open.indent {
             return true;
         }
-        let mut scan = Scan { line: line.code.as_bytes(), at: 0 };
-        let word = scan.next_word();
-        if self.syntax.preprocessor && scan.word().is_some() && scan.rest() == b":" {
+        let mut cursor = Cursor { line: line.code.as_bytes(), at: 0 };
+        let word = cursor.next_word();
+        if self.syntax.preprocessor && cursor.word().is_some() && cursor.rest() == b":" {
             return true;
         }
         // A closer that pairs with a bracket above the definition is its parent's.
-        let own = line.within.is_none_or(|(_, opened)| opened >= draft.span.start);
+        let own = line.within.is_none_or(|(_, opened)| opened >= raw.span.start);
         line.indent == open.indent
             && match word {
                 b"" => own && line.code.starts_with(['{', '}', ')', ']', '>', '|']),
                 b"end" | b"rescue" | b"ensure" => {
-                    draft.kind != Kind::Value && !line.code.contains('=')
+                    raw.kind != Kind::Value && !line.code.contains('=')
                 }
                 // Haskell's equations repeat the name.
-                _ => word == draft.name.as_bytes() && self.lines[draft.line].code.contains(" :: "),
+                _ => word == raw.name.as_bytes() && self.lines[raw.line].code.contains(" :: "),
             }
     }
 
@@ -164,37 +164,37 @@ impl<'a> Rough<'a> {
         let mut parent = None;
         let mut direct = indent == 0 || (within.is_none() && self.syntax.docstrings);
         if let Some(top) = self.open.last_mut() {
-            let draft = &self.drafts[top.draft];
-            if at <= draft.opening && !directive {
+            let raw = &self.definitions[top.raw];
+            if at <= raw.opening && !directive {
                 return;
             }
             // Labels such as `public:` have an indentation of their own.
             let label = self.syntax.preprocessor && code.ends_with(':');
             direct = !directive && !label && *top.members.get_or_insert(indent) == indent;
-            parent = Some(if draft.test { Kind::Function } else { draft.kind });
+            parent = Some(if raw.test { Kind::Function } else { raw.kind });
         }
         if code.is_empty() || self.open.len() >= MAX_DEPTH {
             return;
         }
-        let Some(mut draft) = self.recognise(at, parent, direct) else { return };
-        if let Some(bare) = draft.name.strip_prefix('$') {
+        let Some(mut raw) = self.recognise(at, parent, direct) else { return };
+        if let Some(bare) = raw.name.strip_prefix('$') {
             match self.syntax.dollar {
                 Dollar::Letter => {}
-                Dollar::Sigil => draft.name = bare,
+                Dollar::Sigil => raw.name = bare,
                 Dollar::Placeholder => return,
             }
         }
-        draft.bytes = start..start + code.len();
-        if self.is_headed(&draft) {
-            (draft.span.start, draft.bytes.start) = (at - 1, self.lines[at - 1].start);
+        raw.bytes = start..start + code.len();
+        if self.is_headed(&raw) {
+            (raw.span.start, raw.bytes.start) = (at - 1, self.lines[at - 1].start);
         }
         self.open.push(Open {
-            draft: self.drafts.len(),
+            raw: self.definitions.len(),
             indent,
-            held: draft.opening,
+            held: raw.opening,
             members: None,
         });
-        self.drafts.push(draft);
+        self.definitions.push(raw);
         self.hold(at);
     }
 }

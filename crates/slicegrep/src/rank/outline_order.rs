@@ -1,4 +1,4 @@
-//! The order in which an outline grows. A budget takes as many of the steps as it can.
+//! The order in which an outline grows. A budget takes as many of the items as it can.
 
 use std::cmp::Reverse;
 
@@ -14,27 +14,28 @@ const MAPPED_DEFINITIONS: usize = 12;
 
 /// Shows a definition, and all that it is inside of, by its name or by its signature.
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct OutlineItem {
     pub document: usize,
     pub definition: usize,
     pub with_signature: bool,
 }
 
 /// Where a pattern led: each file's weight, and its best lines in rank order.
-pub(crate) struct Steering(HashMap<FileId, (f32, Vec<usize>)>);
+pub(crate) struct Relevance(HashMap<FileId, (f32, Vec<usize>)>);
 
-impl Steering {
-    pub fn new(ranking: &Ranking) -> Steering {
+impl Relevance {
+    pub fn new(ranking: &Ranking) -> Relevance {
         let mut files: HashMap<FileId, (f32, Vec<usize>)> = HashMap::default();
-        for offer in ranking.musts.leaders.iter().chain(&ranking.offers).take(200) {
-            let document = &ranking.documents[offer.document];
+        for candidate in ranking.required.primary.iter().chain(&ranking.candidates).take(200) {
+            let document = &ranking.documents[candidate.document];
             let weight = if document.class == Class::Source { 1.0 } else { 0.2 }
                 / (2.0 + files.len() as f32);
             let (_, lines) = files.entry(document.file).or_insert((weight, Vec::new()));
-            lines
-                .extend((lines.len() < MAPPED_DEFINITIONS).then_some(document.offset + offer.line));
+            lines.extend(
+                (lines.len() < MAPPED_DEFINITIONS).then_some(document.offset + candidate.line),
+            );
         }
-        Steering(files)
+        Relevance(files)
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
@@ -58,10 +59,13 @@ impl Steering {
 }
 
 /// Depth goes before the tail does: each level is named in full before the next one starts.
-pub(crate) fn file_steps(documents: &[Document], steering: Option<&Steering>) -> Vec<Step> {
-    let mut steps = Vec::new();
+pub(crate) fn file_items(
+    documents: &[Document],
+    relevance: Option<&Relevance>,
+) -> Vec<OutlineItem> {
+    let mut items = Vec::new();
     for (index, document) in documents.iter().enumerate() {
-        let steered = steering.map(|it| it.definitions(document)).unwrap_or_default();
+        let steered = relevance.map(|it| it.definitions(document)).unwrap_or_default();
         for (at, definition) in document.outline.definitions.iter().enumerate() {
             let tiers =
                 if steered.contains(&at) { [1, 1] } else { tiers(&document.outline, definition) };
@@ -70,12 +74,13 @@ pub(crate) fn file_steps(documents: &[Document], steering: Option<&Steering>) ->
                     definition.name.starts_with(['_', '#']) && !definition.name.ends_with("__");
                 let order =
                     (tier, definition.declaration, is_private, Reverse(definition.span.len()));
-                steps.push((order, Step { document: index, definition: at, with_signature }));
+                items
+                    .push((order, OutlineItem { document: index, definition: at, with_signature }));
             }
         }
     }
-    steps.sort_by_key(|&(order, _)| order);
-    steps.into_iter().map(|(_, step)| step).collect()
+    items.sort_by_key(|&(order, _)| order);
+    items.into_iter().map(|(_, item)| item).collect()
 }
 
 /// When a definition gets its name, and when its signature.
@@ -98,12 +103,12 @@ fn tiers(outline: &Outline, definition: &Definition) -> [usize; 2] {
 }
 
 /// `documents` are best first. Each gets its best definition before any gets its tenth.
-pub(crate) fn map_steps(
+pub(crate) fn map_items(
     documents: &[Document],
     references: &References,
-    steering: Option<&Steering>,
-) -> Vec<Step> {
-    let mut steps = Vec::new();
+    relevance: Option<&Relevance>,
+) -> Vec<OutlineItem> {
+    let mut items = Vec::new();
     for (index, document) in documents.iter().enumerate() {
         let definitions = &document.outline.definitions;
         let mut used: Vec<usize> = (0..definitions.len())
@@ -116,19 +121,22 @@ pub(crate) fn map_steps(
             ))
         });
         let mut names = foldhash::HashSet::default();
-        let best =
-            steering.map(|it| it.definitions(document)).unwrap_or_default().into_iter().chain(used);
+        let best = relevance
+            .map(|it| it.definitions(document))
+            .unwrap_or_default()
+            .into_iter()
+            .chain(used);
         for (place, at) in best
             .filter(|&at| names.insert(&definitions[at].qualified))
             .take(MAPPED_DEFINITIONS)
             .enumerate()
         {
-            steps.push((
+            items.push((
                 (index + 3) * (place + 1),
-                Step { document: index, definition: at, with_signature: true },
+                OutlineItem { document: index, definition: at, with_signature: true },
             ));
         }
     }
-    steps.sort_by_key(|&(order, _)| order);
-    steps.into_iter().map(|(_, step)| step).collect()
+    items.sort_by_key(|&(order, _)| order);
+    items.into_iter().map(|(_, item)| item).collect()
 }

@@ -4,18 +4,18 @@ use std::sync::OnceLock;
 
 use tree_sitter::{Language, Node};
 
-use self::Role::{Define, Hides, Is, IsIf, Scope, Wrapper};
-use super::Kind::{self, Block, Function, Macro, Module, Type, Value};
-use super::draft::Mark::{self, Comment, Decorator, Docstring, Import};
+use self::NodeRule::{Define, Hides, Is, IsIf, Scope, Wrapper};
 use super::guards;
 use super::readers::{self as read, Reader};
+use crate::outline::Kind::{self, Block, Function, Macro, Module, Type, Value};
+use crate::outline::builder::LineClass::{self, Comment, Decorator, Docstring, Import};
 
 #[derive(Clone, Copy)]
-pub(super) enum Role {
+pub(crate) enum NodeRule {
     /// Defines whatever the reader finds.
     Define(Kind, Reader),
-    Is(Mark),
-    IsIf(Mark, fn(Node, &str) -> bool),
+    Is(LineClass),
+    IsIf(LineClass, fn(Node, &str) -> bool),
     /// Is the beginning of the first definition in it, like `export` or `template <...>`.
     Wrapper,
     /// Makes the variables in it local.
@@ -24,15 +24,15 @@ pub(super) enum Role {
     Hides,
 }
 
-/// Kinds of node, separated by spaces, and their role.
-type Rules = &'static [(&'static str, Role)];
+/// Kinds of node, separated by spaces, and their rule.
+type Rules = &'static [(&'static str, NodeRule)];
 
-pub(super) struct Grammar {
+pub(crate) struct Grammar {
     pub language: fn() -> Language,
     /// Whether a text is safe to parse.
     pub guard: fn(&str) -> bool,
     rules: Rules,
-    roles: OnceLock<Vec<Vec<Role>>>,
+    node_rules: OnceLock<Vec<Vec<NodeRule>>>,
 }
 
 impl Grammar {
@@ -41,22 +41,22 @@ impl Grammar {
     }
 
     const fn guarded(language: fn() -> Language, guard: fn(&str) -> bool, rules: Rules) -> Grammar {
-        Grammar { language, guard, rules, roles: OnceLock::new() }
+        Grammar { language, guard, rules, node_rules: OnceLock::new() }
     }
 
-    /// The roles of each kind of node, by its id.
-    pub fn roles(&self) -> &[Vec<Role>] {
-        self.roles.get_or_init(|| {
+    /// The node_rules of each kind of node, by its id.
+    pub fn node_rules(&self) -> &[Vec<NodeRule>] {
+        self.node_rules.get_or_init(|| {
             let language = (self.language)();
-            let mut roles = vec![Vec::new(); language.node_kind_count()];
-            for &(kinds, role) in COMMENTS.iter().chain(self.rules) {
+            let mut node_rules = vec![Vec::new(); language.node_kind_count()];
+            for &(kinds, rule) in COMMENTS.iter().chain(self.rules) {
                 // Id 0 stands for a kind that this grammar lacks, as rules are shared.
                 let ids = kinds.split(' ').map(|kind| language.id_for_node_kind(kind, true));
                 for id in ids.filter(|&id| id != 0) {
-                    roles[usize::from(id)].push(role);
+                    node_rules[usize::from(id)].push(rule);
                 }
             }
-            roles
+            node_rules
         })
     }
 }
@@ -66,7 +66,7 @@ const COMMENTS: Rules = &[
     ("comment line_comment block_comment multiline_comment documentation_comment", Is(Comment)),
 ];
 
-pub(super) static PYTHON: Grammar = Grammar::guarded(
+pub(crate) static PYTHON: Grammar = Grammar::guarded(
     || tree_sitter_python::LANGUAGE.into(),
     guards::python,
     &[
@@ -101,14 +101,14 @@ const SCRIPT: Rules = &[
     ("decorator", Is(Decorator)),
 ];
 
-pub(super) static JAVASCRIPT: Grammar =
+pub(crate) static JAVASCRIPT: Grammar =
     Grammar::new(|| tree_sitter_javascript::LANGUAGE.into(), SCRIPT);
-pub(super) static TYPESCRIPT: Grammar =
+pub(crate) static TYPESCRIPT: Grammar =
     Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), SCRIPT);
-pub(super) static TSX: Grammar =
+pub(crate) static TSX: Grammar =
     Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), SCRIPT);
 
-pub(super) static RUST: Grammar = Grammar::new(
+pub(crate) static RUST: Grammar = Grammar::new(
     || tree_sitter_rust::LANGUAGE.into(),
     &[
         ("function_item function_signature_item", Define(Function, read::named)),
@@ -125,7 +125,7 @@ pub(super) static RUST: Grammar = Grammar::new(
     ],
 );
 
-pub(super) static GO: Grammar = Grammar::new(
+pub(crate) static GO: Grammar = Grammar::new(
     || tree_sitter_go::LANGUAGE.into(),
     &[
         ("function_declaration method_elem", Define(Function, read::named)),
@@ -138,7 +138,7 @@ pub(super) static GO: Grammar = Grammar::new(
     ],
 );
 
-pub(super) static JAVA: Grammar = Grammar::new(
+pub(crate) static JAVA: Grammar = Grammar::new(
     || tree_sitter_java::LANGUAGE.into(),
     &[
         ("method_declaration annotation_type_element_declaration", Define(Function, read::named)),
@@ -170,10 +170,10 @@ const C_FAMILY: Rules = &[
     ("preproc_include using_declaration", Is(Import)),
 ];
 
-pub(super) static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), C_FAMILY);
-pub(super) static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), C_FAMILY);
+pub(crate) static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), C_FAMILY);
+pub(crate) static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), C_FAMILY);
 
-pub(super) static C_SHARP: Grammar = Grammar::new(
+pub(crate) static C_SHARP: Grammar = Grammar::new(
     || tree_sitter_c_sharp::LANGUAGE.into(),
     &[
         ("method_declaration local_function_statement", Define(Function, read::named)),
@@ -191,7 +191,7 @@ pub(super) static C_SHARP: Grammar = Grammar::new(
     ],
 );
 
-pub(super) static RUBY: Grammar = Grammar::guarded(
+pub(crate) static RUBY: Grammar = Grammar::guarded(
     || tree_sitter_ruby::LANGUAGE.into(),
     guards::ruby,
     &[
@@ -204,7 +204,7 @@ pub(super) static RUBY: Grammar = Grammar::guarded(
     ],
 );
 
-pub(super) static PHP: Grammar = Grammar::new(
+pub(crate) static PHP: Grammar = Grammar::new(
     || tree_sitter_php::LANGUAGE_PHP.into(),
     &[
         ("function_definition method_declaration", Define(Function, read::named)),
@@ -219,7 +219,7 @@ pub(super) static PHP: Grammar = Grammar::new(
     ],
 );
 
-pub(super) static KOTLIN: Grammar = Grammar::new(
+pub(crate) static KOTLIN: Grammar = Grammar::new(
     || tree_sitter_kotlin_ng::LANGUAGE.into(),
     &[
         ("function_declaration", Define(Function, read::kotlin_function)),
@@ -233,7 +233,7 @@ pub(super) static KOTLIN: Grammar = Grammar::new(
     ],
 );
 
-pub(super) static SWIFT: Grammar = Grammar::new(
+pub(crate) static SWIFT: Grammar = Grammar::new(
     || tree_sitter_swift::LANGUAGE.into(),
     &[
         ("function_declaration protocol_function_declaration", Define(Function, read::named)),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// All of a character beyond ASCII counts, so a word never ends inside one.
-pub(super) fn is_word(byte: u8) -> bool {
+pub(crate) fn is_word(byte: u8) -> bool {
     const WORD: [bool; 256] = {
         let mut table = [true; 256];
         let mut byte = 0u8;
@@ -17,21 +17,21 @@ pub(super) fn is_word(byte: u8) -> bool {
 }
 
 /// Whether `name` is written like a constant. Shorter capitals are mostly mathematics.
-pub(super) fn is_constant(name: &[u8]) -> bool {
+pub(crate) fn is_constant(name: &[u8]) -> bool {
     name.len() > 2 && is_upper_case(name)
 }
 
-pub(super) fn is_upper_case(name: &[u8]) -> bool {
+pub(crate) fn is_upper_case(name: &[u8]) -> bool {
     !name.iter().any(u8::is_ascii_lowercase) && name.iter().any(u8::is_ascii_uppercase)
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Scan<'a> {
+pub(crate) struct Cursor<'a> {
     pub line: &'a [u8],
     pub at: usize,
 }
 
-impl<'a> Scan<'a> {
+impl<'a> Cursor<'a> {
     pub fn rest(self) -> &'a [u8] {
         &self.line[self.at..]
     }

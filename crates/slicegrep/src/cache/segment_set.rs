@@ -6,26 +6,26 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Segment, Store};
-use crate::files::{Entry, FileId, Tree};
+use crate::files::{Entry, FileId, FileTree};
 
 const NO_FILE: u32 = u32::MAX;
 
-pub(crate) struct Shelf {
+pub(crate) struct SegmentSet {
     pub(super) store: Store,
     pub(super) kind: String,
-    pub(super) held: Vec<Held>,
+    pub(super) held: Vec<OpenSegment>,
     /// The files that belong on it and are in no segment.
     pub missing: Vec<FileId>,
 }
 
-pub(crate) struct Held {
+pub(crate) struct OpenSegment {
     pub segment: Segment,
     /// By slot.
     files: Vec<u32>,
     pub(super) live: usize,
 }
 
-impl Held {
+impl OpenSegment {
     /// The walked file that is in `slot`, unchanged.
     pub fn file(&self, slot: usize) -> Option<FileId> {
         self.files.get(slot).filter(|&&file| file != NO_FILE).map(|&file| file as FileId)
@@ -37,9 +37,14 @@ impl Held {
     }
 }
 
-impl Shelf {
+impl SegmentSet {
     /// Of the tree's files, only those that `belongs` accepts are looked for.
-    pub fn open(store: &Store, kind: &str, tree: &Tree, belongs: fn(&Entry) -> bool) -> Shelf {
+    pub fn open(
+        store: &Store,
+        kind: &str,
+        tree: &FileTree,
+        belongs: fn(&Entry) -> bool,
+    ) -> SegmentSet {
         let by_stamp = move || -> HashMap<u64, u32> {
             let mut files = HashMap::with_capacity_and_hasher(tree.files.len(), Default::default());
             let wanted = tree.files.iter().enumerate().filter(|(_, entry)| belongs(entry));
@@ -50,17 +55,24 @@ impl Shelf {
         let hold = |segment: Segment| {
             let take = |stamp| files.remove(stamp).unwrap_or(NO_FILE);
             let files: Vec<u32> = segment.head.stamps.iter().map(take).collect();
-            Held { live: files.iter().filter(|&&file| file != NO_FILE).count(), segment, files }
+            OpenSegment {
+                live: files.iter().filter(|&&file| file != NO_FILE).count(),
+                segment,
+                files,
+            }
         };
         let held = segments.into_iter().map(hold).collect();
         let mut missing: Vec<FileId> = files.into_values().map(|file| file as FileId).collect();
         missing.sort_unstable();
-        Shelf { store: store.clone(), kind: kind.to_owned(), held, missing }
+        SegmentSet { store: store.clone(), kind: kind.to_owned(), held, missing }
     }
 
     /// Asks each segment that holds a walked file. One that cannot answer is damaged: it is thrown
     /// away, and its files are returned along with the missing ones.
-    pub fn ask<T: Send>(&self, ask: impl Fn(&Held) -> Option<T> + Sync) -> (Vec<T>, Vec<FileId>) {
+    pub fn ask<T: Send>(
+        &self,
+        ask: impl Fn(&OpenSegment) -> Option<T> + Sync,
+    ) -> (Vec<T>, Vec<FileId>) {
         let useful = self.held.par_iter().filter(|held| held.live > 0);
         let outcomes: Vec<_> = useful.map(|held| ask(held).ok_or(held)).collect();
         let (mut answers, mut unanswered) = (Vec::new(), self.missing.clone());

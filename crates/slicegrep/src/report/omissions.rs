@@ -1,14 +1,14 @@
-//! The account of what a selection leaves out.
+//! The summary of what a selection leaves out.
 
 use super::chunks::rounded;
-use super::frame::{cost, larger_budget};
+use super::sections::{cost, larger_budget};
 use super::text::with_follow_up;
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
 use crate::options::Options;
 use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
-use crate::rank::{Focus, Offer, Order};
+use crate::rank::{Candidate, Extent, Order};
 use crate::span::Span;
 use crate::text::{count, printable};
 
@@ -17,10 +17,10 @@ const LISTED: usize = 50;
 const USUAL_TOKENS: usize = 60;
 const MOST_POINTERS: usize = 5;
 
-pub(super) struct Leftovers<'a> {
+pub(super) struct Omissions<'a> {
     findings: &'a Findings,
-    /// Offers that no chunk shows, best first.
-    offers: Vec<&'a Offer>,
+    /// Candidates that no chunk shows, best first.
+    candidates: Vec<&'a Candidate>,
     pub omitted: Vec<Omitted>,
     pub tokens: usize,
     /// Matches in a chunk or in a copy of one.
@@ -32,41 +32,41 @@ pub(super) struct Leftovers<'a> {
     follow_up: Option<String>,
 }
 
-impl<'a> Leftovers<'a> {
+impl<'a> Omissions<'a> {
     pub fn new(
         findings: &'a Findings,
         selection: &Selection,
         page: usize,
         options: &Options,
-    ) -> Leftovers<'a> {
-        let (account, documents) = (&findings.account, &findings.ranking.documents);
-        let weight = |hit: &Hit| if account.question.is_some() { hit.patterns.len() } else { 1 };
-        let (mut covered, mut seen) = (0, vec![false; account.alternatives.len()]);
+    ) -> Omissions<'a> {
+        let (summary, documents) = (&findings.summary, &findings.ranking.documents);
+        let weight = |hit: &Hit| if summary.question.is_some() { hit.patterns.len() } else { 1 };
+        let (mut covered, mut seen) = (0, vec![false; summary.alternatives.len()]);
         for (index, document) in documents.iter().enumerate() {
             for hit in document.hits.iter().filter(|hit| selection.is_covered(index, hit.line)) {
                 covered += weight(hit);
                 hit.patterns.iter().for_each(|&pattern| seen[usize::from(pattern)] = true);
             }
         }
-        let unseen = account.alternatives.iter().zip(seen).filter(|(_, seen)| !seen);
+        let unseen = summary.alternatives.iter().zip(seen).filter(|(_, seen)| !seen);
         let evidence = unseen
             .filter_map(|(it, _)| {
-                Some(account.outside_budget(&it.text, it.first.as_ref()?, options.is_capped()))
+                Some(summary.outside_budget(&it.text, it.first.as_ref()?, options.is_capped()))
             })
             .collect();
 
-        let mut offers: Vec<&Offer> = findings
+        let mut candidates: Vec<&Candidate> = findings
             .ranking
-            .offers
+            .candidates
             .iter()
-            .filter(|offer| !selection.is_covered(offer.document, offer.line))
+            .filter(|candidate| !selection.is_covered(candidate.document, candidate.line))
             .collect();
         if findings.ranking.order == Order::Value {
-            offers.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+            candidates.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         }
-        let mut leftovers = Leftovers {
+        let mut omissions = Omissions {
             findings,
-            offers,
+            candidates,
             omitted: Vec::new(),
             tokens: 0,
             covered,
@@ -74,15 +74,15 @@ impl<'a> Leftovers<'a> {
             next_page: None,
             follow_up: None,
         };
-        leftovers.list_omitted(selection, options);
-        leftovers.plan_follow_up(selection, page, options);
-        leftovers
+        omissions.list_omitted(selection, options);
+        omissions.plan_follow_up(selection, page, options);
+        omissions
     }
 
     fn plan_follow_up(&mut self, selection: &Selection, page: usize, options: &Options) {
         let has_unread =
-            options.is_capped() && self.findings.account.question.is_none() && self.unshown() > 0;
-        let has_more = !self.offers.is_empty() || has_unread;
+            options.is_capped() && self.findings.summary.question.is_none() && self.unshown() > 0;
+        let has_more = !self.candidates.is_empty() || has_unread;
         self.next_page =
             (has_more && !selection.is_empty() && page < Options::LAST_PAGE).then_some(page + 1);
         let more = match self.next_page {
@@ -98,10 +98,11 @@ impl<'a> Leftovers<'a> {
     /// The location of what is missing of the leading definition, which no later page would show.
     fn cut_definition(&self, selection: &Selection) -> Option<String> {
         let ranking = &self.findings.ranking;
-        let leader = ranking.musts.leaders.first().filter(|it| {
+        let leader = ranking.required.primary.first().filter(|it| {
             ranking.order == Order::Rank && selection.is_shown(it.document, it.line)
         })?;
-        let (Focus::Definition(at), document) = (leader.focus, &ranking.documents[leader.document])
+        let (Extent::Definition(at), document) =
+            (leader.extent, &ranking.documents[leader.document])
         else {
             return None;
         };
@@ -121,27 +122,26 @@ impl<'a> Leftovers<'a> {
         let why = if options.is_capped() { Why::Budget } else { Why::Truncated };
         let mut listed: Vec<(usize, Span)> = Vec::new();
         let mut matches = 0;
-        for offer in &self.offers {
+        for candidate in &self.candidates {
             if listed.len() == LISTED {
                 break;
             }
-            if listed
-                .iter()
-                .any(|&(document, span)| document == offer.document && span.contains(offer.line))
-            {
+            if listed.iter().any(|&(document, span)| {
+                document == candidate.document && span.contains(candidate.line)
+            }) {
                 continue;
             }
-            let document = &self.findings.ranking.documents[offer.document];
-            let span = usual_form(document, offer, options);
-            listed.push((offer.document, span));
+            let document = &self.findings.ranking.documents[candidate.document];
+            let span = usual_form(document, candidate, options);
+            listed.push((candidate.document, span));
             matches += document.hits_in(span).len();
             self.omitted.push(Omitted {
                 file: document.path.clone(),
                 line_start: document.number(span.start),
                 line_end: document.offset + span.end,
-                tokens: selection.cost_of_lines(offer.document, span).tokens(),
-                score: rounded(offer.score),
-                reason: offer
+                tokens: selection.cost_of_lines(candidate.document, span).tokens(),
+                score: rounded(candidate.score),
+                reason: candidate
                     .reasons
                     .iter()
                     .map(ToString::to_string)
@@ -151,14 +151,14 @@ impl<'a> Leftovers<'a> {
             });
         }
         self.tokens = self.omitted.iter().map(|omitted| omitted.tokens).sum();
-        if self.findings.account.question.is_none() {
+        if self.findings.summary.question.is_none() {
             let mut sizes: Vec<usize> = self.omitted.iter().map(|omitted| omitted.tokens).collect();
             sizes.sort_unstable();
             let median = sizes.get(sizes.len() / 2).copied().unwrap_or(USUAL_TOKENS);
             self.tokens += self.unshown().saturating_sub(matches)
                 * self.tokens.checked_div(matches).unwrap_or(USUAL_TOKENS).min(median).max(1);
         }
-        for unread in self.findings.account.unread.iter().take(LISTED - listed.len()) {
+        for unread in self.findings.summary.unread.iter().take(LISTED - listed.len()) {
             let Place { file, line } = unread.first.clone();
             let (line_start, line_end, tokens) = (line, line, unread.tokens);
             self.omitted.push(Omitted {
@@ -176,9 +176,9 @@ impl<'a> Leftovers<'a> {
     /// Matches that are in no chunk, no copy and no secret file.
     pub fn unshown(&self) -> usize {
         self.findings
-            .account
+            .summary
             .matches
-            .saturating_sub(self.covered + self.findings.account.withheld_matches)
+            .saturating_sub(self.covered + self.findings.summary.withheld_matches)
     }
 
     /// The report's closing lines. With no `room`, only the count, and one pointer if `must_point`.
@@ -192,7 +192,7 @@ impl<'a> Leftovers<'a> {
     }
 
     fn not_shown(&self, room: Cost, must_point: bool) -> Vec<String> {
-        let is_question = self.findings.account.question.is_some();
+        let is_question = self.findings.summary.question.is_some();
         if self.omitted.is_empty() && (is_question || self.unshown() == 0) {
             return Vec::new();
         }
@@ -201,8 +201,11 @@ impl<'a> Leftovers<'a> {
         if self.findings.ranking.order == Order::Rank {
             let mut spent =
                 Cost::of(&self.with(&[], 1).join("\n")) + Cost::of("OTHER MATCHES (99 of 9999):");
-            for line in
-                self.offers.iter().take_while(|offer| offer.exact).map(|offer| self.one_line(offer))
+            for line in self
+                .candidates
+                .iter()
+                .take_while(|candidate| candidate.exact)
+                .map(|candidate| self.one_line(candidate))
             {
                 spent += Cost::of(&line);
                 if !spent.fits(room) {
@@ -228,11 +231,11 @@ impl<'a> Leftovers<'a> {
         let rest = self.unshown().saturating_sub(others.len());
         let documents = &self.findings.ranking.documents;
         let is_listed = |omitted: &&Omitted| {
-            self.offers[..others.len()].iter().any(|offer| {
-                let document = &documents[offer.document];
+            self.candidates[..others.len()].iter().any(|candidate| {
+                let document = &documents[candidate.document];
                 document.path == omitted.file
                     && (omitted.line_start..=omitted.line_end)
-                        .contains(&document.number(offer.line))
+                        .contains(&document.number(candidate.line))
             })
         };
         let mut places = self.omitted.iter().filter(|omitted| !is_listed(omitted));
@@ -245,7 +248,7 @@ impl<'a> Leftovers<'a> {
             pointed.push("...".into());
         }
         let what = match rest {
-            _ if self.findings.account.question.is_some() => "lower-ranked slices".to_owned(),
+            _ if self.findings.summary.question.is_some() => "lower-ranked slices".to_owned(),
             0 if others.is_empty() => "related slices".to_owned(),
             0 => return lines,
             _ => {
@@ -258,15 +261,15 @@ impl<'a> Leftovers<'a> {
     }
 
     /// `path:88 refund: order = cart.checkout()`
-    fn one_line(&self, offer: &Offer) -> String {
-        let document = &self.findings.ranking.documents[offer.document];
+    fn one_line(&self, candidate: &Candidate) -> String {
+        let document = &self.findings.ranking.documents[candidate.document];
         let (line, found) =
-            (document.line(offer.line), document.hits_in(Span::line(offer.line)).first());
+            (document.line(candidate.line), document.hits_in(Span::line(candidate.line)).first());
         let shown = ShownLine::excerpt(line, found.map(|hit| hit.range.clone()), 160, 40);
         let owner = document
-            .owner(offer.line)
+            .owner(candidate.line)
             .map_or_else(String::new, |owner| format!(" {}", symbol(owner)));
-        let place = Place::new(document.path.clone(), document.number(offer.line));
+        let place = Place::new(document.path.clone(), document.number(candidate.line));
         format!("{place}{}: {}", printable(&owner), printable(shown.text.trim()))
     }
 }

@@ -1,6 +1,6 @@
 //! The folders that a relative path starts from: the client's roots, else `CLAUDE_PROJECT_DIR`,
 //! else the working directory.
-#![expect(deprecated, reason = "2026-07-28 deprecates roots, but clients still offer them")]
+#![expect(deprecated, reason = "2026-07-28 deprecates roots, but clients still candidate them")]
 
 use std::env;
 use std::path::PathBuf;
@@ -26,18 +26,18 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const UNANNOUNCED_LIFE: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(super) struct Bases {
-    latest: Mutex<Option<Inquiry>>,
+pub(super) struct ClientRoots {
+    latest: Mutex<Option<RootsRequest>>,
 }
 
 /// One `roots/list` request, shared by all the calls that need its answer.
 #[derive(Clone)]
-struct Inquiry {
+struct RootsRequest {
     sent: Instant,
     answer: watch::Receiver<Option<Vec<PathBuf>>>,
 }
 
-impl Bases {
+impl ClientRoots {
     /// At least one folder, or `None` if the call must be answered with [`request_roots`].
     pub async fn find(
         &self,
@@ -52,7 +52,7 @@ impl Bases {
                 listed.and_then(Result::ok).map(folders).unwrap_or_default()
             }
             Some(roots) => {
-                self.inquiry(&context.peer, roots.list_changed == Some(true)).wait().await
+                self.request(&context.peer, roots.list_changed == Some(true)).wait().await
             }
         };
         Some(if roots.is_empty() { vec![default_base()] } else { roots })
@@ -62,28 +62,28 @@ impl Bases {
         *self.latest() = None;
     }
 
-    fn inquiry(&self, client: &Peer<RoleServer>, announces_changes: bool) -> Inquiry {
+    fn request(&self, client: &Peer<RoleServer>, announces_changes: bool) -> RootsRequest {
         let mut latest = self.latest();
-        latest.take_if(|inquiry| {
+        latest.take_if(|request| {
             !announces_changes
-                && inquiry.answer.borrow().is_some()
-                && inquiry.sent.elapsed() > UNANNOUNCED_LIFE
+                && request.answer.borrow().is_some()
+                && request.sent.elapsed() > UNANNOUNCED_LIFE
         });
-        latest.get_or_insert_with(|| Inquiry::send(client.clone())).clone()
+        latest.get_or_insert_with(|| RootsRequest::send(client.clone())).clone()
     }
 
-    fn latest(&self) -> MutexGuard<'_, Option<Inquiry>> {
+    fn latest(&self) -> MutexGuard<'_, Option<RootsRequest>> {
         self.latest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Inquiry {
-    fn send(client: Peer<RoleServer>) -> Inquiry {
+impl RootsRequest {
+    fn send(client: Peer<RoleServer>) -> RootsRequest {
         let (sender, answer) = watch::channel(None);
         tokio::spawn(async move {
             sender.send_replace(Some(client.list_roots().await.map(folders).unwrap_or_default()));
         });
-        Inquiry { sent: Instant::now(), answer }
+        RootsRequest { sent: Instant::now(), answer }
     }
 
     async fn wait(mut self) -> Vec<PathBuf> {

@@ -1,12 +1,12 @@
 //! Whether a line begins a definition, given its language and the lines around it.
 
-use super::Rough;
+use super::Outliner;
 use super::lexer::Line;
 use crate::outline::Kind;
-use crate::outline::draft::Draft;
-use crate::outline::guess::{Form, Guess, guess};
+use crate::outline::builder::RawDefinition;
 use crate::outline::language::{Fields, Functions};
-use crate::outline::scan::{Scan, is_constant, is_upper_case, is_word};
+use crate::outline::line_classifier::cursor::{Cursor, is_constant, is_upper_case, is_word};
+use crate::outline::line_classifier::{Guess, Shape, guess};
 
 /// In lines. A signature that has not ended by then was none.
 const MAX_SIGNATURE: usize = 40;
@@ -19,14 +19,14 @@ enum Ending {
     Other,
 }
 
-impl<'a> Rough<'a> {
+impl<'a> Outliner<'a> {
     /// `direct` says that the line is at the top level or a member of `parent`, not deeper in it.
     pub(super) fn recognise(
         &self,
         at: usize,
         parent: Option<Kind>,
         direct: bool,
-    ) -> Option<Draft<'a>> {
+    ) -> Option<RawDefinition<'a>> {
         let Line { code, start, indent, within, .. } = self.lines[at];
         if let Some((b'(', opened)) = within
             && let Some(kind) = go_group(self.lines[opened].code)
@@ -34,10 +34,10 @@ impl<'a> Rough<'a> {
             return self.field(at, kind);
         }
         if let Some(title) = test_title(code).filter(|_| self.syntax.javascript) {
-            return Some(Draft {
+            return Some(RawDefinition {
                 test: true,
                 owns: false,
-                ..Draft::new(title, Kind::Block, at, 0..0)
+                ..RawDefinition::new(title, Kind::Block, at, 0..0)
             });
         }
         let member = direct && parent == Some(Kind::Type);
@@ -59,46 +59,48 @@ impl<'a> Rough<'a> {
         guess: Guess,
         parent: Option<Kind>,
         direct: bool,
-    ) -> Option<Draft<'a>> {
+    ) -> Option<RawDefinition<'a>> {
         let functions = self.syntax.functions;
         let listed = matches!(self.lines[at].within, Some((b'(' | b'[', _)));
         let local = !direct || matches!(parent, Some(Kind::Function | Kind::Value));
-        let mut draft = Draft::new(&line[guess.name], guess.kind, at, 0..0);
-        draft.owner = &line[guess.owner];
-        let plausible = match (guess.form, guess.kind) {
-            (Form::Closing, _) => false,
-            (Form::Keyword, Kind::Macro) => self.syntax.preprocessor || !line.contains("define"),
-            (Form::Typed, _) if functions != Functions::Typed => false,
-            (Form::Assigned, _) if functions == Functions::Typed => false,
+        let mut raw = RawDefinition::new(&line[guess.name], guess.kind, at, 0..0);
+        raw.owner = &line[guess.owner];
+        let plausible = match (guess.shape, guess.kind) {
+            (Shape::Closing, _) => false,
+            (Shape::Keyword, Kind::Macro) => self.syntax.preprocessor || !line.contains("define"),
+            (Shape::Typed, _) if functions != Functions::Typed => false,
+            (Shape::Assigned, _) if functions == Functions::Typed => false,
             (_, Kind::Value) => {
-                !listed && (!local || guess.likely && is_constant(draft.name.as_bytes()))
+                !listed && (!local || guess.likely && is_constant(raw.name.as_bytes()))
             }
-            (Form::Keyword, _) => true,
-            (Form::Assigned, _) => {
+            (Shape::Keyword, _) => true,
+            (Shape::Assigned, _) => {
                 !listed && (guess.likely || direct && parent != Some(Kind::Function))
             }
-            _ if functions == Functions::Typed => !listed && (!local || guess.form == Form::Typed),
+            _ if functions == Functions::Typed => {
+                !listed && (!local || guess.shape == Shape::Typed)
+            }
             _ if functions == Functions::Bare => !listed,
-            _ => !local && matches!(draft.name, "init" | "constructor") && line.ends_with('{'),
+            _ => !local && matches!(raw.name, "init" | "constructor") && line.ends_with('{'),
         };
         if !plausible {
             return None;
         }
         if guess.kind == Kind::Value || self.is_directive(at) {
-            draft.declaration = line.starts_with("extern ");
-            draft.owns = guess.kind != Kind::Macro;
-            return Some(draft);
+            raw.declaration = line.starts_with("extern ");
+            raw.owns = guess.kind != Kind::Macro;
+            return Some(raw);
         }
         let (opening, ending) = self.signature(at);
         let member = parent == Some(Kind::Type) && !local;
-        let fits = match (guess.form, ending) {
-            (Form::Bare, Ending::Brace) if member || functions == Functions::Typed => true,
-            (Form::Bare, Ending::Brace) if opening == at => guess.likely,
-            (Form::Bare, Ending::Brace) => {
+        let fits = match (guess.shape, ending) {
+            (Shape::Bare, Ending::Brace) if member || functions == Functions::Typed => true,
+            (Shape::Bare, Ending::Brace) if opening == at => guess.likely,
+            (Shape::Bare, Ending::Brace) => {
                 ["{", ") {", "):"].iter().any(|start| self.lines[opening].code.starts_with(start))
             }
-            (Form::Bare, _) => member && !is_constant(draft.name.as_bytes()),
-            (Form::Typed, Ending::Semicolon | Ending::Other) => !local,
+            (Shape::Bare, _) => member && !is_constant(raw.name.as_bytes()),
+            (Shape::Typed, Ending::Semicolon | Ending::Other) => !local,
             _ => true,
         };
         let typedef = line.trim_start().starts_with("typedef");
@@ -106,12 +108,12 @@ impl<'a> Rough<'a> {
         if !fits || (bodiless && guess.kind == Kind::Type && self.syntax.preprocessor) {
             return None;
         }
-        draft.opening = opening;
-        draft.declaration = bodiless && guess.kind != Kind::Type;
+        raw.opening = opening;
+        raw.declaration = bodiless && guess.kind != Kind::Type;
         if typedef && ending == Ending::Brace {
-            self.name_typedef(&mut draft);
+            self.name_typedef(&mut raw);
         }
-        Some(draft)
+        Some(raw)
     }
 
     /// The last line of the signature that begins on line `first`.
@@ -166,50 +168,53 @@ impl<'a> Rough<'a> {
     }
 
     /// `typedef struct { ... } name;` is known by the name at its end.
-    fn name_typedef(&self, draft: &mut Draft<'a>) {
-        let close = self.lines[draft.opening].close;
+    fn name_typedef(&self, raw: &mut RawDefinition<'a>) {
+        let close = self.lines[raw.opening].close;
         let code = self.lines[close].code;
-        if matches!(draft.name, "struct" | "enum" | "union") {
-            let name = guess(code).filter(|guess| guess.form == Form::Closing);
-            draft.name = name.map_or("", |guess| &code[guess.name]);
+        if matches!(raw.name, "struct" | "enum" | "union") {
+            let name = guess(code).filter(|guess| guess.shape == Shape::Closing);
+            raw.name = name.map_or("", |guess| &code[guess.name]);
         }
     }
 
     /// Whether the line above holds the return type or the template parameters.
-    pub(super) fn is_headed(&self, draft: &Draft) -> bool {
-        let Some(above) = draft.line.checked_sub(1).map(|at| &self.lines[at]) else { return false };
+    pub(super) fn is_headed(&self, raw: &RawDefinition) -> bool {
+        let Some(above) = raw.line.checked_sub(1).map(|at| &self.lines[at]) else { return false };
         let typelike = |byte: u8| is_word(byte) || b" *&<>".contains(&byte);
         self.syntax.preprocessor
             && !above.continued
-            && above.indent == self.lines[draft.line].indent
+            && above.indent == self.lines[raw.line].indent
             && (above.code.starts_with("template") && above.code.ends_with('>')
-                || draft.kind == Kind::Function
+                || raw.kind == Kind::Function
                     && !above.code.is_empty()
                     && above.code.bytes().all(typelike))
     }
 
     /// A field, an enum's member, or an entry of Go's `const (`.
-    fn field(&self, at: usize, kind: Kind) -> Option<Draft<'a>> {
+    fn field(&self, at: usize, kind: Kind) -> Option<RawDefinition<'a>> {
         let code = self.lines[at].code;
-        let mut scan = Scan { line: code.as_bytes(), at: 0 };
-        while ["pub(crate) ", "pub(super) ", "pub ", "readonly "].iter().any(|word| scan.eat(word))
-        {
-        }
-        let mut name = scan.word()?;
+        let mut cursor = Cursor { line: code.as_bytes(), at: 0 };
+        while ["pub(crate) ", "pub(super) ", "pub ", "readonly "]
+            .iter()
+            .any(|word| cursor.eat(word))
+        {}
+        let mut name = cursor.word()?;
         let fits = match self.syntax.fields {
             Fields::Constants => {
-                is_upper_case(code[name.clone()].as_bytes()) && b"\0,;(".contains(&scan.peek())
+                is_upper_case(code[name.clone()].as_bytes()) && b"\0,;(".contains(&cursor.peek())
             }
             Fields::NameFirst if self.syntax.docstrings => {
-                scan.rest().starts_with(b": ") && !code.starts_with("else")
+                cursor.rest().starts_with(b": ") && !code.starts_with("else")
             }
-            Fields::NameFirst => scan.peek() != b'.',
+            Fields::NameFirst => cursor.peek() != b'.',
             Fields::NameLast => {
                 while {
-                    scan.group(b'<', b'>');
-                    scan.eat("[]");
-                    scan.eat(" (*") || scan.eat("::") || scan.skip(|byte| b" \t*&.".contains(&byte))
-                } && let Some(word) = scan.word()
+                    cursor.group(b'<', b'>');
+                    cursor.eat("[]");
+                    cursor.eat(" (*")
+                        || cursor.eat("::")
+                        || cursor.skip(|byte| b" \t*&.".contains(&byte))
+                } && let Some(word) = cursor.word()
                 {
                     name = word;
                 }
@@ -217,13 +222,13 @@ impl<'a> Rough<'a> {
                     || !(code.ends_with([':', '{']) || code.starts_with("template"))
             }
         };
-        let mut draft = Draft::new(&code[name], kind, at, 0..0);
+        let mut raw = RawDefinition::new(&code[name], kind, at, 0..0);
         let within = self.lines[at].within.map_or("", |(_, opened)| self.lines[opened].code);
-        if scan.peek() == b'(' && within.ends_with("interface {") {
-            (draft.kind, draft.declaration) = (Kind::Function, true);
+        if cursor.peek() == b'(' && within.ends_with("interface {") {
+            (raw.kind, raw.declaration) = (Kind::Function, true);
         }
-        draft.variable = draft.kind == Kind::Value;
-        (fits && draft.name != "_").then_some(draft)
+        raw.variable = raw.kind == Kind::Value;
+        (fits && raw.name != "_").then_some(raw)
     }
 }
 
@@ -238,12 +243,12 @@ fn go_group(code: &str) -> Option<Kind> {
 
 /// The title in `it("title", ...` and the like.
 fn test_title(code: &str) -> Option<&str> {
-    let mut scan = Scan { line: code.as_bytes(), at: 0 };
-    if !matches!(scan.next_word(), b"describe" | b"it" | b"test" | b"suite") {
+    let mut cursor = Cursor { line: code.as_bytes(), at: 0 };
+    if !matches!(cursor.next_word(), b"describe" | b"it" | b"test" | b"suite") {
         return None;
     }
-    scan.path();
-    let quoted = code[scan.at..].strip_prefix('(')?;
+    cursor.path();
+    let quoted = code[cursor.at..].strip_prefix('(')?;
     let quote = quoted.chars().next().filter(|c| "\"'`".contains(*c))?;
     quoted[1..].split(quote).next()
 }

@@ -4,7 +4,7 @@
 //! who asks how something works wants the file that is named for it. The weights here were fitted
 //! to labelled questions: see docs/ranking.md.
 
-use super::measure::{Evidence, Row};
+use super::measure::{RankInput, Row};
 
 /// On the logarithm of the file's odds.
 const UNITS: f32 = 0.5;
@@ -14,17 +14,17 @@ const DEFINED_NAME: f32 = 3.0;
 const NEARNESS: f32 = 0.3;
 
 /// By document. `units` are rows with their chances.
-pub(super) fn chances(evidence: &Evidence, units: &[(&Row, f32)]) -> Vec<f32> {
-    let manner = evidence.question.manner;
+pub(super) fn chances(input: &RankInput, units: &[(&Row, f32)]) -> Vec<f32> {
+    let intent = input.question.intent;
     // For each file: its units' chances, the best of their names, and one of them.
-    let mut files: Vec<(f32, f32, Option<&Row>)> = vec![(0.0, 0.0, None); evidence.documents.len()];
+    let mut files: Vec<(f32, f32, Option<&Row>)> = vec![(0.0, 0.0, None); input.documents.len()];
     for &(row, chance) in units {
         let (sum, name, _) = files[row.document];
         files[row.document] = (sum + chance, name.max(row.signals.name_coverage), Some(row));
     }
     let odds = |&(sum, name, row): &(f32, f32, Option<&Row>)| match row.map(|row| &row.signals) {
-        Some(it) if manner.explores() => {
-            let as_test = if manner.asks_for_tests { 0.0 } else { TEST * it.file_is_test };
+        Some(it) if intent.explores() => {
+            let as_test = if intent.asks_for_tests { 0.0 } else { TEST * it.file_is_test };
             let as_home =
                 FILE_NAME * it.name_file_coverage.sqrt() * it.name_file_share + DEFINED_NAME * name;
             sum.powf(UNITS) * (as_test + as_home + NEARNESS * it.dense_file).exp()

@@ -15,7 +15,7 @@ const MAX_QUALIFIED: usize = 512;
 
 /// What a line holds. Of several things on one line, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Mark {
+pub(super) enum LineClass {
     Blank,
     /// Describes what follows it.
     Comment,
@@ -26,14 +26,14 @@ pub(super) enum Mark {
     Code,
 }
 
-pub(super) struct Draft<'a> {
+pub(super) struct RawDefinition<'a> {
     pub name: &'a str,
     /// An owner that is spelled out instead of enclosing, as in `A::b`. Often empty.
     pub owner: &'a str,
     pub kind: Kind,
     /// Decides the nesting, which lines cannot: one line may hold siblings.
     pub bytes: Range<usize>,
-    /// Need not hold the comments and decorators above.
+    /// GramQuery not hold the comments and decorators above.
     pub span: Span,
     pub line: usize,
     /// The line that opens the body.
@@ -46,10 +46,10 @@ pub(super) struct Draft<'a> {
     pub test: bool,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> RawDefinition<'a> {
     /// A definition that so far covers one line.
     pub fn new(name: &'a str, kind: Kind, line: usize, bytes: Range<usize>) -> Self {
-        Draft {
+        RawDefinition {
             name,
             owner: "",
             kind,
@@ -65,10 +65,10 @@ impl<'a> Draft<'a> {
     }
 }
 
-pub(super) struct Sketch<'a> {
-    pub drafts: Vec<Draft<'a>>,
+pub(super) struct RawOutline<'a> {
+    pub definitions: Vec<RawDefinition<'a>>,
     /// One for each line.
-    pub marks: Vec<Mark>,
+    pub classes: Vec<LineClass>,
 }
 
 /// A definition that may yet get children.
@@ -79,62 +79,62 @@ struct Open {
     prefix: Option<usize>,
 }
 
-impl Sketch<'_> {
+impl RawOutline<'_> {
     /// No definitions, and nothing known of any line.
     pub fn plain(text: &str) -> Self {
-        Sketch { drafts: Vec::new(), marks: vec![Mark::Blank; lines(text).count()] }
+        RawOutline { definitions: Vec::new(), classes: vec![LineClass::Blank; lines(text).count()] }
     }
 
     pub fn finish(mut self, text: &str) -> Outline {
         let lines: Vec<&str> = lines(text).map(|bytes| text[bytes].trim_ascii()).collect();
-        self.drafts.sort_by_key(|draft| (draft.bytes.start, Reverse(draft.bytes.end)));
-        let mut definitions: Vec<Definition> = Vec::with_capacity(self.drafts.len());
+        self.definitions.sort_by_key(|raw| (raw.bytes.start, Reverse(raw.bytes.end)));
+        let mut definitions: Vec<Definition> = Vec::with_capacity(self.definitions.len());
         let mut open: Vec<Open> = Vec::new();
-        for draft in &self.drafts {
-            while open.pop_if(|top| top.end <= draft.bytes.start).is_some() {}
+        for raw in &self.definitions {
+            while open.pop_if(|top| top.end <= raw.bytes.start).is_some() {}
             let parent = open.last().map(|top| &definitions[top.index]);
-            let local = draft.variable && parent.is_some_and(|p| p.kind == Kind::Function);
+            let local = raw.variable && parent.is_some_and(|p| p.kind == Kind::Function);
             if local || open.len() >= MAX_DEPTH {
                 continue;
             }
             let bounds = parent.map_or(Span::new(0, lines.len()), |parent| parent.span);
-            let Some(mut definition) = self.place(draft, bounds, definitions.last(), &lines) else {
+            let Some(mut definition) = self.place(raw, bounds, definitions.last(), &lines) else {
                 continue;
             };
             let prefix = open.last().and_then(|top| top.prefix);
             let owners = prefix.map_or("", |at| &definitions[at].qualified);
-            definition.qualified = qualify(owners, draft.owner, &definition.name);
+            definition.qualified = qualify(owners, raw.owner, &definition.name);
             definition.parent = open.last().map(|top| top.index);
             definition.test |= parent.is_some_and(|parent| parent.test);
             let index = definitions.len();
             open.push(Open {
                 index,
-                end: open.last().map_or(draft.bytes.end, |top| top.end.min(draft.bytes.end)),
-                prefix: if draft.owns { Some(index) } else { prefix },
+                end: open.last().map_or(raw.bytes.end, |top| top.end.min(raw.bytes.end)),
+                prefix: if raw.owns { Some(index) } else { prefix },
             });
             definitions.push(definition);
         }
-        let kinds = self.marks.iter().zip(&lines).map(|(mark, line)| match mark {
+        let kinds = self.classes.iter().zip(&lines).map(|(class, line)| match class {
             _ if line.is_empty() => LineKind::Blank,
-            Mark::Comment | Mark::Docstring => LineKind::Comment,
-            Mark::Import => LineKind::Import,
-            Mark::Blank | Mark::Decorator | Mark::Code => LineKind::Code,
+            LineClass::Comment | LineClass::Docstring => LineKind::Comment,
+            LineClass::Import => LineKind::Import,
+            LineClass::Blank | LineClass::Decorator | LineClass::Code => LineKind::Code,
         });
         Outline { definitions, lines: kinds.collect() }
     }
 
-    /// Settles the lines of `draft` inside `bounds`, its parent's.
+    /// Settles the lines of `raw` inside `bounds`, its parent's.
     fn place(
         &self,
-        draft: &Draft,
+        raw: &RawDefinition,
         bounds: Span,
         previous: Option<&Definition>,
         lines: &[&str],
     ) -> Option<Definition> {
-        let (marks, line) = (&self.marks, draft.line);
+        let (classes, line) = (&self.classes, raw.line);
         let earliest = previous.map_or(0, |previous| previous.signature.start);
-        let mut span = draft.span.within(bounds).within(Span::new(earliest, lines.len()));
-        if draft.name.is_empty() || !span.contains(line) || lines[line].is_empty() {
+        let mut span = raw.span.within(bounds).within(Span::new(earliest, lines.len()));
+        if raw.name.is_empty() || !span.contains(line) || lines[line].is_empty() {
             return None;
         }
         while lines[span.end - 1].is_empty() {
@@ -142,42 +142,42 @@ impl Sketch<'_> {
         }
 
         // Of several definitions on a line, the first takes what stands above it.
-        let leads = |at: usize| matches!(marks[at], Mark::Comment | Mark::Decorator);
+        let leads = |at: usize| matches!(classes[at], LineClass::Comment | LineClass::Decorator);
         let first = (span.start..line).find(|&at| !leads(at)).unwrap_or(line);
         let floor = previous.map_or(0, |previous| previous.signature.start + 1);
         while span.start > floor && leads(span.start - 1) {
             span.start -= 1;
         }
-        let signature = Span::new(first, draft.opening.clamp(first, span.end - 1) + 1);
+        let signature = Span::new(first, raw.opening.clamp(first, span.end - 1) + 1);
 
-        let above = self.run(Mark::Comment, Span::new(span.start, first));
+        let above = self.run(LineClass::Comment, Span::new(span.start, first));
         let below = (signature.end..span.end)
-            .find(|&at| marks[at] > Mark::Comment)
-            .filter(|&at| marks[at] == Mark::Docstring)
-            .and_then(|at| self.run(Mark::Docstring, Span::new(at, span.end)));
+            .find(|&at| classes[at] > LineClass::Comment)
+            .filter(|&at| classes[at] == LineClass::Docstring)
+            .and_then(|at| self.run(LineClass::Docstring, Span::new(at, span.end)));
         let decorators = || {
-            let own_lines = (span.start..first).filter(|&at| marks[at] == Mark::Decorator);
+            let own_lines = (span.start..first).filter(|&at| classes[at] == LineClass::Decorator);
             own_lines.chain([first]).map(|at| lines[at])
         };
-        let name = &draft.name[..draft.name.floor_char_boundary(MAX_NAME)];
+        let name = &raw.name[..raw.name.floor_char_boundary(MAX_NAME)];
         Some(Definition {
             name: if name.contains('\n') { name.replace('\n', " ") } else { name.to_owned() },
             qualified: String::new(),
-            kind: draft.kind,
+            kind: raw.kind,
             parent: None,
             span,
             signature,
             line,
             doc: below.or(above).unwrap_or(Span::new(first, first)),
-            declaration: draft.declaration || decorators().any(marks_stub),
-            test: draft.test || (draft.kind != Kind::Heading && decorators().any(marks_test)),
+            declaration: raw.declaration || decorators().any(marks_stub),
+            test: raw.test || (raw.kind != Kind::Heading && decorators().any(marks_test)),
         })
     }
 
-    /// The first run of lines marked `mark` in `span`.
-    fn run(&self, mark: Mark, span: Span) -> Option<Span> {
-        let start = span.lines().find(|&at| self.marks[at] == mark)?;
-        let end = (start..span.end).find(|&at| self.marks[at] != mark).unwrap_or(span.end);
+    /// The first run of lines marked `class` in `span`.
+    fn run(&self, class: LineClass, span: Span) -> Option<Span> {
+        let start = span.lines().find(|&at| self.classes[at] == class)?;
+        let end = (start..span.end).find(|&at| self.classes[at] != class).unwrap_or(span.end);
         Some(Span::new(start, end))
     }
 }

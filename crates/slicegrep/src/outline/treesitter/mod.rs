@@ -1,20 +1,25 @@
 //! Walks a syntax tree for its definitions and for what each line holds.
 
+pub(super) mod grammars;
+mod guards;
+pub(super) mod parser;
+mod readers;
+
 use tree_sitter::{Node, Tree};
 
-use super::Kind;
-use super::draft::{Draft, Mark, Sketch};
-use super::grammars::{Grammar, Role};
-use super::readers::{Found, Site};
-use super::scan::is_constant;
+use self::grammars::{Grammar, NodeRule};
+use self::readers::{NameNode, Site};
+use crate::outline::Kind;
+use crate::outline::builder::{LineClass, RawDefinition, RawOutline};
+use crate::outline::line_classifier::cursor::is_constant;
 use crate::span::{self, Span};
 
 /// Nodes nested deeper are taken for plain code.
 const MAX_NESTING: usize = 200;
 
-pub(super) struct Walked<'a> {
-    pub sketch: Sketch<'a>,
-    /// For each draft, whether its node holds a syntax error.
+pub(super) struct Walker<'a> {
+    pub raw_outline: RawOutline<'a>,
+    /// For each raw, whether its node holds a syntax error.
     damaged: Vec<bool>,
     /// An error also bends the nodes around it, so definitions may be missing anywhere.
     has_error: bool,
@@ -24,7 +29,7 @@ pub(super) struct Walked<'a> {
 
 /// An ancestor of the node at hand.
 #[derive(Clone, Copy)]
-struct Frame<'t> {
+struct Ancestor<'t> {
     node: Node<'t>,
     local: bool,
     /// A module's body is no local scope, though its node may be that of any block.
@@ -33,107 +38,107 @@ struct Frame<'t> {
     wrapper: Option<Node<'t>>,
 }
 
-pub(super) fn walk<'a>(grammar: &Grammar, tree: &Tree, text: &'a str) -> Walked<'a> {
-    let roles = grammar.roles();
+pub(super) fn walk<'a>(grammar: &Grammar, tree: &Tree, text: &'a str) -> Walker<'a> {
+    let node_rules = grammar.node_rules();
     let root = tree.root_node();
-    let mut walked = Walked {
-        sketch: Sketch::plain(text),
+    let mut walker = Walker {
+        raw_outline: RawOutline::plain(text),
         damaged: Vec::new(),
         has_error: root.has_error(),
         gaps: Vec::new(),
     };
-    let mut frames = vec![Frame { node: root, local: false, module: false, wrapper: None }];
+    let mut ancestors = vec![Ancestor { node: root, local: false, module: false, wrapper: None }];
     let mut cursor = root.walk();
     if !cursor.goto_first_child() {
-        return walked;
+        return walker;
     }
-    while let Some(parent) = frames.last_mut() {
+    while let Some(parent) = ancestors.last_mut() {
         let node = cursor.node();
-        let roles = roles.get(usize::from(node.kind_id())).map_or(&[][..], Vec::as_slice);
-        if let Some(frame) = walked.visit(node, roles, parent, text) {
-            if frames.len() < MAX_NESTING && cursor.goto_first_child() {
-                frames.push(frame);
+        let node_rules = node_rules.get(usize::from(node.kind_id())).map_or(&[][..], Vec::as_slice);
+        if let Some(ancestor) = walker.visit(node, node_rules, parent, text) {
+            if ancestors.len() < MAX_NESTING && cursor.goto_first_child() {
+                ancestors.push(ancestor);
                 continue;
             }
             // Some grammars end a statement with a token that is only white space.
             let token = text.as_bytes().get(node.start_byte());
             if !node.byte_range().is_empty() && token.is_some_and(|b| !b.is_ascii_whitespace()) {
-                walked.mark(node, Mark::Code);
+                walker.class(node, LineClass::Code);
             }
         }
-        while !cursor.goto_next_sibling() && frames.pop().is_some() {
+        while !cursor.goto_next_sibling() && ancestors.pop().is_some() {
             cursor.goto_parent();
         }
     }
-    walked
+    walker
 }
 
-impl<'a> Walked<'a> {
+impl<'a> Walker<'a> {
     pub fn has_gaps(&self) -> bool {
         self.has_error || !self.gaps.is_empty()
     }
 
-    /// Adds the `rough` definitions that the grammar missed, and prefers them to damaged ones.
-    pub fn fill_gaps(&mut self, rough: Sketch<'a>) {
-        let Sketch { drafts, marks } = &mut self.sketch;
-        let all = Span::new(0, marks.len());
-        let mut wanted = vec![self.has_error; marks.len()];
+    /// Adds the `heuristic` definitions that the grammar missed, and prefers them to damaged ones.
+    pub fn fill_gaps(&mut self, heuristic: RawOutline<'a>) {
+        let RawOutline { definitions, classes } = &mut self.raw_outline;
+        let all = Span::new(0, classes.len());
+        let mut wanted = vec![self.has_error; classes.len()];
         for gap in span::merge(std::mem::take(&mut self.gaps)) {
             let gap = gap.within(all).lines();
             wanted[gap.clone()].fill(true);
-            marks[gap.clone()].copy_from_slice(&rough.marks[gap]);
+            classes[gap.clone()].copy_from_slice(&heuristic.classes[gap]);
         }
-        for (draft, _) in drafts.iter().zip(&self.damaged).filter(|(_, damaged)| !**damaged) {
+        for (raw, _) in definitions.iter().zip(&self.damaged).filter(|(_, damaged)| !**damaged) {
             // An anonymous `typedef` has its name on its last line, but roughly on its first.
-            for line in [draft.line, draft.span.start].into_iter().filter(|&at| all.contains(at)) {
+            for line in [raw.line, raw.span.start].into_iter().filter(|&at| all.contains(at)) {
                 wanted[line] = false;
             }
         }
-        let mut replaced = vec![false; marks.len()];
-        let mut added = rough.drafts;
-        added.retain(|draft| {
+        let mut replaced = vec![false; classes.len()];
+        let mut added = heuristic.definitions;
+        added.retain(|raw| {
             // A comment in a `#define` ends it for the grammar, which reads the rest as code.
-            let cut_short = self.has_error && draft.kind == Kind::Macro && !draft.owns;
-            let lines = if cut_short { draft.span } else { Span::line(draft.line) };
-            let keep = cut_short || wanted[draft.line];
+            let cut_short = self.has_error && raw.kind == Kind::Macro && !raw.owns;
+            let lines = if cut_short { raw.span } else { Span::line(raw.line) };
+            let keep = cut_short || wanted[raw.line];
             if keep {
                 replaced[lines.lines()].fill(true);
             }
             keep
         });
         let stays = |line| replaced.get(line) == Some(&false);
-        drafts.retain(|draft| stays(draft.line) && stays(draft.span.start));
-        drafts.append(&mut added);
+        definitions.retain(|raw| stays(raw.line) && stays(raw.span.start));
+        definitions.append(&mut added);
     }
 
-    /// Gives the frame for the children of `node`, unless they are of no interest.
+    /// Gives the ancestor for the children of `node`, unless they are of no interest.
     fn visit<'t>(
         &mut self,
         node: Node<'t>,
-        roles: &[Role],
-        parent: &mut Frame<'t>,
+        node_rules: &[NodeRule],
+        parent: &mut Ancestor<'t>,
         text: &'a str,
-    ) -> Option<Frame<'t>> {
-        let mut frame = Frame { node, local: parent.local, module: false, wrapper: None };
-        for &role in roles {
-            match role {
-                Role::IsIf(_, applies) if !applies(node, text) => {}
-                Role::Is(mark) | Role::IsIf(mark, _) => {
-                    self.mark(node, mark);
+    ) -> Option<Ancestor<'t>> {
+        let mut ancestor = Ancestor { node, local: parent.local, module: false, wrapper: None };
+        for &rule in node_rules {
+            match rule {
+                NodeRule::IsIf(_, applies) if !applies(node, text) => {}
+                NodeRule::Is(class) | NodeRule::IsIf(class, _) => {
+                    self.class(node, class);
                     return None;
                 }
-                Role::Wrapper => frame.wrapper = parent.wrapper.take().or(Some(node)),
-                Role::Scope => frame.local |= !parent.module,
-                Role::Hides if !parent.local && lines(node).len() > 1 => {
+                NodeRule::Wrapper => ancestor.wrapper = parent.wrapper.take().or(Some(node)),
+                NodeRule::Scope => ancestor.local |= !parent.module,
+                NodeRule::Hides if !parent.local && lines(node).len() > 1 => {
                     self.gaps.push(lines(node))
                 }
-                Role::Hides => {}
-                Role::Define(kind, read) => {
+                NodeRule::Hides => {}
+                NodeRule::Define(kind, read) => {
                     let local = parent.local;
                     let found = read(Site { node, parent: parent.node, text, kind, local });
                     let Some(first) = found.first() else { continue };
-                    frame.module = first.kind == Kind::Module;
-                    frame.local = match first.kind {
+                    ancestor.module = first.kind == Kind::Module;
+                    ancestor.local = match first.kind {
                         Kind::Function => true,
                         Kind::Type | Kind::Module => false,
                         _ => local,
@@ -148,10 +153,10 @@ impl<'a> Walked<'a> {
                 }
             }
         }
-        Some(frame)
+        Some(ancestor)
     }
 
-    fn define(&mut self, found: &Found<'_, 'a>, ends: (Node, Node), local: bool, text: &str) {
+    fn define(&mut self, found: &NameNode<'_, 'a>, ends: (Node, Node), local: bool, text: &str) {
         let constant = found.constant || is_constant(found.name.as_bytes());
         let variable = found.kind == Kind::Value && !constant;
         if variable && (local || found.name == "_") {
@@ -170,7 +175,7 @@ impl<'a> Walked<'a> {
         // In a tree with errors, a class without a body may just have lost it.
         self.damaged
             .push(last.has_error() || (found.body.is_none() && last.kind() == "class_declaration"));
-        self.sketch.drafts.push(Draft {
+        self.raw_outline.definitions.push(RawDefinition {
             owner: found.owner,
             span,
             opening,
@@ -178,14 +183,14 @@ impl<'a> Walked<'a> {
             variable,
             owns: found.owns,
             test: found.test,
-            ..Draft::new(found.name, found.kind, line, first.start_byte()..last.end_byte())
+            ..RawDefinition::new(found.name, found.kind, line, first.start_byte()..last.end_byte())
         });
     }
 
-    fn mark(&mut self, node: Node, mark: Mark) {
-        let marks = &mut self.sketch.marks;
-        for line in lines(node).within(Span::new(0, marks.len())).lines() {
-            marks[line] = marks[line].max(mark);
+    fn class(&mut self, node: Node, class: LineClass) {
+        let classes = &mut self.raw_outline.classes;
+        for line in lines(node).within(Span::new(0, classes.len())).lines() {
+            classes[line] = classes[line].max(class);
         }
     }
 }

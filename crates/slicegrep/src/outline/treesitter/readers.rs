@@ -2,17 +2,17 @@
 
 use tree_sitter::Node;
 
-use super::Kind;
-use super::draft::MAX_NAME;
-use super::guess::is_statement;
-use super::scan::is_word;
+use crate::outline::Kind;
+use crate::outline::builder::MAX_NAME;
+use crate::outline::line_classifier::cursor::is_word;
+use crate::outline::line_classifier::is_statement;
 
 /// How far a name is followed into nested declarators and types.
 const MAX_STEPS: usize = 16;
 
 /// A node that may define something.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'t, 'a> {
+pub(crate) struct Site<'t, 'a> {
     pub node: Node<'t>,
     /// Kept here because a node finds its own parent by searching from the root.
     pub parent: Node<'t>,
@@ -23,7 +23,7 @@ pub(super) struct Site<'t, 'a> {
     pub local: bool,
 }
 
-pub(super) struct Found<'t, 'a> {
+pub(crate) struct NameNode<'t, 'a> {
     /// The node that holds the name.
     pub at: Node<'t>,
     pub name: &'a str,
@@ -37,7 +37,7 @@ pub(super) struct Found<'t, 'a> {
     pub test: bool,
 }
 
-pub(super) type Reader = for<'t, 'a> fn(Site<'t, 'a>) -> Vec<Found<'t, 'a>>;
+pub(crate) type Reader = for<'t, 'a> fn(Site<'t, 'a>) -> Vec<NameNode<'t, 'a>>;
 
 impl<'t, 'a> Site<'t, 'a> {
     fn text(self, node: Node) -> &'a str {
@@ -49,11 +49,11 @@ impl<'t, 'a> Site<'t, 'a> {
     }
 
     /// The definition that `at` names, perhaps behind owners: `A::b`, `a.b`.
-    fn found(self, at: Node<'t>) -> Found<'t, 'a> {
+    fn found(self, at: Node<'t>) -> NameNode<'t, 'a> {
         let path = self.text(at);
         let (owner, name) = unquoted(path).map_or_else(|| split_path(path), |name| ("", name));
         let body = self.field("body").or_else(|| child(self.node, is_body));
-        Found {
+        NameNode {
             at,
             name,
             owner,
@@ -67,7 +67,7 @@ impl<'t, 'a> Site<'t, 'a> {
     }
 
     /// The definition of `at` as `value`, which may make it a function or a class.
-    fn holding(self, at: Node<'t>, value: Option<Node<'t>>) -> Found<'t, 'a> {
+    fn holding(self, at: Node<'t>, value: Option<Node<'t>>) -> NameNode<'t, 'a> {
         // In `a = b = function`, `a` is a function too, and encloses `b` without owning it.
         let is_chain = |value: &Node| value.kind() == "assignment_expression";
         let owns = !value.is_some_and(|value| is_chain(&value));
@@ -79,7 +79,7 @@ impl<'t, 'a> Site<'t, 'a> {
             Some("class") => Kind::Type,
             _ => return self.found(at),
         };
-        Found {
+        NameNode {
             kind,
             owns,
             body: value.and_then(|v| v.child_by_field_name("body")),
@@ -130,7 +130,7 @@ fn innermost<'t>(node: Node<'t>, fields: &[&str]) -> Node<'t> {
     std::iter::successors(Some(node), inner).take(MAX_STEPS).last().unwrap_or(node)
 }
 
-pub(super) fn named<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn named<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     if site.kind != Kind::Value {
         return site.field("name").map(|at| site.found(at)).into_iter().collect();
     }
@@ -143,17 +143,17 @@ pub(super) fn named<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
         .collect()
 }
 
-pub(super) fn constant<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
-    named(site).into_iter().map(|found| Found { constant: true, ..found }).collect()
+pub(crate) fn constant<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    named(site).into_iter().map(|found| NameNode { constant: true, ..found }).collect()
 }
 
 /// C's `struct name` only defines when a body follows.
-pub(super) fn with_body<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn with_body<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     site.field("body").map_or_else(Vec::new, |_| named(site))
 }
 
 /// The name is the first child that looks like one.
-pub(super) fn first_child<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn first_child<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let node = site.node;
     if node.kind() == "class_parameter" && child(node, |k| k == "val" || k == "var").is_none() {
         return Vec::new();
@@ -166,7 +166,7 @@ pub(super) fn first_child<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
 }
 
 /// A keyword stands in for the name.
-pub(super) fn keyword<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn keyword<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let at = child(site.node, |kind| {
         matches!(kind, "init" | "deinit" | "subscript" | "constructor" | "operator" | "this")
     });
@@ -174,7 +174,7 @@ pub(super) fn keyword<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
 }
 
 /// Python's and Ruby's `name = value` and `a, b = value`.
-pub(super) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let Some(left) = site.field("left") else { return Vec::new() };
     let is_name = |at: &Node| matches!(at.kind(), "identifier" | "constant" | "type");
     if matches!(left.kind(), "pattern_list" | "left_assignment_list") {
@@ -183,7 +183,7 @@ pub(super) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
     }
     let name = Some(left).filter(is_name).map(|at| site.found(at));
     // In `a = b = value`, `a` encloses `b` without owning it.
-    let plain = |found: Found<'t, 'a>| Found {
+    let plain = |found: NameNode<'t, 'a>| NameNode {
         name: found.name.split('[').next().unwrap_or(found.name),
         owns: false,
         ..found
@@ -192,14 +192,14 @@ pub(super) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
 }
 
 /// JavaScript's variables and fields.
-pub(super) fn bound<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn bound<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let name = site.field("name").or_else(|| site.field("property"));
     let name = name.filter(|at| !at.kind().ends_with("_pattern"));
     name.map(|at| site.holding(at, site.field("value"))).into_iter().collect()
 }
 
 /// JavaScript's `key: function`, `a.b = function` and `exports.name = value`.
-pub(super) fn attached<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn attached<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let value = site.field("value").or_else(|| site.field("right"));
     let name = site.field("key").or_else(|| site.field("left"));
     // The left of an assignment can be any expression, of any length.
@@ -223,19 +223,19 @@ pub(super) fn attached<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
 }
 
 /// A named function that is passed or returned. One that is assigned goes by that name.
-pub(super) fn function_expression<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn function_expression<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     match site.parent.kind() {
         "variable_declarator" | "pair" | "assignment_expression" => Vec::new(),
         _ => named(site),
     }
 }
 
-pub(super) fn bare_enum_member<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn bare_enum_member<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     (site.parent.kind() == "enum_body").then(|| site.found(site.node)).into_iter().collect()
 }
 
 /// `it("title", ...)`, also as `it.only(...)` and `it.each(...)(...)`.
-pub(super) fn test_call<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn test_call<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let code = site.text(site.node);
     let callee = &code.as_bytes()[..code.bytes().take(9).take_while(|&byte| is_word(byte)).count()];
     if !matches!(callee, b"describe" | b"it" | b"test" | b"suite") {
@@ -244,41 +244,41 @@ pub(super) fn test_call<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
     let arguments = site.field("arguments").filter(|list| list.named_child_count() > 1);
     let title = arguments.and_then(|list| list.named_child(0));
     let title = title.filter(|at| matches!(at.kind(), "string" | "template_string"));
-    let block = |at| Found { owns: false, test: true, ..site.found(at) };
+    let block = |at| NameNode { owns: false, test: true, ..site.found(at) };
     title.map(block).into_iter().collect()
 }
 
-pub(super) fn rust_impl<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn rust_impl<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let name = site.field("type").map(|at| innermost(at, &["type", "name", "trait", "element"]));
     name.map(|at| site.found(at)).into_iter().collect()
 }
 
-pub(super) fn go_method<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn go_method<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let receiver = site.field("receiver").and_then(|list| list.named_child(0));
     let owner = receiver.map_or("", |receiver| site.text(innermost(receiver, &["type"])));
-    named(site).into_iter().map(|found| Found { owner, ..found }).collect()
+    named(site).into_iter().map(|found| NameNode { owner, ..found }).collect()
 }
 
 /// An extension function is owned by the type that it extends.
-pub(super) fn kotlin_function<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn kotlin_function<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let Some(found) = named(site).pop() else { return Vec::new() };
     let receiver = child(site.node, |kind| kind == "user_type");
     let receiver = receiver.filter(|at| at.start_byte() < found.at.start_byte());
-    vec![Found { owner: receiver.map_or("", |at| site.text(at)), ..found }]
+    vec![NameNode { owner: receiver.map_or("", |at| site.text(at)), ..found }]
 }
 
 /// An empty method or module has no node for its body, yet is no declaration.
-pub(super) fn ruby_method<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
-    named(site).into_iter().map(|found| Found { declaration: false, ..found }).collect()
+pub(crate) fn ruby_method<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    named(site).into_iter().map(|found| NameNode { declaration: false, ..found }).collect()
 }
 
-pub(super) fn swift_type<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn swift_type<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let extends = site.field("declaration_kind").is_some_and(|at| at.kind() == "extension");
     named(Site { kind: if extends { Kind::Block } else { site.kind }, ..site })
 }
 
 /// The names in C's and C++'s declarators.
-pub(super) fn declarators<'t, 'a>(site: Site<'t, 'a>) -> Vec<Found<'t, 'a>> {
+pub(crate) fn declarators<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let tag = site.field("type").filter(|at| at.child_by_field_name("body").is_some());
     let tag = tag.and_then(|at| at.child_by_field_name("name")).map(|at| site.text(at));
     // A parse that lost its way takes `return name;` for a declaration.
@@ -332,16 +332,16 @@ fn declared(mut node: Node) -> Option<(Node, bool)> {
 }
 
 /// Rust's `//!` and a script's `#!` say nothing of the definition below them.
-pub(super) fn is_inner_comment(node: Node, text: &str) -> bool {
+pub(crate) fn is_inner_comment(node: Node, text: &str) -> bool {
     let comment = source(node, text);
     comment.starts_with("#!") || (comment.starts_with("//!") && node.kind() == "line_comment")
 }
 
-pub(super) fn is_lone_string(node: Node, _: &str) -> bool {
+pub(crate) fn is_lone_string(node: Node, _: &str) -> bool {
     node.child_count() == 1 && node.child(0).is_some_and(|child| child.kind() == "string")
 }
 
-pub(super) fn is_require(node: Node, text: &str) -> bool {
+pub(crate) fn is_require(node: Node, text: &str) -> bool {
     let code = source(node, text);
     ["require", "require_relative", "require_once", "include_once"]
         .iter()
@@ -349,7 +349,7 @@ pub(super) fn is_require(node: Node, text: &str) -> bool {
 }
 
 /// JavaScript's `export ... from` and `const name = require(...)`.
-pub(super) fn loads_module(node: Node, text: &str) -> bool {
+pub(crate) fn loads_module(node: Node, text: &str) -> bool {
     let value = node.named_child(0).and_then(|first| first.child_by_field_name("value"));
     node.child_by_field_name("source").is_some() || value.is_some_and(|at| is_require(at, text))
 }

@@ -1,13 +1,13 @@
 //! The lines around a report's slices, and the one sum of what it all costs.
 
-use super::{Account, Report, text};
+use super::{Report, SearchSummary, text};
 use crate::layout::Cost;
 
 /// Notes and evidence give way to what was asked for beyond this share of a budget.
 pub(super) const EVIDENCE_SHARE: f64 = 0.4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Frame {
+pub(super) struct Sections {
     pub verdict: String,
     pub remarks: Vec<String>,
     /// What stands in the place of slices: files, or an outline.
@@ -35,23 +35,24 @@ impl Report {
         self.chunks.iter().map(|chunk| Cost::of(&text::chunk(chunk, numbered, false))).sum()
     }
 
-    /// Ends `frame` with the follow-up, heads it with the `verdict` on its tokens, and returns
+    /// Ends `sections` with the follow-up, heads it with the `verdict` on its tokens, and returns
     /// the cost of the whole. `chunks` is their part of it.
     pub(super) fn finish(
         &mut self,
-        account: &Account,
-        mut frame: Frame,
+        summary: &SearchSummary,
+        mut sections: Sections,
         chunks: Cost,
         verdict: impl Fn(usize) -> String,
     ) -> Cost {
-        frame.closing = text::with_follow_up(frame.closing, self.follow_up.as_deref());
-        let body = chunks + cost(&frame.remarks) + cost(&frame.rows) + cost(&frame.closing);
+        sections.closing = text::with_follow_up(sections.closing, self.follow_up.as_deref());
+        let body =
+            chunks + cost(&sections.remarks) + cost(&sections.rows) + cost(&sections.closing);
         let spent = body + Cost::of(&verdict(body.tokens().max(self.budget)));
         self.total_tokens = spent.tokens();
-        self.frame = Frame { verdict: verdict(self.total_tokens), ..frame };
+        self.sections = Sections { verdict: verdict(self.total_tokens), ..sections };
         // The verdict has said this, so the text's evidence leaves it out.
         self.negative_evidence
-            .extend(account.skipped_causes().map(|causes| format!("Not searched: {causes}")));
+            .extend(summary.skipped_causes().map(|causes| format!("Not searched: {causes}")));
         spent
     }
 }

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
-use super::draft;
 use super::grammars::Grammar;
 use super::guards;
+use crate::outline::builder;
 
 const MAX_BYTES: usize = 1 << 20;
 /// A file with longer lines on average is minified or generated.
@@ -21,9 +21,9 @@ thread_local! {
 }
 
 /// `None` if `text` is not safe or not worth parsing, or takes too much work for its size.
-pub(super) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
+pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES
-        || text.len() > MAX_MEAN_LINE * (draft::lines(text).count() + 4)
+        || text.len() > MAX_MEAN_LINE * (builder::lines(text).count() + 4)
         // Scanners take a NUL for the end of the text.
         || text.contains('\0')
         || !guards::is_shallow(text)

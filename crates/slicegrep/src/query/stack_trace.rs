@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 const MOST_FRAMES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Frame {
+pub(crate) struct StackFrame {
     /// With forward slashes. Only its end can be expected to fit the searched tree.
     pub path: String,
     /// From 1; 0 if the trace gives none.
@@ -31,7 +31,7 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The frames of `text`, innermost first, and the numbers of the lines that they took.
-pub(super) fn frames(text: &str) -> (Vec<Frame>, Vec<usize>) {
+pub(super) fn frames(text: &str) -> (Vec<StackFrame>, Vec<usize>) {
     let (mut frames, mut taken, mut previous, mut is_python) = (Vec::new(), Vec::new(), "", false);
     for (number, line) in text.lines().enumerate().filter(|(_, line)| line.len() < 1000) {
         let line = line.trim();
@@ -60,18 +60,21 @@ pub(super) fn frames(text: &str) -> (Vec<Frame>, Vec<usize>) {
     (frames, taken)
 }
 
-fn frame(found: &Captures) -> Frame {
-    Frame {
+fn frame(found: &Captures) -> StackFrame {
+    StackFrame {
         path: found["path"].replace('\\', "/"),
         line: found.name("line").and_then(|line| line.as_str().parse().ok()).unwrap_or(0),
         function: found.name("function").and_then(|function| last_name(function.as_str())),
     }
 }
 
-fn other_frame(line: &str, previous: &str) -> Option<Frame> {
+fn other_frame(line: &str, previous: &str) -> Option<StackFrame> {
     if let Some(found) = line.contains("at ").then(|| JAVA.captures(line)).flatten() {
         let frame = frame(&found);
-        return Some(Frame { path: found["package"].replace('.', "/") + &frame.path, ..frame });
+        return Some(StackFrame {
+            path: found["package"].replace('.', "/") + &frame.path,
+            ..frame
+        });
     }
     let found = PLACE.captures(line)?;
     let (frame, before) = (frame(&found), &line[..found.get_match().start()]);
@@ -86,7 +89,7 @@ fn other_frame(line: &str, previous: &str) -> Option<Frame> {
             .map(|(function, _)| function)
             .filter(|_| before.starts_with("at ") || before.contains('@')),
     };
-    Some(Frame { function: function.and_then(last_name), ..frame })
+    Some(StackFrame { function: function.and_then(last_name), ..frame })
 }
 
 /// `run` of `app::Job::run::{{closure}}`, `(*Job).run.func1` or `block in Job#run`.
@@ -113,7 +116,7 @@ mod tests {
     use super::*;
 
     fn read(trace: &str) -> String {
-        let show = |frame: &Frame| {
+        let show = |frame: &StackFrame| {
             format!("{}:{} {}", frame.path, frame.line, frame.function.as_deref().unwrap_or("-"))
         };
         frames(trace).0.iter().map(show).collect::<Vec<_>>().join(", ")

@@ -2,7 +2,7 @@
 
 use super::bm25;
 use crate::document::Document;
-use crate::history::{History, Mark, Mode, line_key, term_key};
+use crate::history::{History, LineChange, Mode, line_key, term_key};
 use crate::query::Question;
 use crate::span::Span;
 use crate::text;
@@ -13,7 +13,7 @@ const HALF_LIVES: [f32; 3] = [4.0, 40.0, 400.0];
 const MOST_REPEATS: usize = 4;
 
 /// History as one query sees it.
-pub(crate) struct Past<'a> {
+pub(crate) struct HistorySignals<'a> {
     history: &'a History,
     /// For each commit, how like the query its message is, from 0 to about 1.
     likeness: Vec<f32>,
@@ -32,7 +32,7 @@ pub(super) struct Touch {
 
 /// What a set of commits amounts to.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
+pub(super) struct Activity {
     pub churn: [f32; 3],
     pub recency: f32,
     pub written: f32,
@@ -43,13 +43,13 @@ pub(super) struct Summary {
 
 /// The touches on a document's lines, in line order, and the lines edited since HEAD.
 #[derive(Default)]
-pub(super) struct LinePast {
+pub(super) struct LineHistory {
     touches: Vec<(usize, Touch)>,
     edited: Vec<usize>,
 }
 
-impl<'a> Past<'a> {
-    pub fn new(history: &'a History, question: &Question) -> Past<'a> {
+impl<'a> HistorySignals<'a> {
+    pub fn new(history: &'a History, question: &Question) -> HistorySignals<'a> {
         let tables = &history.tables;
         let commits = tables.focus.len();
         let mut likeness = vec![0.0; commits];
@@ -74,7 +74,7 @@ impl<'a> Past<'a> {
         let older = |left: &[f32; 3]| {
             Some([0, 1, 2].map(|at| if left[at] < 1e-12 { 0.0 } else { left[at] * steps[at] }))
         };
-        Past {
+        HistorySignals {
             history,
             likeness,
             decay: std::iter::successors(Some([1.0; 3]), older).take(commits).collect(),
@@ -85,7 +85,7 @@ impl<'a> Past<'a> {
         self.likeness.iter().take(5).copied().fold(0.0, f32::max)
     }
 
-    fn of_path(&self, path: &str) -> (&[u16], &[Mark]) {
+    fn of_path(&self, path: &str) -> (&[u16], &[LineChange]) {
         self.history.tables.of_file(path, self.history.mode == Mode::Shuffled)
     }
 
@@ -94,44 +94,47 @@ impl<'a> Past<'a> {
     }
 
     /// `committed` has the sorted keys of the file's lines at HEAD.
-    pub(super) fn of_lines(&self, document: &Document, committed: Option<&[u32]>) -> LinePast {
-        let marks = self.of_path(&document.project_path).1;
+    pub(super) fn of_lines(&self, document: &Document, committed: Option<&[u32]>) -> LineHistory {
+        let line_changes = self.of_path(&document.project_path).1;
         let lines = text::lines(document.text.as_str()).enumerate();
         let mut keyed: Vec<(u32, usize)> = lines
             .filter_map(|(line, (_, text))| Some((line_key(text.as_bytes())?, line)))
             .collect();
         keyed.sort_unstable();
-        let (mut past, mut marks, mut committed) = (LinePast::default(), marks, committed);
+        let (mut history, mut line_changes, mut committed) =
+            (LineHistory::default(), line_changes, committed);
         for same in keyed.chunk_by(|a, b| a.0 == b.0) {
             let key = same[0].0;
             if let Some(rest) = &mut committed {
                 *rest = &rest[rest.iter().take_while(|&&other| other < key).count()..];
-                past.edited.extend(
+                history.edited.extend(
                     same.iter().filter(|_| rest.first() != Some(&key)).map(|&(_, line)| line),
                 );
             }
-            marks = &marks[marks.iter().take_while(|mark| mark.key < key).count()..];
-            for mark in
-                marks.iter().take_while(|mark| mark.key == key && same.len() <= MOST_REPEATS)
+            line_changes =
+                &line_changes[line_changes.iter().take_while(|change| change.key < key).count()..];
+            for change in line_changes
+                .iter()
+                .take_while(|change| change.key == key && same.len() <= MOST_REPEATS)
             {
-                let weight = if mark.wrote { 1.0 } else { 0.7 } / same.len() as f32;
-                past.touches.extend(same.iter().map(|&(_, line)| {
-                    (line, Touch { commit: mark.commit, weight, wrote: mark.wrote })
+                let weight = if change.wrote { 1.0 } else { 0.7 } / same.len() as f32;
+                history.touches.extend(same.iter().map(|&(_, line)| {
+                    (line, Touch { commit: change.commit, weight, wrote: change.wrote })
                 }));
             }
         }
-        past.touches.sort_by_key(|&(line, _)| line);
-        past.edited.sort_unstable();
-        past
+        history.touches.sort_by_key(|&(line, _)| line);
+        history.edited.sort_unstable();
+        history
     }
 
     /// An edit that is not committed yet counts as a commit of its own, the newest.
-    pub(super) fn summarise(
+    pub(super) fn activity(
         &self,
         touches: impl IntoIterator<Item = Touch>,
         is_edited: bool,
-    ) -> Summary {
-        let mut sum = Summary::default();
+    ) -> Activity {
+        let mut sum = Activity::default();
         if self.history.mode == Mode::CochangeOnly {
             return sum;
         }
@@ -178,7 +181,7 @@ impl<'a> Past<'a> {
     }
 }
 
-impl LinePast {
+impl LineHistory {
     /// Each commit that touched `span`, once.
     pub fn touches(&self, span: Span) -> Vec<Touch> {
         let from = |line| self.touches.partition_point(|&(other, _)| other < line);

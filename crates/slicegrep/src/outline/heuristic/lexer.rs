@@ -1,8 +1,8 @@
 //! Tells code from comments and strings and pairs brackets, in one pass and for any language.
 
-use crate::outline::draft::{self, Mark};
+use crate::outline::builder::{self, LineClass};
 use crate::outline::language::{Quote, REGEX, Syntax};
-use crate::outline::scan::is_word;
+use crate::outline::line_classifier::cursor::is_word;
 
 /// Brackets nested deeper are forgotten.
 const MAX_BRACKETS: usize = 256;
@@ -14,7 +14,7 @@ pub(super) struct Line<'a> {
     pub start: usize,
     pub indent: usize,
     /// `Blank`, `Comment`, `Docstring` or `Code`.
-    pub mark: Mark,
+    pub class: LineClass,
     /// Begins inside a string or behind an escaped line break.
     pub continued: bool,
     /// The innermost bracket that is open where the line begins, and the line that opened it.
@@ -37,7 +37,7 @@ struct Lexer<'a> {
     lines: Vec<Line<'a>>,
     brackets: Vec<Bracket>,
     /// The comment or string that the last line left open.
-    quote: Option<(&'a Quote, Mark)>,
+    quote: Option<(&'a Quote, LineClass)>,
     heredoc: Option<&'a str>,
     directive: bool,
     /// How many comments are open inside the open comment.
@@ -63,7 +63,7 @@ pub(super) fn lex<'a>(syntax: &'a Syntax, text: &'a str) -> Vec<Line<'a>> {
         nested: 0,
         statement: None,
     };
-    for bytes in draft::lines(text) {
+    for bytes in builder::lines(text) {
         let line = lexer.line(bytes.start, &text[bytes]);
         lexer.lines.push(line);
     }
@@ -79,7 +79,7 @@ impl<'a> Lexer<'a> {
             code: "",
             start: start + margin.len(),
             indent: margin.iter().map(|&b| usize::from(b == b' ') + 8 * usize::from(b == 9)).sum(),
-            mark: Mark::Blank,
+            class: LineClass::Blank,
             continued: self.directive
                 || self.lines.last().is_some_and(|above| above.code.ends_with('\\'))
                 || self.quote.is_some_and(|(quote, _)| !quote.comment),
@@ -89,7 +89,7 @@ impl<'a> Lexer<'a> {
         if let Some(word) = self.heredoc {
             let ends = body.trim_end_matches([';', ',', ')']) == word;
             self.heredoc = self.heredoc.filter(|_| !ends);
-            return Line { code: body, mark: Mark::Code, continued: true, ..line };
+            return Line { code: body, class: LineClass::Code, continued: true, ..line };
         }
         if self.quote.is_none() && !self.directive {
             self.recover(body, line.indent);
@@ -118,10 +118,10 @@ impl<'a> Lexer<'a> {
         let mut at = 0;
         let mut indent = self.statement.map_or(line.indent, |indent| indent.min(line.indent));
         let (mut first, mut last) = (0, bytes.len());
-        if let Some((quote, mark)) = self.quote.take() {
-            at = self.skip(quote, mark, bytes, 0).unwrap_or(bytes.len());
-            line.mark = mark;
-            first = if mark == Mark::Code { 0 } else { skip_spaces(bytes, at) };
+        if let Some((quote, class)) = self.quote.take() {
+            at = self.skip(quote, class, bytes, 0).unwrap_or(bytes.len());
+            line.class = class;
+            first = if class == LineClass::Code { 0 } else { skip_spaces(bytes, at) };
         }
         while let Some(gap) = bytes[at..].iter().position(|&b| self.special[usize::from(b)]) {
             at += gap;
@@ -130,20 +130,20 @@ impl<'a> Lexer<'a> {
                 at = at.min(bytes.len());
                 continue;
             };
-            let mark = self.mark(quote, bytes, at, line);
+            let class = self.class(quote, bytes, at, line);
             // A quote that its line leaves open was not one.
-            let end = self.skip(quote, mark, bytes, at + quote.open.len()).unwrap_or(at + 1);
-            line.mark = line.mark.max(mark);
-            if mark == Mark::Docstring || (mark == Mark::Comment && at == first) {
+            let end = self.skip(quote, class, bytes, at + quote.open.len()).unwrap_or(at + 1);
+            line.class = line.class.max(class);
+            if class == LineClass::Docstring || (class == LineClass::Comment && at == first) {
                 first = skip_spaces(bytes, end);
-            } else if mark == Mark::Comment && end == bytes.len() {
+            } else if class == LineClass::Comment && end == bytes.len() {
                 last = at;
             }
             at = end;
         }
         line.code = body.get(first..last).unwrap_or("").trim_ascii_end();
         if !line.code.is_empty() {
-            line.mark = Mark::Code;
+            line.class = LineClass::Code;
             line.start += first;
             if !self.directive {
                 self.statement = (!line.code.ends_with([';', '{', '}', ':'])).then_some(indent);
@@ -170,21 +170,27 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn mark(&self, quote: &Quote, bytes: &[u8], at: usize, line: &Line) -> Mark {
+    fn class(&self, quote: &Quote, bytes: &[u8], at: usize, line: &Line) -> LineClass {
         if quote.comment {
             let inner = matches!(bytes[at..], [b'/', b'/', b'!', ..] | [b'#', b'!', ..]);
-            return if inner && at == 0 { Mark::Docstring } else { Mark::Comment };
+            return if inner && at == 0 { LineClass::Docstring } else { LineClass::Comment };
         }
         let docstring = self.syntax.docstrings
             && quote.multiline
             && matches!(bytes[..at], [] | [b'r' | b'u'])
             && line.within.is_none()
             && !line.continued;
-        if docstring { Mark::Docstring } else { Mark::Code }
+        if docstring { LineClass::Docstring } else { LineClass::Code }
     }
 
     /// Where the comment or string ends on this line. Remembers one that goes on.
-    fn skip(&mut self, quote: &'a Quote, mark: Mark, bytes: &[u8], mut at: usize) -> Option<usize> {
+    fn skip(
+        &mut self,
+        quote: &'a Quote,
+        class: LineClass,
+        bytes: &[u8],
+        mut at: usize,
+    ) -> Option<usize> {
         let close = quote.close.as_bytes();
         let Some(&first) = close.first() else { return Some(bytes.len()) };
         let other = if quote.nests { quote.open.as_bytes()[0] } else { b'\\' };
@@ -201,7 +207,7 @@ impl<'a> Lexer<'a> {
                 at += 1 + usize::from(quote.escapes && bytes[at] == b'\\');
             }
         }
-        self.quote = quote.multiline.then_some((quote, mark));
+        self.quote = quote.multiline.then_some((quote, class));
         quote.multiline.then_some(bytes.len())
     }
 

@@ -97,7 +97,7 @@ fn list(folder: &Path, is_segment: bool, entries: &mut Vec<Item>) {
 
 impl Store {
     /// Records that the project was used, and keeps the cache under its cap.
-    pub fn tend(&self) {
+    pub fn maintain(&self) {
         let (label, now) = (self.folder.join(LABEL), SystemTime::now());
         let is_old = |label: fs::Metadata| {
             label.is_file() && label.modified().is_ok_and(|used| used < now - USE_STEP)

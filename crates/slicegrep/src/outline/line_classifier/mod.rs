@@ -1,5 +1,6 @@
 //! What one line defines, judged without its neighbours and without knowing its language.
 
+pub(super) mod cursor;
 mod declaration;
 mod keyword;
 
@@ -8,7 +9,7 @@ use std::ops::Range;
 use self::declaration::declaration;
 use self::keyword::{after_keyword, alias, create, typedef};
 use super::Kind;
-use super::scan::{Scan, is_upper_case, is_word};
+use crate::outline::line_classifier::cursor::{Cursor, is_upper_case, is_word};
 
 /// In bytes. No more of a line is read.
 const MAX_LINE: usize = 400;
@@ -17,13 +18,13 @@ pub(super) struct Guess {
     pub name: Range<usize>,
     pub owner: Range<usize>,
     pub kind: Kind,
-    pub form: Form,
+    pub shape: Shape,
     /// The line alone makes it probable. Otherwise only its surroundings can tell.
     pub likely: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Shape {
     /// `def name`, `let name`
     Keyword,
     /// `int name(`, `int name =`
@@ -83,8 +84,8 @@ fn classify(word: &[u8]) -> Word {
 }
 
 impl Guess {
-    fn new(name: Range<usize>, kind: Kind, form: Form) -> Guess {
-        Guess { owner: 0..0, name, kind, form, likely: kind != Kind::Block }
+    fn new(name: Range<usize>, kind: Kind, shape: Shape) -> Guess {
+        Guess { owner: 0..0, name, kind, shape, likely: kind != Kind::Block }
     }
 }
 
@@ -98,27 +99,27 @@ struct Lead {
 pub(super) fn guess(line: &str) -> Option<Guess> {
     let line = line.as_bytes().trim_ascii_end();
     let indent = line.len() - line.trim_ascii_start().len();
-    let mut scan = Scan { line, at: indent };
+    let mut cursor = Cursor { line, at: indent };
     if line.len() > indent + MAX_LINE {
         // A word is cut whole, lest a name end inside a character.
         let end = line[..indent + MAX_LINE].iter().rposition(|&byte| !is_word(byte))?;
-        scan.line = &line[..end.max(indent)];
+        cursor.line = &line[..end.max(indent)];
     }
     let mut lead = Lead { indented: indent > 0, modified: false };
     // Java's `<T> T name(`.
-    if scan.rest().get(1).is_some_and(u8::is_ascii_uppercase) && scan.group(b'<', b'>') {
-        scan.spaces().then_some(())?;
+    if cursor.rest().get(1).is_some_and(u8::is_ascii_uppercase) && cursor.group(b'<', b'>') {
+        cursor.spaces().then_some(())?;
     }
-    if !is_word(scan.peek()) && !matches!(scan.peek(), b'@' | b'~') {
-        return after_punctuation(scan, lead);
+    if !is_word(cursor.peek()) && !matches!(cursor.peek(), b'@' | b'~') {
+        return after_punctuation(cursor, lead);
     }
     loop {
-        while scan.eat("@") && scan.next_word() != b"interface" {
-            scan.path()?;
-            scan.group(b'(', b')');
-            scan.spaces();
+        while cursor.eat("@") && cursor.next_word() != b"interface" {
+            cursor.path()?;
+            cursor.group(b'(', b')');
+            cursor.spaces();
         }
-        let mut after = scan;
+        let mut after = cursor;
         after.eat("~");
         let word = &line[after.word()?];
         let class = classify(word);
@@ -134,21 +135,21 @@ pub(super) fn guess(line: &str) -> Option<Guess> {
                 None if word == b"static" && spaced => {}
                 None if spaced && matches!(classify(after.next_word()), Word::Defines(_)) => {}
                 None if matches!(word, b"const" | b"struct" | b"enum" | b"union" | b"object") => {
-                    return declaration(scan, lead);
+                    return declaration(cursor, lead);
                 }
                 None if is_word(after.peek()) || word.starts_with(b"f") => return None,
-                None => return declaration(scan, lead),
+                None => return declaration(cursor, lead),
             },
             Word::Typedef => return typedef(after),
             Word::Using => return alias(after),
             Word::Create => return create(after),
-            _ => return declaration(scan, lead),
+            _ => return declaration(cursor, lead),
         }
         after.group(b'<', b'>');
         after.eat("\"C\"");
         after.spaces();
         lead.modified |= !matches!(word, b"case" | b"local");
-        scan = after;
+        cursor = after;
     }
 }
 
@@ -157,36 +158,37 @@ pub(super) fn is_statement(word: &[u8]) -> bool {
     matches!(word, b"if" | b"for" | b"foreach" | b"while" | b"switch" | b"return" | b"catch")
 }
 
-fn after_punctuation(mut scan: Scan, lead: Lead) -> Option<Guess> {
-    let first = scan.peek();
+fn after_punctuation(mut cursor: Cursor, lead: Lead) -> Option<Guess> {
+    let first = cursor.peek();
     if !(first == b'#' || (!lead.indented && matches!(first, b'}' | b'-' | b'+' | b'('))) {
         return None;
     }
-    scan.at += 1;
-    let spaced = scan.spaces();
+    cursor.at += 1;
+    let spaced = cursor.spaces();
     match first {
-        b'#' if scan.eat("define") && scan.spaces() => {
-            let name = scan.word()?;
+        b'#' if cursor.eat("define") && cursor.spaces() => {
+            let name = cursor.word()?;
             // `# define the rest` is a comment.
-            let word = &scan.line[name.clone()];
+            let word = &cursor.line[name.clone()];
             let likely =
-                !spaced || scan.peek() == b'(' || is_upper_case(word) || word.contains(&b'_');
-            Some(Guess { likely, ..Guess::new(name, Kind::Macro, Form::Keyword) })
+                !spaced || cursor.peek() == b'(' || is_upper_case(word) || word.contains(&b'_');
+            Some(Guess { likely, ..Guess::new(name, Kind::Macro, Shape::Keyword) })
         }
         b'}' => {
-            let name = scan.word()?;
-            matches!(scan.peek(), b';' | b',').then(|| Guess::new(name, Kind::Type, Form::Closing))
+            let name = cursor.word()?;
+            matches!(cursor.peek(), b';' | b',')
+                .then(|| Guess::new(name, Kind::Type, Shape::Closing))
         }
         // An Objective-C method, and Lisp.
-        b'-' | b'+' if scan.group(b'(', b')') => {
-            Some(Guess::new(scan.word()?, Kind::Function, Form::Keyword))
+        b'-' | b'+' if cursor.group(b'(', b')') => {
+            Some(Guess::new(cursor.word()?, Kind::Function, Shape::Keyword))
         }
-        b'(' if scan.eat("def") => {
-            scan.skip(|byte| byte.is_ascii_lowercase() || byte == b'-');
-            scan.spaces().then_some(())?;
-            let start = scan.at;
-            let named = scan.skip(|byte| is_word(byte) || b"-?!*".contains(&byte));
-            named.then(|| Guess::new(start..scan.at, Kind::Function, Form::Keyword))
+        b'(' if cursor.eat("def") => {
+            cursor.skip(|byte| byte.is_ascii_lowercase() || byte == b'-');
+            cursor.spaces().then_some(())?;
+            let start = cursor.at;
+            let named = cursor.skip(|byte| is_word(byte) || b"-?!*".contains(&byte));
+            named.then(|| Guess::new(start..cursor.at, Kind::Function, Shape::Keyword))
         }
         _ => None,
     }

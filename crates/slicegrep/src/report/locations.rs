@@ -1,13 +1,13 @@
 //! The report of locations that were read back.
 
 use super::chunks::{chunk, rounded};
-use super::frame::{Frame, larger_budget};
+use super::sections::{Sections, larger_budget};
 use super::text;
 use super::{Findings, Omitted, Report, Why};
 use crate::layout::{Cost, location};
 use crate::options::Options;
-use crate::pack::{Earlier, Selection, pack};
-use crate::rank::Focus;
+use crate::pack::{EarlierPages, Selection, pack};
+use crate::rank::Extent;
 use crate::span::{Span, merge};
 use crate::text::count;
 
@@ -15,7 +15,7 @@ use crate::text::count;
 const NAMED_REST: usize = 4;
 
 pub(crate) fn quote(findings: &Findings, options: &Options) -> Report {
-    let (budget, earlier) = (Cost::of_budget(options.budget), Earlier::default());
+    let (budget, earlier) = (Cost::of_budget(options.budget), EarlierPages::default());
     let mut reserve = Cost::default();
     let mut selection = Selection::new(&findings.ranking.documents, &earlier, options);
     loop {
@@ -29,8 +29,8 @@ pub(crate) fn quote(findings: &Findings, options: &Options) -> Report {
 }
 
 fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (Report, Cost) {
-    let mut report = findings.account.report(options.budget);
-    report.matched = !findings.ranking.offers.is_empty();
+    let mut report = findings.summary.report(options.budget);
+    report.matched = !findings.ranking.candidates.is_empty();
     report.chunks =
         selection.runs().iter().map(|run| chunk(findings, selection, run, false)).collect();
     report.omitted = rest(findings, selection);
@@ -59,16 +59,16 @@ fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (R
         Vec::from_iter((left > 0).then(|| {
             format!("NOT SHOWN: {}, ~{} tokens", count(left, "line"), report.omitted_tokens)
         }));
-    let frame = Frame {
+    let sections = Sections {
         remarks: report.usual_remarks(),
         closing,
         numbered: options.line_numbers,
-        ..Frame::default()
+        ..Sections::default()
     };
     let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
     let spent = report.finish(
-        &findings.account,
-        frame,
+        &findings.summary,
+        sections,
         report.cost_of_chunks(options.line_numbers),
         headline,
     );
@@ -78,22 +78,22 @@ fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (R
 
 fn rest(findings: &Findings, selection: &Selection) -> Vec<Omitted> {
     let (mut omitted, mut named) = (Vec::new(), foldhash::HashSet::default());
-    for offer in &findings.ranking.offers {
-        let (Focus::Lines(whole), document) =
-            (offer.focus, &findings.ranking.documents[offer.document])
+    for candidate in &findings.ranking.candidates {
+        let (Extent::Lines(whole), document) =
+            (candidate.extent, &findings.ranking.documents[candidate.document])
         else {
             continue;
         };
         let missing = whole.lines().filter(|&line| {
-            !selection.is_shown(offer.document, line)
+            !selection.is_shown(candidate.document, line)
                 && named.insert((document.file, document.number(line)))
         });
         omitted.extend(merge(missing.map(Span::line).collect()).into_iter().map(|span| Omitted {
             file: document.path.clone(),
             line_start: document.number(span.start),
             line_end: document.offset + span.end,
-            tokens: selection.cost_of_lines(offer.document, span).tokens(),
-            score: rounded(offer.score),
+            tokens: selection.cost_of_lines(candidate.document, span).tokens(),
+            score: rounded(candidate.score),
             reason: String::new(),
             why: Why::Budget,
         }));
