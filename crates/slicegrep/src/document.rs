@@ -18,8 +18,10 @@ pub(crate) struct Document {
     /// The number of lines of the file that come before this document.
     pub offset: usize,
     pub outline: Arc<Outline>,
-    /// In line order.
+    /// The lines that match the query, in order.
     pub hits: Vec<Hit>,
+    /// The lines with a question's terms, for the learned ranker; empty on other routes.
+    pub terms: Vec<Hit>,
     pub text: Text,
     /// In bytes. A longer line is shown as an excerpt.
     pub longest_line: usize,
@@ -70,8 +72,11 @@ impl Document {
     }
 
     pub fn hits_in(&self, span: Span) -> &[Hit] {
-        let from = |line| self.hits.partition_point(|hit| hit.line < line);
-        &self.hits[from(span.start)..from(span.end)]
+        within(&self.hits, span)
+    }
+
+    pub fn terms_in(&self, span: Span) -> &[Hit] {
+        within(&self.terms, span)
     }
 
     /// The part of `span` that exists, without blank lines at its edges.
@@ -94,4 +99,9 @@ impl Document {
     pub fn is_test_at(&self, line: usize) -> bool {
         self.class == Class::Test || self.outline.around(line).any(|definition| definition.test)
     }
+}
+
+fn within(hits: &[Hit], span: Span) -> &[Hit] {
+    let from = |line| hits.partition_point(|hit| hit.line < line);
+    &hits[from(span.start)..from(span.end)]
 }

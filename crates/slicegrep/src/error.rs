@@ -1,7 +1,10 @@
 //! Why a search could not be answered. Each message names the cause and what to do.
 
 use std::io;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A search that failed. Finding nothing is not an error.
 #[derive(Debug, thiserror::Error)]
@@ -43,3 +46,19 @@ pub enum Error {
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// The caller's flag for ending a search.
+#[derive(Clone)]
+pub(crate) struct Cancel(pub Option<Arc<AtomicBool>>);
+
+impl Cancel {
+    pub fn check(&self) -> Result<()> {
+        let is_set = self.0.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if is_set { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// Whether to read on.
+    pub fn flow(&self) -> ControlFlow<()> {
+        self.check().map_or(ControlFlow::Break(()), ControlFlow::Continue)
+    }
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 use crate::outline::Outline;
-use crate::query::{LineMatcher, Message, Query, Question};
+use crate::query::{LineMatcher, Message, PatternOptions, Query, Question};
 use crate::{Boundary, Cache, Objective, Options, Report, View, search};
 
 /// One for each grammar, and then for the other kinds of outline.
@@ -45,8 +45,8 @@ fn query(input: &[u8]) {
     let [flags, text @ ..] = input else { return };
     let text = String::from_utf8_lossy(text);
     let [fixed_strings, whole_word, case_sensitive] = [1, 2, 4].map(|bit| flags & bit != 0);
-    let options = Options { fixed_strings, whole_word, case_sensitive, ..Options::default() };
-    let Ok(query) = Query::parse(&text, &options) else { return };
+    let options = PatternOptions { fixed_strings, whole_word, case_sensitive };
+    let Ok(query) = Query::parse(&text, options) else { return };
     let check = |line_matcher: &dyn LineMatcher| {
         let lines: Vec<&str> = text.split('\n').collect();
         assert!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 pub use crate::cache::{Cached, Progress, resolved};
 pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
 pub use crate::engine::{Prepared, prepare};
-use crate::files::{FileTree, locate};
+use crate::files::{FileOptions, FileTree, locate};
 use crate::{Cache, Error, Options, Report, cache};
 
 /// The default cache.
@@ -32,8 +32,8 @@ pub fn check_model(folder: &Path) -> Result<(), String> {
 
 /// Whether `path` names lines or a definition in a file.
 pub fn is_location(path: &Path) -> bool {
-    !path.exists()
-        && locate(path, "", &Options::default()).is_ok_and(|(_, location)| location.is_some())
+    let located = FileOptions::new(&Options::default()).and_then(|it| locate(path, "", &it));
+    located.is_ok_and(|(_, location)| location.is_some())
 }
 
 /// For a list of files: their lines, and what else there is to say.
@@ -49,9 +49,11 @@ pub fn is_code(path: &Path) -> bool {
 /// Notes `event` in the cache of the project that `file` is in. True only if it was not noted
 /// before and now is, so that a cache that keeps nothing never says "first time" twice.
 pub fn note_first_time(file: &Path, event: &str) -> bool {
-    let options = Options::default();
+    let Ok(options) = FileOptions::new(&Options::default()) else { return false };
     let tree = locate(file, "", &options).and_then(|(root, _)| FileTree::walk(root, &options));
-    let Ok(Some(store)) = tree.and_then(|tree| cache::open(&tree, &options)) else { return false };
+    let Ok(Some(store)) = tree.and_then(|tree| cache::open(&tree, &Cache::Default)) else {
+        return false;
+    };
     let name = format!("event-{:032x}", xxhash_rust::xxh3::xxh3_128(event.as_bytes()));
     let is_noted = || store.get::<bool>(&name).is_some();
     !is_noted() && {

@@ -204,7 +204,7 @@ impl<'a> Header<'a> {
             definition.line < span.start && !(definition.line..span.start).rev().any(&is_shown)
         };
         let signature = definition
-            .filter(|definition| !matches!(definition.kind, Kind::Heading | Kind::Block))
+            .filter(|definition| definition.is_symbol())
             .filter(is_first_slice)
             .map(|definition| signature(document, definition));
 

@@ -36,6 +36,7 @@ mod pack;
 mod query;
 mod rank;
 mod report;
+mod request;
 mod scan;
 mod span;
 mod text;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use crate::error::{Error, Result};
 
@@ -93,53 +93,6 @@ impl Default for Options {
             allowed_roots: Vec::new(),
             guarded: false,
             cancel: None,
-        }
-    }
-}
-
-impl Options {
-    const CONTEXT: usize = 40;
-    /// A page costs all those before it.
-    pub(crate) const LAST_PAGE: usize = 100;
-
-    /// Lines before and after a match.
-    pub(crate) fn context(&self) -> (usize, usize) {
-        (self.before.unwrap_or(Self::CONTEXT), self.after.unwrap_or(Self::CONTEXT))
-    }
-
-    /// Whether the caller fixed the window, so that the packer may not reshape it.
-    pub(crate) fn has_fixed_window(&self) -> bool {
-        match self.boundary {
-            Boundary::Auto => self.before.is_some() || self.after.is_some(),
-            Boundary::Function => false,
-            Boundary::None => true,
-        }
-    }
-
-    pub(crate) fn filters_files(&self) -> bool {
-        !self.globs.is_empty() || !self.types.is_empty()
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        let cause = match self.page {
-            1 => return Ok(()),
-            2..=Self::LAST_PAGE if self.view == View::Outline => {
-                "an outline has one page; raise the budget to see more"
-            }
-            2..=Self::LAST_PAGE => return Ok(()),
-            _ => "pages run from 1 to 100; raise the budget or narrow the search to see more",
-        };
-        Err(Error::InvalidOption(cause.into()))
-    }
-
-    pub(crate) fn is_capped(&self) -> bool {
-        self.budget > 0
-    }
-
-    pub(crate) fn check_cancelled(&self) -> Result<()> {
-        match &self.cancel {
-            Some(flag) if flag.load(Ordering::Relaxed) => Err(Error::Cancelled),
-            _ => Ok(()),
         }
     }
 }

@@ -19,7 +19,7 @@ const LONGEST_REPORT: usize = LARGEST_BUDGET * 9 / 2;
 pub(super) struct Call {
     pub searcher: Arc<Searcher>,
     pub arguments: Arguments,
-    /// The guards, the allowed_roots and the cancel flag. A tool starts from these, never from the default.
+    /// The guards, the allowed roots and the cancel flag. A tool starts from these, never from the default.
     pub options: Options,
     /// Where the argument `path` may start from. Empty if it is absolute.
     pub bases: Vec<PathBuf>,

@@ -41,7 +41,7 @@ pub(crate) fn serve(roots: Vec<PathBuf>) -> Result<(), Box<dyn Error>> {
     served
 }
 
-/// Resolved once, so that replacing a link later cannot move the allowed_roots.
+/// Resolved once, so that replacing a link later cannot move the allowed roots.
 fn real_folder(root: PathBuf) -> Result<PathBuf, String> {
     let cause = match root.canonicalize() {
         Ok(real) if real.is_dir() => return Ok(real),

@@ -1,4 +1,4 @@
-//! Puts the files that a segments lacks on it, and retires segments that have stopped earning their place.
+//! Puts the files that a segment set lacks into it, and retires segments that have stopped earning their place.
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -26,7 +26,7 @@ pub(crate) trait SegmentBuilder: Sync {
     type Scratch: Default;
     type Digest: Send;
 
-    /// `None` leaves the file off the segments.
+    /// `None` leaves the file out of the segment.
     fn digest(
         &self,
         scratch: &mut Self::Scratch,
@@ -38,7 +38,7 @@ pub(crate) trait SegmentBuilder: Sync {
     fn assemble(&self, digests: Vec<Self::Digest>, head: &mut Head) -> Vec<u8>;
 }
 
-/// How a segments is to be filled.
+/// How a segment set is to be filled.
 pub(crate) struct FillOptions<'a> {
     /// Whether the walk left out nothing by the caller's choice, so that a file it lacks is gone.
     pub is_whole_walk: bool,
@@ -71,10 +71,10 @@ impl SegmentSet {
     ) -> io::Result<()> {
         let Some(_lock) = self.store.lock(&self.kind, options.waits)? else { return Ok(()) };
         let (retired, kept) = self.sort_out(tree, options.is_whole_walk);
-        // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this segments.
+        // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this set.
         for name in names(&self.store, &self.kind).iter().filter(|name| *name != ".lock") {
             let name = format!("{}/{name}", self.kind);
-            if self.held.iter().all(|held| held.segment.name != name) {
+            if self.open.iter().all(|open| open.segment.name != name) {
                 let seed = self.store.checksum(&name, &[]);
                 match segment::Segment::open(&self.store.folder.join(&name), name.clone(), seed) {
                     Some(_) => return Ok(()),
@@ -82,15 +82,15 @@ impl SegmentSet {
                 }
             }
         }
-        retired.iter().for_each(|held| self.store.remove(&held.segment.name));
+        retired.iter().for_each(|open| self.store.remove(&open.segment.name));
 
-        let again = retired.iter().flat_map(|held| held.files().map(|(_, file)| file));
+        let again = retired.iter().flat_map(|open| open.files().map(|(_, file)| file));
         let mut files = settled(tree, self.missing.iter().copied().chain(again));
         // Small files cost a scan the most for their size, and files of a size index alike.
         files.sort_by_key(|&file| tree.files[file].size);
         let mut goes_on = (options.progress)(Progress::Planned(bytes_of(tree, &files)));
         let (mut rest, mut size) =
-            (&files[..], kept.iter().map(|held| held.segment.size()).sum::<u64>());
+            (&files[..], kept.iter().map(|open| open.segment.size()).sum::<u64>());
         while !rest.is_empty() && goes_on {
             // An index that outgrew the cap would be evicted and built again without end.
             if size > self.store.cap * 2 / 5 {
@@ -120,14 +120,14 @@ impl SegmentSet {
         is_whole_walk: bool,
     ) -> (Vec<&OpenSegment>, Vec<&OpenSegment>) {
         let folder = tree.first_root().folder.as_os_str().as_encoded_bytes();
-        let is_small = |held: &OpenSegment| held.segment.head.source_bytes < SMALL_BYTES;
-        let is_crowded = self.held.iter().filter(|held| is_small(held)).count() >= MOST_SMALL;
-        self.held.iter().partition(|held| {
-            let head = &held.segment.head;
+        let is_small = |open: &OpenSegment| open.segment.head.source_bytes < SMALL_BYTES;
+        let is_crowded = self.open.iter().filter(|open| is_small(open)).count() >= MOST_SMALL;
+        self.open.iter().partition(|open| {
+            let head = &open.segment.head;
             let below = head.scope.strip_prefix(folder);
             let is_walked = is_whole_walk
                 && below.is_some_and(|below| matches!(below, [] | [b'/' | b'\\', ..]));
-            (is_walked && 2 * held.live < head.stamps.len()) || (is_crowded && is_small(held))
+            (is_walked && 2 * open.live < head.stamps.len()) || (is_crowded && is_small(open))
         })
     }
 

@@ -27,7 +27,7 @@ pub(crate) use store::Store;
 
 use crate::error::{Error, Result};
 use crate::files::{FileTree, Root};
-use crate::options::{Cache, Options};
+use crate::options::Cache;
 
 const DEFAULT_MEGABYTES: u64 = 2048;
 
@@ -70,7 +70,7 @@ pub fn resolved(path: &Path) -> PathBuf {
 
 /// The store for a search of `tree`: its first root's repository's, or else that of a folder above
 /// that has one.
-pub(crate) fn open(tree: &FileTree, options: &Options) -> Result<Option<Store>> {
+pub(crate) fn open(tree: &FileTree, cache: &Cache) -> Result<Option<Store>> {
     let (root, cap) = (tree.first_root(), cap()?);
     let bars = |root: &Root, home: &Path| match &root.file {
         Some(file) => file.is_private,
@@ -78,7 +78,7 @@ pub(crate) fn open(tree: &FileTree, options: &Options) -> Result<Option<Store>> 
         None => home.starts_with(&root.folder),
     };
     let is_barred = |home: &PathBuf| tree.roots().any(|root| bars(root, home));
-    let Some(home) = home(&options.cache).filter(|home| cap > 0 && !is_barred(home)) else {
+    let Some(home) = home(cache).filter(|home| cap > 0 && !is_barred(home)) else {
         return Ok(None);
     };
     let store = |project: &Path| Store::new(&home, project, cap);

@@ -12,7 +12,7 @@ pub(crate) struct Head {
     pub(super) scope: Vec<u8>,
     pub(super) stamps: Vec<u64>,
     pub(super) source_bytes: u64,
-    /// A number for each slot, and the body's table of contents. Their semantic is the builder's.
+    /// A number for each slot, and the body's table of contents. Their meaning is the builder's.
     pub marks: Vec<u32>,
     pub layout: Vec<usize>,
 }

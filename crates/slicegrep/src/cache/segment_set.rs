@@ -13,8 +13,8 @@ const NO_FILE: u32 = u32::MAX;
 pub(crate) struct SegmentSet {
     pub(super) store: Store,
     pub(super) kind: String,
-    pub(super) held: Vec<OpenSegment>,
-    /// The files that belong on it and are in no segment.
+    pub(super) open: Vec<OpenSegment>,
+    /// The files that belong in it and are in no segment.
     pub missing: Vec<FileId>,
 }
 
@@ -52,7 +52,7 @@ impl SegmentSet {
             files
         };
         let (mut files, segments) = rayon::join(by_stamp, || segments(store, kind));
-        let hold = |segment: Segment| {
+        let match_up = |segment: Segment| {
             let take = |stamp| files.remove(stamp).unwrap_or(NO_FILE);
             let files: Vec<u32> = segment.head.stamps.iter().map(take).collect();
             OpenSegment {
@@ -61,10 +61,10 @@ impl SegmentSet {
                 files,
             }
         };
-        let held = segments.into_iter().map(hold).collect();
+        let open = segments.into_iter().map(match_up).collect();
         let mut missing: Vec<FileId> = files.into_values().map(|file| file as FileId).collect();
         missing.sort_unstable();
-        SegmentSet { store: store.clone(), kind: kind.to_owned(), held, missing }
+        SegmentSet { store: store.clone(), kind: kind.to_owned(), open, missing }
     }
 
     /// Asks each segment that holds a walked file. One that cannot answer is damaged: it is thrown
@@ -73,15 +73,15 @@ impl SegmentSet {
         &self,
         ask: impl Fn(&OpenSegment) -> Option<T> + Sync,
     ) -> (Vec<T>, Vec<FileId>) {
-        let useful = self.held.par_iter().filter(|held| held.live > 0);
-        let outcomes: Vec<_> = useful.map(|held| ask(held).ok_or(held)).collect();
+        let useful = self.open.par_iter().filter(|open| open.live > 0);
+        let outcomes: Vec<_> = useful.map(|open| ask(open).ok_or(open)).collect();
         let (mut answers, mut unanswered) = (Vec::new(), self.missing.clone());
         for outcome in outcomes {
             match outcome {
                 Ok(answer) => answers.push(answer),
-                Err(held) => {
-                    self.store.remove(&held.segment.name);
-                    unanswered.extend(held.files().map(|(_, file)| file));
+                Err(open) => {
+                    self.store.remove(&open.segment.name);
+                    unanswered.extend(open.files().map(|(_, file)| file));
                 }
             }
         }

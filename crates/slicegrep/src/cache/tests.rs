@@ -15,6 +15,7 @@ use crate::files::{FileTree, Root, SETTLING};
 use crate::fuzzing::files_below;
 use crate::index::Index;
 use crate::query::Query;
+use crate::request::Request;
 use crate::{Cache, Options, Report, Searcher, search};
 
 const WORDS: &[&str] = &[
@@ -242,11 +243,10 @@ fn a_whole_index_answers_every_pattern_as_a_scan_does() {
 
 /// The files below `path` that a search for `pattern` would read in stage one.
 fn candidates(world: &World, path: &str, pattern: &str) -> Vec<String> {
-    let options = world.options();
-    let tree =
-        FileTree::walk(Root::resolve(Path::new(path), "", &options).unwrap(), &options).unwrap();
-    let store = super::open(&tree, &options).unwrap().unwrap();
-    let matcher = Query::parse(pattern, &options).unwrap().as_typed().unwrap().unwrap();
+    let Request { files, cache, pattern: options, .. } = Request::new(&world.options()).unwrap();
+    let tree = FileTree::walk(Root::resolve(Path::new(path), "", &files).unwrap(), &files).unwrap();
+    let store = super::open(&tree, &cache).unwrap().unwrap();
+    let matcher = Query::parse(pattern, options).unwrap().as_typed().unwrap().unwrap();
     Index::open(&store, &tree)
         .narrow(&matcher)
         .files

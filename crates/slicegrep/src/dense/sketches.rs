@@ -67,7 +67,7 @@ pub(crate) fn nearest_files(
     let everything =
         || (Vec::new(), (0..tree.files.len()).filter(|&file| belongs(&tree.files[file])).collect());
     let (scored, rest) =
-        segments.map_or_else(everything, |segments| segments.ask(|held| scorer.of_segment(held)));
+        segments.map_or_else(everything, |segments| segments.ask(|open| scorer.of_segment(open)));
     if rest.iter().map(|&file| tree.files[file].size).sum::<u64>() > MOST_UNSKETCHED {
         return None;
     }
@@ -113,13 +113,13 @@ impl Scorer {
         sketches.chunks(self.0.len()).map(score).reduce(f32::max)
     }
 
-    fn of_segment(&self, held: &OpenSegment) -> Option<Vec<(f32, FileId)>> {
-        let lengths = held.segment.head.marks.iter().map(|&length| length as usize);
-        let body = held.segment.read(0..lengths.clone().sum())?;
+    fn of_segment(&self, open: &OpenSegment) -> Option<Vec<(f32, FileId)>> {
+        let lengths = open.segment.head.marks.iter().map(|&length| length as usize);
+        let body = open.segment.read(0..lengths.clone().sum())?;
         let (mut rest, mut scored) = (&body[..], Vec::new());
         for (slot, length) in lengths.enumerate() {
             let sketches = rest.split_off(..length)?;
-            scored.extend(held.file(slot).and_then(|file| Some((self.best(sketches)?, file))));
+            scored.extend(open.file(slot).and_then(|file| Some((self.best(sketches)?, file))));
         }
         Some(scored)
     }

@@ -1,28 +1,21 @@
-//! Runs a search: picks the query's route and leads it through the stages.
+//! What slicegrep can do. `searcher` takes a call, `route` classifies its query, and `dispatch`
+//! hands it to the module of its route. Those read files through `corpus` and state what is absent
+//! through `coverage`; `indexing` fills the cache afterwards.
 
-mod chores;
 mod corpus;
-mod evidence;
-mod excerpts;
+mod coverage;
+mod dispatch;
+mod error_message;
+mod indexing;
+mod location;
 mod lookup;
-mod meaning;
-mod message;
-mod named;
-mod names;
-mod overview;
-mod pointers;
+mod outline;
 mod pool;
-mod prepare;
 mod question;
-mod reading;
-mod request;
 mod route;
 mod searcher;
-mod undefined;
-mod words;
-
-pub use prepare::{Prepared, prepare};
-pub use searcher::{Searcher, search};
-
 #[cfg(feature = "training")]
 pub mod training;
+
+pub use indexing::{Prepared, prepare};
+pub use searcher::{Searcher, search};

@@ -1,71 +1,69 @@
-//! Picks the route that a query's shape and its matches call for.
+//! Classifies a query, once, by its shape and by whether it occurs as typed.
 
 use super::corpus::Corpus;
+use super::coverage;
+use super::error_message::{self, Origin};
 use super::question::QuestionContext;
-use super::{lookup, message, question};
 use crate::error::Result;
-use crate::files::Class;
 use crate::query::{Matcher, Query, is_word_list};
-use crate::report::Findings;
 use crate::scan::MatchScan;
 
-pub(super) fn route(corpus: &Corpus, query: &Query) -> Result<Findings> {
-    // Prose is nearly always a question, and compiling it as a regex leaves a core idle.
-    let (reading, ()) = rayon::join(
-        || best_reading(corpus, query),
-        || {
-            if query.is_prose {
-                corpus.preload_history()
-            }
-        },
-    );
-    let Some((matcher, scan)) = reading? else {
-        return question::answer(corpus, query, QuestionContext::new(corpus, query)?);
-    };
-    if is_word_list(&matcher) {
-        return question::answer_word_list(corpus, query, &matcher, &scan);
-    }
-    let is_phrase = !corpus.options.fixed_strings && (query.is_prose || query.text.contains(' '));
-    if is_phrase && scan.files.is_empty() {
-        return absent_phrase(corpus, query, &matcher, &scan);
-    }
-    let mut findings = lookup::answer(corpus, query, &matcher, &scan)?;
-    let is_only_quoted =
-        findings.ranking.documents.iter().all(|it| matches!(it.class, Class::Test | Class::Prose));
-    if is_phrase
-        && is_only_quoted
-        && matcher.patterns.len() == 1
-        && query.text.split(' ').count() > 3
-    {
-        message::add_origin(corpus, query, &mut findings.ranking)?;
-    }
-    Ok(findings)
+/// Each holds what stage one has found on the way to it.
+#[derive(strum::IntoStaticStr)]
+pub(super) enum Route {
+    /// A name or a regex.
+    Lookup(Matcher, MatchScan),
+    /// Four words or more that occur as typed, perhaps only where a test quotes a message.
+    Sentence(Matcher, MatchScan),
+    /// A few words that occur nowhere as typed, and may be a name spelt with spaces.
+    AbsentPhrase(Matcher, MatchScan, QuestionContext),
+    /// `retry|timeout|backoff`
+    WordList(Matcher, MatchScan),
+    /// A message with its values filled in.
+    ErrorMessage(Origin, QuestionContext),
+    /// Prose, a stack trace or a pasted report.
+    Question(QuestionContext),
 }
 
-/// Several words that occur nowhere as typed: a filled-in message, a question or a name.
-fn absent_phrase(
-    corpus: &Corpus,
-    query: &Query,
-    matcher: &Matcher,
-    scan: &MatchScan,
-) -> Result<Findings> {
-    let (context, alternatives) = (QuestionContext::new(corpus, query)?, matcher.patterns.len());
-    if alternatives == 1
-        && let Some(findings) = message::answer(corpus, query, &context)?
+impl Route {
+    pub fn classify(corpus: &Corpus, query: &Query) -> Result<Route> {
+        // Prose is nearly always a question, and compiling it as a regex leaves a core idle.
+        let preload = || query.is_prose.then(|| corpus.preload_history());
+        let Some((matcher, scan)) = rayon::join(|| best_reading(corpus, query), preload).0? else {
+            return question(corpus, QuestionContext::new(corpus, query)?);
+        };
+        let (alternatives, words) = (matcher.patterns.len(), query.text.split(' ').count());
+        let is_phrase = !query.options.fixed_strings && (query.is_prose || words > 1);
+        if is_word_list(&matcher) {
+            return Ok(Route::WordList(matcher, scan));
+        }
+        if !is_phrase || !scan.files.is_empty() {
+            let is_sentence = is_phrase && alternatives == 1 && words > 3;
+            return Ok(if is_sentence { Route::Sentence } else { Route::Lookup }(matcher, scan));
+        }
+        let context = QuestionContext::new(corpus, query)?;
+        if alternatives == 1
+            && let Some(origin) = error_message::find(corpus, query, &context)
+        {
+            Ok(Route::ErrorMessage(origin, context))
+        } else if query.is_prose && (alternatives == 1 || words > 4 * alternatives) {
+            question(corpus, context)
+        } else {
+            Ok(Route::AbsentPhrase(matcher, scan, context))
+        }
+    }
+}
+
+/// If its words stand only inside longer ones, the ranker has no term to go by.
+fn question(corpus: &Corpus, context: QuestionContext) -> Result<Route> {
+    if context.scan.files.is_empty()
+        && let Some((matcher, scan)) =
+            coverage::scan_unseen_words(corpus, &context.question, &context.scan)?
+        && !scan.files.is_empty()
     {
-        return Ok(findings);
+        return Ok(Route::Lookup(matcher, scan));
     }
-    if query.is_prose && (alternatives == 1 || query.text.split(' ').count() > 4 * alternatives) {
-        return question::answer(corpus, query, context);
-    }
-    let findings = lookup::answer(corpus, query, matcher, scan)?;
-    if findings.ranking.candidates.is_empty()
-        && query.is_plain_words()
-        && matcher.patterns[0].name.is_none()
-    {
-        return question::relate(corpus, &context, findings.summary);
-    }
-    Ok(findings)
+    Ok(Route::Question(context))
 }
 
 /// The pattern as a regex, except for alternatives that only match when read another way.

@@ -3,19 +3,15 @@
 use std::path::Path;
 use std::time::Instant;
 
-use super::chores::{Background, CacheUpdate};
-use super::corpus::Corpus;
+use super::corpus::{Caches, Corpus};
+use super::dispatch::{self, Mode};
+use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
-use super::request::Request;
-use crate::cache::{MemoryCache, Outlines};
-use crate::dense::Embeddings;
 use crate::error::Result;
-use crate::files::{FileId, FileTree, Location, Root, Watched, locate};
-use crate::history::Tables;
+use crate::files::{FileId, FileOptions, FileTree, Location, Root, Watched, locate};
 use crate::options::Options;
 use crate::report::Report;
-
-const HISTORY_BYTES: usize = 16 << 20;
+use crate::request::Request;
 
 /// Searches the file or folder at `path` for `pattern`: a name, a regex, a `word|list` or a question.
 ///
@@ -27,33 +23,21 @@ const HISTORY_BYTES: usize = 16 << 20;
 /// If the path is missing or unreadable, or the pattern or an option cannot be used.
 /// Finding nothing is no error: see [`Report::matched`].
 pub fn search(path: impl AsRef<Path>, pattern: &str, options: &Options) -> Result<Report> {
-    Searcher::one_shot().search(path, pattern, options)
+    Searcher { caches: Caches::new(), resident: None }.search(path, pattern, options)
 }
 
 /// For a program that searches many times: gives the same answers as [`search`], sooner. It keeps
 /// a bounded amount in memory, watches the folders that it last searched, and builds their cache on
 /// a thread of its own. Threads may share one.
 pub struct Searcher {
-    pub(super) outlines: Outlines,
-    pub(super) embeddings: Embeddings,
-    pub(super) histories: MemoryCache<Tables>,
+    pub(super) caches: Caches,
     resident: Option<(Watched, Background)>,
 }
 
 impl Searcher {
     /// A searcher that has seen nothing yet.
     pub fn new() -> Searcher {
-        Searcher { resident: Some(Default::default()), ..Searcher::one_shot() }
-    }
-
-    /// For one search.
-    pub(super) fn one_shot() -> Searcher {
-        Searcher {
-            outlines: Outlines::new(),
-            embeddings: Embeddings::new(),
-            histories: MemoryCache::new(HISTORY_BYTES),
-            resident: None,
-        }
+        Searcher { caches: Caches::new(), resident: Some(Default::default()) }
     }
 
     /// As [`search`]. Every write that finished before the call is seen.
@@ -67,22 +51,23 @@ impl Searcher {
         pattern: &str,
         options: &Options,
     ) -> Result<Report> {
-        options.check()?;
+        let request = Request::new(options)?;
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
         let located =
-            paths.map(|path| locate(path, pattern, options)).collect::<Result<Vec<_>>>()?;
-        let request = Request::new(&located, pattern, options)?;
+            paths.map(|path| locate(path, pattern, &request.files)).collect::<Result<Vec<_>>>()?;
+        let locations = located.iter().filter(|(_, location)| location.is_some()).count();
+        let mode = Mode::new(pattern, located.len(), locations, &request)?;
         in_pool(threads(), || {
             let started = Instant::now();
-            let (tree, locations) = self.walk(located, options)?;
-            let mut corpus = Corpus::new(&tree, options, self)?;
-            let mut report = request.answer(&mut corpus, &locations)?;
-            options.check_cancelled()?;
+            let (tree, locations) = self.walk(located, &request.files)?;
+            let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
+            let mut report = dispatch::answer(&mut corpus, &mode, &locations)?;
+            request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
             match (CacheUpdate::left_by(corpus, false), &self.resident) {
                 (Some(update), Some((_, background))) => background.submit(update),
                 (Some(update), None) => {
-                    update.run_briefly(started.elapsed(), || options.check_cancelled().is_ok())
+                    update.run_briefly(started.elapsed(), || request.files.cancel.check().is_ok())
                 }
                 (None, _) => {}
             }
@@ -94,8 +79,9 @@ impl Searcher {
     fn walk(
         &self,
         located: Vec<(Root, Option<Location>)>,
-        options: &Options,
+        options: &FileOptions,
     ) -> Result<(FileTree, Vec<(FileId, Location)>)> {
+        let _span = tracing::debug_span!("walk").entered();
         let (mut trees, mut locations) = (Vec::new(), Vec::new());
         for (root, location) in located {
             locations.extend(root.file.as_ref().map(|file| file.entry.stamp).zip(location));

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::Searcher;
-use super::corpus::Corpus;
-use super::meaning::SemanticQuery;
-use super::question::QuestionContext;
+use super::corpus::{Corpus, Loader};
+use super::question::{QuestionContext, SemanticQuery};
 use crate::error::Result;
 use crate::files::{FileTree, Root};
 use crate::layout::Cost;
 use crate::options::Options;
 use crate::query::Query;
 use crate::rank::{Signals, measure};
+use crate::request::Request;
 
 /// In the order of a row.
 pub const SIGNAL_NAMES: &[&str] = Signals::NAMES;
@@ -32,17 +32,20 @@ pub fn candidates(
     text: &str,
     options: &Options,
 ) -> Result<Candidates> {
-    let tree = FileTree::walk(Root::resolve(path, text, options)?, options)?;
-    let corpus = Corpus::new(&tree, options, searcher)?;
-    let context = QuestionContext::new(&corpus, &Query::parse(text, options)?)?;
+    let request = Request::new(options)?;
+    let tree = FileTree::walk(Root::resolve(path, text, &request.files)?, &request.files)?;
+    let corpus = Corpus::new(&tree, &request, &searcher.caches)?;
+    let context = QuestionContext::new(&corpus, &Query::parse(text, request.pattern)?)?;
     // Each task is a fresh checkout with no sketches, and making them would double the time.
     let semantic = SemanticQuery::unproposed(&corpus, &context.question)?;
-    let documents = context.read(&corpus, semantic.as_ref())?;
+    let mut loader = Loader::new(&corpus, None, Some(&context.question));
+    loader.load(&context.best_files(&corpus, semantic.as_ref()))?;
+    let documents = loader.documents;
     let mut candidates = Candidates {
         files: documents.iter().map(|it| it.path.clone()).collect(),
         rows: Vec::new(),
     };
-    for row in context.with_input(&corpus, &documents, semantic.as_ref(), measure) {
+    for row in measure(&context.rank_input(&corpus, &documents, semantic.as_ref())) {
         let (document, span) = (&documents[row.document], row.unit.span);
         let tokens = Cost::of(document.lines(span).trim_end()).budget();
         candidates.rows.extend(

@@ -1,6 +1,6 @@
 //! The caller's own narrowing of the walk: globs and file types.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use ignore::types::{Types, TypesBuilder};
@@ -8,15 +8,15 @@ use ignore::types::{Types, TypesBuilder};
 use crate::error::{Error, Result};
 use crate::options::Options;
 
-pub(super) struct Filter {
+#[derive(Clone)]
+pub(crate) struct Filter {
     /// As gitignore rules, in which a glob that selects reads as one that ignores.
     globs: Gitignore,
     types: Types,
-    typed_root: PathBuf,
 }
 
 impl Filter {
-    pub fn new(options: &Options, typed_root: &Path) -> Result<Filter> {
+    pub fn new(options: &Options) -> Result<Filter> {
         let bad_glob = |error| {
             Error::InvalidOption(format!("{error}; write globs as in .gitignore, like '*.py'"))
         };
@@ -40,17 +40,20 @@ impl Filter {
         Ok(Filter {
             globs: globs.build().map_err(bad_glob)?,
             types: types.build().map_err(bad_type)?,
-            typed_root: typed_root.to_owned(),
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.globs.is_empty() && self.types.is_empty()
+    }
+
     /// `path` is below the searched folder. A glob may start there, or at the path as typed.
-    pub fn admits(&self, path: &Path, is_dir: bool) -> bool {
+    pub fn admits(&self, typed_root: &Path, path: &Path, is_dir: bool) -> bool {
         if !self.globs.is_empty() {
             let verdict = self
                 .globs
                 .matched(path, is_dir)
-                .or(self.globs.matched(self.typed_root.join(path), is_dir));
+                .or(self.globs.matched(typed_root.join(path), is_dir));
             if verdict.is_whitelist()
                 || (verdict.is_none() && !is_dir && self.globs.num_ignores() > 0)
             {

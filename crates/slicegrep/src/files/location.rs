@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use super::FileOptions;
 use super::Root;
 use crate::error::{Error, Result};
-use crate::options::Options;
 
 /// Lines are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,13 +19,13 @@ pub(crate) enum Location {
 pub(crate) fn locate(
     path: &Path,
     pattern: &str,
-    options: &Options,
+    options: &FileOptions,
 ) -> Result<(Root, Option<Location>)> {
     let mut missing = match Root::resolve(path, pattern, options) {
         Err(missing @ Error::PathNotFound { .. }) => missing,
         outcome => return outcome.map(|root| (root, None)),
     };
-    let one_file = Options { recursive: false, ..options.clone() };
+    let one_file = FileOptions { recursive: false, ..options.clone() };
     for (file, location) in readings(path) {
         match Root::resolve(file, "", &one_file) {
             Ok(root) if root.file.is_some() => return Ok((root, Some(location))),

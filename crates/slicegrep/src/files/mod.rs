@@ -8,6 +8,7 @@ mod git_folders;
 mod ignores;
 mod listing;
 mod location;
+mod options;
 mod read;
 mod root;
 mod walk;
@@ -26,12 +27,12 @@ pub(crate) use class::{Class, is_secret};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
 pub(crate) use location::{Location, locate};
+pub(crate) use options::FileOptions;
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
 pub(crate) use watched::Watched;
 
 use crate::error::Result;
-use crate::options::Options;
 use ignores::Ignores;
 
 /// A file's position in [`FileTree::files`], which is in path order below each root.
@@ -65,7 +66,7 @@ impl AddAssign for WalkSkips {
 }
 
 impl FileTree {
-    pub fn walk(root: Root, options: &Options) -> Result<FileTree> {
+    pub fn walk(root: Root, options: &FileOptions) -> Result<FileTree> {
         let (files, passed) = match &root.file {
             Some(file) => (Arc::new(vec![file.entry.clone()]), WalkSkips::default()),
             None => {

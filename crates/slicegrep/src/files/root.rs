@@ -6,10 +6,9 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use std::sync::Arc;
 
-use super::allowed_roots::AllowedRoots;
+use super::FileOptions;
 use super::{Entry, is_secret};
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::text::printable;
 
 /// A pipe can be read only once, so it is held in memory.
@@ -25,7 +24,6 @@ pub(crate) struct Root {
     pub repository: Option<PathBuf>,
     /// Set when one file is searched.
     pub file: Option<NamedFile>,
-    pub(super) allowed_roots: AllowedRoots,
     typed: PathBuf,
     below_project: PathBuf,
 }
@@ -40,12 +38,11 @@ pub(crate) struct NamedFile {
 
 impl Root {
     /// `pattern` only serves to notice that the two were swapped.
-    pub fn resolve(path: &Path, pattern: &str, options: &Options) -> Result<Root> {
-        let base = options.working_dir.as_deref().unwrap_or(Path::new(""));
+    pub fn resolve(path: &Path, pattern: &str, options: &FileOptions) -> Result<Root> {
+        let FileOptions { base, allowed_roots, .. } = options;
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
         let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
         let mut typed = path.to_owned();
-        let allowed_roots = AllowedRoots::new(&options.allowed_roots)?;
         allowed_roots.check(path, &full)?;
         let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound
@@ -102,7 +99,6 @@ impl Root {
             folder,
             repository,
             file,
-            allowed_roots,
         })
     }
 

@@ -12,13 +12,12 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::filter::Filter;
+use super::FileOptions;
 use super::ignores::{IgnoreFiles, Ignores};
 use super::listing::{Folder, Listing};
 use super::watch::{Changes, Watch, has_other_names};
 use super::{Entry, GitFolders, Root, is_secret};
 use crate::error::Result;
-use crate::options::Options;
 
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
 const DEPENDENCIES: &[&str] = &[
@@ -39,12 +38,12 @@ const DEEPEST: usize = 256;
 /// With a `watch` and its changes, what is untouched of the `earlier` listing is kept.
 pub(super) fn walk(
     root: &Root,
-    options: &Options,
+    options: &FileOptions,
     ignores: &Ignores,
     watch: Option<(&Watch, &Changes)>,
     earlier: Option<&Arc<Listing>>,
 ) -> Result<Arc<Listing>> {
-    let walker = Walker { root, options, watch, filter: Filter::new(options, root.typed())? };
+    let walker = Walker { root, options, watch };
     let top = Position {
         path: PathBuf::new(),
         real: options.follow.then(|| root.folder.clone()),
@@ -52,15 +51,14 @@ pub(super) fn walk(
         depth: 0,
     };
     let listing = walker.renew(&top, ignores, earlier);
-    options.check_cancelled()?;
+    options.cancel.check()?;
     Ok(listing)
 }
 
 struct Walker<'a> {
     root: &'a Root,
-    options: &'a Options,
+    options: &'a FileOptions,
     watch: Option<(&'a Watch, &'a Changes)>,
-    filter: Filter,
 }
 
 struct Position<'a> {
@@ -109,7 +107,7 @@ impl Walker<'_> {
         earlier: Option<&Listing>,
     ) -> Listing {
         let mut listing = Listing::default();
-        if self.options.check_cancelled().is_err() {
+        if self.options.cancel.check().is_err() {
             return listing;
         }
         let Ok(children) = children(folder) else {
@@ -173,7 +171,7 @@ impl Walker<'_> {
         let mut target = None;
         if kind.is_symlink() && self.options.follow {
             let real = child.path().canonicalize()?;
-            if self.root.allowed_roots.holds(&real) {
+            if self.options.allowed_roots.holds(&real) {
                 let metadata = fs::metadata(&real)?;
                 kind = metadata.file_type();
                 target = Some((real, metadata));
@@ -184,7 +182,11 @@ impl Walker<'_> {
             || (!ignores.is_empty() && ignores.excludes(&child.path(), kind.is_dir()))
         {
             listing.passed.ignored += 1;
-        } else if !self.filter.admits(&path, kind.is_dir() || kind.is_symlink()) {
+        } else if !self.options.filter.admits(
+            self.root.typed(),
+            &path,
+            kind.is_dir() || kind.is_symlink(),
+        ) {
             // The caller left it out, and needs no telling.
         } else if kind.is_symlink() {
             listing.passed.links += 1;

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::FileOptions;
 use super::ignores::Ignores;
 use super::listing::Listing;
 use super::walk::walk;
 use super::watch::{Changes, Watch};
 use super::{Entry, FileTree, Root, WalkSkips};
 use crate::error::Result;
-use crate::options::Options;
 
 const MOST_TREES: usize = 6;
 
@@ -30,9 +30,9 @@ struct Known {
 
 impl Watched {
     /// The same as [`FileTree::walk`].
-    pub fn tree(&self, root: Root, options: &Options) -> Result<FileTree> {
+    pub fn tree(&self, root: Root, options: &FileOptions) -> Result<FileTree> {
         let is_plain = root.file.is_none()
-            && !options.filters_files()
+            && options.filter.is_empty()
             && !options.no_ignore
             && !options.follow;
         let Some(slot) = is_plain.then(|| self.slot(&root)).flatten() else {

@@ -47,7 +47,7 @@ impl Index {
         let need = GramQuery::Any(
             matcher.patterns.iter().map(|pattern| GramQuery::of(pattern.source())).collect(),
         );
-        let (candidates, mut rest) = self.ask(|held| signatures::candidates(held, &need));
+        let (candidates, mut rest) = self.ask(|open| signatures::candidates(open, &need));
         rest.files.extend(candidates);
         rest.files.sort_unstable();
         rest
@@ -56,17 +56,17 @@ impl Index {
     /// The counts of `terms` in the indexed files, in no order.
     pub fn count(&self, terms: &[Term]) -> (Vec<FileTerms>, Unindexed) {
         let keys: Vec<u64> = terms.iter().map(|term| postings::key(&term.text)).collect();
-        self.ask(|held| postings::count(held, &keys))
+        self.ask(|open| postings::count(open, &keys))
     }
 
     fn ask<T: Send>(
         &self,
         ask: impl Fn(&OpenSegment) -> Option<Vec<T>> + Sync,
     ) -> (Vec<T>, Unindexed) {
-        let binary = |held: &OpenSegment| {
-            held.files().filter(|&(slot, _)| held.segment.head.marks[slot] == BINARY).count()
+        let binary = |open: &OpenSegment| {
+            open.files().filter(|&(slot, _)| open.segment.head.marks[slot] == BINARY).count()
         };
-        let (answers, mut files) = self.segments.ask(|held| Some((ask(held)?, binary(held))));
+        let (answers, mut files) = self.segments.ask(|open| Some((ask(open)?, binary(open))));
         files.extend(&self.barred);
         files.sort_unstable();
         let binary = answers.iter().map(|(_, binary)| binary).sum();

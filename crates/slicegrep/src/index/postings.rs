@@ -128,26 +128,26 @@ pub(super) fn encode(files: Vec<Vec<Count>>) -> (usize, Vec<u8>) {
 }
 
 /// The walked files of a segment that have any of `keys`, which are numbered by their position.
-pub(super) fn count(held: &OpenSegment, keys: &[u64]) -> Option<Vec<FileTerms>> {
-    let mut counts: Vec<Vec<TermCount>> = vec![Vec::new(); held.segment.head.marks.len()];
+pub(super) fn count(open: &OpenSegment, keys: &[u64]) -> Option<Vec<FileTerms>> {
+    let mut counts: Vec<Vec<TermCount>> = vec![Vec::new(); open.segment.head.marks.len()];
     for (&key, term) in keys.iter().zip(0..) {
-        let (list, mut slot) = (list(held, key)?, 0_usize);
+        let (list, mut slot) = (list(open, key)?, 0_usize);
         let mut rest = &list[..];
         while !rest.is_empty() {
             slot = slot.checked_add(take_number(&mut rest)? as usize)?;
             let uses = take_number(&mut rest)?;
             let definitions = if uses & 1 == 1 { take_number(&mut rest)? } else { 0 };
-            if held.file(slot).is_some() {
+            if open.file(slot).is_some() {
                 counts[slot].push(TermCount { term, uses: uses >> 1, definitions });
             }
         }
     }
     let found = counts.into_iter().enumerate().filter(|(_, counts)| !counts.is_empty());
-    found.map(|(slot, counts)| Some(FileTerms { file: held.file(slot)?, counts })).collect()
+    found.map(|(slot, counts)| Some(FileTerms { file: open.file(slot)?, counts })).collect()
 }
 
-fn list(held: &OpenSegment, key: u64) -> Option<Vec<u8>> {
-    let segment = &held.segment;
+fn list(open: &OpenSegment, key: u64) -> Option<Vec<u8>> {
+    let segment = &open.segment;
     // As 32 bits, which they fit, so that no sum of them can overflow.
     let [start, buckets] =
         <[usize; 2]>::try_from(&segment.head.layout[..]).ok()?.map(|n| n as u32 as usize);

@@ -75,19 +75,19 @@ pub(super) fn encode(signatures: &[Option<Signature>]) -> Vec<u8> {
 }
 
 /// The text files of a segment that may meet `need`.
-pub(super) fn candidates(held: &OpenSegment, need: &GramQuery) -> Option<Vec<FileId>> {
+pub(super) fn candidates(open: &OpenSegment, need: &GramQuery) -> Option<Vec<FileId>> {
     // For each class: how many members it has, and those that are walked files.
     let mut classes = vec![(0, Vec::new()); *CLASSES.end() as usize + 1];
     for (slot, &class) in
-        held.segment.head.marks.iter().enumerate().filter(|(_, class)| **class != BINARY)
+        open.segment.head.marks.iter().enumerate().filter(|(_, class)| **class != BINARY)
     {
         let (members, walked) = classes.get_mut(class as usize)?;
-        walked.extend(held.file(slot).map(|file| (*members, file)));
+        walked.extend(open.file(slot).map(|file| (*members, file)));
         *members += 1;
     }
     let (mut start, mut files) = (0, Vec::new());
     for (class, (members, mut walked)) in classes.into_iter().enumerate() {
-        Rows { held, start, class, members }.keep(need, &mut walked)?;
+        Rows { open, start, class, members }.keep(need, &mut walked)?;
         files.extend(walked.into_iter().map(|(_, file)| file));
         start += (members << class) / 8;
     }
@@ -96,7 +96,7 @@ pub(super) fn candidates(held: &OpenSegment, need: &GramQuery) -> Option<Vec<Fil
 
 /// One class in a segment's body.
 struct Rows<'a> {
-    held: &'a OpenSegment,
+    open: &'a OpenSegment,
     start: usize,
     class: usize,
     members: usize,
@@ -109,7 +109,7 @@ impl Rows<'_> {
             _ if files.is_empty() => {}
             GramQuery::Gram(gram) => {
                 let first = (*gram as usize & ((1 << self.class) - 1)) * self.members;
-                let row = self.held.segment.read(
+                let row = self.open.segment.read(
                     self.start + first / 8..self.start + (first + self.members).div_ceil(8),
                 )?;
                 files.retain(|(member, _)| {

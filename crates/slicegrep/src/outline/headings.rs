@@ -67,7 +67,7 @@ struct Sections<'a> {
     text: &'a str,
     lines: Vec<Range<usize>>,
     raw_outline: RawOutline<'a>,
-    /// The level and the raw of each section that has not ended.
+    /// The level and the definition of each section that has not ended.
     open: Vec<(usize, usize)>,
 }
 

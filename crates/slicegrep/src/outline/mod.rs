@@ -76,6 +76,13 @@ pub(crate) enum LineKind {
     Import,
 }
 
+impl Definition {
+    /// Whether it defines its name, which a block or a heading only bears.
+    pub fn is_symbol(&self) -> bool {
+        !matches!(self.kind, Kind::Block | Kind::Heading)
+    }
+}
+
 impl Outline {
     /// The best outline of `text`, whose lines end in a bare line feed. `path` picks the language.
     pub fn parse(path: &str, text: &str) -> Outline {

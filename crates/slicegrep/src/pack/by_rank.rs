@@ -40,7 +40,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     }
 }
 
-/// Gets each of `required` in by its barest form, then lets the primary grow into `share` of the room.
+/// Gets each of `required` in by its barest form, then lets the primary ones grow into `share` of the room.
 pub(super) fn take_required<'a>(selection: &mut Selection<'a>, required: &'a Required, share: f64) {
     let Some((first, others)) = required.primary.split_first() else { return };
     let take_barest = |selection: &mut Selection<'a>, candidate: &'a Candidate| {
@@ -56,14 +56,14 @@ pub(super) fn take_required<'a>(selection: &mut Selection<'a>, required: &'a Req
     for other in others {
         take_barest(selection, other);
     }
-    // The first pass leaves each leader a fair part, the second spends what the small ones left.
+    // The first pass leaves each primary a fair part, the second spends what the small ones left.
     for fair in [true, false] {
-        for (at, leader) in required.primary.iter().enumerate() {
-            if selection.is_shown(leader.document, leader.line) {
+        for (at, primary) in required.primary.iter().enumerate() {
+            if selection.is_shown(primary.document, primary.line) {
                 let part = if fair { 1.0 / (required.primary.len() - at) as f64 } else { 1.0 };
-                let mut forms = selection.forms(leader);
+                let mut forms = selection.forms(primary);
                 forms.truncate(if fair { usize::MAX } else { 1 });
-                selection.take_largest(leader, forms, part * share);
+                selection.take_largest(primary, forms, part * share);
             }
         }
     }
@@ -87,8 +87,7 @@ fn next(selection: &Selection, waiting: &[&Candidate], crowding: f32) -> Option<
 
 fn take_further<'a>(selection: &mut Selection<'a>, candidate: &'a Candidate) -> bool {
     let mut forms = selection.forms(candidate);
-    let is_whole =
-        selection.options.boundary == Boundary::Function || selection.options.has_fixed_window();
+    let is_whole = selection.options.boundary != Boundary::Auto;
     match candidate.extent {
         Extent::Definition(_) if !is_whole && candidate.reasons.contains(&Reason::ExactName) => {
             selection.take_largest(candidate, forms, FURTHER_DEFINITION)

@@ -28,7 +28,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         }
         return;
     };
-    let is_certain = ranking.required.primary.first().is_some_and(|leader| leader.score >= 1.0);
+    let is_certain = ranking.required.certain().is_some();
     if let Some(best) = ranking.candidates.first().filter(|_| !is_certain) {
         selection.take_largest(best, selection.forms(best), 1.0);
     }

@@ -1,7 +1,8 @@
 //! The sets of lines by which a candidate can be shown, from the fullest to the barest.
 
+use super::options::{Budget, ReportOptions};
 use crate::document::Document;
-use crate::options::{Boundary, Options};
+use crate::options::Boundary;
 use crate::outline::{Definition, Kind};
 use crate::rank::{Candidate, Extent};
 use crate::span::{Span, merge};
@@ -21,16 +22,20 @@ const HEAD: usize = 28;
 /// A class or a section longer than this does not stand for a match that is somewhere in it.
 const LARGEST_HOLDER: usize = 60;
 
-pub(super) fn forms(document: &Document, candidate: &Candidate, options: &Options) -> Vec<Form> {
-    let (before, after) = options.context();
+pub(super) fn forms(
+    document: &Document,
+    candidate: &Candidate,
+    options: &ReportOptions,
+) -> Vec<Form> {
+    let ReportOptions { before, after, budget, .. } = *options;
     let window = Span::line(candidate.line).widen(before, after).within(document.all_lines());
-    if options.has_fixed_window() {
+    if options.boundary == Boundary::None {
         return vec![vec![window]];
     }
     let whole = options.boundary == Boundary::Function;
     let forms = match candidate.extent {
         Extent::Lines(span) => vec![vec![span]],
-        Extent::Definition(index) if !options.is_capped() && !whole => {
+        Extent::Definition(index) if budget == Budget::Unlimited && !whole => {
             vec![vec![window, document.outline.definitions[index].span]]
         }
         Extent::Definition(index) => definition_forms(document, index, options),
@@ -41,14 +46,17 @@ pub(super) fn forms(document: &Document, candidate: &Candidate, options: &Option
             [vec![vec![around]], holder_forms(document, candidate.line)].concat()
         }
         Extent::Unit(span) => {
-            let margin =
-                if (1..ROOMY).contains(&options.budget) { UNIT_MARGIN / 2 } else { UNIT_MARGIN };
+            let margin = if budget.cap().is_some_and(|cap| cap < ROOMY) {
+                UNIT_MARGIN / 2
+            } else {
+                UNIT_MARGIN
+            };
             vec![
                 vec![with_margin(document, span, candidate.line, margin)],
                 vec![Span::line(candidate.line)],
             ]
         }
-        _ if !options.is_capped() => vec![vec![window]],
+        _ if budget == Budget::Unlimited => vec![vec![window]],
         Extent::Holder => holder_forms(document, candidate.line),
         Extent::Neighbourhood => {
             [USE_MARGIN, 1, 0].map(|margin| vec![near(document, candidate.line, margin)]).to_vec()
@@ -62,7 +70,11 @@ pub(super) fn forms(document: &Document, candidate: &Candidate, options: &Option
 }
 
 /// The lines that stand for a candidate that was left out.
-pub(crate) fn usual_form(document: &Document, candidate: &Candidate, options: &Options) -> Span {
+pub(crate) fn usual_form(
+    document: &Document,
+    candidate: &Candidate,
+    options: &ReportOptions,
+) -> Span {
     let fullest = forms(document, candidate, options).swap_remove(0);
     fullest
         .into_iter()
@@ -122,7 +134,7 @@ fn folded(document: &Document, definition: &Definition, kept: usize) -> Form {
     ]
 }
 
-fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec<Form> {
+fn definition_forms(document: &Document, index: usize, options: &ReportOptions) -> Vec<Form> {
     let definition = &document.outline.definitions[index];
     let Definition { span, doc, signature, .. } = *definition;
     let doc_is_above = doc.end <= signature.start;
@@ -162,7 +174,7 @@ fn definition_forms(document: &Document, index: usize, options: &Options) -> Vec
         };
         let counts = [usize::MAX, 60, 40, 28, 20, 14, 9, 5];
         // With little to spend, the names of the members tell more than the opening lines.
-        let heads: &[usize] = if options.budget >= 1000 { &[HEAD, 3] } else { &[3] };
+        let heads: &[usize] = if options.budget.stated() >= 1000 { &[HEAD, 3] } else { &[3] };
         forms.push(with(HEAD, usize::MAX));
         forms.extend(heads.iter().flat_map(|&lines| counts.map(|count| with(lines, count))));
     }

@@ -6,10 +6,12 @@ mod by_value;
 mod copies;
 mod earlier;
 mod forms;
+mod options;
 mod selection;
 
 pub(crate) use earlier::EarlierPages;
 pub(crate) use forms::usual_form;
+pub(crate) use options::{Budget, LAST_PAGE, ReportOptions};
 pub(crate) use selection::{Collapsed, Run, Selection};
 
 use crate::layout::Cost;

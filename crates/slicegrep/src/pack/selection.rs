@@ -5,9 +5,10 @@ use std::cell::OnceCell;
 use super::EarlierPages;
 use super::copies::{Fingerprint, Originals};
 use super::forms::{Form, forms};
+use super::options::ReportOptions;
 use crate::document::Document;
 use crate::layout::{Cost, Header, cost_of_line};
-use crate::options::Options;
+use crate::options::Boundary;
 use crate::rank::Candidate;
 use crate::span::{Span, merge};
 
@@ -15,7 +16,7 @@ use crate::span::{Span, merge};
 const SHORTEST_COPY: usize = 3;
 
 pub(crate) struct Selection<'a> {
-    pub(super) options: &'a Options,
+    pub(super) options: &'a ReportOptions,
     documents: &'a [Document],
     earlier: &'a EarlierPages,
     /// What is left; `None` without a cap.
@@ -67,7 +68,7 @@ impl<'a> Selection<'a> {
     pub fn new(
         documents: &'a [Document],
         earlier: &'a EarlierPages,
-        options: &'a Options,
+        options: &'a ReportOptions,
     ) -> Selection<'a> {
         let states = documents.iter().map(|_| DocumentState::default()).collect();
         Selection {
@@ -200,7 +201,7 @@ impl<'a> Selection<'a> {
     fn bridged(&self, candidate: &Candidate, form: &[Span]) -> Form {
         const WIDEST_GAP: usize = 3;
         const HEADER_TOKENS: usize = 22;
-        if self.options.has_fixed_window() || self.room.is_none() {
+        if self.options.boundary == Boundary::None || self.room.is_none() {
             return form.to_vec();
         }
         let is_taken = |line: &usize| {

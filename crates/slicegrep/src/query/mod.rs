@@ -12,13 +12,12 @@ mod template;
 
 pub(crate) use matcher::{Hit, LineMatcher, Matcher};
 pub(crate) use name::Name;
-pub(crate) use pattern::{Fit, Pattern};
+pub(crate) use pattern::{Fit, Pattern, PatternOptions};
 pub(crate) use question::{Question, Term};
 pub(crate) use stack_trace::StackFrame;
 pub(crate) use template::Message;
 
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::text::{is_compound, is_identifier};
 
 const LONGEST_QUERY: usize = 1 << 20;
@@ -30,11 +29,11 @@ pub(crate) struct Query<'a> {
     pub text: &'a str,
     /// Whether it is answered as a question when it occurs nowhere as typed.
     pub is_prose: bool,
-    options: &'a Options,
+    pub options: PatternOptions,
 }
 
 impl<'a> Query<'a> {
-    pub fn parse(text: &'a str, options: &'a Options) -> Result<Query<'a>> {
+    pub fn parse(text: &'a str, options: PatternOptions) -> Result<Query<'a>> {
         let text = text.trim_matches(['\n', '\r']);
         if text.is_empty() {
             return Err(Error::InvalidPattern(

@@ -3,6 +3,7 @@
 use regex_syntax::escape;
 
 use super::Pattern;
+use crate::outline::Definition;
 use crate::text::is_identifier;
 
 const KEYWORDS: &[&str] = &[
@@ -101,6 +102,13 @@ impl Name {
             subwords(&end).into_iter().map(escape).collect::<Vec<_>>().join("_*")
         });
         Pattern::generated(&self.member, format!("(?i:{})", ends.join("|")))
+    }
+
+    /// Whether `definition`, in the file at `path`, is of this name.
+    pub fn is_defined_by(&self, definition: &Definition, path: &str) -> bool {
+        definition.is_symbol()
+            && self.is_member(&definition.name)
+            && self.is_owned(&definition.qualified, path)
     }
 
     /// Whether `defined` is this name's member, whatever its case and with or without Ruby's marks.

@@ -11,7 +11,6 @@ use regex_syntax::ast;
 
 use super::{Name, syntax};
 use crate::error::{Error, Result};
-use crate::options::Options;
 use crate::text::shorten;
 
 /// Bounds the time that one byte of text can take.
@@ -34,6 +33,14 @@ pub(crate) struct Pattern {
     plain: Arc<OnceLock<Option<RegexMatcher>>>,
     /// For look-around and back-references, with each limit of `STEPS`.
     backtracking: Option<Arc<[fancy_regex::Regex; 2]>>,
+}
+
+/// How the caller wants a pattern read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PatternOptions {
+    pub case_sensitive: bool,
+    pub fixed_strings: bool,
+    pub whole_word: bool,
 }
 
 /// A backtracking pattern gave up on a line.
@@ -60,7 +67,7 @@ pub(super) fn compile(sources: &[&str]) -> std::result::Result<RegexMatcher, gre
 }
 
 impl Pattern {
-    pub fn literal(text: &str, options: &Options) -> Result<Pattern> {
+    pub fn literal(text: &str, options: PatternOptions) -> Result<Pattern> {
         check_length(text)?;
         let source = wrap(&regex_syntax::escape(text), options, false);
         Ok(Pattern { is_literal: true, ..Pattern::new(text, source) })
@@ -68,7 +75,7 @@ impl Pattern {
 
     /// A question's word, in any case and even inside another.
     pub fn word(word: &str) -> Pattern {
-        Pattern::new(word, wrap(&regex_syntax::escape(word), &Options::default(), false))
+        Pattern::new(word, wrap(&regex_syntax::escape(word), PatternOptions::default(), false))
     }
 
     /// A regex that the engine wrote itself, and knows to be valid.
@@ -77,7 +84,7 @@ impl Pattern {
     }
 
     /// `None` if `text` is no valid regex, or one that could only match across lines.
-    pub fn regex(text: &str, flags: &str, options: &Options) -> Result<Option<Pattern>> {
+    pub fn regex(text: &str, flags: &str, options: PatternOptions) -> Result<Option<Pattern>> {
         check_length(text)?;
         let flagged = format!("{flags}{text}");
         let mut pattern = Pattern::new(text, wrap(&flagged, options, false));
@@ -224,7 +231,7 @@ fn check_length(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn wrap(regex: &str, options: &Options, backtracks: bool) -> String {
+fn wrap(regex: &str, options: PatternOptions, backtracks: bool) -> String {
     let (open, close) = match (options.whole_word, backtracks) {
         (false, _) => ("", ""),
         (true, false) => (r"\b{start-half}", r"\b{end-half}"),

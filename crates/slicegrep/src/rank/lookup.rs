@@ -62,12 +62,11 @@ const LONGER_NAME: f32 = 10.0;
 
 /// How well `pattern` picks out `definition`.
 fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definition) -> Fit {
-    if matches!(definition.kind, Kind::Block | Kind::Heading) {
+    if !definition.is_symbol() {
         return Fit::None;
     }
     if let Some(name) = pattern.name.as_ref().filter(|name| name.owner.is_some())
-        && name.is_member(&definition.name)
-        && name.is_owned(&definition.qualified, &document.project_path)
+        && name.is_defined_by(definition, &document.project_path)
     {
         return if name.member == definition.name { Fit::Exact } else { Fit::Whole };
     }

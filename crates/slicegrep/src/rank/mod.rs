@@ -8,12 +8,11 @@ mod outline_order;
 mod reason;
 mod references;
 
-#[cfg(feature = "training")]
-pub(crate) use learned::Signals;
 pub(crate) use learned::{
-    Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, measure,
-    unit_candidates, units,
+    Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, unit_candidates, units,
 };
+#[cfg(feature = "training")]
+pub(crate) use learned::{Signals, measure};
 pub(crate) use lookup::{Lookup, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
 pub(crate) use objective::Required;
@@ -22,6 +21,7 @@ pub(crate) use reason::Reason;
 pub(crate) use references::{Mentions, References};
 
 use crate::document::Document;
+use crate::options::Objective;
 use crate::span::Span;
 
 /// A place worth showing. The packer decides whether, and with how many lines.
@@ -60,6 +60,11 @@ impl Candidate {
             exact: true,
             explanation: None,
         }
+    }
+
+    /// Its unit, or else its one line.
+    pub fn lines(&self) -> Span {
+        if let Extent::Unit(span) = self.extent { span } else { Span::line(self.line) }
     }
 
     /// Why it has its score.
@@ -126,8 +131,29 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
-    pub fn clear(&mut self) {
-        (self.candidates, self.required) = Default::default();
+    /// Exact matches, best first, with what `objective` requires of them.
+    pub fn of_matches(
+        documents: Vec<Document>,
+        mut candidates: Vec<Candidate>,
+        objective: Objective,
+    ) -> Ranking {
+        sort(&mut candidates, &documents);
+        let required = Required::choose(&candidates, &documents, objective);
+        Ranking { documents, candidates, required, order: Order::Rank }
+    }
+
+    /// Moves each candidate's line to its best exact match, and marks those without one as related.
+    pub fn center_on_matches(&mut self) {
+        let Ranking { documents, candidates, required, .. } = self;
+        for it in candidates.iter_mut().chain(&mut required.primary).chain(&mut required.supporting)
+        {
+            let hits = documents[it.document].hits_in(it.lines());
+            let best = hits.iter().rev().max_by_key(|hit| hit.patterns.len());
+            (it.exact, it.line) = (best.is_some(), best.map_or(it.line, |hit| hit.line));
+            if matches!(it.extent, Extent::Unit(_)) {
+                it.role = if it.exact { Role::Match } else { Role::Related };
+            }
+        }
     }
 }
 

@@ -3,7 +3,6 @@
 use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::options::Objective;
-use crate::span::Span;
 
 #[derive(Default)]
 pub(crate) struct Required {
@@ -13,12 +12,18 @@ pub(crate) struct Required {
     pub supporting: Vec<Candidate>,
     /// One line for each word of a list that the best slices would not show.
     pub samples: Vec<Candidate>,
+    /// The primary ones are the answer for sure, whatever chances the other candidates have.
+    pub is_certain: bool,
 }
 
 impl Required {
     /// The frames of a stack trace, innermost first.
     pub fn of_frames(frames: Vec<Candidate>) -> Required {
-        Required { primary: frames, ..Required::default() }
+        Required { primary: frames, is_certain: true, ..Required::default() }
+    }
+
+    pub fn certain(&self) -> Option<&Candidate> {
+        self.primary.first().filter(|_| self.is_certain)
     }
 
     /// `lines` are a word list's exact matches, best first.
@@ -32,13 +37,8 @@ impl Required {
         const SHOWN: usize = 10;
         const MOST: usize = 4;
         let words = |candidate: &Candidate| {
-            let span = if let Extent::Unit(span) = candidate.extent {
-                span
-            } else {
-                Span::line(candidate.line)
-            };
             documents[candidate.document]
-                .hits_in(span)
+                .hits_in(candidate.lines())
                 .iter()
                 .flat_map(|hit| hit.patterns.iter().copied())
         };
@@ -61,17 +61,17 @@ impl Required {
         for candidate in
             candidates.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
         {
-            if primary.iter().all(|leader| leader.pattern != candidate.pattern) {
+            if primary.iter().all(|it| it.pattern != candidate.pattern) {
                 let is_text =
                     candidate.extent == Extent::Neighbourhood && candidate.role == Role::Match;
                 let extent = if is_text { Extent::Holder } else { candidate.extent };
                 primary.push(Candidate { extent, ..candidate.clone() });
             }
         }
-        let defined = primary.iter().find(|leader| leader.reasons.contains(&Reason::Definition));
+        let defined = primary.iter().find(|it| it.reasons.contains(&Reason::Definition));
         let supporting =
             defined.map(|defined| supporting(defined, candidates, documents, objective));
-        Required { supporting: supporting.unwrap_or_default(), primary, samples: Vec::new() }
+        Required { supporting: supporting.unwrap_or_default(), primary, ..Required::default() }
     }
 }
 

@@ -5,7 +5,8 @@ use super::sections::{EVIDENCE_SHARE, Sections, cost};
 use super::text;
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
-use crate::options::Options;
+use crate::options::Boundary;
+use crate::pack::ReportOptions;
 use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Order;
 
@@ -17,20 +18,19 @@ pub(crate) fn compose(
     findings: &Findings,
     earlier: &EarlierPages,
     page: usize,
-    options: &Options,
+    options: &ReportOptions,
 ) -> (Report, EarlierPages) {
     let finish = |report, selection: &Selection| {
         (report, if page < options.page { selection.so_far() } else { EarlierPages::default() })
     };
     let mut selection = Selection::new(&findings.ranking.documents, earlier, options);
-    if !options.is_capped() {
+    let Some(cap) = options.budget.cap() else {
         pack(&mut selection, &findings.ranking, None);
         return finish(assemble(findings, &selection, page, options, None).0, &selection);
-    }
-    let budget = Cost::of_tokens(options.budget);
+    };
+    let budget = options.budget.room();
     // What surrounds the slices depends on which they are, so pack again until it all fits.
-    let mut reserve =
-        text::least_opening(&findings.summary, options.budget, budget.times(EVIDENCE_SHARE));
+    let mut reserve = text::least_opening(&findings.summary, cap, budget.times(EVIDENCE_SHARE));
     let mut may_list = findings.ranking.order == Order::Rank;
     if !may_list {
         reserve += Cost::of_tokens(16);
@@ -40,9 +40,8 @@ pub(crate) fn compose(
         let (report, spent) = assemble(findings, &selection, page, options, Some(budget));
         let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
         if std::mem::take(&mut may_list) && unshown > 0.0 && report.chunks.len() > 3 {
-            reserve += Cost::of_tokens(
-                ((options.budget as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown)) as usize,
-            );
+            reserve +=
+                Cost::of_tokens(((cap as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown)) as usize);
         } else if spent.fits(budget) || report.chunks.is_empty() {
             return finish(report, &selection);
         } else {
@@ -56,7 +55,7 @@ fn assemble(
     findings: &Findings,
     selection: &Selection,
     page: usize,
-    options: &Options,
+    options: &ReportOptions,
     budget: Option<Cost>,
 ) -> (Report, Cost) {
     let summary = &findings.summary;
@@ -78,16 +77,16 @@ fn assemble(
         },
 
         chunks,
-        ..summary.report(options.budget)
+        ..summary.report(options.budget.stated())
     };
-    if selection.narrowed && options.has_fixed_window() {
+    if selection.narrowed && options.boundary == Boundary::None {
         report.notes.push("the window was narrowed to fit the budget".into());
     }
 
     let body = report.cost_of_chunks(options.line_numbers);
     let shown = text::on_page(report.chunks.len(), "slice", page);
-    let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget);
-    let fixed = body + Cost::of(&verdict(options.budget.max(body.tokens())));
+    let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget.stated());
+    let fixed = body + Cost::of(&verdict(options.budget.stated().max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();
     let closing = |room| omissions.closing(room, must_point);

@@ -4,23 +4,23 @@ use super::sections::{Sections, cost};
 use super::text;
 use super::{Findings, Report};
 use crate::layout::Cost;
-use crate::options::Options;
+use crate::pack::{LAST_PAGE, ReportOptions};
 use crate::text::{count, printable};
 
-pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
-    let (summary, budget) = (&findings.summary, Cost::of_budget(options.budget));
-    let (mut report, files) = (summary.report(options.budget), ranked_files(findings));
+pub(crate) fn list_files(findings: &Findings, options: &ReportOptions) -> Report {
+    let (summary, budget) = (&findings.summary, options.budget.room());
+    let (mut report, files) = (summary.report(options.budget.stated()), ranked_files(findings));
     if summary.question.is_some() && summary.files_matched > files.len() {
         report.notes.push(format!("a question ranks only its {} likeliest files", files.len()));
     }
     let verdict = |shown, page, tokens| {
-        text::verdict(summary, &text::on_page(shown, "file", page), tokens, options.budget)
+        text::verdict(summary, &text::on_page(shown, "file", page), tokens, options.budget.stated())
     };
     let closing = |left: usize| {
         Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))))
     };
     // The same for every page, and each has at least one file, so that they follow on.
-    let sections = Cost::of(&verdict(files.len(), 99, options.budget))
+    let sections = Cost::of(&verdict(files.len(), 99, options.budget.stated()))
         + cost(&report.usual_remarks())
         + cost(&text::with_follow_up(closing(files.len()), Some("--page 99")));
     let (mut page, mut rest) = (&files[..0], &files[..]);
@@ -36,8 +36,7 @@ pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
         report.notes.push(format!("page {} is past the last", options.page));
     }
     report.files = page.iter().map(|&file| file.to_owned()).collect();
-    report.next_page =
-        (!rest.is_empty() && options.page < Options::LAST_PAGE).then_some(options.page + 1);
+    report.next_page = (!rest.is_empty() && options.page < LAST_PAGE).then_some(options.page + 1);
     report.follow_up = report.next_page.map(|next| format!("--page {next}"));
     let rows = page.iter().map(|file| printable(file).into_owned()).collect();
     let sections = Sections {
@@ -57,13 +56,7 @@ pub(crate) fn list_files(findings: &Findings, options: &Options) -> Report {
 fn ranked_files(findings: &Findings) -> Vec<&str> {
     let Findings { ranking, summary } = findings;
     let is_question = summary.question.is_some();
-    let candidates = ranking
-        .required
-        .primary
-        .iter()
-        .filter(|it| it.score >= 1.0)
-        .take(1)
-        .chain(&ranking.candidates);
+    let candidates = ranking.required.certain().into_iter().chain(&ranking.candidates);
     let documents = candidates
         .map(|candidate| &ranking.documents[candidate.document])
         .chain(ranking.documents.iter().filter(|_| !is_question));

@@ -5,7 +5,7 @@ use super::sections::{Sections, larger_budget};
 use super::text;
 use super::{Findings, Omitted, Report, Why};
 use crate::layout::{Cost, location};
-use crate::options::Options;
+use crate::pack::ReportOptions;
 use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Extent;
 use crate::span::{Span, merge};
@@ -14,12 +14,12 @@ use crate::text::count;
 /// The JSON has all that are left.
 const NAMED_REST: usize = 4;
 
-pub(crate) fn quote(findings: &Findings, options: &Options) -> Report {
-    let (budget, earlier) = (Cost::of_budget(options.budget), EarlierPages::default());
+pub(crate) fn quote(findings: &Findings, options: &ReportOptions) -> Report {
+    let (budget, earlier) = (options.budget.room(), EarlierPages::default());
     let mut reserve = Cost::default();
     let mut selection = Selection::new(&findings.ranking.documents, &earlier, options);
     loop {
-        pack(&mut selection, &findings.ranking, options.is_capped().then(|| budget - reserve));
+        pack(&mut selection, &findings.ranking, options.budget.cap().map(|_| budget - reserve));
         let (report, spent) = assemble(findings, &selection, options);
         if spent.fits(budget) || report.chunks.is_empty() {
             return report;
@@ -28,8 +28,8 @@ pub(crate) fn quote(findings: &Findings, options: &Options) -> Report {
     }
 }
 
-fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (Report, Cost) {
-    let mut report = findings.summary.report(options.budget);
+fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions) -> (Report, Cost) {
+    let mut report = findings.summary.report(options.budget.stated());
     report.matched = !findings.ranking.candidates.is_empty();
     report.chunks =
         selection.runs().iter().map(|run| chunk(findings, selection, run, false)).collect();
@@ -50,7 +50,7 @@ fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (R
         .take(NAMED_REST)
         .map(|it| location(&it.file, it.line_start, it.line_end));
     let next = if lines == 0 {
-        larger_budget(options.budget)
+        larger_budget(options.budget.stated())
     } else {
         places.collect::<Vec<_>>().join(", or ")
     };
@@ -65,7 +65,7 @@ fn assemble(findings: &Findings, selection: &Selection, options: &Options) -> (R
         numbered: options.line_numbers,
         ..Sections::default()
     };
-    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
+    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget.stated());
     let spent = report.finish(
         &findings.summary,
         sections,

@@ -91,7 +91,7 @@ pub struct Chunk {
     pub patterns: Vec<String>,
     /// How many of its lines match.
     pub matches: usize,
-    /// Orders the chunks of one report; it has no semantic beyond it.
+    /// Orders the chunks of one report; it has no meaning beyond it.
     pub score: f64,
     /// Why it stands where it does.
     pub rank_reason: Vec<String>,

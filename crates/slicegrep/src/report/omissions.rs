@@ -5,7 +5,7 @@ use super::sections::{cost, larger_budget};
 use super::text::with_follow_up;
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
-use crate::options::Options;
+use crate::pack::{LAST_PAGE, ReportOptions};
 use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
 use crate::rank::{Candidate, Extent, Order};
@@ -19,6 +19,7 @@ const MOST_POINTERS: usize = 5;
 
 pub(super) struct Omissions<'a> {
     findings: &'a Findings,
+    why: Why,
     /// Candidates that no chunk shows, best first.
     candidates: Vec<&'a Candidate>,
     pub omitted: Vec<Omitted>,
@@ -37,8 +38,9 @@ impl<'a> Omissions<'a> {
         findings: &'a Findings,
         selection: &Selection,
         page: usize,
-        options: &Options,
+        options: &ReportOptions,
     ) -> Omissions<'a> {
+        let why = options.budget.cap().map_or(Why::Truncated, |_| Why::Budget);
         let (summary, documents) = (&findings.summary, &findings.ranking.documents);
         let weight = |hit: &Hit| if summary.question.is_some() { hit.patterns.len() } else { 1 };
         let (mut covered, mut seen) = (0, vec![false; summary.alternatives.len()]);
@@ -50,9 +52,7 @@ impl<'a> Omissions<'a> {
         }
         let unseen = summary.alternatives.iter().zip(seen).filter(|(_, seen)| !seen);
         let evidence = unseen
-            .filter_map(|(it, _)| {
-                Some(summary.outside_budget(&it.text, it.first.as_ref()?, options.is_capped()))
-            })
+            .filter_map(|(it, _)| Some(summary.outside_budget(&it.text, it.first.as_ref()?, why)))
             .collect();
 
         let mut candidates: Vec<&Candidate> = findings
@@ -66,6 +66,7 @@ impl<'a> Omissions<'a> {
         }
         let mut omissions = Omissions {
             findings,
+            why,
             candidates,
             omitted: Vec::new(),
             tokens: 0,
@@ -79,16 +80,17 @@ impl<'a> Omissions<'a> {
         omissions
     }
 
-    fn plan_follow_up(&mut self, selection: &Selection, page: usize, options: &Options) {
-        let has_unread =
-            options.is_capped() && self.findings.summary.question.is_none() && self.unshown() > 0;
+    fn plan_follow_up(&mut self, selection: &Selection, page: usize, options: &ReportOptions) {
+        let has_unread = self.why == Why::Budget
+            && self.findings.summary.question.is_none()
+            && self.unshown() > 0;
         let has_more = !self.candidates.is_empty() || has_unread;
         self.next_page =
-            (has_more && !selection.is_empty() && page < Options::LAST_PAGE).then_some(page + 1);
+            (has_more && !selection.is_empty() && page < LAST_PAGE).then_some(page + 1);
         let more = match self.next_page {
             Some(next) => Some(format!("--page {next}")),
-            None if !has_more || !options.is_capped() => None,
-            None if page == 1 => Some(larger_budget(options.budget)),
+            None if !has_more || self.why == Why::Truncated => None,
+            None if page == 1 => Some(larger_budget(options.budget.stated())),
             None => Some("a narrower path or pattern".into()),
         };
         let asks: Vec<String> = self.cut_definition(selection).into_iter().chain(more).collect();
@@ -98,16 +100,17 @@ impl<'a> Omissions<'a> {
     /// The location of what is missing of the leading definition, which no later page would show.
     fn cut_definition(&self, selection: &Selection) -> Option<String> {
         let ranking = &self.findings.ranking;
-        let leader = ranking.required.primary.first().filter(|it| {
+        let primary = ranking.required.primary.first().filter(|it| {
             ranking.order == Order::Rank && selection.is_shown(it.document, it.line)
         })?;
         let (Extent::Definition(at), document) =
-            (leader.extent, &ranking.documents[leader.document])
+            (primary.extent, &ranking.documents[primary.document])
         else {
             return None;
         };
         let is_missing = |line: &usize| {
-            !selection.is_covered(leader.document, *line) && !document.line(*line).trim().is_empty()
+            !selection.is_covered(primary.document, *line)
+                && !document.line(*line).trim().is_empty()
         };
         let mut missing = document.outline.definitions[at].span.lines().filter(is_missing);
         let first = missing.next()?;
@@ -118,8 +121,8 @@ impl<'a> Omissions<'a> {
         ))
     }
 
-    fn list_omitted(&mut self, selection: &Selection, options: &Options) {
-        let why = if options.is_capped() { Why::Budget } else { Why::Truncated };
+    fn list_omitted(&mut self, selection: &Selection, options: &ReportOptions) {
+        let why = self.why;
         let mut listed: Vec<(usize, Span)> = Vec::new();
         let mut matches = 0;
         for candidate in &self.candidates {

@@ -5,8 +5,8 @@ use super::text;
 use super::{OutlineEntry, Report, SearchSummary};
 use crate::document::Document;
 use crate::layout::{Cost, location, signature};
-use crate::options::Options;
 use crate::outline::{Definition, Kind};
+use crate::pack::ReportOptions;
 use crate::rank::OutlineItem;
 use crate::text::{count, printable, shorten};
 
@@ -28,8 +28,8 @@ enum Detail {
     Signature,
 }
 
-pub(crate) fn outline(overview: &Overview, options: &Options) -> Report {
-    let (all, budget) = (overview.items.len(), Cost::of_budget(options.budget));
+pub(crate) fn outline(overview: &Overview, options: &ReportOptions) -> Report {
+    let (all, budget) = (overview.items.len(), options.budget.room());
     let (whole, needed) = assemble(overview, overview.documents.len(), all, None, options);
     if needed.fits(budget) {
         return whole;
@@ -41,7 +41,9 @@ pub(crate) fn outline(overview: &Overview, options: &Options) -> Report {
     // Every row takes a token, and no definition more than two items.
     with(
         files,
-        most(all.min(options.budget.saturating_mul(2)), |items| with(files, items).1.fits(budget)),
+        most(all.min(options.budget.stated().saturating_mul(2)), |items| {
+            with(files, items).1.fits(budget)
+        }),
     )
     .0
 }
@@ -62,10 +64,10 @@ fn assemble(
     files: usize,
     items: usize,
     enough: Option<usize>,
-    options: &Options,
+    options: &ReportOptions,
 ) -> (Report, Cost) {
     let Overview { documents, summary, mapped, .. } = overview;
-    let mut report = summary.report(options.budget);
+    let mut report = summary.report(options.budget.stated());
     let mut rows = Vec::new();
     for (document, details) in documents.iter().zip(details(overview, items)).take(files) {
         if mapped.is_none() || details.iter().any(|&detail| detail != Detail::Hidden) {
@@ -83,7 +85,8 @@ fn assemble(
         Some(mapped) => format!("map of the {files} most used of {}", count(*mapped, "file")),
         None => format!("outline of {shown} of {}", count(defined, "definition")),
     };
-    let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(summary);
+    let headline =
+        |tokens| text::headline(&what, tokens, options.budget.stated()) + &text::skipped(summary);
     report.follow_up = match (mapped, report.outline.first()) {
         (Some(_), Some(best)) => Some(format!("--outline {}", printable(&best.file))),
         _ => enough.map(|budget| format!("--budget {budget}")),

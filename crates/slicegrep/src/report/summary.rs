@@ -1,6 +1,6 @@
 //! What the exact scan established, whatever the ranking and the budget make of it.
 
-use super::{Place, Report, Skipped};
+use super::{Place, Report, Skipped, Why};
 use crate::rank::Ranking;
 use crate::text::{count, printable, shorten};
 
@@ -96,8 +96,12 @@ impl SearchSummary {
         }
     }
 
-    pub(super) fn outside_budget(&self, pattern: &str, place: &Place, capped: bool) -> String {
-        let limit = if capped { "outside the budget" } else { "beyond the limit of one report" };
+    pub(super) fn outside_budget(&self, pattern: &str, place: &Place, why: Why) -> String {
+        let limit = if why == Why::Budget {
+            "outside the budget"
+        } else {
+            "beyond the limit of one report"
+        };
         format!(
             "Pattern {} is in {} but {limit}: {place}",
             SearchSummary::quote(pattern),

@@ -3,9 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::{Skips, each_file};
-use crate::error::Result;
+use crate::error::{Cancel, Result};
 use crate::files::{FileId, FileTree, Skip};
-use crate::options::Options;
 use crate::outline::defined_name;
 use crate::query::{Fit, Hit, Matcher};
 use crate::text::{count_line_feeds, word_around};
@@ -43,20 +42,20 @@ pub(crate) struct PatternCount {
 }
 
 impl MatchScan {
-    pub fn take(
+    pub fn run(
         tree: &FileTree,
         files: &[FileId],
         matcher: &Matcher,
-        options: &Options,
+        cancel: &Cancel,
     ) -> Result<MatchScan> {
         let look = |(): &mut (), file| {
             if matcher.check_backtracking().is_err() {
                 Ok(None)
             } else {
-                FileMatches::take(tree, file, matcher, options)
+                FileMatches::run(tree, file, matcher, cancel)
             }
         };
-        let (files, skips) = each_file(files, options, || (), look)?;
+        let (files, skips) = each_file(files, cancel, || (), look)?;
         matcher.check_backtracking()?;
         matcher.rest();
         Ok(MatchScan { files, skips })
@@ -67,17 +66,21 @@ impl MatchScan {
         self.files.iter().filter_map(move |found| Some((found.file, found.count(pattern)?)))
     }
 
+    pub fn of_file(&self, file: FileId) -> Option<&FileMatches> {
+        self.files.binary_search_by_key(&file, |found| found.file).ok().map(|at| &self.files[at])
+    }
+
     pub fn is_absent(&self, pattern: usize) -> bool {
         self.counts(pattern).next().is_none()
     }
 }
 
 impl FileMatches {
-    fn take(
+    fn run(
         tree: &FileTree,
         file: FileId,
         matcher: &Matcher,
-        options: &Options,
+        cancel: &Cancel,
     ) -> std::result::Result<Option<Self>, Skip> {
         let mut found = FileMatches { file, ..FileMatches::default() };
         let (mut first_line, mut undecided) = (0, false);
@@ -86,11 +89,7 @@ impl FileMatches {
                 .scan(block, |hit, line| found.add(matcher, &hit, line, first_line))
                 .is_err();
             first_line += count_line_feeds(block);
-            if undecided || options.check_cancelled().is_err() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            if undecided { ControlFlow::Break(()) } else { cancel.flow() }
         })?;
         if undecided { Err(Skip::OverLimit) } else { Ok((found.lines > 0).then_some(found)) }
     }

@@ -8,9 +8,8 @@ pub(crate) use terms::{FileTerms, TermCount, TermScan};
 
 use rayon::prelude::*;
 
-use crate::error::Result;
+use crate::error::{Cancel, Result};
 use crate::files::{FileId, Skip};
-use crate::options::Options;
 
 /// The files that were not searched, by cause.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,18 +28,18 @@ impl Skips {
 /// Runs `look` on each of `files` in parallel, and keeps what it found in their order.
 fn each_file<S, T: Send>(
     files: &[FileId],
-    options: &Options,
+    cancel: &Cancel,
     state: impl Fn() -> S + Sync + Send,
     look: impl Fn(&mut S, FileId) -> std::result::Result<Option<T>, Skip> + Sync + Send,
 ) -> Result<(Vec<T>, Skips)> {
     let outcomes: Vec<_> = files
         .par_iter()
         .map_init(state, |state, &file| {
-            options.check_cancelled().ok().and_then(|()| look(state, file).transpose())
+            cancel.check().ok().and_then(|()| look(state, file).transpose())
         })
         .flatten_iter()
         .collect();
-    options.check_cancelled()?;
+    cancel.check()?;
     let (mut found, mut skips) = (Vec::new(), Skips::default());
     for outcome in outcomes {
         match outcome {

@@ -1,11 +1,8 @@
 //! How often each of a question's terms occurs in each file.
 
-use std::ops::ControlFlow;
-
 use super::{Skips, each_file};
-use crate::error::Result;
+use crate::error::{Cancel, Result};
 use crate::files::{FileId, FileTree, Skip};
-use crate::options::Options;
 use crate::outline::defined_name;
 use crate::text::{self, TermFinder, TermSet};
 
@@ -30,15 +27,15 @@ pub(crate) struct TermCount {
 }
 
 impl TermScan {
-    pub fn take(
+    pub fn run(
         tree: &FileTree,
         files: &[FileId],
         set: &TermSet,
-        options: &Options,
+        cancel: &Cancel,
     ) -> Result<TermScan> {
         let look =
-            |finder: &mut TermFinder, file| FileTerms::take(tree, file, finder, set.len(), options);
-        let (files, skips) = each_file(files, options, || set.finder(), look)?;
+            |finder: &mut TermFinder, file| FileTerms::run(tree, file, finder, set.len(), cancel);
+        let (files, skips) = each_file(files, cancel, || set.finder(), look)?;
         Ok(TermScan { files, skips })
     }
 
@@ -49,12 +46,12 @@ impl TermScan {
 }
 
 impl FileTerms {
-    fn take(
+    fn run(
         tree: &FileTree,
         file: FileId,
         finder: &mut TermFinder,
         terms: usize,
-        options: &Options,
+        cancel: &Cancel,
     ) -> std::result::Result<Option<FileTerms>, Skip> {
         let mut counts: Vec<TermCount> =
             (0..terms as u32).map(|term| TermCount { term, ..TermCount::default() }).collect();
@@ -68,11 +65,7 @@ impl FileTerms {
                         u32::from(name.as_ref().is_some_and(|name| name.start == offset));
                 });
             }
-            if options.check_cancelled().is_err() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            cancel.flow()
         })?;
         counts.retain(|count| count.uses > 0);
         counts.shrink_to_fit();

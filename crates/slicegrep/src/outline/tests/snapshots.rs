@@ -7,7 +7,7 @@ use expect_test::{Expect, expect};
 use crate::outline::{Definition, LineKind, Outline};
 use crate::span::Span;
 
-/// The line kinds come first. `-` classes what the heuristic outline lacks, `+` what only it has.
+/// The line kinds come first. `-` marks what the heuristic outline lacks, `+` what only it has.
 fn check(path: &str, text: &str, expected: Expect) {
     let (parsed, heuristic) = (Outline::parse(path, text), Outline::heuristic(path, text));
     parsed.assert_invariants(path, text);

@@ -19,7 +19,7 @@ const MAX_NESTING: usize = 200;
 
 pub(super) struct Walker<'a> {
     pub raw_outline: RawOutline<'a>,
-    /// For each raw, whether its node holds a syntax error.
+    /// For each definition, whether its node holds a syntax error.
     damaged: Vec<bool>,
     /// An error also bends the nodes around it, so definitions may be missing anywhere.
     has_error: bool,

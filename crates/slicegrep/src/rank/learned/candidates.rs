@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::measure::{RankInput, Row};
+use super::measure::{RankInput, Row, measure};
 use super::model::{MODEL, Values, add_scores};
 use super::signals::Signals;
 use super::{file_prior, semantic};
@@ -37,22 +37,20 @@ pub(crate) struct Boost {
 /// file's chance as its `score`, so that the likeliest files come first.
 pub(crate) fn unit_candidates(
     input: &RankInput,
-    rows: &[Row],
-    pointers: &[Boost],
+    boosts: &[Boost],
     explain: bool,
 ) -> Vec<Candidate> {
+    let rows = measure(input);
     let pointing = |row: &'_ Row| {
         let (document, span) = (row.document, row.unit.span);
-        pointers
-            .iter()
-            .filter(move |it| it.document == document && !span.within(it.span).is_empty())
+        boosts.iter().filter(move |it| it.document == document && !span.within(it.span).is_empty())
     };
-    let boosts = rows.iter().map(|row| {
+    let priors = rows.iter().map(|row| {
         semantic::boost(row)
             + if is_licence(input, row) { LICENCE_BOOST } else { 0.0 }
             + pointing(row).map(|it| it.boost).sum::<f32>()
     });
-    let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(boosts).collect();
+    let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(priors).collect();
     let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
     for trees in [first, rest] {
         finalists.par_chunks_mut(64).for_each(|chunk| {
@@ -110,7 +108,7 @@ fn is_licence(input: &RankInput, row: &Row) -> bool {
 fn reasons(input: &RankInput, row: &Row) -> Vec<Reason> {
     let (document, signals, question) =
         (&input.documents[row.document], &row.signals, input.question);
-    let hits = document.hits_in(row.unit.span);
+    let hits = document.terms_in(row.unit.span);
     let mut words: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
     words.retain(|&term| question.terms[usize::from(term)].word.is_some());
     words.sort_unstable();

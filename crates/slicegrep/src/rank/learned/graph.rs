@@ -8,7 +8,7 @@ use super::files::{FileRanking, module_name};
 use super::measure::Row;
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Definition, Kind, LineKind};
+use crate::outline::{Definition, LineKind};
 use crate::text::{for_each_word, word_around};
 
 /// Callers are sought for this many names.
@@ -19,9 +19,7 @@ const SHORTEST_NAME: usize = 4;
 pub(super) fn describe(rows: &mut [Row], seeds: &[(usize, f32)], documents: &[Document]) {
     let definition =
         |row: &Row| row.unit.definition.map(|at| &documents[row.document].outline.definitions[at]);
-    let is_named = |it: &&Definition| {
-        it.name.len() >= SHORTEST_NAME && !matches!(it.kind, Kind::Block | Kind::Heading)
-    };
+    let is_named = |it: &&Definition| it.name.len() >= SHORTEST_NAME && it.is_symbol();
 
     // Each word of the seeds, with its weight and the document that it is from.
     let mut used: HashMap<&str, Vec<(usize, f32)>> = HashMap::default();

@@ -103,7 +103,7 @@ impl Bag {
 
 /// The terms of each of `units`, for their rarity among units.
 pub(super) fn terms_of(document: &Document, unit: Unit) -> Vec<usize> {
-    Bag::of(document.hits_in(unit.span)).terms().collect()
+    Bag::of(document.terms_in(unit.span)).terms().collect()
 }
 
 pub(super) struct Lexical<'a> {
@@ -179,14 +179,15 @@ impl<'a> Lexical<'a> {
         definition: &Definition,
         finder: &mut TermFinder,
     ) -> Shared {
-        let hits = document.hits_in(definition.span);
+        let hits = document.terms_in(definition.span);
         if hits.is_empty() {
             return Shared::default();
         }
         let (bag, weights) = (Bag::of(hits), self.among_units);
         let doc = definition.doc;
-        let summary =
-            Bag::of(document.hits_in(Span::new(doc.start, doc.end.min(doc.start + SUMMARY_LINES))));
+        let summary = Bag::of(
+            document.terms_in(Span::new(doc.start, doc.end.min(doc.start + SUMMARY_LINES))),
+        );
         let is_typed = |term: &usize| self.question.terms[*term].word.is_some();
         let typed = (0..self.question.terms.len()).filter(is_typed).count().max(1);
         Shared {
@@ -221,7 +222,7 @@ impl<'a> Lexical<'a> {
         own: Option<Shared>,
         parent: Shared,
     ) {
-        let (hits, weights) = (document.hits_in(unit.span), self.among_units);
+        let (hits, weights) = (document.terms_in(unit.span), self.among_units);
         if !hits.is_empty() {
             let (bag, length) =
                 (Bag::of(hits), document.lines(unit.span).len() as f32 / USUAL_BYTES[0]);

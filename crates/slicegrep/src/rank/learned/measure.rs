@@ -21,16 +21,16 @@ const REACH: usize = 150;
 /// The surroundings of a unit reach one to two times this many lines each way.
 const AROUND: usize = 24;
 
-/// All that is known when units are ranked. The documents' hits are the question's.
+/// All that is known when units are ranked.
 pub(crate) struct RankInput<'a> {
     pub documents: &'a [Document],
     pub question: &'a Question,
     pub files: &'a FileRanking,
-    pub history: Option<&'a HistorySignals<'a>>,
+    pub history: Option<HistorySignals<'a>>,
     /// For each document, the keys of its file's lines at HEAD, if history is on.
-    pub committed: &'a [Option<Vec<u32>>],
+    pub committed: Vec<Option<Vec<u32>>>,
     /// For each document, each unit's cosine with the question, if there is a model.
-    pub nearness: &'a [Vec<f32>],
+    pub nearness: Vec<Vec<f32>>,
 }
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
             input.nearness.get(index).into_iter().flatten().copied().chain(std::iter::repeat(0.0));
         let mut units: Vec<(Unit, f32)> = units(document).into_iter().zip(cosines).collect();
         let takes_all = is_own(document) || (takes_vendored && document.class == Class::Vendor);
-        units.retain(|(unit, _)| takes_all || !document.hits_in(unit.span).is_empty());
+        units.retain(|(unit, _)| takes_all || !document.terms_in(unit.span).is_empty());
         let terms: Vec<usize> =
             units.iter().flat_map(|&(unit, _)| terms_of(document, unit)).collect();
         (units, terms)
@@ -85,7 +85,7 @@ pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
         semantic::describe(&mut rows);
     }
     graph::describe(&mut rows, &seeds, documents);
-    if let Some(history) = input.history {
+    if let Some(history) = &input.history {
         cochange(&mut rows, &seeds, input, history);
     }
     rows
@@ -104,8 +104,11 @@ fn fill(
     let shared: Vec<Shared> =
         definitions.iter().map(|it| lexical.of_definition(document, it, &mut finder)).collect();
     let committed = input.committed.get(index).and_then(Option::as_deref);
-    let lines =
-        input.history.map(|history| history.of_lines(document, committed)).unwrap_or_default();
+    let lines = input
+        .history
+        .as_ref()
+        .map(|history| history.of_lines(document, committed))
+        .unwrap_or_default();
     let common = of_file(input, document, &lines);
 
     // Neighbouring units share their definition and their surroundings, so the last of each is kept.
@@ -127,7 +130,7 @@ fn fill(
         );
         place::describe(&mut signals, document, unit);
         let touches = lines.touches(unit.span.widen(1, 1));
-        if let Some(history) = input.history {
+        if let Some(history) = &input.history {
             let whole = unit.definition.map_or(unit.span, |at| definitions[at].span);
             let whole =
                 if whole.len() > 2 * REACH { unit.span.widen(20, 20).within(whole) } else { whole };
@@ -145,7 +148,7 @@ fn fill(
             );
         }
         let best = document
-            .hits_in(unit.span)
+            .terms_in(unit.span)
             .iter()
             .min_by_key(|hit| std::cmp::Reverse(lexical.of_line(hit).to_bits()));
         Row {
@@ -184,7 +187,7 @@ fn of_file(input: &RankInput, document: &Document, lines: &LineHistory) -> Signa
         signals.name_folder_coverage = file.folder.coverage;
     }
     signals.graph_twin = graph::twin(&document.project_path, document.class, input.files);
-    if let Some(history) = input.history {
+    if let Some(history) = &input.history {
         let summary = history.activity(
             history.of_file(&document.project_path),
             lines.is_edited(document.all_lines()),

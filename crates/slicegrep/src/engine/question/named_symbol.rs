@@ -1,8 +1,7 @@
 //! Holds a question to its objective, for the first symbol that it names and the files define.
 
-use super::corpus::Corpus;
-use super::question::QuestionContext;
-use crate::document::Document;
+use super::context::QuestionContext;
+use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::options::Objective;
@@ -15,9 +14,9 @@ const FILES: usize = 2;
 pub(super) fn required(
     corpus: &Corpus,
     context: &QuestionContext,
-    documents: &mut Vec<Document>,
+    loader: &mut Loader,
 ) -> Result<Required> {
-    let objective = corpus.options.objective;
+    let objective = corpus.request.report.objective;
     for (position, name) in context.question.names.iter().enumerate() {
         let is_whole_question = position == 0 && context.question.spells_a_name;
         let Some(term) = context.question.term_of(name) else { continue };
@@ -26,11 +25,7 @@ pub(super) fn required(
             .files
             .iter()
             .filter_map(|file| {
-                Some((
-                    file.file,
-                    file.class,
-                    context.term_scan.count(file.file, term)?.definitions > 0,
-                ))
+                Some((file.file, file.class, context.scan.count(file.file, term)?.definitions > 0))
             })
             .collect();
         if !holders.iter().any(|&(.., defines)| defines)
@@ -49,7 +44,8 @@ pub(super) fn required(
             .chain(some(|class, defines| class == Class::Source && !defines))
             .chain(some(|class, _| class == Class::Test))
             .collect();
-        corpus.load(documents, &files, &context.question)?;
+        loader.load(&files)?;
+        let documents = &loader.documents;
 
         let matcher = Matcher::new(vec![name.respelt()]);
         let lookup = Lookup { patterns: &matcher.patterns, totals: &[0], asks_for_tests: false };
@@ -67,12 +63,10 @@ pub(super) fn required(
         rank::sort(&mut candidates, documents);
         if candidates.first().is_some_and(|best| best.reasons.contains(&Reason::ExactName)) {
             let mut required = Required::choose(&candidates, documents, objective);
-            // Beside chances, only a name that is the whole question is certain to be the answer.
-            required.supporting.iter_mut().for_each(|candidate| candidate.score = 0.0);
-            required
-                .primary
-                .iter_mut()
-                .for_each(|candidate| candidate.score = if is_whole_question { 1.0 } else { 0.0 });
+            required.is_certain = is_whole_question;
+            // Scores order the report, and those of the other candidates are chances.
+            required.supporting.iter_mut().for_each(|it| it.score = 0.0);
+            required.primary.iter_mut().for_each(|it| it.score = f32::from(is_whole_question));
             return Ok(required);
         }
     }

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::corpus::Corpus;
-use crate::files::{FileId, FileTree};
-use crate::options::Options;
+use super::Corpus;
+use crate::files::FileId;
 use crate::outline::defined_name;
+use crate::pack::ReportOptions;
 use crate::query::LineMatcher;
 use crate::span::{Span, merge};
 use crate::text::{count_line_feeds, lines};
@@ -13,28 +13,10 @@ use crate::text::{count_line_feeds, lines};
 /// Room for the rest of a definition that starts at a match.
 const BELOW_DEFINITION: usize = 400;
 
-/// Each stretch with the number of lines before it.
-pub(super) fn around_hits(
-    corpus: &Corpus,
-    file: FileId,
-    line_matcher: &dyn LineMatcher,
-) -> Vec<(usize, String)> {
-    let most_hits = if corpus.options.is_capped() {
-        (100 + corpus.options.budget / 50).saturating_mul(corpus.depth)
-    } else {
-        100_000
-    };
-    stretches(
-        corpus,
-        file,
-        wanted_lines(corpus.tree, file, line_matcher, corpus.options, most_hits),
-    )
-}
-
-/// As many of the `wanted` lines, which are in order, as one search may hold.
+/// As many of the `wanted` lines, which are in order, as one search may hold: each stretch
+/// with the number of lines before it.
 pub(super) fn stretches(corpus: &Corpus, file: FileId, wanted: Vec<Span>) -> Vec<(usize, String)> {
-    let (tree, most_bytes) =
-        (corpus.tree, if corpus.options.is_capped() { 4 << 20 } else { 128 << 20 });
+    let (tree, most_bytes) = (corpus.tree, corpus.limits.large_file_bytes);
     let mut wanted = wanted.into_iter().peekable();
     let mut stretches: Vec<(usize, String)> = Vec::new();
     let (mut number, mut bytes) = (0, 0);
@@ -60,20 +42,20 @@ pub(super) fn stretches(corpus: &Corpus, file: FileId, wanted: Vec<Span>) -> Vec
     if read.is_ok() { stretches } else { Vec::new() }
 }
 
-/// The windows of the first `most` hits, of as many definitions, and of each alternative's first hit.
-fn wanted_lines(
-    tree: &FileTree,
+/// The windows of the first hits, of as many definitions, and of each alternative's first hit.
+pub(super) fn around_hits(
+    corpus: &Corpus,
     file: FileId,
-    line_matcher: &dyn LineMatcher,
-    options: &Options,
-    most: usize,
+    sought: Option<&dyn LineMatcher>,
 ) -> Vec<Span> {
-    let (before, after) = options.context();
+    let Some(sought) = sought else { return Vec::new() };
+    let ReportOptions { before, after, .. } = corpus.request.report;
+    let (tree, most) = (corpus.tree, corpus.limits.large_file_matches);
     let (mut windows, mut seen) = (Vec::new(), foldhash::HashSet::default());
     let (mut first_line, mut definitions) = (0, 0);
     let _ = tree.read(file, |block| {
         let (mut block_lines, mut passed) = (lines(block), 0);
-        for hit in line_matcher.hits(block) {
+        for hit in sought.hits(block) {
             let Some((_, line)) = block_lines.nth(hit.line - passed) else { break };
             passed = hit.line + 1;
             let defines = definitions < most
@@ -89,11 +71,7 @@ fn wanted_lines(
             }
         }
         first_line += count_line_feeds(block);
-        if options.check_cancelled().is_err() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        corpus.request.files.cancel.flow()
     });
     merge(windows)
 }

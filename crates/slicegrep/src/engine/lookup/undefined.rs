@@ -1,21 +1,19 @@
 //! Decides whether a report may say that nothing defines a name. An outline can miss a definition,
 //! so it takes more than that: no line that has the name may look as if it could bind it.
 
-use super::corpus::Corpus;
-use super::names::is_named;
 use crate::document::Document;
+use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::Class;
 use crate::outline::LineKind;
-use crate::query::{Fit, LineMatcher, Matcher, Name};
+use crate::query::{Fit, LineMatcher, Matcher, Name, Pattern, PatternOptions};
 use crate::scan::may_define;
 use crate::text::word_around;
 
-pub(super) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document]) -> Result<bool> {
-    if documents
-        .iter()
-        .any(|document| document.outline.definitions.iter().any(|it| is_named(it, name, document)))
-    {
+pub(crate) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document]) -> Result<bool> {
+    if documents.iter().any(|document| {
+        document.outline.definitions.iter().any(|it| name.is_defined_by(it, &document.project_path))
+    }) {
         return Ok(false);
     }
     let members = member_matcher(name, corpus)?;
@@ -30,9 +28,9 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document])
             &member_matcher(&Name { owner: None, member: owner.clone() }, corpus)?,
             &scan,
         )?;
-        let has_owner = |file| owners.files.binary_search_by_key(&file, |found| found.file).is_ok();
         scan.files.retain(|found| {
-            has_owner(found.file) || name.is_owned("", &corpus.tree.project_path(found.file))
+            owners.of_file(found.file).is_some()
+                || name.is_owned("", &corpus.tree.project_path(found.file))
         });
     }
     Ok(scan.files.iter().all(|found| {
@@ -44,14 +42,13 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document])
     }))
 }
 
-pub(super) fn member_matcher(name: &Name, corpus: &Corpus) -> Result<Matcher> {
-    let options =
-        crate::Options { case_sensitive: corpus.options.case_sensitive, ..Default::default() };
-    Ok(Matcher::new(vec![crate::query::Pattern::literal(&name.member, &options)?]))
+pub(crate) fn member_matcher(name: &Name, corpus: &Corpus) -> Result<Matcher> {
+    let options = PatternOptions { whole_word: false, ..corpus.request.pattern };
+    Ok(Matcher::new(vec![Pattern::literal(&name.member, options)?]))
 }
 
 /// A line of code that may bind the name, and is not known to define it for another owner.
-pub(super) fn unexplained_binding(
+pub(crate) fn unexplained_binding(
     document: &Document,
     name: &Name,
     members: &Matcher,

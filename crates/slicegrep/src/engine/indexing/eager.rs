@@ -5,15 +5,14 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::Searcher;
-use super::chores::CacheUpdate;
-use super::corpus::Corpus;
-use super::pool::{in_pool, threads};
+use super::CacheUpdate;
 use crate::cache::Progress;
+use crate::engine::corpus::{Caches, Corpus, Loader};
+use crate::engine::pool::{in_pool, threads};
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, FileTree, Root, SETTLING};
 use crate::options::Options;
-use crate::query::Matcher;
+use crate::request::Request;
 
 /// Parsing is twenty times slower than indexing, so beyond this files are parsed when first needed.
 const OUTLINED_BYTES: u64 = 16 << 20;
@@ -34,22 +33,22 @@ pub fn prepare(
     options: &Options,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Prepared> {
-    let root = Root::resolve(path, "", options)?;
+    let (request, caches) = (Request::new(options)?, Caches::new());
+    let root = Root::resolve(path, "", &request.files)?;
     if root.file.is_some() {
         return Err(Error::InvalidOption(
             "only a folder has an index; name the file's folder".into(),
         ));
     }
-    let searcher = Searcher::one_shot();
     in_pool(threads(), || {
-        let tree = FileTree::walk(root, options)?;
+        let tree = FileTree::walk(root, &request.files)?;
         let now = SystemTime::now();
         if !tree.files.iter().all(|entry| entry.is_settled(now)) {
             std::thread::sleep(SETTLING);
         }
-        let warning = searcher.embeddings.model()?.1;
+        let warning = caches.embeddings.model()?.1;
         let corpus = || {
-            let corpus = Corpus::new(&tree, options, &searcher)?;
+            let corpus = Corpus::new(&tree, &request, &caches)?;
             corpus.dense()?;
             Ok(corpus)
         };
@@ -84,11 +83,12 @@ fn outline(corpus: &Corpus, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> 
     progress(Progress::Planned(files.iter().map(size).sum()));
     if let Some(history) = corpus.history() {
         let paths: Vec<String> = files.iter().map(|&file| tree.project_path(file)).collect();
-        corpus.committed_lines(&history, &paths.iter().map(String::as_str).collect::<Vec<_>>());
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+        history.committed_lines(&paths, corpus.store.as_ref());
     }
     files.par_iter().try_for_each(|file| {
-        corpus
-            .load(&mut Vec::new(), &[*file], &Matcher::new(Vec::new()))
+        Loader::new(corpus, None, None)
+            .load(&[*file])
             .map(|()| progress(Progress::Done(size(file))))
     })
 }

@@ -1,45 +1,30 @@
-//! Opens the summary of a search from what the exact scan saw.
+//! The summary of a pattern: where its alternatives match, and which match nowhere.
 
 use foldhash::{HashMap, HashSet};
 
-use super::corpus::Corpus;
+use super::{blind_spots, mention_ignored, summary};
 use crate::document::Document;
+use crate::engine::corpus::Corpus;
 use crate::files::FileId;
 use crate::options::View;
 use crate::query::Matcher;
-use crate::report::{Alternative, Place, SearchSummary, Skipped, Unread};
-use crate::scan::{MatchScan, Skips};
-use crate::text::count;
+use crate::report::{Alternative, Place, SearchSummary, Unread};
+use crate::scan::MatchScan;
 
 const LISTED_UNREAD: usize = 50;
 /// A line that was never read is priced as an ordinary one.
 const LINE_TOKENS: usize = 12;
 
-/// The summary of a search in which nothing has matched yet.
-pub(super) fn open(corpus: &Corpus, skips: Skips) -> SearchSummary {
-    let (tree, passed) = (corpus.tree, corpus.tree.passed);
-    let mut skipped = Skipped::default();
-    (skipped.binary, skipped.links) = (skips.binary, passed.links);
-    (skipped.unreadable, skipped.over_limit) =
-        (skips.unreadable + passed.unreadable, skips.over_limit + passed.too_deep);
-    SearchSummary {
-        scope: tree.name(),
-        files_searched: tree.files.len() - skips.total(),
-        skipped,
-        ..SearchSummary::default()
-    }
-}
-
 /// `documents` may have hits that the scan lacks: the definition of a qualified name, or a
 /// line written since.
-pub(super) fn of_scan(
+pub(crate) fn of_patterns(
     corpus: &Corpus,
     matcher: &Matcher,
     scan: &MatchScan,
     documents: &[Document],
 ) -> SearchSummary {
     let tree = corpus.tree;
-    let mut summary = open(corpus, scan.skips);
+    let mut summary = summary(corpus, scan.skips);
     let mut lines: HashMap<FileId, usize> = HashMap::default();
     for document in documents.iter().filter(|document| !document.hits.is_empty()) {
         *lines.entry(document.file).or_default() += document.hits.len();
@@ -53,7 +38,7 @@ pub(super) fn of_scan(
             summary.withheld.push(first());
             summary.withheld_matches += found.lines;
         } else if !read.contains(&found.file)
-            && (summary.unread.len() < LISTED_UNREAD || corpus.options.view == View::Files)
+            && (summary.unread.len() < LISTED_UNREAD || corpus.request.view == View::Files)
         {
             summary.unread.push(Unread { first: first(), tokens: LINE_TOKENS });
         }
@@ -72,7 +57,7 @@ pub(super) fn of_scan(
         if first.is_none() && scan.is_absent(number) {
             summary.say_not_found(&pattern.text);
         }
-        if pattern.ignores_operators() && !corpus.options.fixed_strings {
+        if pattern.ignores_operators() && !corpus.request.pattern.fixed_strings {
             summary.notes.push(format!(
                 "{} was searched literally, not as a regex",
                 SearchSummary::quote(&pattern.text)
@@ -88,39 +73,11 @@ pub(super) fn of_scan(
     ));
     if summary.files_matched == 0 {
         if matcher.patterns.iter().any(|pattern| pattern.text.contains(r"\|"))
-            && !corpus.options.fixed_strings
+            && !corpus.request.pattern.fixed_strings
         {
             summary.notes.push(r"\| matches a bar; alternatives are separated by a plain |".into());
         }
         mention_ignored(corpus, &mut summary);
     }
     summary
-}
-
-/// Where nothing matched, the next question is whether it could be in what was left out.
-pub(super) fn mention_ignored(corpus: &Corpus, summary: &mut SearchSummary) {
-    let ignored = corpus.tree.passed.ignored;
-    if ignored > 0 {
-        summary.notes.push(format!(
-            "{} left out; name one as the path to search it",
-            count(ignored, "ignored path")
-        ));
-    }
-}
-
-/// Why `absent` text might be in a file all the same, as its author sees it.
-pub(super) fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + use<> {
-    let is_escaped =
-        !absent.is_ascii() || absent.contains(['"', '^', '$', '\t']) || absent.contains(r"\\");
-    let has_notebook = || {
-        corpus.tree.files.iter().any(|entry| entry.path.extension().is_some_and(|it| it == "ipynb"))
-    };
-    let is_foreign = encoding_rs::WINDOWS_1252.encode(absent).2;
-    [
-        (is_escaped && has_notebook(), "notebooks are searched as JSON, which quotes each line and escapes quotes, backslashes and at times accents"),
-        (is_foreign, "text is read as UTF-8, UTF-16 with a byte-order mark or Windows-1252; convert a file in another encoding to search it"),
-    ]
-    .into_iter()
-    .filter(|(holds, _)| *holds)
-    .map(|(_, note)| note.to_owned())
 }

@@ -5,8 +5,8 @@ use std::ffi::OsStr;
 
 use foldhash::HashMap;
 
-use super::corpus::Corpus;
 use crate::document::Document;
+use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
 use crate::files::{Class, FileId, FileTree};
 use crate::outline::{Definition, Kind};
@@ -26,21 +26,18 @@ const ERROR_BOOST: f32 = 1.0;
 pub(super) fn find(
     corpus: &Corpus,
     question: &Question,
-    documents: &mut Vec<Document>,
+    loader: &mut Loader,
 ) -> Result<(Vec<Boost>, Vec<Candidate>)> {
     let paths = question.frames.iter().map(|frame| &frame.path).chain(&question.paths);
     let namesakes = Namesakes::new(corpus.tree, paths);
-    let (mut pointers, mut candidates) = (Vec::new(), Vec::<Candidate>::new());
+    let (mut boosts, mut candidates) = (Vec::new(), Vec::<Candidate>::new());
     for frame in &question.frames {
         if candidates.len() == MOST_FRAMES {
             break;
         }
         let files = namesakes.ending(&frame.path);
-        corpus.load(
-            documents,
-            &files.iter().map(|&(file, _)| file).collect::<Vec<_>>(),
-            question,
-        )?;
+        loader.load(&files.iter().map(|&(file, _)| file).collect::<Vec<_>>())?;
+        let documents = &loader.documents;
         let place = files.iter().find_map(|&(file, is_sure)| {
             let mut parts =
                 documents.iter().enumerate().filter(|(_, document)| document.file == file);
@@ -56,7 +53,7 @@ pub(super) fn find(
             .owner(line)
             .map_or(Span::line(line), |owner| owner.span)
             .within(Span::line(line).widen(40, 40));
-        pointers.push(Boost {
+        boosts.push(Boost {
             document,
             span,
             boost: FRAME_BOOST / (1.0 + depth / 3.0),
@@ -78,12 +75,12 @@ pub(super) fn find(
         .map(|(file, _)| file)
         .collect();
     mentioned.truncate(MOST_FRAMES);
-    corpus.load(documents, &mentioned, question)?;
+    loader.load(&mentioned)?;
     let messages: Vec<Message> =
         question.errors.iter().filter_map(|error| Message::new(error)).collect();
-    for (index, document) in documents.iter().enumerate() {
+    for (index, document) in loader.documents.iter().enumerate() {
         if mentioned.contains(&document.file) {
-            pointers.push(Boost {
+            boosts.push(Boost {
                 document: index,
                 span: document.all_lines(),
                 boost: PATH_BOOST,
@@ -96,7 +93,7 @@ pub(super) fn find(
             .flat_map(|it| it.hits(document.text.as_str()))
         {
             let span = Span::line(hit.line).widen(8, 2);
-            pointers.push(Boost {
+            boosts.push(Boost {
                 document: index,
                 span,
                 boost: ERROR_BOOST,
@@ -104,7 +101,7 @@ pub(super) fn find(
             });
         }
     }
-    Ok((pointers, candidates))
+    Ok((boosts, candidates))
 }
 
 /// The trace may be of another version of the code, so the function's name outranks the line's number.

@@ -1,14 +1,15 @@
 //! Finds the lines that a location stands for.
 
-use super::corpus::{Corpus, LARGEST_WHOLE};
-use super::undefined::{member_matcher, unexplained_binding};
-use super::{evidence, excerpts, overview};
+use super::corpus::{Corpus, LARGEST_WHOLE, Loader};
+use super::coverage;
+use super::lookup::{member_matcher, unexplained_binding};
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
-use crate::options::Options;
+use crate::options::Boundary;
 use crate::outline::Definition;
-use crate::query::{Matcher, Name};
+use crate::pack::ReportOptions;
+use crate::query::Name;
 use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Findings;
 use crate::scan::Skips;
@@ -21,8 +22,9 @@ const MARGIN: usize = 10;
 const SOUGHT_LINES: usize = 500;
 
 pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<Findings> {
-    let mut summary = evidence::open(corpus, Skips::default());
-    let mut ranking = Ranking { order: Order::Given, ..Ranking::default() };
+    let mut summary = coverage::summary(corpus, Skips::default());
+    let (options, mut loader) = (&corpus.request.report, Loader::new(corpus, None, None));
+    let mut candidates = Vec::new();
     for (file, location) in locations {
         let path = printable(&corpus.tree.shown_path(*file)).into_owned();
         if corpus.tree.files[*file].secret {
@@ -30,14 +32,13 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
                 "'{path}' holds secrets, so its lines are withheld; a search gives the places of matches"
             )));
         }
-        let (known, documents) = (ranking.candidates.len(), &mut ranking.documents);
-        for index in load(corpus, documents, *file, location)? {
-            let document = &mut documents[index];
+        let known = candidates.len();
+        for index in load(corpus, &mut loader, *file, location)? {
+            let document = &mut loader.documents[index];
             // No line costs more tokens than it has bytes.
-            let affordable =
-                if corpus.options.is_capped() { corpus.options.budget } else { usize::MAX };
+            let affordable = options.budget.cap().unwrap_or(usize::MAX);
             document.longest_line = document.longest_line.max(affordable);
-            let mut spans = lines_of(document, location, corpus.options);
+            let mut spans = lines_of(document, location, options);
             if let (Location::Name(name), true) = (location, spans.is_empty())
                 && let Some(name) = Name::parse(name)
                 && let Some(line) =
@@ -54,18 +55,18 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
                     Role::Lines,
                 ));
             }
-            ranking.candidates.extend(spans.into_iter().map(|(span, line, role)| Candidate {
+            candidates.extend(spans.into_iter().map(|(span, line, role)| Candidate {
                 extent: Extent::Lines(span),
                 role,
                 ..Candidate::at(index, line, Vec::new())
             }));
         }
         match location {
-            _ if ranking.candidates.len() > known => {}
+            _ if candidates.len() > known => {}
             Location::Name(name) => {
                 summary.absences.push(format!("No definition found for '{name}' in {path}"));
                 summary.notes.extend(
-                    near_name(documents, *file, name)
+                    near_name(&loader.documents, *file, name)
                         .map(|near| format!("did you mean {path}#{near}?")),
                 );
             }
@@ -75,60 +76,57 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
         }
     }
     // Chunks are ordered by score.
-    ranking
-        .candidates
+    candidates
         .iter_mut()
         .zip(1..)
         .for_each(|(candidate, place)| candidate.score = 1.0 / place as f32);
+    let ranking = Ranking {
+        documents: loader.documents,
+        candidates,
+        order: Order::Given,
+        ..Ranking::default()
+    };
     Ok(Findings { ranking, summary })
 }
 
-/// The positions in `documents` of the parts of `file` that `location` may be in.
+/// The positions among the documents of the parts of `file` that `location` may be in.
 fn load(
     corpus: &Corpus,
-    documents: &mut Vec<Document>,
+    loader: &mut Loader,
     file: FileId,
     location: &Location,
 ) -> Result<Vec<usize>> {
-    let (known, nothing) = (documents.len(), Matcher::new(Vec::new()));
-    let wanted = match location {
+    let known = loader.documents.len();
+    match *location {
         _ if corpus.tree.files[file].size <= LARGEST_WHOLE => {
-            corpus.load(documents, &[file], &nothing)?;
-            return Ok(documents.iter().position(|it| it.file == file).into_iter().collect());
+            loader.load(&[file])?;
+            return Ok(Vec::from_iter(loader.documents.iter().position(|it| it.file == file)));
         }
-        Location::Name(_) => {
-            documents.push(overview::whole(corpus, file)?);
-            return Ok(vec![known]);
+        Location::Name(_) => loader.load_whole(file)?,
+        Location::Line(line) => {
+            loader.load_lines(file, Span::new(line, line).widen(SOUGHT_LINES, SOUGHT_LINES))
         }
-        Location::Line(line) => excerpts::stretches(
-            corpus,
-            file,
-            vec![Span::new(*line, *line).widen(SOUGHT_LINES, SOUGHT_LINES)],
-        ),
         Location::Lines(first, last) => {
-            excerpts::stretches(corpus, file, vec![Span::new(first.saturating_sub(1), *last)])
+            loader.load_lines(file, Span::new(first.saturating_sub(1), last))
         }
-    };
-    documents
-        .extend(wanted.into_iter().map(|stretch| corpus.document(file, stretch, false, &nothing)));
-    Ok((known..documents.len()).collect())
+    }
+    Ok((known..loader.documents.len()).collect())
 }
 
 /// Each run of lines, with the one that must be shown.
 fn lines_of(
     document: &Document,
     location: &Location,
-    options: &Options,
+    options: &ReportOptions,
 ) -> Vec<(Span, usize, Role)> {
     let all = document.all_lines();
     let index =
         |number: usize| number.checked_sub(document.offset + 1).filter(|&line| all.contains(line));
     let around = |line: usize| {
-        let (before, after) = options.context();
         let window =
             |before, after| (Span::line(line).widen(before, after).within(all), line, Role::Lines);
         match document.owner(line).filter(|owner| owner.span.len() > 1) {
-            _ if options.has_fixed_window() => window(before, after),
+            _ if options.boundary == Boundary::None => window(options.before, options.after),
             Some(owner) => (owner.span, line, Role::Definition),
             None => window(MARGIN, MARGIN),
         }

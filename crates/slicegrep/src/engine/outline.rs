@@ -3,17 +3,13 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::corpus::{Corpus, LARGEST_OUTLINED};
-use super::evidence;
-use super::route::route;
-use crate::document::Document;
-use crate::error::{Error, Result};
+use super::corpus::{Corpus, Loader};
+use super::coverage;
+use crate::error::Result;
 use crate::files::{Class, FileId, Skip};
-use crate::query::{Matcher, Query};
 use crate::rank::{Mentions, References, Relevance, file_items, map_items};
 use crate::report::{Findings, Overview, SearchSummary};
 use crate::scan::Skips;
-use crate::text::printable;
 
 /// References are counted in this much of a folder's code, the files nearest to its top first.
 const MAPPED_BYTES: u64 = 32 << 20;
@@ -22,52 +18,24 @@ const LARGEST_MAPPED: u64 = 1 << 20;
 const TOKENS_FOR_FILE: usize = 70;
 const UNCAPPED_FILES: usize = 50;
 
-pub(super) fn overview(corpus: &Corpus, query: Option<&Query>) -> Result<Overview> {
-    let findings = query.map(|query| route(corpus, query)).transpose()?;
+/// With `findings`, the outline keeps what is near to them.
+pub(super) fn overview(corpus: &Corpus, findings: Option<Findings>) -> Result<Overview> {
     let relevance = findings.as_ref().map(|findings| Relevance::new(&findings.ranking));
-    let mut summary = findings.map_or_else(
-        || evidence::open(corpus, Skips::default()),
-        |Findings { summary, .. }| summary,
-    );
-    let matched = query.map(|_| summary.files_matched > 0);
-    if corpus.tree.roots().all(|root| root.file.is_some()) {
-        let documents = (0..corpus.tree.files.len())
-            .map(|file| whole(corpus, file))
-            .collect::<Result<Vec<_>>>()?;
-        let items = file_items(&documents, relevance.as_ref());
-        return Ok(Overview { documents, items, summary, matched, mapped: None });
-    }
-
-    let (references, mapped) = count_references(corpus, relevance.as_ref(), &mut summary)?;
-    let most = if corpus.options.is_capped() {
-        (corpus.options.budget / TOKENS_FOR_FILE).clamp(1, 500)
+    let matched = findings.as_ref().map(|findings| findings.summary.files_matched > 0);
+    let mut summary =
+        findings.map_or_else(|| coverage::summary(corpus, Skips::default()), |it| it.summary);
+    let mut loader = Loader::new(corpus, None, None);
+    let (items, mapped) = if corpus.tree.roots().all(|root| root.file.is_some()) {
+        (0..corpus.tree.files.len()).try_for_each(|file| loader.load_whole(file))?;
+        (file_items(&loader.documents, relevance.as_ref()), None)
     } else {
-        UNCAPPED_FILES
+        let (references, mapped) = count_references(corpus, relevance.as_ref(), &mut summary)?;
+        let cap = corpus.request.report.budget.cap();
+        let most = cap.map_or(UNCAPPED_FILES, |cap| (cap / TOKENS_FOR_FILE).clamp(1, 500));
+        loader.load(&references.best_files(relevance.as_ref(), most))?;
+        (map_items(&loader.documents, &references, relevance.as_ref()), Some(mapped))
     };
-    let mut documents = Vec::new();
-    corpus.load(
-        &mut documents,
-        &references.best_files(relevance.as_ref(), most),
-        &Matcher::new(Vec::new()),
-    )?;
-    let items = map_items(&documents, &references, relevance.as_ref());
-    Ok(Overview { documents, items, summary, matched, mapped: Some(mapped) })
-}
-
-pub(super) fn whole(corpus: &Corpus, file: FileId) -> Result<Document> {
-    let refuse = |cause| {
-        Error::InvalidOption(format!(
-            "'{}' {cause}; search it instead",
-            printable(&corpus.tree.shown_path(file))
-        ))
-    };
-    if corpus.tree.files[file].secret {
-        return Err(refuse("holds secrets, so it has no outline"));
-    }
-    let text = corpus
-        .text_up_to(file, LARGEST_OUTLINED)
-        .ok_or_else(|| refuse("is unreadable, or over the limit of 32 MB for an outline"))?;
-    Ok(corpus.document(file, (0, text), true, &Matcher::new(Vec::new())))
+    Ok(Overview { documents: loader.documents, items, summary, matched, mapped })
 }
 
 /// Also returns the number of files that were read.
@@ -101,7 +69,7 @@ fn count_references(
         summary.notes.push(format!("names were counted in {} of {} files, those under 1 MB nearest to the top; map a subfolder for the rest", chosen.len(), files.len()));
     }
     let read = |&file: &FileId| {
-        corpus.options.check_cancelled().map_err(|_| Skip::Unreadable)?;
+        corpus.request.files.cancel.check().map_err(|_| Skip::Unreadable)?;
         let mut text = String::new();
         tree.read(file, |block| {
             text += block;
@@ -110,7 +78,7 @@ fn count_references(
         Ok(Mentions::new(file, &tree.project_path(file), &text))
     };
     let outcomes: Vec<std::result::Result<Mentions, Skip>> = chosen.par_iter().map(read).collect();
-    corpus.options.check_cancelled()?;
+    corpus.request.files.cancel.check()?;
     // A search has counted them already.
     for skip in
         outcomes.iter().filter_map(|outcome| outcome.as_ref().err()).filter(|_| relevance.is_none())

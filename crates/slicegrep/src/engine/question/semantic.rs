@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::corpus::Corpus;
-use crate::cache::SegmentSet;
-use crate::dense::{Model, Sketcher, nearest_files};
+use crate::dense::{Model, nearest_files};
 use crate::document::Document;
+use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::query::Question;
@@ -19,32 +18,8 @@ const PROPOSED_BYTES: u64 = 400 << 10;
 /// A long report's vector is that of its weightiest words.
 const MOST_WORDS: usize = 24;
 
-/// The model as one search has it.
-#[derive(Default)]
-pub(super) struct Dense {
-    pub model: Option<Arc<Model>>,
-    pub sketches: Option<SegmentSet>,
-    pub warning: Option<String>,
-}
-
-impl Dense {
-    pub fn open(corpus: &Corpus) -> Result<Dense> {
-        let (model, warning) = if corpus.options.semantic {
-            corpus.searcher.embeddings.model()?
-        } else {
-            (None, None)
-        };
-        let store = corpus.store.as_ref().filter(|_| !corpus.tree.has_named_file());
-        let sketches = model
-            .as_deref()
-            .zip(store)
-            .map(|(model, store)| Sketcher(model).segments(store, corpus.tree));
-        Ok(Dense { model, sketches, warning })
-    }
-}
-
 /// A question as a vector, and the files that are near it.
-pub(super) struct SemanticQuery {
+pub(crate) struct SemanticQuery {
     model: Arc<Model>,
     vector: Vec<f32>,
     /// `None` until the tree's sketches are built.
@@ -101,7 +76,7 @@ impl SemanticQuery {
     pub fn nearness(&self, corpus: &Corpus, documents: &[Document]) -> Vec<Vec<f32>> {
         let of_document = |document: &Document| {
             let units = rank::units(document);
-            corpus.searcher.embeddings.nearness(
+            corpus.caches.embeddings.nearness(
                 &self.model,
                 &self.vector,
                 document,

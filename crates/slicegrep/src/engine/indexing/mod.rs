@@ -1,13 +1,17 @@
-//! Builds the cache: a little after a search, or in the background of a resident searcher.
+//! Builds the cache: a little after a search, or in the background of a resident searcher, or
+//! all at once when asked to.
+
+mod background;
+mod eager;
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub(super) use background::Background;
+pub use eager::{Prepared, prepare};
+
 use super::corpus::Corpus;
-use super::pool::{in_pool, threads};
 use crate::cache::{FillOptions, Progress, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
 use crate::files::FileTree;
@@ -37,7 +41,7 @@ impl CacheUpdate {
             .dense
             .into_inner()
             .and_then(|dense| dense.sketches.filter(is_due).zip(dense.model));
-        let is_whole_walk = !corpus.options.filters_files() && tree.roots().len() == 1;
+        let is_whole_walk = corpus.request.files.filter.is_empty() && tree.roots().len() == 1;
         (index.is_some() || sketches.is_some()).then(|| CacheUpdate {
             tree: tree.clone(),
             store,
@@ -64,34 +68,5 @@ impl CacheUpdate {
     pub fn run_briefly(&self, search_took: Duration, is_wanted: impl Fn() -> bool + Sync) {
         let end = Instant::now() + EXTRA + search_took.min(LONGEST_SEARCH);
         let _ = self.run(false, &|_| Instant::now() < end && is_wanted());
-    }
-}
-
-/// Does one tree's update at a time, on half of the cores.
-#[derive(Default)]
-pub(super) struct Background {
-    worker: Mutex<Option<JoinHandle<()>>>,
-    stop: Arc<AtomicBool>,
-}
-
-impl Background {
-    /// While it is busy, the update are dropped: the next search will find them again.
-    pub fn submit(&self, update: CacheUpdate) {
-        let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
-        if worker.as_ref().is_none_or(JoinHandle::is_finished) {
-            let stop = Arc::clone(&self.stop);
-            let work = move || Ok(update.run(false, &|_| !stop.load(Ordering::Relaxed)));
-            *worker =
-                thread::Builder::new().spawn(|| drop(in_pool(threads().div_ceil(2), work))).ok();
-        }
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-        if let Some(worker) = self.worker.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
-            let _ = worker.join();
-        }
     }
 }

@@ -1,0 +1,117 @@
+//! Stage two's reading: turns the chosen files into documents, each once.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Corpus, LARGEST_WHOLE, large_files};
+use crate::document::{Document, Text};
+use crate::error::{Error, Result};
+use crate::files::{Class, FileId};
+use crate::outline::Outline;
+use crate::query::{LineMatcher, Question};
+use crate::span::Span;
+use crate::text::printable;
+
+/// Beyond this a file has no outline of its own, which needs all of it in memory.
+const LARGEST_OUTLINED: u64 = 32 << 20;
+const LONGEST_LINE: usize = 1000;
+
+pub(crate) struct Loader<'a> {
+    corpus: &'a Corpus<'a>,
+    /// Finds each document's `hits`.
+    matcher: Option<&'a dyn LineMatcher>,
+    /// Finds each document's `terms`, and without a matcher its `hits` too.
+    question: Option<&'a Question>,
+    pub documents: Vec<Document>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        corpus: &'a Corpus,
+        matcher: Option<&'a dyn LineMatcher>,
+        question: Option<&'a Question>,
+    ) -> Self {
+        Loader { corpus, matcher, question, documents: Vec::new() }
+    }
+
+    /// Adds those of `files` that are new and not secret.
+    pub fn load(&mut self, files: &[FileId]) -> Result<()> {
+        self.load_around(files, self.question.map(|it| it as _).or(self.matcher))
+    }
+
+    /// As `load`. Of a very large file, the stretches around what `sought` finds are kept.
+    pub fn load_around(
+        &mut self,
+        files: &[FileId],
+        sought: Option<&dyn LineMatcher>,
+    ) -> Result<()> {
+        let _span = tracing::debug_span!("load", files = files.len()).entered();
+        let (corpus, cancel) = (self.corpus, &self.corpus.request.files.cancel);
+        let mut seen: foldhash::HashSet<FileId> = self.documents.iter().map(|it| it.file).collect();
+        let (mut plan, mut spent) = (Vec::new(), 0);
+        for &file in files.iter().filter(|&&it| !corpus.tree.files[it].secret && seen.insert(it)) {
+            plan.push((file, spent < corpus.limits.parsed_bytes));
+            spent += corpus.tree.files[file].size.min(LARGEST_WHOLE);
+        }
+        // A file that cannot be read any more gives no document, and its matches count as not shown.
+        let read = |&(file, parse): &(FileId, bool)| match corpus.whole_text(file) {
+            Some(text) => vec![self.document(file, (0, text), parse)],
+            None => self.stretches(file, large_files::around_hits(corpus, file, sought)),
+        };
+        let wanted = plan.par_iter().with_max_len(1).filter(|_| cancel.check().is_ok());
+        let documents: Vec<Document> = wanted.flat_map_iter(read).collect();
+        self.documents.extend(documents);
+        cancel.check()
+    }
+
+    /// Adds `lines` of a very large file.
+    pub fn load_lines(&mut self, file: FileId, lines: Span) {
+        self.documents.extend(self.stretches(file, vec![lines]));
+    }
+
+    /// Adds all of `file`, for an outline.
+    pub fn load_whole(&mut self, file: FileId) -> Result<()> {
+        let path = self.corpus.tree.shown_path(file);
+        let refuse = |cause| {
+            Error::InvalidOption(format!("'{}' {cause}; search it instead", printable(&path)))
+        };
+        if self.corpus.tree.files[file].secret {
+            return Err(refuse("holds secrets, so it has no outline"));
+        }
+        let text = self.corpus.text_up_to(file, LARGEST_OUTLINED);
+        let text =
+            text.ok_or_else(|| refuse("is unreadable, or over the limit of 32 MB for an outline"))?;
+        self.documents.push(self.document(file, (0, text), true));
+        Ok(())
+    }
+
+    fn stretches(&self, file: FileId, wanted: Vec<Span>) -> Vec<Document> {
+        let stretches = large_files::stretches(self.corpus, file, wanted).into_iter();
+        stretches.map(|stretch| self.document(file, stretch, false)).collect()
+    }
+
+    /// `text` is the part of `file` after `offset` lines.
+    fn document(&self, file: FileId, (offset, text): (usize, String), parse: bool) -> Document {
+        let Corpus { tree, caches, store, .. } = self.corpus;
+        let (project_path, text) = (tree.project_path(file), Text::new(text));
+        let terms = self.question.map(|it| it.hits(text.as_str())).unwrap_or_default();
+        let outline = if parse {
+            caches.outlines.parse(&project_path, text.as_str(), store.as_ref())
+        } else {
+            Arc::new(Outline::heuristic(&project_path, text.as_str()))
+        };
+        Document {
+            path: tree.shown_path(file),
+            class: Class::of(&project_path).refine(text.as_str()),
+            hits: self.matcher.map_or_else(|| terms.clone(), |it| it.hits(text.as_str())),
+            longest_line: LONGEST_LINE,
+            file,
+            offset,
+            outline,
+            terms,
+            project_path,
+            text,
+        }
+    }
+}

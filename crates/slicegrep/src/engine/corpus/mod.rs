@@ -1,0 +1,152 @@
+//! The files of one search: their index, their history and their text.
+
+mod caches;
+mod large_files;
+mod limits;
+mod loader;
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+use tracing::debug_span;
+
+pub(super) use caches::Caches;
+pub(super) use limits::Limits;
+pub(super) use loader::Loader;
+
+use crate::cache::{self, SegmentSet, Store};
+use crate::dense::{Model, Sketcher};
+use crate::error::Result;
+use crate::files::{FileId, FileTree};
+use crate::history::{History, Mode};
+use crate::index::{Index, Unindexed};
+use crate::query::{LineMatcher, Matcher, Question};
+use crate::request::Request;
+use crate::scan::{MatchScan, TermScan};
+use crate::text::count_line_feeds;
+
+/// A larger file is never held whole: only stretches around its matches are.
+pub(super) const LARGEST_WHOLE: u64 = 4 << 20;
+
+pub(super) struct Corpus<'a> {
+    pub tree: &'a FileTree,
+    pub request: &'a Request,
+    pub caches: &'a Caches,
+    pub limits: Limits,
+    pub store: Option<Store>,
+    pub index: Option<Index>,
+    /// Set once a route has asked for the model, which a look-up never does.
+    pub dense: OnceLock<Dense>,
+    history_mode: Mode,
+}
+
+/// The embedding model as one search has it.
+pub(super) struct Dense {
+    pub model: Option<Arc<Model>>,
+    pub sketches: Option<SegmentSet>,
+    pub warning: Option<String>,
+}
+
+impl<'a> Corpus<'a> {
+    pub fn new(tree: &'a FileTree, request: &'a Request, caches: &'a Caches) -> Result<Corpus<'a>> {
+        let (store, history_mode) = (cache::open(tree, &request.cache)?, Mode::from_environment()?);
+        let index =
+            store.as_ref().filter(|_| !tree.has_named_file()).map(|store| Index::open(store, tree));
+        let (limits, dense) = (Limits::new(&request.report, 1), OnceLock::new());
+        Ok(Corpus { tree, request, caches, limits, store, index, dense, history_mode })
+    }
+
+    pub fn dense(&self) -> Result<&Dense> {
+        if let Some(dense) = self.dense.get() {
+            return Ok(dense);
+        }
+        let (model, warning) =
+            if self.request.semantic { self.caches.embeddings.model()? } else { (None, None) };
+        let store = self.store.as_ref().filter(|_| !self.tree.has_named_file());
+        let sketches =
+            model.as_deref().zip(store).map(|(it, store)| Sketcher(it).segments(store, self.tree));
+        Ok(self.dense.get_or_init(|| Dense { model, sketches, warning }))
+    }
+
+    pub fn preload_history(&self) {
+        if let Some(worktree) = self.tree.repository().filter(|_| self.history_mode != Mode::Off) {
+            History::preload(worktree, self.store.as_ref(), &self.caches.histories);
+        }
+    }
+
+    pub fn history(&self) -> Option<History> {
+        let (worktree, _span) = (self.tree.repository()?, debug_span!("history").entered());
+        History::load(worktree, self.history_mode, self.store.as_ref(), &self.caches.histories)
+    }
+
+    fn everything(&self) -> Unindexed {
+        Unindexed { files: (0..self.tree.files.len()).collect(), binary: 0 }
+    }
+
+    pub fn scan_matches(&self, matcher: &Matcher) -> Result<MatchScan> {
+        let _span = debug_span!("scan_matches").entered();
+        let rest = self.index.as_ref().map_or_else(|| self.everything(), |it| it.narrow(matcher));
+        let mut scan = MatchScan::run(self.tree, &rest.files, matcher, &self.request.files.cancel)?;
+        scan.skips.binary += rest.binary;
+        Ok(scan)
+    }
+
+    /// Looks only at the files that matched in `earlier`.
+    pub fn scan_among(&self, matcher: &Matcher, earlier: &MatchScan) -> Result<MatchScan> {
+        let files: Vec<FileId> = earlier.files.iter().map(|found| found.file).collect();
+        MatchScan::run(self.tree, &files, matcher, &self.request.files.cancel)
+    }
+
+    pub fn scan_terms(&self, question: &Question) -> Result<TermScan> {
+        let _span = debug_span!("scan_terms").entered();
+        let counted = self.index.as_ref().map(|index| index.count(&question.terms));
+        let (counted, rest) = counted.unwrap_or_else(|| (Vec::new(), self.everything()));
+        let mut scan =
+            TermScan::run(self.tree, &rest.files, &question.set, &self.request.files.cancel)?;
+        scan.skips.binary += rest.binary;
+        scan.files.extend(counted);
+        scan.files.sort_by_key(|found| found.file);
+        Ok(scan)
+    }
+
+    /// As many of `files` as `bytes` hold, and always the first. Secret files are never among them.
+    pub fn within(&self, files: impl IntoIterator<Item = FileId>, bytes: u64) -> Vec<FileId> {
+        let mut spent = 0;
+        let fits = |&file: &FileId| {
+            let size = self.tree.files[file].size.min(LARGEST_WHOLE);
+            let fits = spent == 0 || spent + size <= bytes;
+            spent += if fits { size } else { 0 };
+            fits
+        };
+        files.into_iter().filter(|&file| !self.tree.files[file].secret).filter(fits).collect()
+    }
+
+    /// The first line of `file` that `line_matcher` picks.
+    pub fn first_hit(&self, file: FileId, line_matcher: &dyn LineMatcher) -> Option<usize> {
+        let (mut before, mut first) = (0, None);
+        let look = |block: &str| {
+            first = line_matcher.hits(block).first().map(|hit| before + hit.line);
+            before += count_line_feeds(block);
+            if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        self.tree.read(file, look).ok().and(first)
+    }
+
+    /// `None` if the file is too large to hold, or unreadable.
+    pub fn whole_text(&self, file: FileId) -> Option<String> {
+        self.text_up_to(file, LARGEST_WHOLE)
+    }
+
+    pub fn text_up_to(&self, file: FileId, largest: u64) -> Option<String> {
+        let size = Some(self.tree.files[file].size).filter(|&size| size <= largest)?;
+        let mut text = String::with_capacity(size as usize + 1);
+        // Decoding can triple a file's size. Any more, and it has grown since the walk.
+        let is_whole = |text: &str| text.len() as u64 <= 3 * largest;
+        let append = |block: &str| {
+            text += block;
+            if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        self.tree.read(file, append).ok()?;
+        is_whole(&text).then_some(text)
+    }
+}

@@ -1,0 +1,122 @@
+//! Leads a request to its report. The only match on [`Route`] is here.
+
+use tracing::debug_span;
+
+use super::corpus::{Corpus, Limits};
+use super::route::Route;
+use super::{error_message, location, lookup, outline, question};
+use crate::error::{Error, Result};
+use crate::files::{FileId, Location};
+use crate::options::View;
+use crate::pack::EarlierPages;
+use crate::query::Query;
+use crate::report::{self, Findings, Report};
+use crate::request::Request;
+
+/// When the candidates left would not fill a page with slices this small, stage two reads more.
+const LEAST_SLICE_TOKENS: usize = 40;
+const DEEPEST: usize = 256;
+
+/// The kind of report that is asked for.
+pub(super) enum Mode<'a> {
+    Slices(Query<'a>),
+    Files(Query<'a>),
+    Outline(Option<Query<'a>>),
+    Locations,
+}
+
+impl<'a> Mode<'a> {
+    /// Of the `paths`, `locations` name lines or a definition.
+    pub fn new(
+        pattern: &'a str,
+        paths: usize,
+        locations: usize,
+        request: &Request,
+    ) -> Result<Self> {
+        let query = || Query::parse(pattern, request.pattern);
+        let cause = match (locations, request.view) {
+            (0, View::Slices) => return query().map(Mode::Slices),
+            (0, View::Files) => return query().map(Mode::Files),
+            (0, View::Outline) => {
+                return (!pattern.is_empty()).then(query).transpose().map(Mode::Outline);
+            }
+            _ if !pattern.is_empty() => {
+                "a location is read without a pattern; to search its file, leave out the lines or the name"
+            }
+            _ if locations < paths => {
+                "without a pattern every path must be a location, such as FILE:1-40"
+            }
+            (_, View::Slices) if request.report.page == 1 => return Ok(Mode::Locations),
+            _ => {
+                "a location has no pages, outline or list of files; its report names what did not fit"
+            }
+        };
+        Err(Error::InvalidOption(cause.into()))
+    }
+}
+
+pub(super) fn answer(
+    corpus: &mut Corpus,
+    mode: &Mode,
+    locations: &[(FileId, Location)],
+) -> Result<Report> {
+    let options = &corpus.request.report;
+    Ok(match mode {
+        Mode::Slices(query) => page(corpus, query)?,
+        Mode::Files(query) => report::list_files(&find(corpus, query)?, options),
+        Mode::Outline(query) => {
+            let findings = query.as_ref().map(|query| find(corpus, query)).transpose()?;
+            report::outline(&outline::overview(corpus, findings)?, options)
+        }
+        Mode::Locations => report::quote(&location::find(corpus, locations)?, options),
+    })
+}
+
+fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
+    let route = Route::classify(corpus, query)?;
+    let _span = debug_span!("route", name = <&str>::from(&route)).entered();
+    match route {
+        Route::Lookup(matcher, scan) => lookup::answer(corpus, query, &matcher, &scan),
+        Route::Sentence(matcher, scan) => error_message::add_origin(
+            corpus,
+            query,
+            lookup::answer(corpus, query, &matcher, &scan)?,
+        ),
+        Route::AbsentPhrase(matcher, scan, context) => {
+            let findings = lookup::answer(corpus, query, &matcher, &scan)?;
+            question::add_related(corpus, query, &context, findings)
+        }
+        Route::WordList(matcher, scan) => {
+            question::answer_word_list(corpus, query, &matcher, &scan)
+        }
+        Route::ErrorMessage(origin, context) => {
+            error_message::answer(corpus, query, &origin, &context)
+        }
+        Route::Question(context) => question::answer(corpus, query, &context),
+    }
+}
+
+/// No state is kept, so the pages before the one asked for are made again, exactly as they were.
+fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
+    let options = &corpus.request.report;
+    let (mut findings, mut earlier) = (find(corpus, query)?, EarlierPages::default());
+    for page in 1..options.page {
+        let (report, shown) = report::compose(&findings, &earlier, page, options);
+        corpus.request.files.cancel.check()?;
+        earlier = shown;
+        if report.next_page.is_none() {
+            findings.summary.notes.push(format!("page {page} was the last"));
+            (findings.ranking.candidates, findings.ranking.required) = Default::default();
+            break;
+        }
+        earlier.strike_from(&mut findings.ranking);
+        let needed = options.budget.cap().map_or(0, |cap| cap / LEAST_SLICE_TOKENS + 1);
+        while corpus.limits.depth < DEEPEST && findings.ranking.candidates.len() < needed {
+            corpus.limits = Limits::new(options, corpus.limits.depth * 4);
+            findings = find(corpus, query)?;
+            earlier.strike_from(&mut findings.ranking);
+        }
+    }
+    let _span = debug_span!("pack").entered();
+    Ok(report::compose(&findings, &earlier, options.page, options).0)
+}

@@ -1,0 +1,113 @@
+//! The look-up route: exact matches, the definition first.
+
+mod qualified;
+mod suggest;
+mod undefined;
+
+use rayon::prelude::*;
+
+pub(super) use undefined::{member_matcher, unexplained_binding};
+
+use super::corpus::{Corpus, Limits, Loader};
+use super::coverage;
+use crate::error::Result;
+use crate::files::FileId;
+use crate::query::{Matcher, Name, Query, asks_for_tests};
+use crate::rank::{self, Lookup, Ranking, Reason};
+use crate::report::Findings;
+use crate::scan::MatchScan;
+
+/// Each costs a pass over the files.
+const MOST_NAMES_SOUGHT: usize = 4;
+const MOST_NAMES_DENIED: usize = 8;
+
+pub(super) fn answer(
+    corpus: &Corpus,
+    query: &Query,
+    matcher: &Matcher,
+    scan: &MatchScan,
+) -> Result<Findings> {
+    let asks_for_tests = asks_for_tests(query.text);
+    let mut loader = Loader::new(corpus, Some(matcher), None);
+    loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
+
+    let named = || {
+        matcher
+            .patterns
+            .iter()
+            .enumerate()
+            .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
+    };
+    let (mut candidates, mut members) = (Vec::new(), Vec::new());
+    let qualified =
+        named().filter(|(_, name)| name.owner.is_some() && !corpus.request.pattern.fixed_strings);
+    for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
+        let (related, lines) = qualified::resolve(corpus, number, name, &mut loader)?;
+        candidates.extend(related);
+        members.push((name, lines));
+    }
+    let totals: Vec<usize> = (0..matcher.patterns.len())
+        .map(|pattern| scan.counts(pattern).map(|(_, count)| count.lines).sum())
+        .collect();
+    let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
+    let most = corpus.limits.candidates_per_file;
+    let documents = loader.documents.par_iter().enumerate();
+    candidates
+        .par_extend(documents.flat_map_iter(|(at, it)| lookup.candidates(at, it, &it.hits, most)));
+
+    let mut summary = coverage::of_patterns(corpus, matcher, scan, &loader.documents);
+    for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > summary.matches) {
+        summary.notes.push(format!(
+            "'{}' alone is on {lines} lines; search for that to see every call",
+            name.member
+        ));
+    }
+    let mut sought = 0;
+    for (number, pattern) in matcher.patterns.iter().enumerate() {
+        let is_absent = scan.is_absent(number) && summary.alternatives[number].first.is_none();
+        // Words may occur as typed, in a comment, and still be meant as a name.
+        let name = match &pattern.name {
+            Some(name) => is_absent.then(|| name.clone()),
+            None => Name::from_words(&pattern.text),
+        };
+        let mut suggested = Vec::new();
+        if let Some(name) =
+            name.filter(|_| sought < MOST_NAMES_SOUGHT && !corpus.request.pattern.fixed_strings)
+        {
+            sought += 1;
+            suggested = suggest::suggest(corpus, number, &name, is_absent, &mut loader)?;
+        }
+        if let Some(name) = &pattern.name
+            && !candidates
+                .iter()
+                .any(|it| it.pattern == number && it.reasons.contains(&Reason::ExactName))
+            && number < MOST_NAMES_DENIED
+            && undefined::is_undefined(corpus, name, &loader.documents)?
+        {
+            summary.say_not_defined(&name.spelling());
+        }
+        summary.notes.extend(suggest::did_you_mean(&suggested, &loader.documents));
+        candidates.extend(suggested);
+    }
+
+    let ranking =
+        Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
+    Ok(Findings { ranking, summary })
+}
+
+/// The matching files that stage two reads, best first.
+pub(super) fn files_to_read(
+    corpus: &Corpus,
+    scan: &MatchScan,
+    asks_for_tests: bool,
+) -> Vec<FileId> {
+    let Limits { files, bytes, matches, .. } = corpus.limits;
+    let mut spent = 0;
+    let has_room = |&file: &FileId| {
+        let before = spent;
+        spent += scan.of_file(file).map_or(0, |found| found.lines);
+        before < matches
+    };
+    let ranked = rank::lookup_files(corpus.tree, scan, asks_for_tests, files);
+    corpus.within(ranked.into_iter().take_while(has_room), bytes)
+}

@@ -1,0 +1,64 @@
+//! "Did you mean": the definitions whose names are close to an absent one.
+
+use crate::document::Document;
+use crate::engine::corpus::{Corpus, Loader};
+use crate::error::Result;
+use crate::query::{Matcher, Name};
+use crate::rank::{self, Candidate, Extent};
+
+/// Files parsed in search of a near miss.
+const FILES: usize = 8;
+const MOST_SUGGESTIONS: usize = 3;
+
+/// The definitions whose names come closest to `name`; without `typos`, only its other spellings.
+pub(super) fn suggest(
+    corpus: &Corpus,
+    number: usize,
+    name: &Name,
+    typos: bool,
+    loader: &mut Loader,
+) -> Result<Vec<Candidate>> {
+    let near = if typos { Matcher::near(name) } else { Matcher::new(vec![name.respelt()]) };
+    let scan = corpus.scan_matches(&near)?;
+    let files = rank::lookup_files(corpus.tree, &scan, false, FILES);
+    loader.load_around(&files[..files.len().min(FILES)], Some(&near))?;
+    let documents = &loader.documents;
+
+    let mut found = Vec::new();
+    for (index, document) in documents.iter().enumerate() {
+        for (at, definition) in
+            document.outline.definitions.iter().enumerate().filter(|(_, it)| it.is_symbol())
+        {
+            if let Some(slips) =
+                name.distance(&definition.name).filter(|&slips| typos || slips == 0)
+            {
+                let mut candidate = rank::suggestion(index, document, at, name);
+                candidate.pattern = number;
+                found.push((slips, candidate));
+            }
+        }
+    }
+    let fewest = found.iter().map(|(slips, _)| *slips).min();
+    let mut closest: Vec<Candidate> = found
+        .into_iter()
+        .filter(|(slips, _)| Some(*slips) == fewest)
+        .map(|(_, candidate)| candidate)
+        .collect();
+    rank::sort(&mut closest, documents);
+    closest.truncate(MOST_SUGGESTIONS);
+    Ok(closest)
+}
+
+pub(super) fn did_you_mean(suggested: &[Candidate], documents: &[Document]) -> Option<String> {
+    let mut names: Vec<String> = Vec::new();
+    for candidate in suggested {
+        if let Extent::Definition(at) = candidate.extent {
+            let name =
+                format!("'{}'", documents[candidate.document].outline.definitions[at].qualified);
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    (!names.is_empty()).then(|| format!("did you mean {}?", names.join(" or ")))
+}
