@@ -80,7 +80,6 @@ def focused_read(
         RuntimeError: A bug in slicegrep ended the search.
     """
     keywords: dict[str, object] = {
-        "paths": [_path(other) for other in _items(paths)],
         "page": _count("page", page),
         "outline": _switch("outline", outline),
         "files_only": _switch("files_only", files_only),
@@ -103,7 +102,8 @@ def focused_read(
         "no_ignore": _switch("no_ignore", no_ignore),
         "follow": _switch("follow", follow),
     }
-    fields, text = _native.search(_path(path), _text("pattern", pattern), keywords)
+    others = [_path(other) for other in _items(paths)]
+    fields, text = _native.search(_path(path), _text("pattern", pattern), others, json.dumps(keywords))
     result = Result(json.loads(fields), text)
     for warning in result.warnings:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)

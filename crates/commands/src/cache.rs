@@ -17,7 +17,7 @@ pub(crate) fn index(folder: &Path) -> Outcome {
         Progress::Done(bytes) => bar.inc(bytes),
     };
     let prepared = prepare(folder, &Options::default(), &show)?;
-    crate::command::warn(&prepared.warning);
+    crate::output::warn(&prepared.warning);
     let mut text =
         format!("indexed {} of {} files", prepared.files - prepared.scanned, prepared.files);
     if prepared.scanned > 0 {

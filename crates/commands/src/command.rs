@@ -8,6 +8,7 @@ use clap::ColorChoice;
 
 use crate::arguments::Arguments;
 use crate::modes::{self, Mode};
+use crate::output::{print, start_log, warn};
 use crate::{cache, fetch_model, heap, hook, mcp};
 
 const SUCCESS: u8 = 0;
@@ -32,6 +33,7 @@ pub fn main(words: Vec<OsString>) -> u8 {
 }
 
 fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
+    start_log()?;
     match mode {
         Mode::Search(arguments) => return search(&arguments),
         Mode::Serve { roots } => mcp::serve(roots)?,
@@ -48,13 +50,13 @@ fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
 
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     heap::grow_in_large_steps();
-    let (path, pattern, options) = arguments.request();
+    let (path, pattern, options) = arguments.request()?;
     let pattern = if pattern == "-" { read_input()? } else { pattern };
     let report = slicegrep::search(path, &pattern, &options)?;
     warn(&report.warnings);
     let output = if arguments.json {
         report.to_json() + "\n"
-    } else if arguments.files_with_matches {
+    } else if arguments.search.files_only {
         // As with grep, only paths go down a pipe.
         let (files, remarks) = slicegrep::internal::render_apart(&report);
         print(files.as_bytes())?;
@@ -67,12 +69,6 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     };
     print(output.as_bytes())?;
     Ok(if report.matched { SUCCESS } else { NO_MATCH })
-}
-
-pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
-    for warning in warnings {
-        let _ = writeln!(io::stderr(), "slicegrep: warning: {warning}");
-    }
 }
 
 fn read_input() -> Result<String, String> {
@@ -89,15 +85,4 @@ fn uses_color(choice: ColorChoice) -> bool {
     };
     choice == ColorChoice::Always
         || (choice == ColorChoice::Auto && io::stdout().is_terminal() && is_wanted())
-}
-
-/// A reader that has seen enough and closed the pipe is no failure.
-fn print(output: &[u8]) -> Result<(), String> {
-    let mut out = io::stdout().lock();
-    match out.write_all(output).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the output: {error}"))
-        }
-        _ => Ok(()),
-    }
 }

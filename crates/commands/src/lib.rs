@@ -9,6 +9,10 @@ mod heap;
 mod hook;
 mod mcp;
 mod modes;
+mod output;
 mod progress;
+mod search_options;
 
 pub use command::main;
+pub use output::start_log;
+pub use search_options::SearchOptions;

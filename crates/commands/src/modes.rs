@@ -36,10 +36,10 @@ pub(crate) enum Mode {
 #[command(next_help_heading = "Instead of a search")]
 struct Switches {
     /// Serve MCP on standard input and output; slicegrep-mcp is the same
-    #[arg(long, conflicts_with = "Arguments")]
+    #[arg(long, conflicts_with_all = ["path", "paths", "json", "SearchOptions"])]
     mcp: bool,
     /// With --mcp, refuse every path outside this folder (repeatable)
-    #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with = "Arguments")]
+    #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with_all = ["path", "paths"])]
     root: Vec<PathBuf>,
     /// Act as Claude Code's PreToolUse hook: answer a whole-file read with an outline and slices
     #[arg(long, exclusive = true)]

@@ -6,84 +6,29 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyFileNotFoundError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use slicegrep::{Cache, Error, Options, View};
+use slicegrep::{Error, Options};
+use slicegrep_cli::{SearchOptions, start_log};
 
 use crate::worker::{self, Stopped};
 
 /// The same on every platform.
 const ENOENT: i32 = 2;
 
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Keywords {
-    before: Option<usize>,
-    after: Option<usize>,
-    budget: usize,
-    boundary: String,
-    objective: String,
-    recursive: bool,
-    paths: Vec<PathBuf>,
-    page: usize,
-    outline: bool,
-    files_only: bool,
-    cache: bool,
-    dedupe: bool,
-    semantic: bool,
-    explain: bool,
-    case_sensitive: bool,
-    fixed_strings: bool,
-    whole_word: bool,
-    globs: Vec<String>,
-    types: Vec<String>,
-    line_numbers: bool,
-    no_ignore: bool,
-    follow: bool,
-}
-
-impl Keywords {
-    fn options(self) -> Result<Options, Error> {
-        let mut options = Options::default();
-        options.before = self.before;
-        options.after = self.after;
-        options.budget = self.budget;
-        options.boundary = self.boundary.parse()?;
-        options.objective = self.objective.parse()?;
-        options.recursive = self.recursive;
-        options.paths = self.paths;
-        options.page = self.page;
-        options.view = match (self.outline, self.files_only) {
-            (true, true) => {
-                return Err(Error::InvalidOption("choose one of outline and files_only".into()));
-            }
-            (true, _) => View::Outline,
-            (_, true) => View::Files,
-            _ => View::Slices,
-        };
-        options.cache = if self.cache { Cache::Default } else { Cache::Off };
-        options.dedupe = self.dedupe;
-        options.semantic = self.semantic;
-        options.explain = self.explain;
-        options.case_sensitive = self.case_sensitive;
-        options.fixed_strings = self.fixed_strings;
-        options.whole_word = self.whole_word;
-        options.globs = self.globs;
-        options.types = self.types;
-        options.line_numbers = self.line_numbers;
-        options.no_ignore = self.no_ignore;
-        options.follow = self.follow;
-        Ok(options)
-    }
-}
-
-/// Returns the report as JSON and as text.
+/// `keywords` are a JSON object. Returns the report as JSON and as text.
 #[pyfunction]
 fn search(
     python: Python<'_>,
     path: PathBuf,
     pattern: String,
-    keywords: Keywords,
+    paths: Vec<PathBuf>,
+    keywords: &str,
 ) -> PyResult<(String, String)> {
-    let mut options = keywords.options().map_err(exception)?;
+    start_log().map_err(PyValueError::new_err)?;
+    let keywords: SearchOptions =
+        serde_json::from_str(keywords).map_err(|error| PyValueError::new_err(error.to_string()))?;
+    let mut options = Options::default();
+    options.paths = paths;
+    keywords.apply(&mut options).map_err(exception)?;
     let work = move |cancel| {
         options.cancel = Some(cancel);
         slicegrep::search(path, &pattern, &options).map(|it| (it.to_json(), it.render()))

@@ -1,5 +1,6 @@
 //! Why a search could not be answered. Each message names the cause and what to do.
 
+use std::fmt::Debug;
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -60,5 +61,17 @@ impl Cancel {
     /// Whether to read on.
     pub fn flow(&self) -> ControlFlow<()> {
         self.check().map_or(ControlFlow::Break(()), ControlFlow::Continue)
+    }
+}
+
+/// For an error that changes no answer, or that the report only counts.
+pub(crate) trait Logged<T> {
+    /// As `ok`, but `SLICEGREP_LOG=debug` shows the error, and `what` it happened to.
+    fn logged(self, what: impl Debug) -> Option<T>;
+}
+
+impl<T, E: Debug> Logged<T> for std::result::Result<T, E> {
+    fn logged(self, what: impl Debug) -> Option<T> {
+        self.inspect_err(|error| tracing::debug!("{what:?}: {error:?}")).ok()
     }
 }

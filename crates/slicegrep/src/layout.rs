@@ -275,3 +275,13 @@ pub(crate) fn signature(document: &Document, definition: &Definition) -> String 
         .replace(" )", ")");
     shorten(joined.trim_end_matches([' ', '{', ':']), LONGEST_SIGNATURE).into_owned()
 }
+
+/// The largest number up to `limit` that `fits`, or 0.
+pub(crate) fn most(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
+    let (mut fitting, mut too_many) = (0, limit + 1);
+    while too_many - fitting > 1 {
+        let middle = fitting.midpoint(too_many);
+        *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
+    }
+    fitting
+}

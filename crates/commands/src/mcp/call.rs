@@ -1,4 +1,4 @@
-//! What a tool has to work with, and the rules that every tool follows.
+//! Runs one call of a tool, within the size of a reply.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,7 +6,8 @@ use std::sync::Arc;
 use slicegrep::{Error, Options, Report, Searcher};
 
 use super::parameters::Arguments;
-use crate::command::warn;
+use crate::arguments::DEFAULT_BUDGET;
+use crate::output::warn;
 
 /// The text for the model, or an error that tells it what to change.
 pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>;
@@ -19,7 +20,7 @@ const LONGEST_REPORT: usize = LARGEST_BUDGET * 9 / 2;
 pub(super) struct Call {
     pub searcher: Arc<Searcher>,
     pub arguments: Arguments,
-    /// The guards, the allowed roots and the cancel flag. A tool starts from these, never from the default.
+    /// The guards, the allowed roots and the cancel flag.
     pub options: Options,
     /// Where the argument `path` may start from. Empty if it is absolute.
     pub bases: Vec<PathBuf>,
@@ -27,7 +28,12 @@ pub(super) struct Call {
 
 impl Call {
     /// Searches `path` for `pattern` from the first base that has it, within the size of one reply.
-    pub fn search(&self, mut options: Options) -> Reply {
+    pub fn search(self) -> Reply {
+        let (Arguments { path, pattern, paths, search }, mut options) =
+            (self.arguments, self.options);
+        options.paths = paths.into_iter().map(Into::into).collect();
+        options.budget = DEFAULT_BUDGET;
+        search.apply(&mut options)?;
         // Whether a larger page had been cut would decide where the next one starts.
         if options.page > 1 && !(1..=LARGEST_BUDGET).contains(&options.budget) {
             return Err(format!(
@@ -35,10 +41,8 @@ impl Call {
             )
             .into());
         }
-        let [path, pattern] =
-            ["path", "pattern"].map(|name| self.arguments.text(name).unwrap_or_default());
         let work = |options: &Options| {
-            self.searcher.search(path, pattern, options).inspect(|report| warn(&report.warnings))
+            self.searcher.search(&path, &pattern, options).inspect(|report| warn(&report.warnings))
         };
         if self.bases.len() <= 1 {
             options.working_dir = self.bases.first().cloned();

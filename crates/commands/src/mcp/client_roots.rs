@@ -17,8 +17,6 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
 
-use super::server::is_stateless;
-
 const ROOTS_KEY: &str = "roots";
 /// Calls go on without the client's roots after this long, until its answer does arrive.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -141,4 +139,9 @@ mod tests {
             assert_eq!(local_path(uri), None, "{uri}");
         }
     }
+}
+
+/// Whether the request is of a revision without `initialize`: 2026-07-28 or later.
+pub(super) fn is_stateless(context: &RequestContext<RoleServer>) -> bool {
+    context.protocol_version().is_some_and(|revision| !revision.has_initialize())
 }

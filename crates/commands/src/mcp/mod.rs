@@ -3,8 +3,6 @@
 mod batch;
 mod call;
 mod client_roots;
-mod focused_read;
-mod outline;
 mod parameters;
 mod server;
 mod stdio;

@@ -1,138 +1,96 @@
-//! A tool's parameters: one list gives both a strict schema and a lenient reading of arguments.
+//! The tools' parameters: a strict schema for clients, and a lenient reading of what they send.
 
-use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use rmcp::model::JsonObject;
-use serde_json::{Value, json};
+use schemars::{JsonSchema, schema_for};
+use serde::Deserialize;
+use serde_json::Value;
 
-pub(super) struct Parameter {
-    name: &'static str,
-    kind: Kind,
-    required: bool,
-    description: &'static str,
+use crate::search_options::SearchOptions;
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default)]
+pub(super) struct Arguments {
+    /// The file or folder, or a location to read: absolute, or relative to the project ("." is all of it)
+    pub path: String,
+    /// A name, a regex, a word|list, an error message or a question
+    pub pattern: String,
+    /// Further files, folders or locations
+    pub paths: Vec<String>,
+    #[serde(flatten)]
+    pub search: SearchOptions,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Kind {
-    Text,
-    Choice(&'static [&'static str]),
-    Count,
-    Switch,
-    List,
-}
-
-/// Arguments that have been checked against their parameters.
-pub(super) struct Arguments(HashMap<&'static str, Value>);
-
-impl Parameter {
-    pub const fn required(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-        Parameter { name, kind, required: true, description }
-    }
-
-    pub const fn optional(name: &'static str, kind: Kind, description: &'static str) -> Parameter {
-        Parameter { name, kind, required: false, description }
-    }
-}
-
-/// Keeps to what every client accepts: one `type` each, and no `$ref`, `$schema` or `anyOf`.
-pub(super) fn schema(parameters: &[Parameter]) -> JsonObject {
-    let properties = parameters.iter().map(|parameter| {
-        let mut schema = parameter.kind.schema();
-        schema["description"] = parameter.description.into();
-        (parameter.name.to_owned(), schema)
+/// The schema of each parameter, cut to what every client accepts: one `type`, and no `format`.
+pub(super) fn all() -> &'static JsonObject {
+    static ALL: LazyLock<JsonObject> = LazyLock::new(|| {
+        let mut schema = schema_for!(Arguments).to_value();
+        let Value::Object(mut all) = schema["properties"].take() else { unreachable!("a struct") };
+        for schema in all.values_mut().filter_map(Value::as_object_mut) {
+            schema.retain(|key, _| key != "default" && key != "format");
+            if let Some(first) = schema["type"].get(0).cloned() {
+                schema["type"] = first;
+            }
+        }
+        all
     });
-    let required = parameters.iter().filter(|it| it.required).map(|it| it.name);
-    JsonObject::from_iter([
-        ("type".into(), "object".into()),
-        ("properties".into(), properties.collect()),
-        ("required".into(), required.collect()),
-    ])
-}
-
-impl Kind {
-    fn schema(self) -> Value {
-        match self {
-            Kind::Text => json!({ "type": "string" }),
-            Kind::Choice(choices) => json!({ "type": "string", "enum": choices }),
-            Kind::Count => json!({ "type": "integer", "minimum": 0 }),
-            Kind::Switch => json!({ "type": "boolean" }),
-            Kind::List => json!({ "type": "array", "items": { "type": "string" } }),
-        }
-    }
-
-    fn expectation(self) -> String {
-        match self {
-            Kind::Text => "a string".into(),
-            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
-            Kind::Count => "a whole number, 0 or more".into(),
-            Kind::Switch => "true or false".into(),
-            Kind::List => "a list of strings".into(),
-        }
-    }
-
-    /// The value in the schema's own form. Models and clients often quote one, or unquote it.
-    fn read(self, value: &Value) -> Option<Value> {
-        match (self, value) {
-            (Kind::Text, Value::String(_)) | (Kind::Switch, Value::Bool(_)) => Some(value.clone()),
-            (Kind::Text, Value::Number(number)) => Some(number.to_string().into()),
-            (Kind::Choice(choices), Value::String(text)) => {
-                choices.contains(&text.as_str()).then(|| value.clone())
-            }
-            (Kind::Count, Value::Number(number)) => {
-                let whole = number.as_f64().filter(|it| *it >= 0.0 && it.fract() == 0.0)?;
-                // The cast saturates, and no file has more lines or tokens.
-                Some((whole as u32).into())
-            }
-            (Kind::List, Value::Array(items)) => {
-                items.iter().all(Value::is_string).then(|| value.clone())
-            }
-            (Kind::List, Value::String(text)) => {
-                Some(serde_json::from_str::<Vec<String>>(text).unwrap_or(vec![text.clone()]).into())
-            }
-            (Kind::Count | Kind::Switch, Value::String(text)) => {
-                self.read(&serde_json::from_str(&text.to_ascii_lowercase()).ok()?)
-            }
-            _ => None,
-        }
-    }
+    &ALL
 }
 
 impl Arguments {
     /// Null and the empty string count as not given. The error is advice for a model.
-    pub fn read(parameters: &[Parameter], given: JsonObject) -> Result<Arguments, String> {
-        let mut values = HashMap::new();
-        for (name, value) in given.iter().filter(|(_, value)| !value.is_null() && *value != "") {
-            let Some(parameter) = parameters.iter().find(|it| it.name == name) else {
-                let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
+    pub fn read(parameters: &JsonObject, mut given: JsonObject) -> Result<Arguments, String> {
+        given.retain(|_, value| !value.is_null() && *value != "");
+        for (name, value) in &mut given {
+            let Some(schema) = parameters.get(name) else {
+                let names: Vec<_> = parameters.keys().map(String::as_str).collect();
                 return Err(format!("unknown argument {name:?}; use {}", names.join(", ")));
             };
-            let read = parameter.kind.read(value).ok_or_else(|| {
-                format!("{name} cannot be {value}; give {}", parameter.kind.expectation())
-            })?;
-            values.insert(parameter.name, read);
+            let advice = || format!("{name} cannot be {value}; give {}", expectation(schema));
+            *value = coerce(schema, value).ok_or_else(advice)?;
         }
-        match parameters.iter().find(|it| it.required && !values.contains_key(it.name)) {
-            Some(Parameter { name, description, .. }) => {
-                Err(format!("{name} is missing or empty. {description}"))
-            }
-            None => Ok(Arguments(values)),
+        if !given.contains_key("path") {
+            let description = parameters["path"]["description"].as_str().unwrap_or_default();
+            return Err(format!("path is missing or empty. {description}"));
         }
+        serde_json::from_value(given.into()).map_err(|error| error.to_string())
     }
+}
 
-    pub fn text(&self, name: &str) -> Option<&str> {
-        self.0.get(name)?.as_str()
+fn expectation(schema: &Value) -> String {
+    if let Some(choices) = schema["enum"].as_array() {
+        let choices: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
+        return format!("one of {}", choices.join(", "));
     }
-
-    pub fn count(&self, name: &str) -> Option<usize> {
-        self.0.get(name)?.as_u64()?.try_into().ok()
+    match schema["type"].as_str() {
+        Some("integer") => "a whole number, 0 or more".into(),
+        Some("boolean") => "true or false".into(),
+        Some("array") => "a list of strings".into(),
+        _ => "a string".into(),
     }
+}
 
-    pub fn switch(&self, name: &str) -> Option<bool> {
-        self.0.get(name)?.as_bool()
+/// The value in the schema's own form. Models and clients often quote one, or unquote it.
+fn coerce(schema: &Value, value: &Value) -> Option<Value> {
+    if let Some(choices) = schema["enum"].as_array() {
+        return choices.contains(value).then(|| value.clone());
     }
-
-    pub fn list(&self, name: &str) -> Vec<String> {
-        let items = self.0.get(name).and_then(Value::as_array).into_iter().flatten();
-        items.filter_map(Value::as_str).map(str::to_owned).collect()
+    match (schema["type"].as_str()?, value) {
+        ("string", Value::String(_)) | ("boolean", Value::Bool(_)) => Some(value.clone()),
+        ("string", Value::Number(number)) => Some(number.to_string().into()),
+        ("integer", Value::Number(number)) => {
+            let whole = number.as_f64().filter(|it| *it >= 0.0 && it.fract() == 0.0)?;
+            // The cast saturates, and no file has more lines or tokens.
+            Some((whole as u32).into())
+        }
+        ("array", Value::Array(items)) => items.iter().all(Value::is_string).then(|| value.clone()),
+        ("array", Value::String(text)) => {
+            Some(serde_json::from_str::<Vec<String>>(text).unwrap_or(vec![text.clone()]).into())
+        }
+        ("integer" | "boolean", Value::String(text)) => {
+            coerce(schema, &serde_json::from_str(&text.to_ascii_lowercase()).ok()?)
+        }
+        _ => None,
     }
 }

@@ -14,7 +14,7 @@ use serde_json::json;
 use slicegrep::{Options, Searcher};
 
 use super::call::{Call, Reply};
-use super::client_roots::{self, ClientRoots};
+use super::client_roots::{self, ClientRoots, is_stateless};
 use super::parameters::Arguments;
 use super::tools::{TOOLS, Tool};
 use crate::heap;
@@ -43,24 +43,23 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> Option<Reply> {
         let given = request.arguments.unwrap_or_default();
-        let arguments = match Arguments::read(tool.parameters, given) {
+        let arguments = match Arguments::read(&tool.parameters(), given) {
             Ok(arguments) => arguments,
             Err(advice) => return Some(Err(advice.into())),
         };
-        let paths =
-            arguments.text("path").map(str::to_owned).into_iter().chain(arguments.list("paths"));
-        let bases = if { paths }.any(|path| Path::new(&path).is_relative()) {
+        let paths = || [&arguments.path].into_iter().chain(&arguments.paths);
+        let bases = if paths().any(|path| Path::new(&path).is_relative()) {
             self.bases.find(context, request.input_responses.as_ref()).await?
         } else {
             Vec::new()
         };
         let cancel = CancelOnDrop(Arc::default());
         let mut options = Options::default();
-        options.guarded = true;
+        (options.view, options.guarded) = (tool.view, true);
         options.allowed_roots.clone_from(&self.roots);
         options.cancel = Some(Arc::clone(&cancel.0));
         let call = Call { searcher: Arc::clone(&self.searcher), arguments, options, bases };
-        let reply = on_blocking_thread(move || (tool.run)(&call)).await;
+        let reply = on_blocking_thread(move || call.search()).await;
         if self.calls.fetch_add(1, Ordering::Relaxed).is_multiple_of(CALLS_BETWEEN_TRIMS) {
             tokio::task::spawn_blocking(heap::return_free_pages);
         }
@@ -114,11 +113,6 @@ impl ServerHandler for Server {
     async fn on_roots_list_changed(&self, _context: NotificationContext<RoleServer>) {
         self.bases.forget();
     }
-}
-
-/// Whether the request is of a revision without `initialize`: 2026-07-28 or later.
-pub(super) fn is_stateless(context: &RequestContext<RoleServer>) -> bool {
-    context.protocol_version().is_some_and(|revision| !revision.has_initialize())
 }
 
 fn identity() -> Implementation {

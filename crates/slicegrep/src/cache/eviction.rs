@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::Store;
 use super::store::{LABEL, TAG};
+use crate::error::Logged;
 
 /// How exactly a project's last use is recorded.
 const USE_STEP: Duration = Duration::from_secs(60);
@@ -103,8 +104,9 @@ impl Store {
             label.is_file() && label.modified().is_ok_and(|used| used < now - USE_STEP)
         };
         if fs::metadata(&label).is_ok_and(is_old) {
-            let _ =
-                File::options().append(true).open(&label).and_then(|file| file.set_modified(now));
+            let touched =
+                File::options().append(true).open(&label).and_then(|it| it.set_modified(now));
+            touched.logged(&label);
         }
         // Measuring the cache takes a walk. Done by chance, in proportion to what was written, it
         // happens once for each thirtieth of the cap without processes having to share a count.
@@ -121,12 +123,15 @@ impl Store {
         let mut size: u64 = projects.iter().map(|project| project.bytes).sum();
         let goal = self.cap / 10 * 9;
         for project in &projects {
-            if size > goal && project.folder != self.folder && project.clear().is_ok() {
+            if size > goal
+                && project.folder != self.folder
+                && project.clear().logged(&project.folder).is_some()
+            {
                 size -= project.bytes;
                 continue;
             }
             for entry in &project.entries {
-                if size > goal && fs::remove_file(&entry.path).is_ok() {
+                if size > goal && fs::remove_file(&entry.path).logged(&entry.path).is_some() {
                     size -= entry.bytes;
                 }
             }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::{Segment, Store};
+use crate::error::Logged;
 use crate::files::{Entry, FileId, FileTree};
 
 const NO_FILE: u32 = u32::MAX;
@@ -80,6 +81,7 @@ impl SegmentSet {
             match outcome {
                 Ok(answer) => answers.push(answer),
                 Err(open) => {
+                    tracing::debug!("{} is damaged", open.segment.name);
                     self.store.remove(&open.segment.name);
                     unanswered.extend(open.files().map(|(_, file)| file));
                 }
@@ -102,6 +104,8 @@ fn segments(store: &Store, kind: &str) -> Vec<Segment> {
     let open = |name: String| {
         let name = format!("{kind}/{name}");
         Segment::open(&store.folder.join(&name), name.clone(), store.checksum(&name, &[]))
+            .ok_or("unreadable")
+            .logged(name)
     };
     // A dot starts the names of the lock and of what is still being written.
     names(store, kind).into_iter().filter(|name| !name.starts_with('.')).filter_map(open).collect()

@@ -1,5 +1,6 @@
 //! One project's folder in the cache. Any failure reads as an absent entry and writes nothing.
 
+use crate::error::Logged;
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -33,20 +34,20 @@ impl Store {
 
     pub fn get<T: bitcode::DecodeOwned>(&self, name: &str) -> Option<T> {
         let path = self.folder.join(name);
-        let bytes = path.is_file().then(|| fs::read(path).ok())??;
+        let bytes = path.is_file().then(|| fs::read(&path).logged(&path))??;
         let (body, sum) = bytes.split_last_chunk()?;
-        (self.checksum(name, body) == u64::from_le_bytes(*sum))
-            .then(|| bitcode::decode(body).ok())?
+        let is_whole = self.checksum(name, body) == u64::from_le_bytes(*sum);
+        is_whole.then(|| bitcode::decode(body).ok()).flatten().ok_or("damaged").logged(path)
     }
 
     pub fn put<T: bitcode::Encode>(&self, name: &str, value: &T) {
         let mut bytes = bitcode::encode(value);
         bytes.extend(self.checksum(name, &bytes).to_le_bytes());
-        let _ = self.publish(name, &bytes);
+        self.publish(name, &bytes).logged(self.folder.join(name));
     }
 
     pub(super) fn remove(&self, name: &str) {
-        let _ = fs::remove_file(self.folder.join(name));
+        fs::remove_file(self.folder.join(name)).logged(name);
     }
 
     /// Covers the name too, so that an entry is no good under another name, project or version.

@@ -9,6 +9,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::GitFolders;
+use crate::error::Logged;
 
 /// Which of the files that bear on ignoring a folder holds.
 #[derive(Clone, Copy, Default)]
@@ -118,7 +119,7 @@ impl Ignores {
 /// A line that is no valid glob excludes nothing, as in git.
 fn load(folder: &Path, file: &Path, earlier: Option<&Ignores>) -> Option<Arc<Rules>> {
     // Opening a pipe that stands in the file's place would block.
-    let bytes = file.is_file().then(|| fs::read(file).ok())??;
+    let bytes = file.is_file().then(|| fs::read(file).logged(file))??;
     let key = xxh3_64_with_seed(&bytes, xxh3_64(folder.as_os_str().as_encoded_bytes()));
     if let Some(rules) =
         earlier.and_then(|it| it.git.iter().chain(&it.plain).find(|it| it.key == key))
@@ -127,11 +128,11 @@ fn load(folder: &Path, file: &Path, earlier: Option<&Ignores>) -> Option<Arc<Rul
     }
     let mut builder = GitignoreBuilder::new(folder);
     for line in encoding_rs::UTF_8.decode(&bytes).0.lines() {
-        let _ = builder.add_line(None, line);
+        builder.add_line(None, line).logged(file);
     }
     builder
         .build()
-        .ok()
+        .logged(file)
         .filter(|globs| !globs.is_empty())
         .map(|globs| Arc::new(Rules { globs, key }))
 }

@@ -32,7 +32,7 @@ pub(crate) use read::Skip;
 pub(crate) use root::Root;
 pub(crate) use watched::Watched;
 
-use crate::error::Result;
+use crate::error::{Logged, Result};
 use ignores::Ignores;
 
 /// A file's position in [`FileTree::files`], which is in path order below each root.
@@ -162,8 +162,10 @@ impl FileTree {
         if let Some(bytes) = named.and_then(|file| file.piped.as_deref()) {
             return read::blocks(&bytes[..], entry.size, true, each);
         }
-        let opened = File::open(self.root_of(file).folder.join(&entry.path))?;
-        read::blocks(opened, entry.size, named.is_some(), each)
+        let path = self.root_of(file).folder.join(&entry.path);
+        let opened = File::open(&path).logged(&path).ok_or(Skip::Unreadable)?;
+        let read = read::blocks(opened, entry.size, named.is_some(), each);
+        read.inspect_err(|skip| tracing::debug!("{path:?}: {skip:?}"))
     }
 
     /// As `read`, for a cache: it fails unless what is read is sure to be what the stamp stands for.

@@ -17,7 +17,7 @@ use super::ignores::{IgnoreFiles, Ignores};
 use super::listing::{Folder, Listing};
 use super::watch::{Changes, Watch, has_other_names};
 use super::{Entry, GitFolders, Root, is_secret};
-use crate::error::Result;
+use crate::error::{Logged, Result};
 
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
 const DEPENDENCIES: &[&str] = &[
@@ -110,7 +110,7 @@ impl Walker<'_> {
         if self.options.cancel.check().is_err() {
             return listing;
         }
-        let Ok(children) = children(folder) else {
+        let Some(children) = children(folder).logged(folder) else {
             listing.passed.unreadable += 1;
             return listing;
         };
@@ -144,7 +144,10 @@ impl Walker<'_> {
             match self.visit((place, folder), &name, &child, ignores, &mut listing) {
                 Ok(Some(place)) => folders.push((name, listing.files.len(), place)),
                 Ok(None) => {}
-                Err(_) => listing.passed.unreadable += 1,
+                Err(error) => {
+                    tracing::debug!("{:?}: {error}", child.path());
+                    listing.passed.unreadable += 1;
+                }
             }
         }
         let enter = |(name, position, place): (OsString, usize, Position)| {

@@ -22,6 +22,7 @@ mod system {
     use rustix::io::Errno;
 
     use super::{Changes, WatchId};
+    use crate::error::Logged;
 
     /// ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs. On a network or FUSE file
     /// system, another machine's writes raise no event.
@@ -40,7 +41,7 @@ mod system {
 
     impl Watch {
         pub fn new() -> Option<Watch> {
-            inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok().map(Watch)
+            inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).logged("inotify").map(Watch)
         }
 
         /// `None` if changes to `folder` cannot be relied on to show.
@@ -48,7 +49,7 @@ mod system {
             let reads = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
             let is_local = LOCAL.contains(&(rustix::fs::statfs(folder).ok()?.f_type as u32));
             let events = WatchFlags::ALL_EVENTS.difference(reads) | WatchFlags::ONLYDIR;
-            is_local.then(|| inotify::add_watch(&self.0, folder, events).ok())?
+            is_local.then(|| inotify::add_watch(&self.0, folder, events).logged(folder))?
         }
 
         /// The folders that changed since the last call; `None` if events were lost.

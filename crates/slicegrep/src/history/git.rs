@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use crate::error::Logged;
 use crate::files::GitFolders;
 
 /// Each of these would make git start a program, or make its output depend on who asks.
@@ -85,12 +86,13 @@ impl Git {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
-            .ok()?;
+            .logged("git")?;
         let (mut feed, output) = (child.stdin.take()?, child.stdout.take()?);
         let was_read = std::thread::scope(|scope| {
             scope.spawn(move || feed.write_all(input.as_bytes()));
-            read(&mut BufReader::with_capacity(64 << 10, output)).is_ok()
+            read(&mut BufReader::with_capacity(64 << 10, output)).logged(arguments).is_some()
         });
-        (child.wait().ok()?.success() && was_read).then_some(())
+        let status = child.wait().logged(arguments)?;
+        (status.success() && was_read).then_some(()).ok_or(status).logged(arguments)
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::{Definition, Kind, LineKind, Outline};
 use crate::span::Span;
+use crate::text::lines;
 
 /// Definitions nested deeper are left out.
 pub(super) const MAX_DEPTH: usize = 32;
@@ -86,7 +87,7 @@ impl RawOutline<'_> {
     }
 
     pub fn finish(mut self, text: &str) -> Outline {
-        let lines: Vec<&str> = lines(text).map(|bytes| text[bytes].trim_ascii()).collect();
+        let lines: Vec<&str> = lines(text).map(|(_, line)| line.trim_ascii()).collect();
         self.definitions.sort_by_key(|raw| (raw.bytes.start, Reverse(raw.bytes.end)));
         let mut definitions: Vec<Definition> = Vec::with_capacity(self.definitions.len());
         let mut open: Vec<Open> = Vec::new();
@@ -180,15 +181,6 @@ impl RawOutline<'_> {
         let end = (start..span.end).find(|&at| self.classes[at] != class).unwrap_or(span.end);
         Some(Span::new(start, end))
     }
-}
-
-/// The bytes of each line, as `split_terminator('\n')` cuts them.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let unfinished = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
-    let mut next = 0;
-    memchr::memchr_iter(b'\n', text.as_bytes())
-        .chain(unfinished)
-        .map(move |end| std::mem::replace(&mut next, end + 1)..end)
 }
 
 fn qualify(owners: &str, owner: &str, name: &str) -> String {

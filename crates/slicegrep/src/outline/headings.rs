@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Kind;
-use crate::outline::builder::{self, RawDefinition, RawOutline};
+use crate::outline::builder::{RawDefinition, RawOutline};
 
 pub(super) fn markdown(text: &str) -> RawOutline<'_> {
     let mut sections = Sections::new(text);
@@ -65,7 +65,7 @@ pub(super) fn restructured(text: &str) -> RawOutline<'_> {
 
 struct Sections<'a> {
     text: &'a str,
-    lines: Vec<Range<usize>>,
+    lines: Vec<(usize, &'a str)>,
     raw_outline: RawOutline<'a>,
     /// The level and the definition of each section that has not ended.
     open: Vec<(usize, usize)>,
@@ -73,17 +73,17 @@ struct Sections<'a> {
 
 impl<'a> Sections<'a> {
     fn new(text: &'a str) -> Self {
-        let lines = builder::lines(text).collect();
+        let lines = crate::text::lines(text).collect();
         Sections { text, lines, raw_outline: RawOutline::plain(text), open: Vec::new() }
     }
 
     fn line(&self, at: usize) -> &'a str {
-        self.text[self.lines[at].clone()].trim_end()
+        self.lines[at].1.trim_end()
     }
 
     /// A section runs to the end of the text until one of its level or above begins.
     fn begin(&mut self, title: &'a str, level: usize, line: usize, heading: Range<usize>) {
-        let start = self.lines[heading.start].start;
+        let start = self.lines[heading.start].0;
         while let Some((_, index)) = self.open.pop_if(|(open, _)| *open >= level) {
             self.raw_outline.definitions[index].span.end = heading.start;
             self.raw_outline.definitions[index].bytes.end = start;

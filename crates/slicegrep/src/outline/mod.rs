@@ -90,6 +90,7 @@ impl Outline {
             return Outline::heuristic(path, text);
         };
         let Some(parsed) = treesitter::parser::parse(grammar, text) else {
+            tracing::debug!("{path:?} is unsafe or too slow to parse");
             return Outline::heuristic(path, text);
         };
         let mut walker = treesitter::walk(grammar, &parsed, text);

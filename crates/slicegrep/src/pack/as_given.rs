@@ -1,6 +1,7 @@
 //! Packs locations: each gets a fair part of the budget, and is cut at its end if that is too little.
 
 use super::Selection;
+use crate::layout::most;
 use crate::rank::{Candidate, Extent, Ranking};
 use crate::span::Span;
 
@@ -34,11 +35,7 @@ fn take<'a>(selection: &mut Selection<'a>, candidate: &'a Candidate, share: f64)
             selection.price(candidate, &[of_length(length)], room.times(share)).is_some()
         })
     };
-    let (mut fitting, mut too_long) = (0, whole.len() + 1);
-    while too_long - fitting > 1 {
-        let middle = fitting.midpoint(too_long);
-        *if fits(middle) { &mut fitting } else { &mut too_long } = middle;
-    }
+    let fitting = most(whole.len(), fits);
     if fitting > 0 {
         selection.take_exactly(candidate, of_length(fitting));
     }

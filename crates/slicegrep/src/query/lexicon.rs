@@ -1,6 +1,4 @@
-//! What programmers' English is known to do: shorten words, and open a request in set ways.
-
-use super::question::Intent;
+//! The short forms that programmers write for words.
 
 /// The words of a row stand for each other.
 #[rustfmt::skip]
@@ -41,49 +39,4 @@ pub(super) fn other_forms(word: &str) -> impl Iterator<Item = &'static str> {
     };
     let row = SHORT_FORMS.iter().find(move |row| row.iter().any(is_form));
     row.into_iter().flat_map(|row| row.iter().copied()).filter(move |form| !is_form(form))
-}
-
-pub(super) fn opens_a_question(word: &str) -> bool {
-    matches!(
-        word,
-        "how"
-            | "what"
-            | "where"
-            | "which"
-            | "why"
-            | "when"
-            | "who"
-            | "does"
-            | "is"
-            | "are"
-            | "find"
-            | "show"
-    )
-}
-
-/// Notes what `word`, in lower case, says of the kind of work that is asked for.
-#[rustfmt::skip]
-pub(super) fn read_intent(word: &str, intent: &mut Intent) {
-    const ADDING: &[&str] = &["add", "allow", "expose", "feat", "implement", "introduce", "support"];
-    const REMOVING: &[&str] = &["delete", "deprecate", "drop", "eliminate", "remove"];
-    const CHANGING: &[&str] = &[
-        "avoid", "bug", "change", "clean", "cleanup", "correct", "don", "ensure", "fix", "improve", "instead", "make", "move",
-        "now", "prevent", "refactor", "rename", "replace", "revert", "should", "simplify", "tweak", "update", "use",
-        "adding", "better", "correctly", "fixing", "made", "reduce", "removing", "restore", "simplified", "switch",
-    ];
-    const DOCS: &[&str] = &[
-        "clarify", "comment", "doc", "docstring", "document", "documentation", "example", "grammar", "javadoc", "link",
-        "mention", "spelling", "wording",
-    ];
-    const MAINTENANCE: &[&str] = &[
-        "annotation", "clippy", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
-    ];
-    let is_one_of = |words: &[&str]| {
-        words.iter().any(|known| word.strip_prefix(known).is_some_and(|end| ["", "s", "es", "d", "ed", "ped"].contains(&end)))
-    };
-    intent.asks_for_addition |= is_one_of(ADDING);
-    intent.asks_for_removal |= is_one_of(REMOVING);
-    intent.asks_for_change |= intent.asks_for_addition || intent.asks_for_removal || is_one_of(CHANGING);
-    intent.asks_for_docs |= is_one_of(DOCS);
-    intent.asks_for_maintenance |= is_one_of(MAINTENANCE);
 }

@@ -45,9 +45,17 @@ impl Matcher {
         Matcher { patterns, near: None, any: OnceLock::new(), backtracked: AtomicUsize::new(0) }
     }
 
+    /// Matches the member of `name` as a whole word, however its subwords are joined.
+    pub fn respelt(name: &Name) -> Matcher {
+        Matcher::new(vec![Pattern::new(&name.member, name.respelt())])
+    }
+
     /// Matches the words that `name` could be a mistyping of.
     pub fn near(name: &Name) -> Matcher {
-        Matcher { near: Some(name.clone()), ..Matcher::new(vec![name.fragments()]) }
+        Matcher {
+            near: Some(name.clone()),
+            ..Matcher::new(vec![Pattern::new(&name.member, name.fragments())])
+        }
     }
 
     /// Calls `each` with every hit in `text` and its line.

@@ -1,5 +1,6 @@
 //! What was asked: a pattern's alternatives, its shape, and the terms of a question. Pure.
 
+mod intent;
 mod lexicon;
 mod matcher;
 mod name;
@@ -10,6 +11,7 @@ mod stack_trace;
 mod syntax;
 mod template;
 
+pub(crate) use intent::asks_for_tests;
 pub(crate) use matcher::{Hit, LineMatcher, Matcher};
 pub(crate) use name::Name;
 pub(crate) use pattern::{Fit, Pattern, PatternOptions};
@@ -143,17 +145,4 @@ pub(crate) fn is_word_list(matcher: &Matcher) -> bool {
     let texts = || matcher.patterns.iter().map(|pattern| pattern.text.as_str());
     let is_name = |text: &str| is_compound(text) || text.starts_with(char::is_uppercase);
     matcher.patterns.len() > 1 && texts().all(is_identifier) && !texts().all(is_name)
-}
-
-/// Whether the query is after tests, which then lose no rank for being tests.
-pub(crate) fn asks_for_tests(text: &str) -> bool {
-    let mut asks = false;
-    crate::text::for_each_word(text.lines().next().unwrap_or(""), |_, word| {
-        crate::text::for_each_part(word, |part, _| {
-            asks |= ["test", "tests", "fixture", "fixtures"]
-                .iter()
-                .any(|other| part.eq_ignore_ascii_case(other));
-        });
-    });
-    asks
 }

@@ -2,7 +2,6 @@
 
 use regex_syntax::escape;
 
-use super::Pattern;
 use crate::outline::Definition;
 use crate::text::is_identifier;
 
@@ -81,27 +80,21 @@ impl Name {
             .map_or_else(|| self.member.clone(), |owner| format!("{owner}.{}", self.member))
     }
 
-    /// Matches the member as a whole word, however its subwords are joined.
-    pub fn respelt(&self) -> Pattern {
-        let subwords: Vec<String> = subwords(&self.member).into_iter().map(escape).collect();
-        Pattern::generated(
-            &self.member,
-            format!(r"(?-u:\b{{start-half}})_*(?i:{})_*(?-u:\b{{end-half}})", subwords.join("_*")),
-        )
+    /// A regex for the member as a whole word, however its subwords are joined.
+    pub(super) fn respelt(&self) -> String {
+        format!(r"(?-u:\b{{start-half}})_*(?i:{})_*(?-u:\b{{end-half}})", any_joining(&self.member))
     }
 
-    /// Matches a part of every name that `distance` accepts: one slip leaves an end of the name whole.
-    pub fn fragments(&self) -> Pattern {
+    /// A regex for a part of every name that `distance` accepts: one slip leaves an end of the name whole.
+    pub(super) fn fragments(&self) -> String {
         let letters: Vec<char> = self.member.trim_matches('_').chars().collect();
         if self.allowed_slips() == 0 {
             return self.respelt();
         }
         let half = (letters.len() - 1) / 2;
-        let ends = [&letters[..half], &letters[half + 1..]].map(|end| {
-            let end: String = end.iter().collect();
-            subwords(&end).into_iter().map(escape).collect::<Vec<_>>().join("_*")
-        });
-        Pattern::generated(&self.member, format!("(?i:{})", ends.join("|")))
+        let ends = [&letters[..half], &letters[half + 1..]]
+            .map(|end| any_joining(&String::from_iter(end)));
+        format!("(?i:{})", ends.join("|"))
     }
 
     /// Whether `definition`, in the file at `path`, is of this name.
@@ -168,6 +161,11 @@ fn subwords(name: &str) -> Vec<&str> {
     parts
 }
 
+/// A regex for `name` with any underscores between its subwords.
+fn any_joining(name: &str) -> String {
+    subwords(name).into_iter().map(escape).collect::<Vec<_>>().join("_*")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -199,7 +197,7 @@ mod tests {
             letters.swap(at, at + 1);
             let name = Name::parse(&String::from_iter(letters)).unwrap();
             assert!(name.distance(defined).is_some(), "{name:?}");
-            assert!(name.fragments().matches(defined).next().is_some(), "{name:?}");
+            assert!(regex::Regex::new(&name.fragments()).unwrap().is_match(defined), "{name:?}");
         }
     }
 }

@@ -78,11 +78,6 @@ impl Pattern {
         Pattern::new(word, wrap(&regex_syntax::escape(word), PatternOptions::default(), false))
     }
 
-    /// A regex that the engine wrote itself, and knows to be valid.
-    pub fn generated(text: &str, source: String) -> Pattern {
-        Pattern::new(text, source)
-    }
-
     /// `None` if `text` is no valid regex, or one that could only match across lines.
     pub fn regex(text: &str, flags: &str, options: PatternOptions) -> Result<Option<Pattern>> {
         check_length(text)?;
@@ -138,7 +133,7 @@ impl Pattern {
         Ok(Some(pattern))
     }
 
-    fn new(text: &str, source: String) -> Pattern {
+    pub(super) fn new(text: &str, source: String) -> Pattern {
         let name = Name::parse(text);
         Pattern {
             text: text.to_owned(),

@@ -3,9 +3,10 @@
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::intent::{Intent, opens_a_question, read_intent};
 use super::passages::{Field, passages};
 use super::stack_trace::{StackFrame, frames};
-use super::{Hit, LineMatcher, Name, asks_for_tests, lexicon};
+use super::{Hit, LineMatcher, Name, lexicon};
 use crate::outline::is_code;
 use crate::text::{
     self, Part, TermSet, for_each_part, for_each_word, is_compound, is_stop_word, is_unspaced,
@@ -41,30 +42,6 @@ pub(crate) struct Question {
     pub intent: Intent,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Intent {
-    pub is_list: bool,
-    pub is_report: bool,
-    pub opens_as_question: bool,
-    pub asks_for_change: bool,
-    pub asks_for_tests: bool,
-    pub asks_for_addition: bool,
-    pub asks_for_removal: bool,
-    pub asks_for_docs: bool,
-    pub asks_for_maintenance: bool,
-    /// One short sentence, with no `scope:` before it and no issue number.
-    is_plain: bool,
-}
-
-impl Intent {
-    /// It asks where or how something is done, and not for anything to be changed.
-    pub fn explores(self) -> bool {
-        !self.is_list
-            && !self.is_report
-            && (self.opens_as_question || (self.is_plain && !self.asks_for_change))
-    }
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Term {
     pub text: String,
@@ -92,27 +69,10 @@ pub(super) fn reads_as_prose(text: &str) -> bool {
     words >= 3 && text.contains(|c: char| c == ' ' || is_unspaced(c))
 }
 
-fn is_plain(text: &str) -> bool {
-    let words = || text.split(' ');
-    let is_number = |word: &str| {
-        word.split_once('#').is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    words().count() <= 20
-        && !text.contains(". ")
-        && !words().take(2).any(|word| word.ends_with(':'))
-        && !words().any(is_number)
-}
-
 impl Question {
     pub fn parse(text: &str) -> Question {
         let (frames, frame_lines) = frames(text);
-        let intent = Intent {
-            is_list: !text.contains([' ', '\n']) && text.contains('|'),
-            is_report: text.contains('\n'),
-            is_plain: is_plain(text),
-            asks_for_tests: asks_for_tests(text),
-            ..Intent::default()
-        };
+        let intent = Intent::new(text);
         let mut builder = QuestionBuilder {
             question: Question { intent, ..Question::default() },
             ..QuestionBuilder::default()
@@ -184,8 +144,8 @@ impl QuestionBuilder {
             if field == Field::Title {
                 let intent = &mut self.question.intent;
                 intent.opens_as_question |=
-                    at == 0 && self.title.is_empty() && lexicon::opens_a_question(&lower);
-                lexicon::read_intent(&lower, intent);
+                    at == 0 && self.title.is_empty() && opens_a_question(&lower);
+                read_intent(&lower, intent);
             }
             let is_called = passage[at + word.len()..].starts_with('(');
             let is_name = is_compound(word) || is_called || field == Field::Quoted;

@@ -7,6 +7,7 @@ mod objective;
 mod outline_order;
 mod reason;
 mod references;
+mod relevance;
 
 pub(crate) use learned::{
     Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, unit_candidates, units,
@@ -16,9 +17,10 @@ pub(crate) use learned::{Signals, measure};
 pub(crate) use lookup::{Lookup, format_string, suggestion};
 pub(crate) use lookup_files::lookup_files;
 pub(crate) use objective::Required;
-pub(crate) use outline_order::{OutlineItem, Relevance, file_items, map_items};
+pub(crate) use outline_order::{OutlineItem, file_items, map_items};
 pub(crate) use reason::Reason;
 pub(crate) use references::{Mentions, References};
+pub(crate) use relevance::Relevance;
 
 use crate::document::Document;
 use crate::options::Objective;

@@ -2,15 +2,10 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
-
-use super::{Ranking, References};
+use super::References;
+use super::relevance::{MAPPED_DEFINITIONS, Relevance};
 use crate::document::Document;
-use crate::files::{Class, FileId};
 use crate::outline::{Definition, Kind, Outline};
-
-/// The most that a map names of one file.
-const MAPPED_DEFINITIONS: usize = 12;
 
 /// Shows a definition, and all that it is inside of, by its name or by its signature.
 #[derive(Clone, Copy)]
@@ -18,44 +13,6 @@ pub(crate) struct OutlineItem {
     pub document: usize,
     pub definition: usize,
     pub with_signature: bool,
-}
-
-/// Where a pattern led: each file's weight, and its best lines in rank order.
-pub(crate) struct Relevance(HashMap<FileId, (f32, Vec<usize>)>);
-
-impl Relevance {
-    pub fn new(ranking: &Ranking) -> Relevance {
-        let mut files: HashMap<FileId, (f32, Vec<usize>)> = HashMap::default();
-        for candidate in ranking.required.primary.iter().chain(&ranking.candidates).take(200) {
-            let document = &ranking.documents[candidate.document];
-            let weight = if document.class == Class::Source { 1.0 } else { 0.2 }
-                / (2.0 + files.len() as f32);
-            let (_, lines) = files.entry(document.file).or_insert((weight, Vec::new()));
-            lines.extend(
-                (lines.len() < MAPPED_DEFINITIONS).then_some(document.offset + candidate.line),
-            );
-        }
-        Relevance(files)
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.0.keys().copied()
-    }
-
-    pub fn of_file(&self, file: FileId) -> f32 {
-        self.0.get(&file).map_or(0.0, |&(weight, _)| weight)
-    }
-
-    /// The definitions that the best lines are in, best first.
-    fn definitions(&self, document: &Document) -> Vec<usize> {
-        let lines = self.0.get(&document.file).into_iter().flat_map(|(_, lines)| lines);
-        let owners = lines.filter_map(|line| document.owner(line.checked_sub(document.offset)?));
-        let mut found = Vec::new();
-        for at in owners.filter_map(|owner| document.outline.definitions.element_offset(owner)) {
-            found.extend((!found.contains(&at)).then_some(at));
-        }
-        found
-    }
 }
 
 /// Depth goes before the tail does: each level is named in full before the next one starts.

@@ -1,8 +1,8 @@
 //! Fits the slices, and everything said about them, into one budget.
 
+use super::finish::EVIDENCE_SHARE;
 use super::omissions::Omissions;
-use super::sections::{EVIDENCE_SHARE, Sections, cost};
-use super::text;
+use super::text::{self, Sections, cost};
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
 use crate::options::Boundary;

@@ -1,7 +1,6 @@
 //! The report of the ranked files alone.
 
-use super::sections::{Sections, cost};
-use super::text;
+use super::text::{self, Sections, cost};
 use super::{Findings, Report};
 use crate::layout::Cost;
 use crate::pack::{LAST_PAGE, ReportOptions};

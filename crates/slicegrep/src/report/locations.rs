@@ -1,8 +1,8 @@
 //! The report of locations that were read back.
 
 use super::chunks::{chunk, rounded};
-use super::sections::{Sections, larger_budget};
-use super::text;
+use super::finish::larger_budget;
+use super::text::{self, Sections};
 use super::{Findings, Omitted, Report, Why};
 use crate::layout::{Cost, location};
 use crate::pack::ReportOptions;

@@ -3,10 +3,10 @@
 mod chunks;
 mod compose;
 mod files;
+mod finish;
 mod locations;
 mod omissions;
 mod outline;
-mod sections;
 mod summary;
 mod text;
 
@@ -68,7 +68,7 @@ pub struct Report {
     /// in the text report, and a [`Searcher`](crate::Searcher) gives each once.
     pub warnings: Vec<String>,
     #[serde(skip)]
-    sections: sections::Sections,
+    sections: text::Sections,
 }
 
 /// One unbroken run of a file's lines.

@@ -1,8 +1,8 @@
 //! The summary of what a selection leaves out.
 
 use super::chunks::rounded;
-use super::sections::{cost, larger_budget};
-use super::text::with_follow_up;
+use super::finish::larger_budget;
+use super::text::{cost, with_follow_up};
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
 use crate::pack::{LAST_PAGE, ReportOptions};

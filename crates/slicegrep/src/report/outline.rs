@@ -1,10 +1,9 @@
 //! The report of an outline: as many of its items as the budget holds.
 
-use super::sections::Sections;
-use super::text;
+use super::text::{self, Sections};
 use super::{OutlineEntry, Report, SearchSummary};
 use crate::document::Document;
-use crate::layout::{Cost, location, signature};
+use crate::layout::{Cost, location, most, signature};
 use crate::outline::{Definition, Kind};
 use crate::pack::ReportOptions;
 use crate::rank::OutlineItem;
@@ -46,16 +45,6 @@ pub(crate) fn outline(overview: &Overview, options: &ReportOptions) -> Report {
         }),
     )
     .0
-}
-
-/// The largest number up to `limit` that `fits`, or 0.
-fn most(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
-    let (mut fitting, mut too_many) = (0, limit + 1);
-    while too_many - fitting > 1 {
-        let middle = fitting.midpoint(too_many);
-        *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
-    }
-    fitting
 }
 
 /// With the first `files` and the first `items`. `enough` is a budget for all, if these are not all.

@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::sections::{Sections, cost};
 use super::{Chunk, Place, Report, SearchSummary};
 use crate::layout::{Cost, line_number, location};
 use crate::text::{count, lines, printable};
@@ -12,6 +11,21 @@ const MATCH_COLOR: &str = "\x1b[1;31m";
 const NO_COLOR: &str = "\x1b[0m";
 /// Copies and secret files that the text names. The JSON has them all.
 const NAMED_PLACES: usize = 3;
+
+/// The lines around a report's slices.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Sections {
+    pub verdict: String,
+    pub remarks: Vec<String>,
+    /// What stands in the place of slices: files, or an outline.
+    pub rows: Vec<String>,
+    pub closing: Vec<String>,
+    pub numbered: bool,
+}
+
+pub(super) fn cost(lines: &[String]) -> Cost {
+    lines.iter().map(|line| Cost::of(line)).sum()
+}
 
 pub(super) fn render(report: &Report, color: bool) -> String {
     let mut best_of_file: HashMap<&str, usize> = HashMap::default();

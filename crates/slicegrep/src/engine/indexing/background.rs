@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::CacheUpdate;
 use crate::engine::pool::{in_pool, threads};
+use crate::error::Logged;
 
 /// Runs one update at a time, on half of the cores.
 #[derive(Default)]
@@ -20,9 +21,12 @@ impl Background {
         let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
         if worker.as_ref().is_none_or(JoinHandle::is_finished) {
             let stop = Arc::clone(&self.stop);
-            let work = move || Ok(update.run(false, &|_| !stop.load(Ordering::Relaxed)));
-            *worker =
-                thread::Builder::new().spawn(|| drop(in_pool(threads().div_ceil(2), work))).ok();
+            let work = move || {
+                Ok(update.run(false, &|_| !stop.load(Ordering::Relaxed)).logged("cache update"))
+            };
+            *worker = thread::Builder::new()
+                .spawn(|| drop(in_pool(threads().div_ceil(2), work)))
+                .logged("thread");
         }
     }
 }

@@ -14,6 +14,7 @@ pub use eager::{Prepared, prepare};
 use super::corpus::Corpus;
 use crate::cache::{FillOptions, Progress, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
+use crate::error::Logged;
 use crate::files::FileTree;
 use crate::index::Indexer;
 
@@ -52,6 +53,7 @@ impl CacheUpdate {
     }
 
     pub fn run(&self, waits: bool, progress: &(dyn Fn(Progress) -> bool + Sync)) -> io::Result<()> {
+        let _span = tracing::debug_span!("cache_update").entered();
         let options = FillOptions { is_whole_walk: self.is_whole_walk, waits, progress };
         let filled = self
             .index
@@ -67,6 +69,6 @@ impl CacheUpdate {
     /// The clock only bounds how much is cached, which no report depends on. Nor does a failure.
     pub fn run_briefly(&self, search_took: Duration, is_wanted: impl Fn() -> bool + Sync) {
         let end = Instant::now() + EXTRA + search_took.min(LONGEST_SEARCH);
-        let _ = self.run(false, &|_| Instant::now() < end && is_wanted());
+        self.run(false, &|_| Instant::now() < end && is_wanted()).logged("cache update");
     }
 }

@@ -28,10 +28,10 @@ pub(super) fn resolve(
     name: &Name,
     loader: &mut Loader,
 ) -> Result<(Vec<Candidate>, usize)> {
-    let members = Matcher::new(vec![name.respelt()]);
+    let members = Matcher::respelt(name);
     let scan = corpus.scan_matches(&members)?;
     let owner = Name { owner: None, member: name.owner.clone().unwrap_or_default() };
-    let owners = corpus.scan_among(&Matcher::new(vec![owner.respelt()]), &scan)?;
+    let owners = corpus.scan_among(&Matcher::respelt(&owner), &scan)?;
     let standing = |found: &FileMatches| {
         let owner = owners.of_file(found.file).map(|it| it.counts[0].defines);
         owner.max(name.is_owned("", &corpus.tree.project_path(found.file)).then_some(Fit::Whole))

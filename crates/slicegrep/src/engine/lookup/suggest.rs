@@ -18,7 +18,7 @@ pub(super) fn suggest(
     typos: bool,
     loader: &mut Loader,
 ) -> Result<Vec<Candidate>> {
-    let near = if typos { Matcher::near(name) } else { Matcher::new(vec![name.respelt()]) };
+    let near = if typos { Matcher::near(name) } else { Matcher::respelt(name) };
     let scan = corpus.scan_matches(&near)?;
     let files = rank::lookup_files(corpus.tree, &scan, false, FILES);
     loader.load_around(&files[..files.len().min(FILES)], Some(&near))?;

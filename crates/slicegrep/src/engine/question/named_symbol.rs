@@ -47,7 +47,7 @@ pub(super) fn required(
         loader.load(&files)?;
         let documents = &loader.documents;
 
-        let matcher = Matcher::new(vec![name.respelt()]);
+        let matcher = Matcher::respelt(name);
         let lookup = Lookup { patterns: &matcher.patterns, totals: &[0], asks_for_tests: false };
         let mut candidates: Vec<Candidate> = Vec::new();
         for (index, document) in

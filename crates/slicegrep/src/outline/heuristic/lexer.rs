@@ -1,6 +1,6 @@
 //! Tells code from comments and strings and pairs brackets, in one pass and for any language.
 
-use crate::outline::builder::{self, LineClass};
+use crate::outline::builder::LineClass;
 use crate::outline::language::{Quote, REGEX, Syntax};
 use crate::outline::line_classifier::cursor::is_word;
 
@@ -63,8 +63,8 @@ pub(super) fn lex<'a>(syntax: &'a Syntax, text: &'a str) -> Vec<Line<'a>> {
         nested: 0,
         statement: None,
     };
-    for bytes in builder::lines(text) {
-        let line = lexer.line(bytes.start, &text[bytes]);
+    for (start, line) in crate::text::lines(text) {
+        let line = lexer.line(start, line);
         lexer.lines.push(line);
     }
     lexer.lines

@@ -8,7 +8,6 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::grammars::Grammar;
 use super::guards;
-use crate::outline::builder;
 
 const MAX_BYTES: usize = 1 << 20;
 /// A file with longer lines on average is minified or generated.
@@ -23,7 +22,7 @@ thread_local! {
 /// `None` if `text` is not safe or not worth parsing, or takes too much work for its size.
 pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES
-        || text.len() > MAX_MEAN_LINE * (builder::lines(text).count() + 4)
+        || text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4)
         // Scanners take a NUL for the end of the text.
         || text.contains('\0')
         || !guards::is_shallow(text)

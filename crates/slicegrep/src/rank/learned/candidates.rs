@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::measure::{RankInput, Row, measure};
+use super::measure::{RankInput, measure};
 use super::model::{MODEL, Values, add_scores};
-use super::signals::Signals;
+use super::signals::{Row, Signals};
 use super::{file_prior, semantic};
 use crate::document::Document;
 use crate::rank::{Candidate, Extent, Reason, Role};

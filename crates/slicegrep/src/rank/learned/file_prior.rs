@@ -4,7 +4,8 @@
 //! who asks how something works wants the file that is named for it. The weights here were fitted
 //! to labelled questions: see docs/ranking.md.
 
-use super::measure::{RankInput, Row};
+use super::measure::RankInput;
+use super::signals::Row;
 
 /// On the logarithm of the file's odds.
 const UNITS: f32 = 0.5;

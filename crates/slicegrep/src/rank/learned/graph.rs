@@ -5,7 +5,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::files::{FileRanking, module_name};
-use super::measure::Row;
+use super::signals::Row;
 use crate::document::Document;
 use crate::files::Class;
 use crate::outline::{Definition, LineKind};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::files::{FileRanking, class_factor};
 use super::history_signals::{Activity, HistorySignals, LineHistory, Touch};
 use super::lexical::{Lexical, Shared, Weights, terms_of};
-use super::signals::Signals;
+use super::signals::{Row, Signals};
 use super::units::{Unit, units};
 use super::{graph, place, semantic};
 use crate::document::Document;
@@ -31,17 +31,6 @@ pub(crate) struct RankInput<'a> {
     pub committed: Vec<Option<Vec<u32>>>,
     /// For each document, each unit's cosine with the question, if there is a model.
     pub nearness: Vec<Vec<f32>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Row {
-    pub document: usize,
-    pub unit: Unit,
-    pub signals: Signals,
-    /// The line that has the most of the question.
-    pub(super) line: usize,
-    pub(super) is_edited: bool,
-    touches: Vec<Touch>,
 }
 
 /// In the order of documents and lines.

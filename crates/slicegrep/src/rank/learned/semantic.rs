@@ -1,6 +1,6 @@
 //! Signals from embeddings.
 
-use super::measure::Row;
+use super::signals::Row;
 
 const BEST_IN_FILE: usize = 3;
 /// Short texts are near to anything by chance, so a unit's cosine counts in full only from this size.

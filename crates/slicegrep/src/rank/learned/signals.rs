@@ -1,5 +1,20 @@
 //! Everything that the model may know about a unit. A name's first word is its group in an ablation.
 
+use super::history_signals::Touch;
+use super::units::Unit;
+
+/// A unit with its signals.
+#[derive(Default)]
+pub(crate) struct Row {
+    pub document: usize,
+    pub unit: Unit,
+    pub signals: Signals,
+    /// The line that has the most of the question.
+    pub(super) line: usize,
+    pub(super) is_edited: bool,
+    pub(super) touches: Vec<Touch>,
+}
+
 macro_rules! signals {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// "Relative" means as a share of the best candidate's. History signals are 0 without history.

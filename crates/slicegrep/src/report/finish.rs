@@ -1,24 +1,11 @@
-//! The lines around a report's slices, and the one sum of what it all costs.
+//! The last step of every kind of report: its verdict, and the one sum of what it all costs.
 
-use super::{Report, SearchSummary, text};
+use super::text::{self, Sections, cost};
+use super::{Report, SearchSummary};
 use crate::layout::Cost;
 
 /// Notes and evidence give way to what was asked for beyond this share of a budget.
 pub(super) const EVIDENCE_SHARE: f64 = 0.4;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Sections {
-    pub verdict: String,
-    pub remarks: Vec<String>,
-    /// What stands in the place of slices: files, or an outline.
-    pub rows: Vec<String>,
-    pub closing: Vec<String>,
-    pub numbered: bool,
-}
-
-pub(super) fn cost(lines: &[String]) -> Cost {
-    lines.iter().map(|line| Cost::of(line)).sum()
-}
 
 /// A budget that is likely to show something where this one showed nothing.
 pub(super) fn larger_budget(budget: usize) -> String {
