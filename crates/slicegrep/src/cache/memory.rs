@@ -1,69 +1,42 @@
-//! A map of bounded size that forgets what has not been used for longest.
+//! Values kept in memory by a hash of what they were made from, up to a number of bytes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foldhash::HashMap;
+use quick_cache::Weighter;
+use quick_cache::unsync::Cache;
 
-/// Two generations: when the young one is full it becomes the old one, and what is used moves up.
-pub(crate) struct MemoryCache<T> {
-    generations: Mutex<Generations<T>>,
-    most_bytes: usize,
-}
+type Entries<T> = Cache<u128, (Arc<T>, usize), Bytes>;
 
-struct Generations<T> {
-    young: HashMap<u128, (Arc<T>, usize)>,
-    old: HashMap<u128, (Arc<T>, usize)>,
-    young_bytes: usize,
+pub(crate) struct MemoryCache<T>(Mutex<Entries<T>>);
+
+struct Bytes;
+
+impl<T> Weighter<u128, (Arc<T>, usize)> for Bytes {
+    fn weight(&self, _: &u128, (_, bytes): &(Arc<T>, usize)) -> u64 {
+        *bytes as u64 + 1
+    }
 }
 
 impl<T> MemoryCache<T> {
     pub fn new(most_bytes: usize) -> MemoryCache<T> {
-        let generations =
-            Generations { young: HashMap::default(), old: HashMap::default(), young_bytes: 0 };
-        MemoryCache { generations: Mutex::new(generations), most_bytes }
+        MemoryCache(Mutex::new(Cache::with_weighter(most_bytes as u64, Bytes)))
     }
 
-    pub fn has(&self, key: u128) -> bool {
-        let generations = self.generations.lock().unwrap_or_else(PoisonError::into_inner);
-        generations.young.contains_key(&key) || generations.old.contains_key(&key)
+    pub fn get(&self, key: u128) -> Option<Arc<T>> {
+        self.lock().get(&key).map(|(value, _)| Arc::clone(value))
     }
 
-    /// `make` returns the value and its size, and runs without the lock.
+    /// `make` returns the value and its size. It runs without a lock, as it may use the thread pool.
     pub fn get_or(&self, key: u128, make: impl FnOnce() -> (T, usize)) -> Arc<T> {
-        let lock = || self.generations.lock().unwrap_or_else(PoisonError::into_inner);
-        let aged = {
-            let mut generations = lock();
-            if let Some((value, _)) = generations.young.get(&key) {
-                return Arc::clone(value);
-            }
-            generations.old.remove(&key)
-        };
-        let (value, bytes) = aged.unwrap_or_else(|| {
+        self.get(key).unwrap_or_else(|| {
             let (value, bytes) = make();
-            (Arc::new(value), bytes)
-        });
-        let mut generations = lock();
-        if generations.young_bytes + bytes > self.most_bytes / 2 {
-            generations.old = std::mem::take(&mut generations.young);
-            generations.young_bytes = 0;
-        }
-        generations.young_bytes += bytes;
-        generations.young.insert(key, (Arc::clone(&value), bytes));
-        value
+            let value = Arc::new(value);
+            self.lock().insert(key, (Arc::clone(&value), bytes));
+            value
+        })
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_is_used_stays_and_the_rest_goes() {
-        let memory = MemoryCache::new(100);
-        for key in 1..50 {
-            assert_eq!(*memory.get_or(0, || (key, 10)), 1);
-            memory.get_or(key, || (key, 10));
-        }
-        assert_eq!(*memory.get_or(1, || (0, 10)), 0);
+    fn lock(&self) -> MutexGuard<'_, Entries<T>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -79,7 +79,8 @@ impl History {
     /// Moves the history into `memory` if the store has it, and so never reads a commit.
     pub fn preload(worktree: &Path, store: Option<&Store>, memory: &MemoryCache<Tables>) {
         let git = Git::new(worktree);
-        if let Some(key) = git.head().map(|head| key(&git, &head)).filter(|&key| !memory.has(key))
+        if let Some(key) =
+            git.head().map(|head| key(&git, &head)).filter(|&key| memory.get(key).is_none())
             && let Some(tables) = stored(store, key)
         {
             let bytes = tables.bytes();

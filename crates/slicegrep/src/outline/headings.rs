@@ -2,36 +2,21 @@
 
 use std::ops::Range;
 
+use pulldown_cmark::{Event, Options, Parser, Tag};
+
 use super::Kind;
 use crate::outline::builder::{RawDefinition, RawOutline};
 
 pub(super) fn markdown(text: &str) -> RawOutline<'_> {
     let mut sections = Sections::new(text);
-    let mut fence: Option<&str> = None;
-    // How many lines the current paragraph has so far: only a single one can be underlined.
-    let mut paragraph = 0;
-    for at in front_matter(&sections)..sections.lines.len() {
-        let line = sections.line(at);
-        let body = line.trim_start();
-        let run = leading_run(body);
-        let above = std::mem::take(&mut paragraph);
-        if let Some(opening) = fence {
-            fence = fence.filter(|_| !(body.starts_with(opening) && run == body));
-        } else if run.starts_with("~~~") || is_backtick_fence(run, body) {
-            fence = Some(run);
-        } else if body.is_empty() || line.len() - body.len() > 3 || line.starts_with('\t') {
-            continue;
-        } else if run.starts_with('#') && run.len() <= 6 && body[run.len()..].starts_with(' ') {
-            let title = body[run.len()..].trim();
-            let unclosed = title.trim_end_matches('#');
-            let title = if unclosed.ends_with(' ') { unclosed.trim_end() } else { title };
-            sections.begin(title, run.len(), at, at..at + 1);
-        } else if above == 1 && run == body && run.len() > 1 && run.starts_with(['=', '-']) {
-            let level = if run.starts_with('=') { 1 } else { 2 };
-            sections.begin(sections.line(at - 1).trim(), level, at - 1, at - 1..at + 1);
-        } else {
-            paragraph = above + 1;
-        }
+    let parser = Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    for (event, bytes) in parser.into_offset_iter() {
+        let Event::Start(Tag::Heading { level, .. }) = event else { continue };
+        let [first, last] = [bytes.start, bytes.end - 1]
+            .map(|at| sections.lines.partition_point(|&(start, _)| start <= at) - 1);
+        let title = text[bytes].lines().next().unwrap_or("").trim().trim_start_matches('#');
+        let title = title.trim_end_matches('#').strip_suffix(' ').unwrap_or(title).trim();
+        sections.begin(title, level as usize, first, first..last + 1);
     }
     sections.raw_outline
 }
@@ -96,29 +81,9 @@ impl<'a> Sections<'a> {
     }
 }
 
-/// How many lines of YAML the text begins with.
-fn front_matter(sections: &Sections) -> usize {
-    let mut rules = (0..sections.lines.len()).filter(|&at| sections.line(at) == "---");
-    if sections.text.starts_with("---") && rules.next() == Some(0) {
-        return rules.next().map_or(0, |at| at + 1);
-    }
-    0
-}
-
-/// The first character of `line`, as often as it repeats.
-fn leading_run(line: &str) -> &str {
-    let rest = line.chars().next().map_or(line, |first| line.trim_start_matches(first));
-    &line[..line.len() - rest.len()]
-}
-
-/// Backticks that close on the same line are inline code.
-fn is_backtick_fence(run: &str, line: &str) -> bool {
-    run.starts_with("```") && !line[run.len()..].contains('`')
-}
-
 fn is_rule(line: &str) -> bool {
     line.len() > 1
         && line.starts_with(|c: char| c.is_ascii_punctuation())
-        && leading_run(line) == line
+        && line.bytes().all(|byte| byte == line.as_bytes()[0])
         && !matches!(line, "::" | "..")
 }

@@ -44,10 +44,9 @@ fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + 
     let has_notebook = || {
         corpus.tree.files.iter().any(|entry| entry.path.extension().is_some_and(|it| it == "ipynb"))
     };
-    let is_foreign = encoding_rs::WINDOWS_1252.encode(absent).2;
     [
         (is_escaped && has_notebook(), "notebooks are searched as JSON, which quotes each line and escapes quotes, backslashes and at times accents"),
-        (is_foreign, "text is read as UTF-8, UTF-16 with a byte-order mark or Windows-1252; convert a file in another encoding to search it"),
+        (!absent.is_ascii(), "the encoding of a file that is neither UTF-8 nor marked as UTF-16 is a guess; convert it to be sure"),
     ]
     .into_iter()
     .filter(|(holds, _)| *holds)
