@@ -102,9 +102,9 @@ class Bench:
             file.write_bytes(file.read_bytes())
             return measure()
 
-        for door, measure in ("command", lambda: self.ours(".", query).seconds), ("MCP", lambda: timed(server, query)):
+        for way, measure in ("command", lambda: self.ours(".", query).seconds), ("MCP", lambda: timed(server, query)):
             warm, after = self.medians(measure, partial(edited, measure))
-            print(f"after an edit, {door}: {after - warm:+.1f} ms")
+            print(f"after an edit, {way}: {after - warm:+.1f} ms")
 
 
 def timed(server: Server, query: str) -> float:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -11,17 +10,9 @@ from pathlib import Path
 from eval import clones
 
 from . import samples
+from .engine import MODEL, build_emitter
 from .fit import encode, fit
 from .validate import held_out, summary
-
-PROJECT = Path(__file__).resolve().parents[2]
-MODEL = PROJECT / "crates/slicegrep/src/rank/learned/model.bin"
-
-
-def build_emitter() -> Path:
-    command = ["cargo", "build", "--release", "--features", "slicegrep/training", "--example", "emit_signals"]
-    subprocess.run(command, cwd=PROJECT, check=True)
-    return PROJECT / "target/release/examples/emit_signals"
 
 
 def main() -> None:

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from doors import Wire
+from clients import Wire
 
 CART = '''\
 class Cart:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from doors import BUILT
+from clients import BUILT
 from eval.command import _parser
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -3,7 +3,7 @@
 import pytest
 from mcp.types import ListRootsResult, Root
 
-from doors import ask, call, connect, message
+from clients import ask, call, connect, message
 
 
 def offering(*folders):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from doors import HANDSHAKE_REVISIONS, STATELESS_REVISION, call, command, message
+from clients import HANDSHAKE_REVISIONS, STATELESS_REVISION, call, command, message
 
 
 def meta(revision=STATELESS_REVISION, **capabilities):

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from mcp import MCPError
 
 import slicegrep
-from doors import HANDSHAKE_REVISIONS, STATELESS_REVISION, ask, command, connect
+from clients import HANDSHAKE_REVISIONS, STATELESS_REVISION, ask, command, connect
 
 pytestmark = pytest.mark.anyio
 

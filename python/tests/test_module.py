@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import slicegrep
-from doors import CHECKOUT, HANG, command
+from clients import CHECKOUT, HANG, command
 from slicegrep import Chunk, Result, focused_read
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from doors import ask, command, connect
+from clients import ask, command, connect
 from slicegrep import focused_read
 
 # Each option has a request whose report it changes.

@@ -39,6 +39,8 @@ mod report;
 mod request;
 mod scan;
 mod span;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tokens;
 

@@ -177,8 +177,8 @@ impl World {
         prepare(Path::new("."), &self.options(), &|_| {}).unwrap().scanned
     }
 
-    fn uncached(&self, path: &str, pattern: &str) -> Option<Report> {
-        search(path, pattern, &Options { cache: Cache::Off, ..self.options() }).ok()
+    fn uncached(&self, path: &str, pattern: &str) -> Report {
+        search(path, pattern, &Options { cache: Cache::Off, ..self.options() }).unwrap()
     }
 }
 
@@ -209,14 +209,15 @@ fn cached_resident_and_uncached_reports_are_identical() {
                 std::thread::sleep(SETTLING);
             }
             let (path, pattern) = (world.pick(&[".", ".", "src"]), world.pick(PATTERNS));
+            fs::create_dir_all(world.root().join(path)).unwrap();
             let expected = world.uncached(path, pattern);
             assert_eq!(
-                resident.search(path, pattern, &world.options()).ok(),
+                resident.search(path, pattern, &world.options()).unwrap(),
                 expected,
                 "seed {seed}, step {step}"
             );
             assert_eq!(
-                search(path, pattern, &world.options()).ok(),
+                search(path, pattern, &world.options()).unwrap(),
                 expected,
                 "seed {seed}, step {step}"
             );
@@ -233,7 +234,7 @@ fn a_whole_index_answers_every_pattern_as_a_scan_does() {
         assert_eq!(world.index(), secrets);
         for pattern in PATTERNS {
             assert_eq!(
-                search(".", pattern, &world.options()).ok(),
+                search(".", pattern, &world.options()).unwrap(),
                 world.uncached(".", pattern),
                 "{pattern}"
             );
@@ -290,7 +291,7 @@ fn a_cache_that_cannot_be_written_changes_nothing() {
     let world = World::new(22);
     fs::write(world.scratch.path().join("cache"), "a file where the folder should be").unwrap();
     std::thread::sleep(SETTLING);
-    assert_eq!(search(".", "load", &world.options()).ok(), world.uncached(".", "load"));
+    assert_eq!(search(".", "load", &world.options()).unwrap(), world.uncached(".", "load"));
     assert!(prepare(Path::new("."), &world.options(), &|_| {}).is_err());
 }
 

@@ -19,3 +19,15 @@ pub mod training;
 
 pub use indexing::{Prepared, prepare};
 pub use searcher::{Searcher, search};
+
+/// The name of the route that `pattern` takes in the working folder.
+#[cfg(test)]
+pub(crate) fn route_of(pattern: &str, options: &crate::Options) -> &'static str {
+    use crate::files::{FileTree, Root};
+    let (request, caches) = (crate::request::Request::new(options).unwrap(), corpus::Caches::new());
+    let root = Root::resolve(".".as_ref(), "", &request.files).unwrap();
+    let tree = FileTree::walk(root, &request.files).unwrap();
+    let corpus = corpus::Corpus::new(&tree, &request, &caches).unwrap();
+    let query = crate::query::Query::parse(pattern, request.pattern).unwrap();
+    route::Route::classify(&corpus, &query).unwrap().into()
+}

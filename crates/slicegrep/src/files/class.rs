@@ -133,11 +133,15 @@ fn is_vendor_name(name: &str) -> bool {
 
 fn is_test_name(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    matches!(stem, "test" | "tests" | "conftest")
-        || ["test_", "test-"].iter().any(|start| stem.starts_with(start))
-        || ["_test", "_tests", "-test", ".test", "_spec", ".spec", "_unittest", "Test", "Tests"]
-            .iter()
-            .any(|end| stem.ends_with(end))
+    matches!(stem, "test" | "tests" | "conftest") || subject_of_test(stem).is_some()
+}
+
+/// `cart` for a file named `test_cart` or `cart.spec`.
+pub(crate) fn subject_of_test(stem: &str) -> Option<&str> {
+    let ends =
+        ["_test", "_tests", "-test", ".test", "_spec", ".spec", "_unittest", "Test", "Tests"];
+    let behind = ["test_", "test-"].iter().find_map(|start| stem.strip_prefix(start));
+    behind.or_else(|| ends.iter().find_map(|end| stem.strip_suffix(end)))
 }
 
 /// Whether a file of this name holds credentials.

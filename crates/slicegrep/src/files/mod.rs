@@ -23,7 +23,7 @@ use std::time::SystemTime;
 
 use foldhash::HashSet;
 
-pub(crate) use class::{Class, is_secret};
+pub(crate) use class::{Class, is_secret, subject_of_test};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
 pub(crate) use location::{Location, locate};

@@ -15,7 +15,7 @@ mod line_classifier;
 mod tests;
 mod treesitter;
 
-use std::ops::Range;
+pub(crate) use line_classifier::{defined_name, may_define};
 
 use self::language::Format;
 use crate::span::Span;
@@ -119,11 +119,6 @@ impl Outline {
         })
         .filter(move |d| d.span.contains(line))
     }
-}
-
-/// Where `line` names what it seems to define, judged from this one line in any language.
-pub(crate) fn defined_name(line: &str) -> Option<Range<usize>> {
-    line_classifier::guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
 }
 
 /// Whether `path` is named like source in a programming language, with or without a grammar.

@@ -67,7 +67,7 @@ pub(super) fn read_intent(word: &str, intent: &mut Intent) {
         "mention", "spelling", "wording",
     ];
     const MAINTENANCE: &[&str] = &[
-        "annotation", "clippy", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
+        "annotation", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
     ];
     let is_one_of = |words: &[&str]| {
         words.iter().any(|known| word.strip_prefix(known).is_some_and(|end| ["", "s", "es", "d", "ed", "ped"].contains(&end)))

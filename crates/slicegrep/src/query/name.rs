@@ -3,7 +3,7 @@
 use regex_syntax::escape;
 
 use crate::outline::Definition;
-use crate::text::is_identifier;
+use crate::text::{for_each_subword, is_identifier};
 
 const KEYWORDS: &[&str] = &[
     "abstract",
@@ -145,25 +145,11 @@ fn fold(name: &str) -> String {
     name.chars().filter(|c| !"_?!".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 
-/// Splits at underscores and before capitals, dropping no letter.
-fn subwords(name: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for word in name.split('_').filter(|word| !word.is_empty()) {
-        let (mut start, mut previous) = (0, '_');
-        for (at, c) in word.char_indices() {
-            if c.is_uppercase() && previous.is_lowercase() {
-                parts.push(&word[std::mem::replace(&mut start, at)..at]);
-            }
-            previous = c;
-        }
-        parts.push(&word[start..]);
-    }
-    parts
-}
-
 /// A regex for `name` with any underscores between its subwords.
 fn any_joining(name: &str) -> String {
-    subwords(name).into_iter().map(escape).collect::<Vec<_>>().join("_*")
+    let mut parts = Vec::new();
+    for_each_subword(name, |part| parts.extend((!part.is_empty()).then(|| escape(part))));
+    parts.join("_*")
 }
 
 #[cfg(test)]

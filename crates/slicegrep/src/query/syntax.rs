@@ -1,5 +1,7 @@
-//! Just enough of a regex's surface to split it and rewrite its letters. Works on invalid ones too.
+//! Splits a regex and rewrites its letters. That must work where `regex-syntax` gives no tree: on
+//! look-around, back-references and invalid patterns.
 
+use regex_syntax::ast::{self, Ast, ErrorKind, LiteralKind};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -51,17 +53,34 @@ pub(super) fn has_operators(text: &str) -> bool {
 
 /// Whether several words are a regex with spaces in it rather than a sentence.
 pub(super) fn is_deliberate_regex(text: &str) -> bool {
-    const OPENINGS: &[&str] = &["^", "(?", "\\b", "\\s", "\\w"];
-    const SIGNS: &[&str] = &[
-        "\\w", "\\s", "\\d", "\\b", "\\S", "\\(", "\\)", "\\.", "\\[", "\\]", ".*", ".+", "(?",
-        "]+", "]*",
-    ];
     let words = text.split_whitespace().count();
-    let signs = SIGNS.iter().map(|sign| text.matches(sign).count()).sum::<usize>()
-        + usize::from(text.ends_with('$'));
-    // A longer text may be a sentence that quotes a regex, so there one sign is not enough.
+    // A longer text may be a sentence that quotes a regex, so there one operator is not enough.
     let needed = if words < 8 { 1 } else { words.div_ceil(4) };
-    signs >= needed || OPENINGS.iter().any(|opening| text.starts_with(opening))
+    let opens_as_one = ["^", "(?", r"\b", r"\s", r"\w"].iter().any(|it| text.starts_with(it));
+    opens_as_one
+        || match ast::parse::Parser::new().parse(text) {
+            Ok(tree) => operators(&tree) >= needed,
+            Err(error) => needed == 1 && *error.kind() == ErrorKind::UnsupportedLookAround,
+        }
+}
+
+/// Those that prose does not have by chance, as it has `why?`, `f(x)` and `[core]`.
+fn operators(tree: &Ast) -> usize {
+    match tree {
+        Ast::Concat(it) => it.asts.iter().map(operators).sum(),
+        Ast::Alternation(it) => it.asts.iter().map(operators).sum(),
+        Ast::Group(it) => {
+            let is_choice = matches!(&*it.ast, Ast::Alternation(_));
+            usize::from(is_choice || !it.is_capturing()) + operators(&it.ast)
+        }
+        Ast::Repetition(it) => match &*it.ast {
+            Ast::Dot(_) | Ast::ClassBracketed(_) => 1,
+            inner => operators(inner),
+        },
+        Ast::Literal(it) => usize::from(it.kind == LiteralKind::Meta),
+        Ast::Assertion(_) | Ast::ClassPerl(_) | Ast::ClassUnicode(_) | Ast::Flags(_) => 1,
+        Ast::Empty(_) | Ast::Dot(_) | Ast::ClassBracketed(_) => 0,
+    }
 }
 
 /// Lets each accented letter match both its composed and its decomposed form.

@@ -1,11 +1,11 @@
 //! Which files match a pattern, how often, and whether a match looks like a definition.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use super::{Skips, each_file};
 use crate::error::{Cancel, Result};
 use crate::files::{FileId, FileTree, Skip};
-use crate::outline::defined_name;
+use crate::outline::{defined_name, may_define};
 use crate::query::{Fit, Hit, Matcher};
 use crate::text::{count_line_feeds, word_around};
 
@@ -136,23 +136,4 @@ impl FileMatches {
             }
         }
     }
-}
-
-/// Whether the name at `word` could be bound on this line, in any language. It errs towards yes,
-/// since a no lets the report say that nothing defines the name.
-pub(crate) fn may_define(line: &str, word: Range<usize>) -> bool {
-    let (before, after) = (line[..word.start].trim_end(), line[word.end..].trim());
-    let follows_type = before.len() < word.start
-        && before.ends_with(|c: char| c.is_alphanumeric() || "_>]*&".contains(c))
-        && ![
-            "return", "new", "raise", "throw", "await", "import", "in", "and", "or", "not", "if",
-            "use",
-        ]
-        .contains(&before.rsplit(' ').next().unwrap_or(""));
-    (after.starts_with('=') && !after.starts_with("=="))
-        || (after.starts_with(':') && !after.starts_with("::"))
-        || (before.is_empty() && !after.starts_with('.') && !after.ends_with([';', ')']))
-        || follows_type
-        || (before.len() < word.start && before.ends_with(')') && after.starts_with(['{', '(']))
-        || defined_name(line).is_some_and(|name| name.end == word.end)
 }

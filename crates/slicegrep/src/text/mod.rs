@@ -10,7 +10,8 @@ use std::fmt::Write;
 pub(crate) use stop::is_stop_word;
 pub(crate) use terms::{TermFinder, TermSet, term};
 pub(crate) use words::{
-    Part, for_each_part, for_each_word, is_compound, is_identifier, is_unspaced, word_around,
+    Part, for_each_part, for_each_subword, for_each_word, is_compound, is_identifier, is_unspaced,
+    word_around,
 };
 
 /// `text` with everything that could steer a terminal or end a line spelt out.

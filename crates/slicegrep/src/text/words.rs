@@ -129,7 +129,16 @@ pub(crate) fn for_each_part<'a>(word: &'a str, mut each: impl FnMut(&'a str, Par
     } else if is_unspaced(first) {
         pairs(word, &mut each);
     } else {
-        subwords(word, &mut each);
+        let mut pieces = 0;
+        for_each_subword(word, |part| {
+            pieces += 1;
+            if part.len() > 1 && !part.as_bytes()[0].is_ascii_digit() {
+                each(part, Part::Subword);
+            }
+        });
+        if pieces > 1 {
+            each(word, Part::Compound);
+        }
     }
 }
 
@@ -148,32 +157,22 @@ fn pairs<'a>(word: &'a str, each: &mut impl FnMut(&'a str, Part)) {
     }
 }
 
-fn subwords<'a>(word: &'a str, each: &mut impl FnMut(&'a str, Part)) {
-    let mut emit = |part: &'a str| {
-        let part = part.trim_start_matches('_');
-        if part.len() > 1 && !part.as_bytes()[0].is_ascii_digit() {
-            each(part, Part::Subword);
-        }
-    };
+/// Calls `each` with the pieces of `word`: it splits at underscores, digits and capitals, and drops
+/// nothing but the underscores.
+#[inline]
+pub(crate) fn for_each_subword<'a>(word: &'a str, mut each: impl FnMut(&'a str)) {
     let (mut start, mut previous) = (0, 'a');
-    for (at, c) in word.char_indices() {
-        if !c.is_ascii() && is_combining_mark(c) {
-            continue;
-        }
+    for (at, c) in word.char_indices().filter(|&(_, c)| c.is_ascii() || !is_combining_mark(c)) {
         let opens = c == '_'
             || c.is_ascii_digit() != previous.is_ascii_digit()
             || (c.is_uppercase()
                 && (previous.is_lowercase() || opens_word(&word[at + c.len_utf8()..])));
         if opens && at > start {
-            emit(&word[start..at]);
-            start = at;
+            each(word[std::mem::replace(&mut start, at)..at].trim_start_matches('_'));
         }
         previous = c;
     }
-    emit(&word[start..]);
-    if start > 0 {
-        each(word, Part::Compound);
-    }
+    each(word[start..].trim_start_matches('_'));
 }
 
 /// Whether a capital before `rest` starts a word, as in `HTTPAdapter` but not in `URLs`.

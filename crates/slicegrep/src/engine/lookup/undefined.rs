@@ -6,8 +6,8 @@ use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::Class;
 use crate::outline::LineKind;
+use crate::outline::may_define;
 use crate::query::{Fit, LineMatcher, Matcher, Name, Pattern, PatternOptions};
-use crate::scan::may_define;
 use crate::text::word_around;
 
 pub(crate) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document]) -> Result<bool> {

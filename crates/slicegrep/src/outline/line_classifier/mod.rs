@@ -193,3 +193,27 @@ fn after_punctuation(mut cursor: Cursor, lead: Lead) -> Option<Guess> {
         _ => None,
     }
 }
+
+/// Where `line` names what it seems to define, judged from this one line in any language.
+pub(crate) fn defined_name(line: &str) -> Option<Range<usize>> {
+    guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
+}
+
+/// Whether the name at `word` could be bound on this line, in any language. It errs towards yes,
+/// since a no lets the report say that nothing defines the name.
+pub(crate) fn may_define(line: &str, word: Range<usize>) -> bool {
+    let (before, after) = (line[..word.start].trim_end(), line[word.end..].trim());
+    let follows_type = before.len() < word.start
+        && before.ends_with(|c: char| c.is_alphanumeric() || "_>]*&".contains(c))
+        && ![
+            "return", "new", "raise", "throw", "await", "import", "in", "and", "or", "not", "if",
+            "use",
+        ]
+        .contains(&before.rsplit(' ').next().unwrap_or(""));
+    (after.starts_with('=') && !after.starts_with("=="))
+        || (after.starts_with(':') && !after.starts_with("::"))
+        || (before.is_empty() && !after.starts_with('.') && !after.ends_with([';', ')']))
+        || follows_type
+        || (before.len() < word.start && before.ends_with(')') && after.starts_with(['{', '(']))
+        || defined_name(line).is_some_and(|name| name.end == word.end)
+}

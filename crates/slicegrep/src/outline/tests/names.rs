@@ -1,6 +1,6 @@
 use crate::outline::defined_name;
 
-/// Each line classes the name that it defines, if any, as `«name»`.
+/// Each line marks the name that it defines, if any, as `«name»`.
 #[track_caller]
 fn check(lines: &str) {
     for marked in lines.lines() {

@@ -1,18 +1,14 @@
-//! Each file's chance of being the home of what was asked about.
+//! Each file's chance of holding what was asked about.
 //!
 //! The trees learn mostly from commits, which touch tests and whichever file holds the words. One
-//! who asks how something works wants the file that is named for it. The weights here were fitted
-//! to labelled questions: see docs/ranking.md.
+//! who asks how something works wants the file that is named for it.
 
 use super::measure::RankInput;
 use super::signals::Row;
 
-/// On the logarithm of the file's odds.
-const UNITS: f32 = 0.5;
-const TEST: f32 = -2.5;
-const FILE_NAME: f32 = 3.0;
-const DEFINED_NAME: f32 = 3.0;
-const NEARNESS: f32 = 0.3;
+/// On the logarithm of a file's odds, for: the logarithm of its units' chances, being a test, its
+/// name, and the best name that it defines. `python -m eval.train.file_prior` writes them.
+const WEIGHTS: [f32; 4] = include!("file_prior.weights");
 
 /// By document. `units` are rows with their chances.
 pub(super) fn chances(input: &RankInput, units: &[(&Row, f32)]) -> Vec<f32> {
@@ -25,10 +21,10 @@ pub(super) fn chances(input: &RankInput, units: &[(&Row, f32)]) -> Vec<f32> {
     }
     let odds = |&(sum, name, row): &(f32, f32, Option<&Row>)| match row.map(|row| &row.signals) {
         Some(it) if intent.explores() => {
-            let as_test = if intent.asks_for_tests { 0.0 } else { TEST * it.file_is_test };
-            let as_home =
-                FILE_NAME * it.name_file_coverage.sqrt() * it.name_file_share + DEFINED_NAME * name;
-            sum.powf(UNITS) * (as_test + as_home + NEARNESS * it.dense_file).exp()
+            let is_test = if intent.asks_for_tests { 0.0 } else { it.file_is_test };
+            let features =
+                [sum.ln(), is_test, it.name_file_coverage.sqrt() * it.name_file_share, name];
+            features.iter().zip(WEIGHTS).map(|(value, weight)| value * weight).sum::<f32>().exp()
         }
         _ => sum,
     };

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::files::{FileRanking, module_name};
 use super::signals::Row;
 use crate::document::Document;
-use crate::files::Class;
+use crate::files::{Class, subject_of_test};
 use crate::outline::{Definition, LineKind};
 use crate::text::{for_each_word, word_around};
 
@@ -94,13 +94,7 @@ pub(super) fn describe(rows: &mut [Row], seeds: &[(usize, f32)], documents: &[Do
 pub(super) fn twin(path: &str, class: Class, files: &FileRanking) -> f32 {
     fn subject(path: &str) -> &str {
         let name = module_name(path).1;
-        let name =
-            ["test_", "test-"].iter().find_map(|start| name.strip_prefix(start)).unwrap_or(name);
-        ["_test", ".test", "_spec", ".spec", "Tests", "Test"]
-            .iter()
-            .find_map(|end| name.strip_suffix(end))
-            .unwrap_or(name)
-            .trim_start_matches('_')
+        subject_of_test(name).unwrap_or(name).trim_start_matches('_')
     }
     let (wanted, own) =
         (if class == Class::Test { Class::Source } else { Class::Test }, subject(path));

@@ -18,7 +18,7 @@ mod units;
 pub(crate) use candidates::{Boost, exact_candidates, unit_candidates};
 pub(crate) use files::FileRanking;
 pub(crate) use history_signals::HistorySignals;
-pub(crate) use measure::{RankInput, measure};
-#[cfg(feature = "training")]
-pub(crate) use signals::Signals;
+pub(crate) use measure::RankInput;
 pub(crate) use units::{Unit, units};
+#[cfg(feature = "training")]
+pub(crate) use {measure::measure, signals::Signals};

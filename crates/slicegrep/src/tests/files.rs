@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use slicegrep::Error;
+use crate::Error;
 
-use crate::project::{Project, SHOP, code, files, sorted_files};
+use super::project::{Project, SHOP, code, files, sorted_files};
 
 /// A project in which each of `paths` holds a line of its own with `goal` in it.
 fn holding_goal(paths: &[&str]) -> Project {
@@ -211,9 +211,9 @@ fn an_edit_that_keeps_size_and_time_is_seen() {
 #[test]
 fn a_missing_path_is_an_error_that_notices_a_swap() {
     let options = Project::new(SHOP).options(0);
-    assert!(matches!(slicegrep::search("nowhere", "x", &options), Err(Error::PathNotFound { .. })));
+    assert!(matches!(crate::search("nowhere", "x", &options), Err(Error::PathNotFound { .. })));
     let project = Project::new(SHOP);
-    let error = slicegrep::search("checkout", "shop", &project.options(0)).unwrap_err();
+    let error = crate::search("checkout", "shop", &project.options(0)).unwrap_err();
     assert!(error.to_string().contains("swapped"), "{error}");
 }
 
@@ -222,7 +222,7 @@ fn a_repository_s_settings_run_nothing() {
     let project = Project::new("--- .gitattributes\n*.py diff=own filter=own");
     project.git(&["init"]);
     for n in 0..4 {
-        project.write("a.py", crate::project::functions("resend_after_delay", n + 1, "amount"));
+        project.write("a.py", super::project::functions("resend_after_delay", n + 1, "amount"));
         project.git(&["add", "."]);
         project.git(&["commit", "-m", "Resend after a delay"]);
     }
@@ -250,11 +250,11 @@ fn roots_confine_links_and_parent_steps() {
     (options.allowed_roots, options.follow) = (vec![project.root().join("in")], true);
     for path in ["out", "in/../out/b.py", "in/door", "out/missing"] {
         assert!(
-            matches!(slicegrep::search(path, "goal", &options), Err(Error::OutsideRoots(_))),
+            matches!(crate::search(path, "goal", &options), Err(Error::OutsideRoots(_))),
             "{path}"
         );
     }
-    let report = slicegrep::search("in", "goal", &options).unwrap();
+    let report = crate::search("in", "goal", &options).unwrap();
     assert_eq!((files(&report), report.skipped.links), (vec!["in/a.py"], 1));
 }
 
@@ -276,7 +276,8 @@ fn a_notebook_or_an_encoding_that_hides_a_match_is_named() {
     assert!(
         project.search("print.\"hi", 500).notes[0].starts_with("notebooks are searched as JSON")
     );
-    assert!(project.search("解析", 500).notes[1].contains("another encoding"));
+    assert_eq!(files(&project.search("解析", 500)), ["b.py"]);
+    assert!(project.search("配置", 500).notes[1].contains("is a guess"));
     assert!(project.search("absent", 500).notes.is_empty());
 }
 
@@ -299,11 +300,7 @@ fn files_that_vanish_shrink_or_grow_in_mid_search_never_give_a_false_line() {
             }
         });
         let search = |round: usize| {
-            slicegrep::search(
-                ".",
-                ["goal", "where is the goal set"][round % 2],
-                &project.options(900),
-            )
+            crate::search(".", ["goal", "where is the goal set"][round % 2], &project.options(900))
         };
         let reports: Vec<_> =
             (0..16).map(|round| std::panic::catch_unwind(|| search(round))).collect();

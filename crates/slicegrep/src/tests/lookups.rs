@@ -1,9 +1,9 @@
 //! Names, and what ranks first for them.
 
+use crate::{Boundary, Objective};
 use expect_test::expect;
-use slicegrep::{Boundary, Objective};
 
-use crate::project::{Project, SHOP, code, files, functions, sorted_files};
+use super::project::{Project, SHOP, code, files, functions, sorted_files};
 
 #[test]
 fn a_name_gives_its_definition_a_caller_and_a_test() {

@@ -1,8 +1,8 @@
 //! What git history adds to a ranking.
 
-use slicegrep::{Cache, Report};
+use crate::{Cache, Report};
 
-use crate::project::Project;
+use super::project::Project;
 
 const QUESTION: &str = "fix rounding of the invoice amount";
 

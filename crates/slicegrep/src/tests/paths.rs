@@ -1,6 +1,6 @@
 //! Several paths in one call.
 
-use crate::project::{Project, SHOP, sorted_files};
+use super::project::{Project, SHOP, sorted_files};
 
 #[test]
 fn paths_are_ranked_together_and_a_file_counts_once() {
@@ -18,16 +18,13 @@ fn each_path_keeps_its_own_rules() {
     let project = Project::new("--- a/.env\nKEY=1\n--- b/.env\nKEY=2\n--- node_modules/x.js\nKEY");
     let mut options = project.options(0);
     options.paths = vec!["b/.env".into(), "node_modules".into()];
-    let report = slicegrep::search("a", "KEY", &options).unwrap();
+    let report = crate::search("a", "KEY", &options).unwrap();
     assert_eq!(
         (sorted_files(&report), &*report.withheld[0].file),
         (vec!["b/.env", "node_modules/x.js"], "a/.env")
     );
     options.allowed_roots = vec![project.root().join("a")];
-    assert!(matches!(
-        slicegrep::search("a", "KEY", &options),
-        Err(slicegrep::Error::OutsideRoots(_))
-    ));
+    assert!(matches!(crate::search("a", "KEY", &options), Err(crate::Error::OutsideRoots(_))));
 }
 
 #[test]
@@ -42,7 +39,6 @@ fn an_error_does_not_tell_what_exists_outside_the_roots() {
     let project = Project::new("--- inside/a.py\nx\n--- there.txt\nx");
     let mut options = project.options(0);
     options.allowed_roots = vec![project.root().join("inside")];
-    let error =
-        |pattern| slicegrep::search("inside/none", pattern, &options).unwrap_err().to_string();
+    let error = |pattern| crate::search("inside/none", pattern, &options).unwrap_err().to_string();
     assert_eq!(error("there.txt"), error("not-there.txt"));
 }

@@ -1,8 +1,8 @@
 //! A file's outline and a folder's map.
 
-use slicegrep::{Report, View};
+use crate::{Report, View};
 
-use crate::project::{Project, SHOP, functions};
+use super::project::{Project, SHOP, functions};
 
 fn outline(project: &Project, path: &str, pattern: &str, budget: usize) -> Report {
     project.search_with(path, pattern, |options| {

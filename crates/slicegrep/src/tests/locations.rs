@@ -1,8 +1,8 @@
 //! Reading back a place that a report printed.
 
-use slicegrep::Report;
+use crate::Report;
 
-use crate::project::{Project, SHOP, code, functions};
+use super::project::{Project, SHOP, code, functions};
 
 fn read(project: &Project, location: &str, budget: usize) -> Report {
     project.search_with(location, "", |options| options.budget = budget)
@@ -98,7 +98,7 @@ fn a_wrong_location_names_its_cause() {
         ("shop/carts.py:2", "", "'shop/carts.py'"),
         (".env:1", "", "withheld"),
     ] {
-        let error = slicegrep::search(path, pattern, &options).unwrap_err().to_string();
+        let error = crate::search(path, pattern, &options).unwrap_err().to_string();
         assert!(error.contains(cause), "{path}: {error}");
     }
 }

@@ -1,8 +1,8 @@
 //! What the report says is absent or left out.
 
-use slicegrep::Why;
+use crate::Why;
 
-use crate::project::{Project, SHOP, functions};
+use super::project::{Project, SHOP, functions};
 
 #[test]
 fn an_absent_name_is_not_found_in_the_path_as_typed() {
@@ -104,7 +104,7 @@ fn a_regex_nested_too_deep_is_refused_and_not_taken_for_text() {
     for depth in [250, 5000] {
         let pattern = format!("{}a{}", "(".repeat(depth), ")".repeat(depth));
         assert!(
-            slicegrep::search(".", &pattern, &project.options(0))
+            crate::search(".", &pattern, &project.options(0))
                 .unwrap_err()
                 .to_string()
                 .contains("nested")

@@ -3,18 +3,20 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use slicegrep::{Cache, Options, Report};
+use crate::{Cache, Options, Report};
 use tempfile::TempDir;
 
 pub struct Project {
     folder: TempDir,
+    is_indexed: AtomicBool,
 }
 
 impl Project {
     /// Each file of `fixture` starts with a line `--- path`.
     pub fn new(fixture: &str) -> Project {
-        let project = Project { folder: TempDir::new().unwrap() };
+        let project = Project { folder: TempDir::new().unwrap(), is_indexed: false.into() };
         fs::create_dir(project.root()).unwrap();
         for file in format!("\n{fixture}").split("\n--- ").skip(1) {
             let (path, text) = file.split_once('\n').unwrap_or((file, ""));
@@ -31,6 +33,7 @@ impl Project {
         let file = self.root().join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, content).unwrap();
+        self.is_indexed.store(false, Ordering::Relaxed);
     }
 
     pub fn git(&self, arguments: &[&str]) {
@@ -56,18 +59,20 @@ impl Project {
     }
 
     pub fn options(&self, budget: usize) -> Options {
-        let mut options = Options::default();
-        options.budget = budget;
-        options.semantic = false;
-        options.cache = Cache::At(self.folder.path().join("cache"));
-        options.working_dir = Some(self.root());
-        options
+        Options {
+            budget,
+            semantic: false,
+            cache: Cache::At(self.folder.path().join("cache")),
+            working_dir: Some(self.root()),
+            ..Options::default()
+        }
     }
 
     pub fn search(&self, pattern: &str, budget: usize) -> Report {
         self.search_with(".", pattern, |options| options.budget = budget)
     }
 
+    /// Searches without a cache and with a whole index, which must agree.
     pub fn search_with(
         &self,
         path: &str,
@@ -76,7 +81,14 @@ impl Project {
     ) -> Report {
         let mut options = self.options(0);
         adjust(&mut options);
-        slicegrep::search(path, pattern, &options).unwrap()
+        let scanned =
+            crate::search(path, pattern, &Options { cache: Cache::Off, ..options.clone() })
+                .unwrap();
+        if !self.is_indexed.swap(true, Ordering::Relaxed) {
+            crate::engine::prepare(Path::new("."), &self.options(0), &|_| {}).unwrap();
+        }
+        assert_eq!(crate::search(path, pattern, &options).unwrap(), scanned, "with an index");
+        scanned
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a budget and a window keep.
 
-use slicegrep::Boundary;
+use crate::Boundary;
 
-use crate::project::{Project, code, files, functions};
+use super::project::{Project, code, files, functions};
 
 fn numbered(lines: usize, marked: usize) -> String {
     (1..=lines)

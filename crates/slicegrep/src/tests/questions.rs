@@ -1,6 +1,6 @@
 //! Word lists and questions.
 
-use crate::project::{Project, SHOP, files, functions, sorted_files};
+use super::project::{Project, SHOP, files, functions, sorted_files};
 
 #[test]
 fn a_question_matches_subwords_and_stems() {
@@ -55,7 +55,7 @@ fn an_uncapped_question_gives_at_most_fifty_slices() {
     }
     let report = project.search_with(".", "amount of tax to pay", |o| o.dedupe = false);
     assert_eq!(report.chunks.len(), 50);
-    assert_eq!(report.omitted[0].why, slicegrep::Why::Truncated);
+    assert_eq!(report.omitted[0].why, crate::Why::Truncated);
 }
 
 const TRACE: &str = r#"Traceback (most recent call last):

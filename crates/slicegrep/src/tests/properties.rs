@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::{Boundary, Report};
 use fastrand::Rng;
 use regex::Regex;
-use slicegrep::{Boundary, Report};
 
-use crate::project::Project;
+use super::project::Project;
 
 const WORDS: &[&str] =
     &["load", "Load", "cache", "load_cache", "retry", "größe", "K", "值", "x1", "item", "items"];

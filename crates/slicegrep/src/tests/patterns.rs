@@ -1,8 +1,8 @@
 //! How a pattern is read.
 
-use slicegrep::{Error, Options};
+use crate::{Error, Options};
 
-use crate::project::{Project, code};
+use super::project::{Project, code};
 
 fn matching_lines(text: &str, pattern: &str, adjust: fn(&mut Options)) -> String {
     let project = Project::new("");
@@ -84,7 +84,7 @@ fn unusable_patterns_are_refused_with_the_reason() {
     for (pattern, reason) in
         [("", "empty"), (r"(\w{900}){900}", "16 MB"), (&many.join("|"), "1000 alternatives")]
     {
-        let error = slicegrep::search(".", pattern, &project.options(0)).unwrap_err();
+        let error = crate::search(".", pattern, &project.options(0)).unwrap_err();
         assert!(
             matches!(error, Error::InvalidPattern(_)) && error.to_string().contains(reason),
             "{error}"

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use slicegrep::{Report, View};
+use crate::{Report, View};
 
-use crate::project::Project;
+use super::project::Project;
 
 fn project() -> Project {
     let project = Project::new("");

@@ -1,0 +1,19 @@
+//! The engine, driven through its public API on small projects. These tests are inside the crate
+//! because there a file is old enough to index after milliseconds.
+
+mod budget;
+mod evidence;
+mod files;
+mod golden;
+mod history;
+mod locations;
+mod lookups;
+mod outlines;
+mod pages;
+mod paths;
+mod patterns;
+pub(crate) mod project;
+mod properties;
+mod questions;
+mod ripgrep;
+mod routes;
