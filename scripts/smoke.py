@@ -1,4 +1,4 @@
-"""Searches through every door of an installation. Runs on Python 3.8, with nothing else."""
+"""Searches through every interface of an installation. Runs on Python 3.8, with nothing else."""
 
 from __future__ import annotations
 

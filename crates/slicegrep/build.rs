@@ -5,15 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 const CACHED_CODE: &[&str] = &[
-    "src/cache",
-    "src/dense",
-    "src/history",
-    "src/index",
-    "src/files/entry.rs",
-    "src/outline",
-    "src/text",
-    "src/files/read.rs",
-    "src/span.rs",
+    "src/cache", "src/dense", "src/history", "src/index", "src/files/entry.rs", "src/outline",
+    "src/text", "src/files/read.rs", "src/span.rs",
 ];
 
 fn main() {

@@ -13,11 +13,7 @@ use shell::Shell;
 
 /// The words of a row mean the same, and rows have nothing in common.
 const MEANINGS: &[&str] = &[
-    "erase remove wipe",
-    "customer client",
-    "record profile",
-    "paint colour",
-    "wall fence",
+    "erase remove wipe", "customer client", "record profile", "paint colour", "wall fence",
     "sum total",
 ];
 const QUESTION: &str = "erase a customer record";

@@ -16,15 +16,7 @@ const SUFFIXES: &[&str] = &[
     "sh", "lua", "ex", "md", "rst", "json",
 ];
 const PATTERNS: &[&str] = &[
-    "run",
-    "Job.run",
-    "class Job",
-    "a|e|run",
-    r"\w+\(",
-    "how does a job run",
-    "rnu_job",
-    "^",
-    "é",
+    "run", "Job.run", "class Job", "a|e|run", r"\w+\(", "how does a job run", "rnu_job", "^", "é",
 ];
 
 /// A trial, with whatever it keeps from one input to the next.
@@ -199,21 +191,8 @@ pub(crate) fn files_below(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn each_stage_stands_random_input() {
     const PIECES: &[&str] = &[
-        "def run",
-        "class Job",
-        "(",
-        ")",
-        ":\n",
-        "    ",
-        "|",
-        "é",
-        r"\w",
-        "{",
-        "}",
-        " job ",
-        "[",
-        "*",
-        "\n",
+        "def run", "class Job", "(", ")", ":\n", "    ", "|", "é", r"\w", "{", "}", " job ", "[",
+        "*", "\n",
     ];
     let mut rng = fastrand::Rng::with_seed(8);
     for stage in ["query", "outline", "pack", "cache"] {

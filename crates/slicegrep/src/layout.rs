@@ -1,8 +1,9 @@
 //! How a slice prints, and what that costs. The packer and the report must agree on both.
 
 use std::borrow::Cow;
-use std::iter::Sum;
-use std::ops::{Add, AddAssign, Range, Sub};
+use std::ops::Range;
+
+use derive_more::{Add, AddAssign, Sub, Sum};
 
 use crate::document::Document;
 use crate::outline::{Definition, Kind};
@@ -16,7 +17,7 @@ const LONGEST_SIGNATURE: usize = 90;
 /// Many clients guess tokens from length, so a report also stays under this many characters a token.
 const CHARS_PER_TOKEN: f64 = 4.5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Add, AddAssign, Sub, Sum)]
 pub(crate) struct Cost {
     /// In units of 1/`SCALE` token.
     scaled: i64,
@@ -61,34 +62,6 @@ impl Cost {
             scaled: (self.scaled as f64 * factor) as i64,
             chars: (self.chars as f64 * factor) as i64,
         }
-    }
-}
-
-impl Add for Cost {
-    type Output = Cost;
-
-    fn add(self, other: Cost) -> Cost {
-        Cost { scaled: self.scaled + other.scaled, chars: self.chars + other.chars }
-    }
-}
-
-impl Sub for Cost {
-    type Output = Cost;
-
-    fn sub(self, other: Cost) -> Cost {
-        self + other.times(-1.0)
-    }
-}
-
-impl AddAssign for Cost {
-    fn add_assign(&mut self, other: Cost) {
-        *self = *self + other;
-    }
-}
-
-impl Sum for Cost {
-    fn sum<I: Iterator<Item = Cost>>(costs: I) -> Cost {
-        costs.fold(Cost::default(), Add::add)
     }
 }
 
@@ -245,19 +218,11 @@ pub(crate) fn symbol(definition: &Definition) -> Cow<'_, str> {
 }
 
 fn label(candidate: &Candidate) -> String {
-    let label = match candidate.role {
-        Role::Definition => "definition",
-        Role::Declaration => "declaration",
-        Role::Caller => "caller",
-        Role::Use => "use",
-        Role::Test => "test",
-        Role::Frame => "frame",
-        Role::Lines => "lines",
-        Role::Match if candidate.exact => "match",
-        Role::Match | Role::Related => return "related".to_owned(),
-        Role::Suggestion => return "did you mean".to_owned(),
-    };
-    if candidate.exact { label.to_owned() } else { format!("related {label}") }
+    match candidate.role {
+        Role::Match | Role::Related if !candidate.exact => Role::Related.to_string(),
+        role if candidate.exact || role == Role::Suggestion => role.to_string(),
+        role => format!("related {role}"),
+    }
 }
 
 /// A definition's signature on one line.

@@ -2,20 +2,10 @@
 
 use std::ops::Range;
 
+use bitcode::{Decode, Encode};
+
 /// Lines `start..end`, counted from 0. Only the report counts from 1.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    bitcode::Encode,
-    bitcode::Decode,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub(crate) struct Span {
     pub start: usize,
     pub end: usize,

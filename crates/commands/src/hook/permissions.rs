@@ -81,14 +81,8 @@ mod tests {
     fn a_rule_covers_a_file_however_it_is_anchored() {
         let file = Path::new("/home/me/shop/secret/keys.py");
         for rule in [
-            "Read",
-            "*",
-            "Read(*.py)",
-            "Read(./secret/**)",
-            "Read(/secret)",
-            "Read(~/shop/**)",
-            "Read(//home/**)",
-            "Read(./)",
+            "Read", "*", "Read(*.py)", "Read(./secret/**)", "Read(/secret)", "Read(~/shop/**)",
+            "Read(//home/**)", "Read(./)",
         ] {
             assert!(may_cover(rule, file), "{rule}");
         }

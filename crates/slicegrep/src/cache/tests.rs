@@ -19,16 +19,8 @@ use crate::request::Request;
 use crate::{Cache, Options, Report, Searcher, search};
 
 const WORDS: &[&str] = &[
-    "load",
-    "cache",
-    "load_cache",
-    "retryLimit",
-    "größe",
-    "\u{212a}elvin",
-    "解析配置",
-    "items",
-    "socket",
-    "404",
+    "load", "cache", "load_cache", "retryLimit", "größe", "\u{212a}elvin", "解析配置", "items",
+    "socket", "404",
 ];
 const PATTERNS: &[&str] = &[
     "load_cache",

@@ -16,7 +16,7 @@ mod watch;
 mod watched;
 
 use std::fs::File;
-use std::ops::{AddAssign, ControlFlow};
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -47,22 +47,13 @@ pub(crate) struct FileTree {
 }
 
 /// What the walk saw and did not enter.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, derive_more::AddAssign)]
 pub(crate) struct WalkSkips {
     pub links: usize,
     pub unreadable: usize,
     pub too_deep: usize,
     /// Left out by an ignore file, or as a dependency or cache folder.
     pub ignored: usize,
-}
-
-impl AddAssign for WalkSkips {
-    fn add_assign(&mut self, other: WalkSkips) {
-        self.links += other.links;
-        self.unreadable += other.unreadable;
-        self.too_deep += other.too_deep;
-        self.ignored += other.ignored;
-    }
 }
 
 impl FileTree {

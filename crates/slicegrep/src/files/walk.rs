@@ -21,13 +21,7 @@ use crate::error::{Logged, Result};
 
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
 const DEPENDENCIES: &[&str] = &[
-    "node_modules",
-    "bower_components",
-    "__pycache__",
-    ".venv",
-    ".tox",
-    ".nox",
-    ".mypy_cache",
+    "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache",
     ".pytest_cache",
 ];
 /// A folder that holds one of these is a virtual environment or a cache.

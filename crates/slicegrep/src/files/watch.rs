@@ -27,13 +27,7 @@ mod system {
     /// ext2 to 4, XFS, Btrfs, tmpfs, overlayfs, ZFS, F2FS and bcachefs. On a network or FUSE file
     /// system, another machine's writes raise no event.
     const LOCAL: &[u32] = &[
-        0xEF53,
-        0x5846_5342,
-        0x9123_683E,
-        0x0102_1994,
-        0x794C_7630,
-        0x2FC1_2FC1,
-        0xF2F5_2010,
+        0xEF53, 0x5846_5342, 0x9123_683E, 0x0102_1994, 0x794C_7630, 0x2FC1_2FC1, 0xF2F5_2010,
         0xCA45_1A4E,
     ];
 

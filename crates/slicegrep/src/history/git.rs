@@ -18,11 +18,7 @@ const SETTINGS: &[&str] = &[
 ];
 /// Set by hooks and wrappers, these would point git at another repository than the searched one.
 const FOREIGN: &[&str] = &[
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
+    "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
     "GIT_DIFF_OPTS",
 ];
 

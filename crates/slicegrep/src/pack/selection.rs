@@ -1,6 +1,7 @@
 //! The lines chosen so far, and the price of more.
 
 use std::cell::OnceCell;
+use std::ops::ControlFlow;
 
 use super::EarlierPages;
 use super::copies::{Fingerprint, Originals};
@@ -229,18 +230,13 @@ impl<'a> Selection<'a> {
         forms: Vec<Form>,
         share: f64,
     ) -> bool {
-        let fingerprint = match self.collapse(candidate) {
-            Ok(fingerprint) => fingerprint,
-            Err(IsCopy) => return true,
+        let ControlFlow::Continue(fingerprint) = self.collapse(candidate) else { return true };
+        let limit = self.room.map(|room| room.times(share));
+        let priced = |form: Form| {
+            let price = limit.map_or(Some(Cost::default()), |it| self.price(candidate, &form, it));
+            Some((form, price?))
         };
-        let fitting = forms.iter().map(|form| self.fitted(candidate, form)).find_map(|form| {
-            match self.room {
-                Some(room) => {
-                    self.price(candidate, &form, room.times(share)).map(|price| (form, price))
-                }
-                None => Some((form, Cost::default())),
-            }
-        });
+        let fitting = forms.iter().map(|form| self.fitted(candidate, form)).find_map(priced);
         let Some((form, price)) = fitting else { return false };
         if let Some(fingerprint) = fingerprint {
             self.originals.add(self.picks.len(), fingerprint);
@@ -268,10 +264,10 @@ impl<'a> Selection<'a> {
     pub(super) fn collapse(
         &mut self,
         candidate: &Candidate,
-    ) -> Result<Option<Fingerprint>, IsCopy> {
+    ) -> ControlFlow<(), Option<Fingerprint>> {
         let form = self.forms(candidate).swap_remove(0);
         if self.is_shown(candidate.document, candidate.line) {
-            return Ok(None);
+            return ControlFlow::Continue(None);
         }
         let near = self.options.dedupe && self.originals.compares_likeness();
         let fingerprint =
@@ -296,9 +292,9 @@ impl<'a> Selection<'a> {
                     if exact { span } else { Span::line(candidate.line) },
                     |line| line.collapsed = true,
                 );
-                Err(IsCopy)
+                ControlFlow::Break(())
             }
-            _ => Ok(Some(fingerprint)),
+            _ => ControlFlow::Continue(Some(fingerprint)),
         }
     }
 
@@ -343,5 +339,3 @@ impl<'a> Selection<'a> {
         runs
     }
 }
-
-pub(super) struct IsCopy;

@@ -6,25 +6,8 @@ use crate::outline::Definition;
 use crate::text::{for_each_subword, is_identifier};
 
 const KEYWORDS: &[&str] = &[
-    "abstract",
-    "async",
-    "class",
-    "const",
-    "def",
-    "enum",
-    "export",
-    "fn",
-    "fun",
-    "func",
-    "function",
-    "interface",
-    "module",
-    "protocol",
-    "pub",
-    "static",
-    "struct",
-    "trait",
-    "type",
+    "abstract", "async", "class", "const", "def", "enum", "export", "fn", "fun", "func",
+    "function", "interface", "module", "protocol", "pub", "static", "struct", "trait", "type",
     "#define",
 ];
 const MOST_WORDS: usize = 8;
@@ -160,13 +143,8 @@ mod tests {
     fn names_are_read_through_their_dress() {
         let spelling = |text| Name::parse(text).map(|name| name.spelling());
         for text in [
-            "Walk::new",
-            r"Walk\.new\(",
-            "pub fn Walk.new",
-            "ignore::Walk::new()",
-            "Walk#new!",
-            r"Files\Walk::new",
-            "Walk.new(at:depth:)",
+            "Walk::new", r"Walk\.new\(", "pub fn Walk.new", "ignore::Walk::new()", "Walk#new!",
+            r"Files\Walk::new", "Walk.new(at:depth:)",
         ] {
             assert_eq!(spelling(text).as_deref(), Some("Walk.new"), "{text}");
         }

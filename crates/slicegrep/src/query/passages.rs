@@ -15,26 +15,10 @@ pub(super) enum Field {
 const TITLE_BYTES: usize = 80;
 /// Form labels and lines about the reporter's machine.
 const FORM_LINES: &[&str] = &[
-    "actual behavio",
-    "additional context",
-    "browser",
-    "checklist",
-    "describe the bug",
-    "description",
-    "environment",
-    "expected behavio",
-    "expected result",
-    "os",
-    "operating system",
-    "platform",
-    "python version",
-    "screenshots",
-    "steps to reproduce",
-    "to reproduce",
-    "traceback (most recent",
-    "version",
-    "signed-off-by",
-    "co-authored-by",
+    "actual behavio", "additional context", "browser", "checklist", "describe the bug",
+    "description", "environment", "expected behavio", "expected result", "os", "operating system",
+    "platform", "python version", "screenshots", "steps to reproduce", "to reproduce",
+    "traceback (most recent", "version", "signed-off-by", "co-authored-by",
 ];
 
 /// Boilerplate, and the lines numbered in `frames`, are in no passage.

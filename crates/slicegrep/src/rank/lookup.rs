@@ -85,29 +85,26 @@ impl Lookup<'_> {
         hits: &[Hit],
         most: usize,
     ) -> Vec<Candidate> {
-        let mut by_line: Vec<(usize, usize)> = document
-            .outline
-            .definitions
-            .iter()
-            .enumerate()
-            .map(|(at, definition)| (definition.line, at))
-            .collect();
+        let definitions = &document.outline.definitions;
+        let mut by_line: Vec<(usize, usize)> =
+            definitions.iter().map(|it| it.line).zip(0..).collect();
         by_line.sort_unstable();
         let mut candidates = Vec::new();
         for (at, hit) in hits.iter().enumerate() {
             let here = by_line[by_line.partition_point(|&(line, _)| line < hit.line)..].iter();
-            let fits = here.take_while(|&&(line, _)| line == hit.line).take(8).flat_map(
-                |&(_, definition)| {
-                    hit.patterns.iter().map(move |&pattern| {
-                        let defined = &document.outline.definitions[definition];
-                        (
-                            definition_fit(&self.patterns[usize::from(pattern)], document, defined),
-                            definition,
-                            pattern,
-                        )
-                    })
-                },
-            );
+            let fit = |at: usize, pattern: u16| {
+                (
+                    definition_fit(
+                        &self.patterns[usize::from(pattern)],
+                        document,
+                        &definitions[at],
+                    ),
+                    at,
+                    pattern,
+                )
+            };
+            let here = here.take_while(|&&(line, _)| line == hit.line).take(8);
+            let fits = here.flat_map(|&(_, at)| hit.patterns.iter().map(move |&it| fit(at, it)));
             let defined =
                 fits.filter(|(fit, ..)| *fit > Fit::None).min_by_key(|&(fit, ..)| Reverse(fit));
             if at < most

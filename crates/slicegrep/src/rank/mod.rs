@@ -27,7 +27,7 @@ use crate::options::Objective;
 use crate::span::Span;
 
 /// A place worth showing. The packer decides whether, and with how many lines.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Candidate {
     pub document: usize,
     /// The line that every form of the slice holds.
@@ -49,19 +49,7 @@ pub(crate) struct Candidate {
 
 impl Candidate {
     pub fn at(document: usize, line: usize, reasons: Vec<Reason>) -> Candidate {
-        let (extent, role) = (Extent::Neighbourhood, Role::Match);
-        Candidate {
-            document,
-            line,
-            extent,
-            role,
-            pattern: 0,
-            score: 0.0,
-            chance: 0.0,
-            reasons,
-            exact: true,
-            explanation: None,
-        }
+        Candidate { document, line, reasons, exact: true, ..Candidate::default() }
     }
 
     /// Its unit, or else its one line.
@@ -71,26 +59,22 @@ impl Candidate {
 
     /// Why it has its score.
     pub fn explain(&self) -> String {
-        let weighed = || {
-            self.reasons
-                .iter()
-                .map(|reason| format!("{reason} {:+.0}", reason.weight()))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let why = self.explanation.clone().unwrap_or_else(weighed);
+        let weighed = self.reasons.iter().map(|it| format!("{it} {:+.0}", it.weight()));
+        let why =
+            self.explanation.clone().unwrap_or_else(|| weighed.collect::<Vec<_>>().join(", "));
         if why.is_empty() { "a match".to_owned() } else { why }
     }
 }
 
 /// What surrounds a candidate's line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Extent {
     /// The definition with this index in the outline.
     Definition(usize),
     /// The function that holds the line.
     Holder,
     /// A few lines each side.
+    #[default]
     Neighbourhood,
     Unit(Span),
     /// Just these, as a location asks.
@@ -98,16 +82,19 @@ pub(crate) enum Extent {
 }
 
 /// The label in a slice's header.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Role {
     Definition,
     Declaration,
     Caller,
     Use,
     Test,
+    #[default]
     Match,
     Frame,
     Related,
+    #[strum(to_string = "did you mean")]
     Suggestion,
     Lines,
 }

@@ -1,13 +1,12 @@
 //! Why a slice stands where it does.
 
-use std::fmt;
-
 use crate::document::Document;
 use crate::files::Class;
 use crate::outline::LineKind;
 use crate::span::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Reason {
     Definition,
     ExactName,
@@ -16,6 +15,7 @@ pub(crate) enum Reason {
     CoOccurrence,
     AllPatterns,
     RareTerms,
+    #[strum(to_string = "multi_match({0})")]
     MultiMatch(usize),
     FileName,
     FormatString,
@@ -34,38 +34,6 @@ pub(crate) enum Reason {
     ProseDemoted,
     MostlyComments,
     ImportOnly,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Reason::MultiMatch(matches) => return write!(out, "multi_match({matches})"),
-            Reason::Definition => "definition",
-            Reason::ExactName => "exact_name",
-            Reason::Call => "call",
-            Reason::WholeWord => "whole_word",
-            Reason::CoOccurrence => "co_occurrence",
-            Reason::AllPatterns => "all_patterns",
-            Reason::RareTerms => "rare_terms",
-            Reason::FileName => "file_name",
-            Reason::FormatString => "format_string",
-            Reason::NearMiss => "near_miss",
-            Reason::StackFrame => "stack_frame",
-            Reason::PathMentioned => "path_mentioned",
-            Reason::Referenced => "referenced",
-            Reason::Semantic => "semantic",
-            Reason::SimilarCommit => "similar_commit",
-            Reason::RecentlyChanged => "recently_changed",
-            Reason::Uncommitted => "uncommitted",
-            Reason::DeclarationOnly => "declaration_only",
-            Reason::TestDemoted => "test_demoted",
-            Reason::VendorDemoted => "vendor_demoted",
-            Reason::ExampleDemoted => "example_demoted",
-            Reason::ProseDemoted => "prose_demoted",
-            Reason::MostlyComments => "mostly_comments",
-            Reason::ImportOnly => "import_only",
-        })
-    }
 }
 
 impl Reason {

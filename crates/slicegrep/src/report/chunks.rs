@@ -2,10 +2,11 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Chunk, Duplicate, Findings};
+use super::{Chunk, Duplicate, Findings, Omitted, Why};
 use crate::layout::{Header, ShownLine, symbol};
 use crate::pack::{Collapsed, Run, Selection};
 use crate::rank::{Candidate, Role};
+use crate::span::Span;
 
 pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, explain: bool) -> Chunk {
     let (index, span) = (run.candidate.document, run.span);
@@ -82,6 +83,27 @@ fn copies(
     copies.into_iter().map(duplicate).collect()
 }
 
-pub(super) fn rounded(score: f32) -> f64 {
+fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e6).round() / 1e6
+}
+
+/// `span` of `candidate`, as left out.
+pub(super) fn omitted(
+    findings: &Findings,
+    selection: &Selection,
+    candidate: &Candidate,
+    span: Span,
+    why: Why,
+) -> Omitted {
+    let document = &findings.ranking.documents[candidate.document];
+    let reasons: Vec<String> = candidate.reasons.iter().map(ToString::to_string).collect();
+    Omitted {
+        file: document.path.clone(),
+        line_start: document.number(span.start),
+        line_end: document.offset + span.end,
+        tokens: selection.cost_of_lines(candidate.document, span).tokens(),
+        score: rounded(candidate.score),
+        reason: reasons.join(", "),
+        why,
+    }
 }

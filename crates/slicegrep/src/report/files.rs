@@ -61,7 +61,7 @@ fn ranked_files(findings: &Findings) -> Vec<&str> {
         .chain(ranking.documents.iter().filter(|_| !is_question));
     let ranked =
         documents.filter(|it| is_question || !it.hits.is_empty()).map(|it| it.path.as_str());
-    let places = summary.unread.iter().map(|it| &it.first).chain(&summary.withheld);
+    let places = summary.unread.iter().chain(&summary.withheld);
     let mut seen = foldhash::HashSet::default();
     ranked
         .chain(places.map(|place| place.file.as_str()))

@@ -1,6 +1,6 @@
 //! The report of locations that were read back.
 
-use super::chunks::{chunk, rounded};
+use super::chunks::{chunk, omitted};
 use super::finish::larger_budget;
 use super::text::{self, Sections};
 use super::{Findings, Omitted, Report, Why};
@@ -77,7 +77,7 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
 }
 
 fn rest(findings: &Findings, selection: &Selection) -> Vec<Omitted> {
-    let (mut omitted, mut named) = (Vec::new(), foldhash::HashSet::default());
+    let (mut rest, mut named) = (Vec::new(), foldhash::HashSet::default());
     for candidate in &findings.ranking.candidates {
         let (Extent::Lines(whole), document) =
             (candidate.extent, &findings.ranking.documents[candidate.document])
@@ -88,15 +88,8 @@ fn rest(findings: &Findings, selection: &Selection) -> Vec<Omitted> {
             !selection.is_shown(candidate.document, line)
                 && named.insert((document.file, document.number(line)))
         });
-        omitted.extend(merge(missing.map(Span::line).collect()).into_iter().map(|span| Omitted {
-            file: document.path.clone(),
-            line_start: document.number(span.start),
-            line_end: document.offset + span.end,
-            tokens: selection.cost_of_lines(candidate.document, span).tokens(),
-            score: rounded(candidate.score),
-            reason: String::new(),
-            why: Why::Budget,
-        }));
+        let spans = merge(missing.map(Span::line).collect()).into_iter();
+        rest.extend(spans.map(|span| omitted(findings, selection, candidate, span, Why::Budget)));
     }
-    omitted
+    rest
 }

@@ -18,7 +18,7 @@ pub(crate) use compose::compose;
 pub(crate) use files::list_files;
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
-pub(crate) use summary::{Alternative, Findings, SearchSummary, Unread};
+pub(crate) use summary::{Alternative, Findings, SearchSummary};
 
 /// What a search found. Its fields are the keys of the JSON form.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

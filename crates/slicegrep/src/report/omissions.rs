@@ -1,6 +1,6 @@
 //! The summary of what a selection leaves out.
 
-use super::chunks::rounded;
+use super::chunks::omitted;
 use super::finish::larger_budget;
 use super::text::{cost, with_follow_up};
 use super::{Findings, Omitted, Place, Why};
@@ -15,6 +15,8 @@ use crate::text::{count, printable};
 const LISTED: usize = 50;
 /// What a match that was never read is taken to cost, if no other gives a measure.
 const USUAL_TOKENS: usize = 60;
+/// A line that was never read is priced as an ordinary one.
+const LINE_TOKENS: usize = 12;
 const MOST_POINTERS: usize = 5;
 
 pub(super) struct Omissions<'a> {
@@ -138,20 +140,7 @@ impl<'a> Omissions<'a> {
             let span = usual_form(document, candidate, options);
             listed.push((candidate.document, span));
             matches += document.hits_in(span).len();
-            self.omitted.push(Omitted {
-                file: document.path.clone(),
-                line_start: document.number(span.start),
-                line_end: document.offset + span.end,
-                tokens: selection.cost_of_lines(candidate.document, span).tokens(),
-                score: rounded(candidate.score),
-                reason: candidate
-                    .reasons
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", "),
-                why,
-            });
+            self.omitted.push(omitted(self.findings, selection, candidate, span, why));
         }
         self.tokens = self.omitted.iter().map(|omitted| omitted.tokens).sum();
         if self.findings.summary.question.is_none() {
@@ -161,18 +150,11 @@ impl<'a> Omissions<'a> {
             self.tokens += self.unshown().saturating_sub(matches)
                 * self.tokens.checked_div(matches).unwrap_or(USUAL_TOKENS).min(median).max(1);
         }
-        for unread in self.findings.summary.unread.iter().take(LISTED - listed.len()) {
-            let Place { file, line } = unread.first.clone();
-            let (line_start, line_end, tokens) = (line, line, unread.tokens);
-            self.omitted.push(Omitted {
-                file,
-                line_start,
-                line_end,
-                tokens,
-                score: 0.0,
-                reason: String::new(),
-                why,
-            });
+        for Place { file, line } in self.findings.summary.unread.iter().take(LISTED - listed.len())
+        {
+            let (file, line_start, line_end, reason) = (file.clone(), *line, *line, String::new());
+            let (tokens, score) = (LINE_TOKENS, 0.0);
+            self.omitted.push(Omitted { file, line_start, line_end, tokens, score, reason, why });
         }
     }
 

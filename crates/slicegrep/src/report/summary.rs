@@ -29,19 +29,14 @@ pub(crate) struct SearchSummary {
     pub withheld: Vec<Place>,
     /// How many of `matches` are in secret files.
     pub withheld_matches: usize,
-    /// The first of the matching files that stage two did not read.
-    pub unread: Vec<Unread>,
+    /// The first match in each of the first files that stage two did not read.
+    pub unread: Vec<Place>,
 }
 
 pub(crate) struct Alternative {
     pub text: String,
     /// Where it occurs, if the report must say so when no slice shows it.
     pub first: Option<Place>,
-}
-
-pub(crate) struct Unread {
-    pub first: Place,
-    pub tokens: usize,
 }
 
 impl SearchSummary {

@@ -24,14 +24,7 @@ fn any_text_file_is_searched_whatever_its_name() {
 #[test]
 fn dependencies_caches_and_ignored_files_are_left_out_unless_named() {
     let project = holding_goal(&[
-        "data/a",
-        "out/b",
-        "node_modules/c",
-        "py/d",
-        "cache/e",
-        "log/f",
-        "log/keep",
-        ".hg/g",
+        "data/a", "out/b", "node_modules/c", "py/d", "cache/e", "log/f", "log/keep", ".hg/g",
     ]);
     project.write(".gitignore", "data/\nout/*\n");
     project.write("log/.ignore", "f\n");
@@ -228,11 +221,7 @@ fn a_repository_s_settings_run_nothing() {
     }
     project.write("a.py", "def resend_after_delay():\n    pass\n");
     for key in [
-        "core.fsmonitor",
-        "core.pager",
-        "diff.external",
-        "diff.own.textconv",
-        "diff.own.command",
+        "core.fsmonitor", "core.pager", "diff.external", "diff.own.textconv", "diff.own.command",
         "filter.own.clean",
     ] {
         project.git(&["config", key, "touch ran; cat"]);

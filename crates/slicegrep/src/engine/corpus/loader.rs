@@ -81,7 +81,7 @@ impl<'a> Loader<'a> {
         }
         let text = self.corpus.text_up_to(file, LARGEST_OUTLINED);
         let text =
-            text.ok_or_else(|| refuse("is unreadable, or over the limit of 32 MB for an outline"))?;
+            text.map_err(|_| refuse("is unreadable, or over the limit of 32 MB for an outline"))?;
         self.documents.push(self.document(file, (0, text), true));
         Ok(())
     }

@@ -17,7 +17,7 @@ pub(super) use loader::Loader;
 use crate::cache::{self, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
 use crate::error::Result;
-use crate::files::{FileId, FileTree};
+use crate::files::{FileId, FileTree, Skip};
 use crate::history::{History, Mode};
 use crate::index::{Index, Unindexed};
 use crate::query::{LineMatcher, Matcher, Question};
@@ -134,19 +134,18 @@ impl<'a> Corpus<'a> {
 
     /// `None` if the file is too large to hold, or unreadable.
     pub fn whole_text(&self, file: FileId) -> Option<String> {
-        self.text_up_to(file, LARGEST_WHOLE)
+        self.text_up_to(file, LARGEST_WHOLE).ok()
     }
 
-    pub fn text_up_to(&self, file: FileId, largest: u64) -> Option<String> {
-        let size = Some(self.tree.files[file].size).filter(|&size| size <= largest)?;
-        let mut text = String::with_capacity(size as usize + 1);
+    pub fn text_up_to(&self, file: FileId, largest: u64) -> std::result::Result<String, Skip> {
+        let size = Some(self.tree.files[file].size).filter(|&it| it <= largest);
+        let mut text = String::with_capacity(size.ok_or(Skip::OverLimit)? as usize + 1);
         // Decoding can triple a file's size. Any more, and it has grown since the walk.
         let is_whole = |text: &str| text.len() as u64 <= 3 * largest;
-        let append = |block: &str| {
+        self.tree.read(file, |block| {
             text += block;
             if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        self.tree.read(file, append).ok()?;
-        is_whole(&text).then_some(text)
+        })?;
+        if is_whole(&text) { Ok(text) } else { Err(Skip::OverLimit) }
     }
 }

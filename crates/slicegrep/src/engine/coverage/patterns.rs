@@ -8,12 +8,10 @@ use crate::engine::corpus::Corpus;
 use crate::files::FileId;
 use crate::options::View;
 use crate::query::Matcher;
-use crate::report::{Alternative, Place, SearchSummary, Unread};
+use crate::report::{Alternative, Place, SearchSummary};
 use crate::scan::MatchScan;
 
 const LISTED_UNREAD: usize = 50;
-/// A line that was never read is priced as an ordinary one.
-const LINE_TOKENS: usize = 12;
 
 /// `documents` may have hits that the scan lacks: the definition of a qualified name, or a
 /// line written since.
@@ -40,7 +38,7 @@ pub(crate) fn of_patterns(
         } else if !read.contains(&found.file)
             && (summary.unread.len() < LISTED_UNREAD || corpus.request.view == View::Files)
         {
-            summary.unread.push(Unread { first: first(), tokens: LINE_TOKENS });
+            summary.unread.push(first());
         }
     }
     (summary.files_matched, summary.matches) = (lines.len(), lines.values().sum());

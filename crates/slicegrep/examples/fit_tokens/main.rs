@@ -7,13 +7,11 @@
 //! The committed tables come from checkouts of click, cobra, flask, gson, libuv, requests, rich,
 //! ripgrep, serde, sympy, werkzeug and zod. The same files always give the same tables.
 
-#[path = "../src/tokens/fit/corpus.rs"]
 mod corpus;
-#[path = "../src/tokens/features.rs"]
+#[path = "../../src/tokens/features.rs"]
 mod features;
-#[path = "../src/tokens/symbols.rs"]
+#[path = "../../src/tokens/symbols.rs"]
 mod symbols;
-#[path = "../src/tokens/fit/synthetic.rs"]
 mod synthetic;
 
 use std::path::{Path, PathBuf};
