@@ -6,7 +6,6 @@ import json
 import os
 import pickle
 import subprocess
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,16 +48,11 @@ def collect(corpus: Corpus, emitter: Path, work: Path, questions: Path | None) -
     mined = work / f"{corpus.name}-{corpus.commit}.tasks"
     if not mined.exists():
         mined.write_bytes(pickle.dumps(list(training_tasks(corpus, tree, questions))))
-    with (work / f"{corpus.name}.samples").open("wb") as file:
-        pickle.dump(emit(corpus, pickle.loads(mined.read_bytes()), tree, emitter, work), file)
-
-
-def emit(corpus: Corpus, tasks: Iterable[Task], tree: Path, emitter: Path, work: Path) -> list[Sample]:
     environment = {**os.environ, "SLICEGREP_CACHE_DIR": str(work / "cache"), "SLICEGREP_HISTORY": "full"}
     samples, current = [], ""
     with subprocess.Popen([emitter], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as engine:
         assert engine.stdin and engine.stdout
-        for task in tasks:
+        for task in pickle.loads(mined.read_bytes()):
             if task.commit != current:
                 check_out(tree, current := task.commit)
             engine.stdin.write(json.dumps([str(tree), task.scope, task.query]).encode() + b"\n")
@@ -67,7 +61,8 @@ def emit(corpus: Corpus, tasks: Iterable[Task], tree: Path, emitter: Path, work:
             names = tuple(head["names"])
             rows = np.frombuffer(engine.stdout.read(4 * head["floats"]), "<f4").reshape(-1, 4 + len(names))
             samples.append(Sample(corpus.name, task, names, head["files"], rows[:, :4], rows[:, 4:]))
-    return samples
+    with (work / f"{corpus.name}.samples").open("wb") as file:
+        pickle.dump(samples, file)
 
 
 def load(corpus: Corpus, work: Path) -> list[Sample]:

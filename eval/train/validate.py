@@ -6,6 +6,7 @@ The simulation is for comparing models. Published hit rates come from the real c
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import mean
 
@@ -60,18 +61,23 @@ def play(sample: Sample, rows: Indexes, chance: Floats) -> Outcome:
     return Outcome(task.family, mean(met) >= task.quorum, starts_in_right_file(task, slices), file_ndcg(task, slices))
 
 
-def held_out(samples: list[Sample], hidden: tuple[str, ...] = ()) -> list[Outcome]:
-    """Every sample's outcome under a model that never saw its repository."""
+def held_out_chances(samples: list[Sample], hidden: tuple[str, ...] = ()) -> Iterator[tuple[Sample, Indexes, Floats]]:
+    """Every sample's finalists and their chances, under a model that never saw its repository."""
     names = sorted({sample.corpus for sample in samples})
-    outcomes = []
     for left_out in (names[fold::FOLDS] for fold in range(min(FOLDS, len(names)))):
         booster = fit([sample for sample in samples if sample.corpus not in left_out], hidden)
         for sample in (sample for sample in samples if sample.corpus in left_out):
             if len(sample.places):
-                outcomes.append(play(sample, *chances(booster, hide(sample.signals, sample.names, hidden))))
+                yield sample, *chances(booster, hide(sample.signals, sample.names, hidden))
             else:
-                outcomes.append(Outcome(sample.task.family, False, False, 0.0))
-    return outcomes
+                yield sample, np.zeros(0, np.intp), np.zeros(0, np.float32)
+
+
+def held_out(samples: list[Sample], hidden: tuple[str, ...] = ()) -> list[Outcome]:
+    return [
+        play(sample, rows, chance) if len(rows) else Outcome(sample.task.family, False, False, 0.0)
+        for sample, rows, chance in held_out_chances(samples, hidden)
+    ]
 
 
 def summary(outcomes: list[Outcome]) -> str:

@@ -1,4 +1,4 @@
-//! Draws slices of files for `examples/fit_tokens.rs`.
+//! Draws slices of files for `examples/fit_tokens`.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

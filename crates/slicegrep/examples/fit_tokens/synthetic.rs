@@ -1,4 +1,4 @@
-//! Makes the kinds of text that checkouts have too little of, for `examples/fit_tokens.rs`.
+//! Makes the kinds of text that checkouts have too little of, for `examples/fit_tokens`.
 
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! Estimates o200k token counts, because an exact tokenizer takes too long to start.
 //!
 //! A small linear model gives each char the chance that a token starts there, judged by the chars
-//! around it. `examples/fit_tokens.rs` writes both tables.
+//! around it. `examples/fit_tokens` writes both tables.
 
 mod features;
 mod symbols;

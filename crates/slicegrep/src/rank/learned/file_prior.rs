@@ -7,7 +7,7 @@ use super::measure::RankInput;
 use super::signals::Row;
 
 /// On the logarithm of a file's odds, for: the logarithm of its units' chances, being a test, its
-/// name, and the best name that it defines. `python -m eval.train.file_prior` writes them.
+/// name, and the best name that it defines. `python -m eval.train --file-prior` writes them.
 const WEIGHTS: [f32; 4] = include!("file_prior.weights");
 
 /// By document. `units` are rows with their chances.
