@@ -7,6 +7,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from numbers import Integral
+from typing import Literal
 
 from . import _native
 from ._result import Result
@@ -25,7 +26,7 @@ def focused_read(
     files_only: bool = False,
     before: int | None = None,
     after: int | None = None,
-    budget: int = 0,
+    budget: int | Literal["auto"] = 0,
     boundary: str = "auto",
     objective: str = "auto",
     recursive: bool = False,
@@ -41,6 +42,17 @@ def focused_read(
     no_ignore: bool = False,
     follow: bool = False,
     cache: bool = True,
+    lines: bool = False,
+    only_matching: bool = False,
+    count: bool = False,
+    all_files: bool = False,
+    no_tests: bool = False,
+    smart_case: bool = False,
+    whole_line: bool = False,
+    multiline: bool = False,
+    invert_match: bool = False,
+    max_count: int | None = None,
+    types_not: str | Iterable[str] = (),
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -56,7 +68,8 @@ def focused_read(
         files_only: Fill `Result.files` with the ranked files.
         before: Lines before each match, kept exactly. None is 40, which a budget may trim.
         after: Lines after each match, like `before`.
-        budget: About how many tokens the whole text report may take. 0 is no cap.
+        budget: About how many tokens the whole text report may take. 0 is no cap, and "auto" is as
+            little as the answer needs.
         boundary: "auto" (trimmed along the syntax), "fn" (whole function) or "none" (raw window).
         objective: What a budget must hold: "auto", "single", "def+caller" or "def+test".
         recursive: Given a file, search its folder.
@@ -72,6 +85,17 @@ def focused_read(
         no_ignore: Also search ignored files, and dependency and cache folders.
         follow: Follow symbolic links.
         cache: Read and write the cache on disk.
+        lines: Give every matching line, in order, in place of slices.
+        only_matching: Give the matching part of each line.
+        count: Fill `Result.counts` with the matching lines of each file.
+        all_files: Fill `Result.files` with every file that a search would cover. It takes no pattern.
+        no_tests: Leave out test files and inline tests.
+        smart_case: Tell upper from lower case if the pattern has a capital.
+        whole_line: Match whole lines only.
+        multiline: A match may span lines.
+        invert_match: Give the lines that do not match.
+        max_count: At most this many matching lines in each file.
+        types_not: Leave out files of these types.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -86,7 +110,7 @@ def focused_read(
         "cache": _switch("cache", cache),
         "before": None if before is None else _count("before", before),
         "after": None if after is None else _count("after", after),
-        "budget": _count("budget", budget),
+        "budget": budget if budget == "auto" else _count("budget", budget),
         "boundary": _text("boundary", boundary),
         "objective": _text("objective", objective),
         "recursive": _switch("recursive", recursive),
@@ -101,6 +125,17 @@ def focused_read(
         "line_numbers": _switch("line_numbers", line_numbers),
         "no_ignore": _switch("no_ignore", no_ignore),
         "follow": _switch("follow", follow),
+        "lines": _switch("lines", lines),
+        "only_matching": _switch("only_matching", only_matching),
+        "count": _switch("count", count),
+        "all_files": _switch("all_files", all_files),
+        "no_tests": _switch("no_tests", no_tests),
+        "smart_case": _switch("smart_case", smart_case),
+        "whole_line": _switch("whole_line", whole_line),
+        "multiline": _switch("multiline", multiline),
+        "invert_match": _switch("invert_match", invert_match),
+        "max_count": None if max_count is None else _count("max_count", max_count),
+        "types_not": _texts("types_not", types_not),
     }
     others = [_path(other) for other in _items(paths)]
     fields, text = _native.search(_path(path), _text("pattern", pattern), others, json.dumps(keywords))

@@ -1,26 +1,25 @@
 //! The command line, and its one translation into search options.
 
+use std::error::Error;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::builder::TypedValueParser;
-use clap::{ColorChoice, Parser};
-use slicegrep::internal::is_location;
-use slicegrep::{Error, Options};
+use clap::{ArgAction, ColorChoice, Parser};
+use slicegrep::internal::{add_note, is_location};
+use slicegrep::{Options, View};
 
-use crate::search_options::SearchOptions;
-
-/// The budget of a text report unless one is given.
-pub(crate) const DEFAULT_BUDGET: usize = 2000;
+use crate::operands::Operands;
+use crate::search_options::{GREP, SearchOptions};
 
 const EXAMPLES: &str = "\
 Examples:
-  slicegrep src make_context                  the definition, a caller and a test
-  slicegrep src 'retry|timeout|backoff'       the best slices for a list of words
-  slicegrep . 'how are redirects followed'    a question
-  slicegrep . - < report.txt                  a pasted bug report or stack trace
-  slicegrep src/core.py:120-160               a location; also FILE:120, FILE#Class.method
-  slicegrep --outline src/core.py             a file's definitions, or a folder's map
+  slicegrep 'uploads are not retried'     a fault or a question: the likeliest code, then candidates
+  slicegrep make_context src              a name: its whole definition, a caller and a test
+  slicegrep 'retry|timeout' --no-tests    words or a regex: the best slices, then further matches
+  slicegrep --lines -w retry              every matching line, under its definition
+  slicegrep a.py:120-160 b.py#Cart.add    read places; FILE:120 is the definition around that line
+  slicegrep src/core.py                   a file's definitions, or a folder's map
+  slicegrep - < report.txt                a pasted bug report or stack trace
 
 Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 
@@ -28,42 +27,53 @@ Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 #[derive(Debug, Parser)]
 #[command(name = "slicegrep", version, after_help = EXAMPLES, args_override_self = true)]
 pub(crate) struct Arguments {
-    /// File or folder to search, or a location to read: FILE:120-160, FILE:120, FILE#Class.method
-    #[arg(value_parser = clap::builder::OsStringValueParser::new().map(PathBuf::from), required_unless_present_any = ["paths", "mcp"])]
-    path: Option<PathBuf>,
-    /// A name, a regex, a word|list, an error message or a question; - reads it from standard input
-    pattern: Option<String>,
-    /// Lines before each match, kept exactly [default: 40, trimmed by the budget]
-    #[arg(value_name = "BEFORE", value_parser = line_count, conflicts_with = "before")]
-    lines_before: Option<usize>,
-    /// Lines after each match, kept exactly [default: 40, trimmed by the budget]
-    #[arg(value_name = "AFTER", value_parser = line_count, conflicts_with = "after")]
-    lines_after: Option<usize>,
-
-    /// A further file, folder or location (repeatable)
+    /// A pattern and paths, or locations. The pattern is a name, a regex, an error message or a
+    /// question; - reads it from standard input
+    #[arg(value_name = "PATTERN|PATH", required_unless_present_any = ["paths", "mcp", "regexp", "all_files"], value_hint = clap::ValueHint::AnyPath)]
+    words: Vec<OsString>,
+    /// A further file, folder or location
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Print JSON instead of the text report; no cap unless a budget is given
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub search: SearchOptions,
+    search: SearchOptions,
 
+    /// A pattern (repeatable); every other argument is then a path
+    #[arg(short = 'e', long, value_name = "PATTERN", allow_hyphen_values = true, help_heading = GREP)]
+    regexp: Vec<String>,
     /// Ignore case (the default)
-    #[arg(short, long, overrides_with = "case_sensitive", help_heading = "As in grep")]
+    #[arg(short, long, overrides_with_all = ["case_sensitive", "smart_case"], help_heading = GREP)]
     ignore_case: bool,
     /// Lines before and after each match
-    #[arg(short = 'C', long, value_name = "N", help_heading = "As in grep")]
+    #[arg(short = 'C', long, value_name = "N", help_heading = GREP)]
     context: Option<usize>,
+    /// Print nothing; the exit status tells
+    #[arg(short, long, alias = "silent", help_heading = GREP)]
+    pub quiet: bool,
+    /// Only files that match
+    #[arg(long, value_name = "GLOB", help_heading = GREP)]
+    include: Vec<String>,
+    /// Leave out files that match
+    #[arg(long, value_name = "GLOB", help_heading = GREP)]
+    exclude: Vec<String>,
+    /// Leave out folders that match
+    #[arg(long, value_name = "GLOB", help_heading = GREP)]
+    exclude_dir: Vec<String>,
     /// When to colour matches
-    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "As in grep")]
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = GREP)]
     pub color: ColorChoice,
-}
-
-fn line_count(text: &str) -> Result<usize, &'static str> {
-    text.parse().map_err(
-        |_| "expected a number of lines; quote a pattern that has spaces, and give further paths with --path",
-    )
+    /// What these ask of grep or ripgrep is always so here.
+    #[arg(
+        short = 'E',
+        short_aliases = ['P', 'H', 'I', 'R'],
+        long = "extended-regexp",
+        aliases = ["perl-regexp", "pcre2", "with-filename", "no-filename", "dereference-recursive", "hidden", "no-heading"],
+        action = ArgAction::Count,
+        hide = true
+    )]
+    harmless: u8,
 }
 
 impl Arguments {
@@ -80,32 +90,90 @@ impl Arguments {
         words
     }
 
-    /// The first path, the pattern and the options. With `--path`, a lone word is the pattern,
-    /// except among locations and as a file to outline.
-    pub fn request(&self) -> Result<(PathBuf, String, Options), Error> {
-        let (mut paths, mut pattern) = (self.paths.clone(), self.pattern.clone());
-        match self.path.clone() {
-            Some(word)
-                if pattern.is_none()
-                    && !(self.search.outline && word.exists())
-                    && paths.first().is_some_and(|path| !is_location(path)) =>
-            {
-                pattern = Some(word.to_string_lossy().into_owned());
-            }
-            path => drop(paths.splice(..0, path)),
-        }
-        let mut options = self.options()?;
-        options.paths = paths.split_off(1);
-        Ok((paths.remove(0), pattern.unwrap_or_default(), options))
-    }
+    /// The first path, the pattern and the options.
+    pub fn search_inputs(&self) -> Result<(PathBuf, String, Options), Box<dyn Error>> {
+        let mut search = self.search.clone();
+        let operands = if self.regexp.is_empty() && !search.all_files {
+            Operands::read(&self.words, &self.paths, search.outline)?
+        } else {
+            let paths = self.words.iter().map(PathBuf::from).chain(self.paths.clone()).collect();
+            Operands { paths, is_grep_order: true, ..Operands::default() }
+        };
+        let pattern = match (operands.pattern, &self.regexp[..]) {
+            (Some(word), _) => Some(
+                word.into_string().map_err(|word| format!("the pattern {word:?} is not UTF-8"))?,
+            ),
+            (None, []) => None,
+            (None, [only]) => Some(only.clone()),
+            (None, several) if std::mem::take(&mut search.fixed_strings) => Some(
+                several.iter().map(|it| regex_syntax::escape(it)).collect::<Vec<_>>().join("|"),
+            ),
+            (None, several) => Some(several.join("|")),
+        };
 
-    fn options(&self) -> Result<Options, Error> {
-        let (mut search, mut options) = (self.search.clone(), Options::default());
+        if [search.before, search.after]
+            .iter()
+            .zip(&operands.context)
+            .any(|(flag, _)| flag.is_some())
+        {
+            return Err(
+                "give the lines around a match as numbers or with -B and -A, not both".into()
+            );
+        }
         // As in grep, -A alone asks for nothing before the match.
         let unasked = self.context.or(search.after.or(search.before).map(|_| 0));
-        search.before = self.lines_before.or(search.before).or(unasked);
-        search.after = self.lines_after.or(search.after).or(unasked);
-        options.budget = if self.json { 0 } else { DEFAULT_BUDGET };
-        search.apply(&mut options).map(|()| options)
+        search.before = operands.context.first().copied().or(search.before).or(unasked);
+        search.after = operands.context.get(1).copied().or(search.after).or(unasked);
+        search.recursive &= !operands.is_grep_order;
+        search.globs.extend(self.include.iter().cloned());
+        search.globs.extend(self.exclude.iter().map(|glob| format!("!{glob}")));
+        search
+            .globs
+            .extend(self.exclude_dir.iter().map(|it| format!("!{}/", it.trim_end_matches('/'))));
+
+        let (mut options, mut paths) = (Options::default(), operands.paths.into_iter());
+        let path = paths.next().unwrap_or_else(|| ".".into());
+        if pattern.is_none() && !is_location(&path) {
+            options.view = View::Outline;
+        }
+        (options.auto_budget, options.paths) = (!self.json, paths.collect());
+        search.apply(&mut options)?;
+        operands.note.into_iter().for_each(|note| add_note(&mut options, note));
+        Ok((path, pattern.unwrap_or_default(), options))
     }
+}
+
+/// What to use in place of a flag that grep or ripgrep has and slicegrep lacks.
+pub(crate) fn nearest(flag: &str) -> Option<&'static str> {
+    Some(match flag.split('=').next()? {
+        "-L" | "--files-without-match" => "compare --files with -l; to follow links, use --follow",
+        "-f" | "--file" => "give each pattern with -e, or join them with |",
+        "-a" | "--text" | "--binary" | "--binary-files" => {
+            "name a binary file as the path to search it"
+        }
+        "-u" | "--unrestricted" | "--no-ignore-vcs" | "--no-ignore-parent" => "use --no-ignore",
+        "-d" | "--max-depth" | "--maxdepth" | "--directories" => "use a glob, as in -g '!*/*/'",
+        "--iglob" | "--type-add" | "--type-list" | "--ignore-file" | "--exclude-from" => {
+            "use -g GLOB or -t TYPE"
+        }
+        "-G" | "--basic-regexp" | "--engine" => r"leave it out: \| and look-around both work",
+        "-N" | "--no-line-number" => "leave it out: slices are numbered only with -n",
+        "-M" | "--max-columns" | "--max-filesize" => {
+            "leave it out: long lines are cut, and --budget caps the report"
+        }
+        "--count-matches" => "use -c for lines, or -o for each match",
+        "--multiline-dotall" => "use -U and start the pattern with (?s)",
+        "-b" | "--byte-offset" | "--column" | "--vimgrep" | "--heading" | "-p" | "--pretty"
+        | "--trim" | "--sort" | "--sortr" | "--passthru" => {
+            "use --lines, which lists matches in path order"
+        }
+        "-z" | "-Z" | "-0" | "--null" | "--null-data" | "--stats" => "use --json",
+        "--replace" => "use -o for the matching parts; slicegrep changes nothing",
+        "-W" | "--function-context" | "--show-function" => "use --boundary fn",
+        "-j" | "--threads" | "--no-messages" | "--line-buffered" | "--no-config" | "--encoding" => {
+            "leave it out"
+        }
+        flag if flag.strip_prefix('-')?.parse::<usize>().is_ok() => "use -C N",
+        _ => return None,
+    })
 }

@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 
 use clap::ColorChoice;
+use slicegrep::View;
 
+use crate::action::{self, Action};
 use crate::arguments::Arguments;
-use crate::modes::{self, Mode};
 use crate::output::{print, start_log, warn};
 use crate::{cache, fetch_model, heap, hook, mcp};
 
@@ -19,45 +20,50 @@ const LONGEST_INPUT: u64 = 2 << 20;
 
 /// The whole program: takes its name and arguments, and returns its exit status.
 pub fn main(words: Vec<OsString>) -> u8 {
-    let mode = match Mode::parse(words) {
-        Ok(mode) => mode,
+    let action = match Action::parse(words) {
+        Ok(action) => action,
         Err(error) => {
             let _ = error.print();
             return if error.use_stderr() { FAILURE } else { SUCCESS };
         }
     };
-    run(mode).unwrap_or_else(|error| {
+    run(action).unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "slicegrep: {error}");
         FAILURE
     })
 }
 
-fn run(mode: Mode) -> Result<u8, Box<dyn Error>> {
+fn run(action: Action) -> Result<u8, Box<dyn Error>> {
     start_log()?;
-    match mode {
-        Mode::Search(arguments) => return search(&arguments),
-        Mode::Serve { roots } => mcp::serve(roots)?,
-        Mode::Completions { shell, name } => print(&modes::completions(shell, name))?,
-        Mode::Index(folder) => print(cache::index(&folder)?.as_bytes())?,
-        Mode::CacheInfo => print(cache::info()?.as_bytes())?,
-        Mode::CacheClear(folder) => print(cache::clear(folder.as_deref())?.as_bytes())?,
-        Mode::FetchModel(name) => print(fetch_model::fetch(&name)?.as_bytes())?,
-        Mode::Hook => drop(print(hook::answer().unwrap_or_default().as_bytes())),
-        Mode::Manual => print(&modes::manual()?)?,
+    match action {
+        Action::Search(arguments) => return search(&arguments),
+        Action::Serve { roots } => mcp::serve(roots)?,
+        Action::Completions { shell, name } => print(&action::completions(shell, name))?,
+        Action::Index(folder) => print(cache::index(&folder)?.as_bytes())?,
+        Action::CacheInfo => print(cache::info()?.as_bytes())?,
+        Action::CacheClear(folder) => print(cache::clear(folder.as_deref())?.as_bytes())?,
+        Action::FetchModel(name) => print(fetch_model::fetch(&name)?.as_bytes())?,
+        Action::Hook => drop(print(hook::answer().unwrap_or_default().as_bytes())),
+        Action::Manual => print(&action::manual()?)?,
     }
     Ok(SUCCESS)
 }
 
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     heap::grow_in_large_steps();
-    let (path, pattern, options) = arguments.request()?;
+    let (path, pattern, options) = arguments.search_inputs()?;
     let pattern = if pattern == "-" { read_input()? } else { pattern };
     let report = slicegrep::search(path, &pattern, &options)?;
     warn(&report.warnings);
-    let output = if arguments.json {
+    let output = if arguments.quiet {
+        String::new()
+    } else if arguments.json {
         report.to_json() + "\n"
-    } else if arguments.search.files_only {
-        // As with grep, only paths go down a pipe.
+    } else if matches!(
+        options.view,
+        View::Files | View::AllFiles | View::Counts | View::OnlyMatching
+    ) {
+        // As with grep, only the rows go down a pipe.
         let (files, remarks) = slicegrep::internal::render_apart(&report);
         print(files.as_bytes())?;
         let _ = write!(io::stderr(), "{remarks}");

@@ -1,6 +1,7 @@
 //! The code behind the commands. It is not a library for others: use the `slicegrep` crate.
 #![doc(hidden)]
 
+mod action;
 mod arguments;
 mod cache;
 mod command;
@@ -8,7 +9,7 @@ mod fetch_model;
 mod heap;
 mod hook;
 mod mcp;
-mod modes;
+mod operands;
 mod output;
 mod progress;
 mod search_options;

@@ -1,20 +1,23 @@
 //! The options of a search, declared once: the command's flags, the arguments of MCP's tools and
 //! Python's keywords all come from these fields. A doc comment is the help and the description.
 
+use std::str::FromStr;
+
 use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slicegrep::{Error, Options, View};
 
-const GREP: &str = "As in grep";
+pub(crate) const GREP: &str = "As in grep";
 
 #[derive(Args, Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[command(about = None, long_about = None)]
 pub struct SearchOptions {
-    /// Tokens for the whole report; 0 is no cap. Default 2000
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(crate) budget: Option<usize>,
+    /// Tokens to fill; 0 is no cap. Default: as few as the answer needs, at most 2000
+    #[arg(long, value_name = "N|auto", allow_negative_numbers = true)]
+    #[schemars(with = "Option<usize>")]
+    budget: Option<Budget>,
     /// auto (default): cut along the syntax. fn: whole functions. none: the raw window
     #[arg(long, value_name = "auto|fn|none")]
     #[schemars(extend("enum" = ["auto", "fn", "none"]))]
@@ -27,9 +30,15 @@ pub struct SearchOptions {
     #[arg(long, value_name = "N")]
     page: Option<usize>,
     /// A file's definitions, or a map of a folder's most used ones; a pattern steers it
-    #[arg(long, conflicts_with = "files_only")]
+    #[arg(long)]
     #[schemars(skip)]
     pub(crate) outline: bool,
+    /// Every matching line under its definition, in place of slices
+    #[arg(long)]
+    lines: bool,
+    /// Leave out test files and inline tests
+    #[arg(long)]
+    no_tests: bool,
     /// Given a file, search its folder
     #[arg(short, long)]
     pub(crate) recursive: bool,
@@ -53,24 +62,54 @@ pub struct SearchOptions {
     #[arg(short = 'A', long = "after-context", value_name = "N", help_heading = GREP)]
     pub(crate) after: Option<usize>,
     /// Tell upper from lower case
-    #[arg(short = 's', long, help_heading = GREP)]
+    #[arg(short = 's', long, overrides_with = "smart_case", help_heading = GREP)]
     case_sensitive: bool,
+    /// Tell them apart if the pattern has a capital
+    #[arg(short = 'S', long, help_heading = GREP)]
+    #[schemars(skip)]
+    smart_case: bool,
     /// Take the pattern as literal text
     #[arg(short = 'F', long, help_heading = GREP)]
-    fixed_strings: bool,
+    pub(crate) fixed_strings: bool,
     /// Match whole words only
     #[arg(short, long = "word-regexp", help_heading = GREP)]
     whole_word: bool,
+    /// Match whole lines only
+    #[arg(short = 'x', long = "line-regexp", help_heading = GREP)]
+    #[schemars(skip)]
+    whole_line: bool,
+    /// A match may span lines
+    #[arg(short = 'U', long, help_heading = GREP)]
+    multiline: bool,
+    /// The lines that do not match
+    #[arg(short = 'v', long, help_heading = GREP)]
+    invert_match: bool,
+    /// At most this many matching lines in each file
+    #[arg(short, long, value_name = "N", help_heading = GREP)]
+    max_count: Option<usize>,
+    /// Only the matching part of each line
+    #[arg(short, long, help_heading = GREP)]
+    only_matching: bool,
+    /// The number of matching lines in each file
+    #[arg(short, long, help_heading = GREP)]
+    count: bool,
+    /// List every file that a search would cover; takes no pattern
+    #[arg(long = "files", help_heading = GREP)]
+    pub(crate) all_files: bool,
     /// Only files that match, as "*.py"; "!tests" excludes
     #[arg(short, long = "glob", value_name = "GLOB", help_heading = GREP)]
     pub(crate) globs: Vec<String>,
     /// Only files of these ripgrep types, as "py", "rust"
     #[arg(short, long = "type", value_name = "TYPE", help_heading = GREP)]
     types: Vec<String>,
+    /// Leave out files of these types
+    #[arg(short = 'T', long = "type-not", value_name = "TYPE", help_heading = GREP)]
+    #[schemars(skip)]
+    types_not: Vec<String>,
     /// List the ranked files, without code
     #[arg(short = 'l', long = "files-with-matches", help_heading = GREP)]
-    pub(crate) files_only: bool,
-    /// Number each line
+    files_only: bool,
+    /// Number each line; headers already give ranges
     #[arg(short = 'n', long = "line-number", help_heading = GREP)]
     line_numbers: bool,
     /// Also search ignored files and dependencies
@@ -84,15 +123,32 @@ pub struct SearchOptions {
 impl SearchOptions {
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
     pub fn apply(self, options: &mut Options) -> Result<(), Error> {
-        options.view = match (self.outline, self.files_only) {
-            (true, true) => {
-                return Err(Error::InvalidOption("choose one of outline and files_only".into()));
-            }
-            (true, _) => View::Outline,
-            (_, true) => View::Files,
-            _ => options.view,
-        };
-        options.budget = self.budget.unwrap_or(options.budget);
+        // Of grep's options, the one that prints less wins.
+        let views = [
+            (self.outline, View::Outline),
+            (self.all_files, View::AllFiles),
+            (self.files_only, View::Files),
+            (self.count, View::Counts),
+            (self.only_matching, View::OnlyMatching),
+            (self.lines, View::Lines),
+        ];
+        let mut asked = views.into_iter().filter_map(|(is_asked, view)| is_asked.then_some(view));
+        options.view = asked.next().unwrap_or(options.view);
+        if self.outline && asked.next().is_some() {
+            return Err(Error::InvalidOption(
+                "choose one of outline and a list of files or lines".into(),
+            ));
+        }
+        if let Some(budget) = self.budget {
+            (options.auto_budget, options.budget) = (budget.0.is_none(), budget.0.unwrap_or(0));
+        }
+        options.no_tests = self.no_tests;
+        options.smart_case = self.smart_case;
+        options.whole_line = self.whole_line;
+        options.multiline = self.multiline;
+        options.invert_match = self.invert_match;
+        options.max_count = self.max_count;
+        options.types_not = self.types_not;
         options.boundary = self.boundary.as_deref().unwrap_or("auto").parse()?;
         options.objective = self.objective.as_deref().unwrap_or("auto").parse()?;
         options.page = self.page.unwrap_or(1);
@@ -112,5 +168,27 @@ impl SearchOptions {
         options.no_ignore = self.no_ignore;
         options.follow = self.follow;
         Ok(())
+    }
+}
+
+/// A number of tokens, or none for `auto`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+struct Budget(Option<usize>);
+
+impl FromStr for Budget {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Budget, &'static str> {
+        let tokens = (text != "auto").then(|| text.parse()).transpose();
+        tokens.map(Budget).map_err(|_| "a budget is a whole number, 0 or more, or auto")
+    }
+}
+
+impl TryFrom<serde_json::Value> for Budget {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Budget, &'static str> {
+        value.to_string().trim_matches('"').parse()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::files::{Class, FileId};
-use crate::outline::{Definition, Kind, LineKind, Outline};
+use crate::outline::{LineKind, Outline};
 use crate::query::Hit;
 use crate::span::Span;
 use crate::text;
@@ -22,6 +22,8 @@ pub(crate) struct Document {
     pub hits: Vec<Hit>,
     /// The lines with a question's terms, for the learned ranker; empty on other routes.
     pub terms: Vec<Hit>,
+    /// Tests that the caller left out.
+    pub excluded: Vec<Span>,
     pub text: Text,
     /// In bytes. A longer line is shown as an excerpt.
     pub longest_line: usize,
@@ -87,13 +89,6 @@ impl Document {
             (Some(first), Some(last)) => Span::new(first, last + 1),
             _ => span,
         }
-    }
-
-    /// The innermost function around `line`, or else the innermost definition of any kind.
-    pub fn owner(&self, line: usize) -> Option<&Definition> {
-        let is_body =
-            |definition: &&Definition| matches!(definition.kind, Kind::Function | Kind::Macro);
-        self.outline.around(line).find(is_body).or_else(|| self.outline.around(line).next())
     }
 
     pub fn is_test_at(&self, line: usize) -> bool {

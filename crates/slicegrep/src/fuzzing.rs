@@ -37,7 +37,13 @@ fn query(input: &[u8]) {
     let [flags, text @ ..] = input else { return };
     let text = String::from_utf8_lossy(text);
     let [fixed_strings, whole_word, case_sensitive] = [1, 2, 4].map(|bit| flags & bit != 0);
-    let options = PatternOptions { fixed_strings, whole_word, case_sensitive };
+    let options = PatternOptions {
+        fixed_strings,
+        whole_word,
+        case_sensitive,
+        multiline: flags & 8 != 0,
+        ..PatternOptions::default()
+    };
     let Ok(query) = Query::parse(&text, options) else { return };
     let check = |line_matcher: &dyn LineMatcher| {
         let lines: Vec<&str> = text.split('\n').collect();

@@ -33,7 +33,7 @@ pub fn check_model(folder: &Path) -> Result<(), String> {
 /// Whether `path` names lines or a definition in a file.
 pub fn is_location(path: &Path) -> bool {
     let located = FileOptions::new(&Options::default()).and_then(|it| locate(path, "", &it));
-    located.is_ok_and(|(_, location)| location.is_some())
+    located.is_ok_and(|(_, location)| !location.is_empty())
 }
 
 /// For a list of files: their lines, and what else there is to say.
@@ -60,4 +60,14 @@ pub fn note_first_time(file: &Path, event: &str) -> bool {
         store.put(&name, &true);
         is_noted()
     }
+}
+
+/// Has the report say `note`, inside its budget.
+pub fn add_note(options: &mut Options, note: String) {
+    options.note = Some(note);
+}
+
+/// Whether `path` has the form of a location in a source file, whether or not there is one.
+pub fn is_written_as_location(path: &Path) -> bool {
+    crate::files::is_written_as_location(path)
 }

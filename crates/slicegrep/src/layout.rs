@@ -44,6 +44,10 @@ impl Cost {
         Cost::of_tokens(if budget == 0 { usize::MAX } else { budget })
     }
 
+    pub fn with_chars(self, chars: usize) -> Cost {
+        Cost { chars: chars as i64, ..self }
+    }
+
     pub fn tokens(self) -> usize {
         (self.scaled.max(0) as usize).div_ceil(SCALE as usize)
     }
@@ -170,7 +174,7 @@ impl<'a> Header<'a> {
                 (document.outline.around(anchor).find(|it| span.within(it.span) == span), label)
             }
             _ if anchor == candidate.line => (main_owner(document, span, anchor), label(candidate)),
-            _ => (document.owner(anchor), "part".to_owned()),
+            _ => (document.outline.owner(anchor), "part".to_owned()),
         };
         // An earlier slice of the same definition has shown the signature, as a line or in its header.
         let is_first_slice = |definition: &&Definition| {
@@ -205,7 +209,7 @@ fn main_owner(document: &Document, span: Span, line: usize) -> Option<&Definitio
     functions()
         .find(|it| 2 * it.span.within(span).len() >= span.len())
         .or(functions().last())
-        .or(document.owner(line))
+        .or(document.outline.owner(line))
 }
 
 /// The name that a header or a pointer gives.

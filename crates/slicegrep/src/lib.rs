@@ -47,7 +47,7 @@ mod tokens;
 pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Objective, Options, View};
-pub use report::{Chunk, Duplicate, Omitted, OutlineEntry, Place, Report, Skipped, Why};
+pub use report::{Chunk, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped, Why};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/libraries.md")]

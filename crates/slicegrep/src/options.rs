@@ -17,11 +17,13 @@ pub struct Options {
     pub after: Option<usize>,
     /// About how many tokens the whole text report may take. 0, the default, is no cap.
     pub budget: usize,
+    /// Say as little as the answer needs, in at most 2000 tokens. `budget` is then not read.
+    pub auto_budget: bool,
     /// Where a slice starts and ends.
     pub boundary: Boundary,
     /// What a budget must hold.
     pub objective: Objective,
-    /// Whether to answer with slices, with the ranked files alone, or with an outline.
+    /// Whether to answer with slices, lines, files or an outline.
     pub view: View,
     /// From 1. Each page has the next best slices or files, and no line of an earlier one, if the
     /// request is otherwise the same.
@@ -40,10 +42,24 @@ pub struct Options {
     pub fixed_strings: bool,
     /// Match whole words only.
     pub whole_word: bool,
+    /// Match whole lines only.
+    pub whole_line: bool,
+    /// Tell upper from lower case if the pattern has a capital.
+    pub smart_case: bool,
+    /// A match may span lines. A line break in the pattern implies it.
+    pub multiline: bool,
+    /// Take the lines that do not match. In place of slices, it gives [`View::Lines`].
+    pub invert_match: bool,
+    /// Take only the first so many matching lines of each file.
+    pub max_count: Option<usize>,
+    /// Leave out test files and inline tests.
+    pub no_tests: bool,
     /// Search only files that match one of these gitignore-style globs; `!` excludes.
     pub globs: Vec<String>,
     /// Search only files of these types, by ripgrep's names (`py`, `rust`).
     pub types: Vec<String>,
+    /// Leave out files of these types.
+    pub types_not: Vec<String>,
     /// Number each line of the text report.
     pub line_numbers: bool,
     /// Also search ignored files, and dependency and cache folders.
@@ -63,6 +79,8 @@ pub struct Options {
     pub guarded: bool,
     /// Set this flag from another thread to end the search with [`Error::Cancelled`].
     pub cancel: Option<Arc<AtomicBool>>,
+    /// What the command has to say of how it read its arguments.
+    pub(crate) note: Option<String>,
 }
 
 impl Default for Options {
@@ -93,6 +111,15 @@ impl Default for Options {
             allowed_roots: Vec::new(),
             guarded: false,
             cancel: None,
+            auto_budget: false,
+            whole_line: false,
+            smart_case: false,
+            multiline: false,
+            invert_match: false,
+            max_count: None,
+            no_tests: false,
+            types_not: Vec::new(),
+            note: None,
         }
     }
 }
@@ -109,6 +136,14 @@ pub enum View {
     /// [`Report::outline`](crate::Report::outline): a file's definitions, or a folder's most used
     /// ones. The pattern may be empty; if not, it steers what is kept.
     Outline,
+    /// [`Report::chunks`](crate::Report::chunks): every matching line, in order.
+    Lines,
+    /// [`Report::chunks`](crate::Report::chunks): the matching part of each line, in order.
+    OnlyMatching,
+    /// [`Report::counts`](crate::Report::counts).
+    Counts,
+    /// [`Report::files`](crate::Report::files): all that a search would cover. It takes no pattern.
+    AllFiles,
 }
 
 /// Where the cache is. It only accelerates: the report is the same without it.

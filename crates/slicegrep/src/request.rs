@@ -5,6 +5,7 @@ use crate::files::FileOptions;
 use crate::options::{Boundary, Cache, Options, View};
 use crate::pack::{Budget, LAST_PAGE, ReportOptions};
 use crate::query::PatternOptions;
+use crate::scan::Counting;
 
 /// Lines each side of a match, unless the caller gives a number.
 const CONTEXT: usize = 40;
@@ -14,15 +15,31 @@ pub(crate) struct Request {
     pub pattern: PatternOptions,
     pub files: FileOptions,
     pub report: ReportOptions,
+    pub counting: Counting,
+    pub note: Option<String>,
     pub semantic: bool,
     pub cache: Cache,
 }
 
 impl Request {
     pub fn new(options: &Options) -> Result<Request> {
-        let &Options { view, page, objective, dedupe, explain, line_numbers, .. } = options;
-        let &Options { case_sensitive, fixed_strings, whole_word, semantic, .. } = options;
-        if !(1..=LAST_PAGE).contains(&page) {
+        let &Options { page, objective, dedupe, explain, line_numbers, semantic, .. } = options;
+        let view = match options.view {
+            View::Slices if options.invert_match => View::Lines,
+            View::OnlyMatching | View::Outline if options.invert_match => {
+                return Err(Error::InvalidOption(
+                    "lines that do not match have no matching part and no outline; drop one option"
+                        .into(),
+                ));
+            }
+            view => view,
+        };
+        if options.max_count == Some(0) {
+            return Err(Error::InvalidOption(
+                "a maximum count of 0 finds nothing; give 1 or more".into(),
+            ));
+        }
+        if page == 0 || (page > LAST_PAGE && matches!(view, View::Slices | View::Files)) {
             let cause =
                 "pages run from 1 to 100; raise the budget or narrow the search to see more";
             return Err(Error::InvalidOption(cause.into()));
@@ -31,26 +48,51 @@ impl Request {
             let cause = "an outline has one page; raise the budget to see more";
             return Err(Error::InvalidOption(cause.into()));
         }
+        let context = if view == View::Lines { 0 } else { CONTEXT };
         let report = ReportOptions {
-            budget: if options.budget == 0 {
-                Budget::Unlimited
-            } else {
-                Budget::Tokens(options.budget)
+            budget: match options.budget {
+                _ if options.auto_budget => Budget::Auto,
+                0 => Budget::Unlimited,
+                tokens => Budget::Tokens(tokens),
             },
             boundary: match options.boundary {
                 Boundary::Auto if options.before.or(options.after).is_some() => Boundary::None,
                 boundary => boundary,
             },
-            before: options.before.unwrap_or(CONTEXT),
-            after: options.after.unwrap_or(CONTEXT),
+            before: options.before.unwrap_or(context),
+            after: options.after.unwrap_or(context),
             page,
             objective,
             dedupe,
             explain,
             line_numbers,
         };
-        let pattern = PatternOptions { case_sensitive, fixed_strings, whole_word };
+        let pattern = PatternOptions {
+            case_sensitive: options.case_sensitive,
+            smart_case: options.smart_case,
+            fixed_strings: options.fixed_strings,
+            whole_word: options.whole_word,
+            whole_line: options.whole_line,
+            multiline: options.multiline,
+            invert: options.invert_match,
+            exact_only: options.invert_match
+                || options.whole_line
+                || matches!(view, View::Lines | View::OnlyMatching | View::Counts),
+        };
+        let counting = Counting {
+            max_count: options.max_count.unwrap_or(usize::MAX),
+            no_tests: options.no_tests,
+        };
         let (files, cache) = (FileOptions::new(options)?, options.cache.clone());
-        Ok(Request { view, pattern, files, report, semantic, cache })
+        Ok(Request {
+            view,
+            pattern,
+            files,
+            report,
+            counting,
+            semantic,
+            cache,
+            note: options.note.clone(),
+        })
     }
 }

@@ -64,3 +64,8 @@ pub(crate) fn merge(mut spans: Vec<Span>) -> Vec<Span> {
     });
     spans
 }
+
+/// Whether one of `spans`, which are sorted and apart, has `line`.
+pub(crate) fn holds(spans: &[Span], line: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= line)).is_some_and(|it| it.contains(line))
+}

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use slicegrep::{Error, Options, Report, Searcher};
 
 use super::parameters::Arguments;
-use crate::arguments::DEFAULT_BUDGET;
 use crate::output::warn;
 
 /// The text for the model, or an error that tells it what to change.
@@ -32,10 +31,13 @@ impl Call {
         let (Arguments { path, pattern, paths, search }, mut options) =
             (self.arguments, self.options);
         options.paths = paths.into_iter().map(Into::into).collect();
-        options.budget = DEFAULT_BUDGET;
+        options.auto_budget = true;
         search.apply(&mut options)?;
         // Whether a larger page had been cut would decide where the next one starts.
-        if options.page > 1 && !(1..=LARGEST_BUDGET).contains(&options.budget) {
+        if options.page > 1
+            && !options.auto_budget
+            && !(1..=LARGEST_BUDGET).contains(&options.budget)
+        {
             return Err(format!(
                 "pages need a budget from 1 to {LARGEST_BUDGET}, the same for each"
             )

@@ -42,6 +42,8 @@ impl Arguments {
     /// Null and the empty string count as not given. The error is advice for a model.
     pub fn read(parameters: &JsonObject, mut given: JsonObject) -> Result<Arguments, String> {
         given.retain(|_, value| !value.is_null() && *value != "");
+        // It is the default, and the schema has room for one type only.
+        given.retain(|name, value| name != "budget" || *value != "auto");
         for (name, value) in &mut given {
             let Some(schema) = parameters.get(name) else {
                 let names: Vec<_> = parameters.keys().map(String::as_str).collect();

@@ -4,7 +4,7 @@ use tracing::debug_span;
 
 use super::corpus::{Corpus, Limits};
 use super::route::Route;
-use super::{error_message, location, lookup, outline, question};
+use super::{error_message, lines, location, lookup, outline, question};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
 use crate::options::View;
@@ -18,14 +18,17 @@ const LEAST_SLICE_TOKENS: usize = 40;
 const DEEPEST: usize = 256;
 
 /// The kind of report that is asked for.
-pub(super) enum Mode<'a> {
+pub(super) enum ReportKind<'a> {
     Slices(Query<'a>),
     Files(Query<'a>),
+    /// Lines, parts or counts.
+    Lines(Query<'a>),
+    AllFiles,
     Outline(Option<Query<'a>>),
     Locations,
 }
 
-impl<'a> Mode<'a> {
+impl<'a> ReportKind<'a> {
     /// Of the `paths`, `locations` name lines or a definition.
     pub fn new(
         pattern: &'a str,
@@ -35,10 +38,15 @@ impl<'a> Mode<'a> {
     ) -> Result<Self> {
         let query = || Query::parse(pattern, request.pattern);
         let cause = match (locations, request.view) {
-            (0, View::Slices) => return query().map(Mode::Slices),
-            (0, View::Files) => return query().map(Mode::Files),
+            (0, View::Slices) => return query().map(ReportKind::Slices),
+            (0, View::Files) => return query().map(ReportKind::Files),
+            (0, View::Lines | View::OnlyMatching | View::Counts) => {
+                return query().map(ReportKind::Lines);
+            }
+            (0, View::AllFiles) if pattern.is_empty() => return Ok(ReportKind::AllFiles),
+            (0, View::AllFiles) => "the list of all files takes no pattern; narrow it with a glob",
             (0, View::Outline) => {
-                return (!pattern.is_empty()).then(query).transpose().map(Mode::Outline);
+                return (!pattern.is_empty()).then(query).transpose().map(ReportKind::Outline);
             }
             _ if !pattern.is_empty() => {
                 "a location is read without a pattern; to search its file, leave out the lines or the name"
@@ -46,7 +54,7 @@ impl<'a> Mode<'a> {
             _ if locations < paths => {
                 "without a pattern every path must be a location, such as FILE:1-40"
             }
-            (_, View::Slices) if request.report.page == 1 => return Ok(Mode::Locations),
+            (_, View::Slices) if request.report.page == 1 => return Ok(ReportKind::Locations),
             _ => {
                 "a location has no pages, outline or list of files; its report names what did not fit"
             }
@@ -57,25 +65,29 @@ impl<'a> Mode<'a> {
 
 pub(super) fn answer(
     corpus: &mut Corpus,
-    mode: &Mode,
+    kind: &ReportKind,
     locations: &[(FileId, Location)],
 ) -> Result<Report> {
     let options = &corpus.request.report;
-    Ok(match mode {
-        Mode::Slices(query) => page(corpus, query)?,
-        Mode::Files(query) => report::list_files(&find(corpus, query)?, options),
-        Mode::Outline(query) => {
+    Ok(match kind {
+        ReportKind::Slices(query) => page(corpus, query)?,
+        ReportKind::Files(query) => report::list_files(&find(corpus, query)?, options),
+        ReportKind::Lines(query) => {
+            report::list(&lines::find(corpus, query)?, corpus.request.view, options)
+        }
+        ReportKind::AllFiles => report::list(&lines::all_files(corpus), View::AllFiles, options),
+        ReportKind::Outline(query) => {
             let findings = query.as_ref().map(|query| find(corpus, query)).transpose()?;
             report::outline(&outline::overview(corpus, findings)?, options)
         }
-        Mode::Locations => report::quote(&location::find(corpus, locations)?, options),
+        ReportKind::Locations => report::quote(&location::find(corpus, locations)?, options),
     })
 }
 
 fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
     let route = Route::classify(corpus, query)?;
     let _span = debug_span!("route", name = <&str>::from(&route)).entered();
-    match route {
+    let mut findings = match route {
         Route::Lookup(matcher, scan) => lookup::answer(corpus, query, &matcher, &scan),
         Route::Sentence(matcher, scan) => error_message::add_origin(
             corpus,
@@ -93,7 +105,11 @@ fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
             error_message::answer(corpus, query, &origin, &context)
         }
         Route::Question(context) => question::answer(corpus, query, &context),
+    }?;
+    if corpus.request.counting.no_tests {
+        EarlierPages::default().strike_from(&mut findings.ranking);
     }
+    Ok(findings)
 }
 
 /// No state is kept, so the pages before the one asked for are made again, exactly as they were.

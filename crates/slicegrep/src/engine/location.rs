@@ -1,11 +1,11 @@
 //! Finds the lines that a location stands for.
 
-use super::corpus::{Corpus, LARGEST_WHOLE, Loader};
+use super::corpus::{Corpus, Loader};
 use super::coverage;
 use super::lookup::{member_matcher, unexplained_binding};
 use crate::document::Document;
 use crate::error::{Error, Result};
-use crate::files::{FileId, Location};
+use crate::files::{FileId, LARGEST_WHOLE, Location};
 use crate::options::Boundary;
 use crate::outline::Definition;
 use crate::pack::ReportOptions;
@@ -125,7 +125,7 @@ fn lines_of(
     let around = |line: usize| {
         let window =
             |before, after| (Span::line(line).widen(before, after).within(all), line, Role::Lines);
-        match document.owner(line).filter(|owner| owner.span.len() > 1) {
+        match document.outline.owner(line).filter(|owner| owner.span.len() > 1) {
             _ if options.boundary == Boundary::None => window(options.before, options.after),
             Some(owner) => (owner.span, line, Role::Definition),
             None => window(MARGIN, MARGIN),

@@ -7,6 +7,7 @@ mod coverage;
 mod dispatch;
 mod error_message;
 mod indexing;
+mod lines;
 mod location;
 mod lookup;
 mod outline;

@@ -70,7 +70,7 @@ fn count_references(
     }
     let read = |&file: &FileId| {
         corpus.request.files.cancel.check().map_err(|_| Skip::Unreadable)?;
-        let text = corpus.text_up_to(file, LARGEST_MAPPED)?;
+        let text = corpus.tree.text(file, LARGEST_MAPPED)?;
         Ok(Mentions::new(file, &tree.project_path(file), &text))
     };
     let outcomes: Vec<std::result::Result<Mentions, Skip>> = chosen.par_iter().map(read).collect();

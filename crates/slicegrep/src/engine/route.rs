@@ -33,16 +33,18 @@ impl Route {
             return question(corpus, QuestionContext::new(corpus, query)?);
         };
         let (alternatives, words) = (matcher.patterns.len(), query.text.split(' ').count());
-        let is_phrase = !query.options.fixed_strings && (query.is_prose || words > 1);
-        if is_word_list(&matcher) {
+        let is_exact = query.options.fixed_strings || query.options.exact_only;
+        let is_phrase = !is_exact && (query.is_prose || words > 1);
+        if is_word_list(&matcher) && !query.options.exact_only {
             return Ok(Route::WordList(matcher, scan));
         }
-        if !is_phrase || !scan.files.is_empty() {
+        if !is_phrase || !scan.is_empty() {
             let is_sentence = is_phrase && alternatives == 1 && words > 3;
             return Ok(if is_sentence { Route::Sentence } else { Route::Lookup }(matcher, scan));
         }
         let context = QuestionContext::new(corpus, query)?;
         if alternatives == 1
+            && !query.text.contains('\n')
             && let Some(origin) = error_message::find(corpus, query, &context)
         {
             Ok(Route::ErrorMessage(origin, context))
@@ -67,17 +69,41 @@ fn question(corpus: &Corpus, context: QuestionContext) -> Result<Route> {
 }
 
 /// The pattern as a regex, except for alternatives that only match when read another way.
-fn best_reading(corpus: &Corpus, query: &Query) -> Result<Option<(Matcher, MatchScan)>> {
+pub(super) fn best_reading(corpus: &Corpus, query: &Query) -> Result<Option<(Matcher, MatchScan)>> {
     let Some(matcher) = query.as_typed()? else { return Ok(None) };
-    let scan = corpus.scan_matches(&matcher)?;
+    let mut best = with_literals(corpus, query, matcher)?;
+    if best.1.is_empty() {
+        for (number, matcher) in query.other_syntaxes()?.into_iter().enumerate() {
+            let other = with_literals(corpus, query, matcher)?;
+            let is_found = !other.1.is_empty();
+            // Absence is stated of each alternative, as that was most likely meant.
+            if is_found || (number == 0 && other.0.patterns.len() > 1) {
+                best = other;
+            }
+            if is_found {
+                break;
+            }
+        }
+    }
+    if query.options.invert {
+        let matcher = best.0.inverted();
+        return corpus.scan_query(&matcher).map(|scan| Some((matcher, scan)));
+    }
+    Ok(Some(best))
+}
+
+fn with_literals(corpus: &Corpus, query: &Query, matcher: Matcher) -> Result<(Matcher, MatchScan)> {
+    let scan = corpus.scan_query(&matcher)?;
     if let Some(second) = query.second_reading(&matcher, |pattern| scan.is_absent(pattern))? {
-        let again = corpus.scan_matches(&second)?;
+        let again = corpus.scan_query(&second)?;
         let present = |matcher: &Matcher, scan: &MatchScan| {
             (0..matcher.patterns.len()).filter(|&at| !scan.is_absent(at)).count()
         };
-        if present(&second, &again) > present(&matcher, &scan) {
-            return Ok(Some((second, again)));
+        if present(&second, &again) > present(&matcher, &scan)
+            || (scan.is_empty() && !again.is_empty())
+        {
+            return Ok((second, again));
         }
     }
-    Ok(Some((matcher, scan)))
+    Ok((matcher, scan))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::corpus::{Caches, Corpus};
-use super::dispatch::{self, Mode};
+use super::dispatch::{self, ReportKind};
 use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
 use crate::error::Result;
@@ -55,13 +55,13 @@ impl Searcher {
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
         let located =
             paths.map(|path| locate(path, pattern, &request.files)).collect::<Result<Vec<_>>>()?;
-        let locations = located.iter().filter(|(_, location)| location.is_some()).count();
-        let mode = Mode::new(pattern, located.len(), locations, &request)?;
+        let locations = located.iter().filter(|(_, it)| !it.is_empty()).count();
+        let kind = ReportKind::new(pattern, located.len(), locations, &request)?;
         in_pool(threads(), || {
             let started = Instant::now();
             let (tree, locations) = self.walk(located, &request.files)?;
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
-            let mut report = dispatch::answer(&mut corpus, &mode, &locations)?;
+            let mut report = dispatch::answer(&mut corpus, &kind, &locations)?;
             request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
             match (CacheUpdate::left_by(corpus, false), &self.resident) {
@@ -78,13 +78,14 @@ impl Searcher {
     /// One tree of all the paths, and the file of each location.
     fn walk(
         &self,
-        located: Vec<(Root, Option<Location>)>,
+        located: Vec<(Root, Vec<Location>)>,
         options: &FileOptions,
     ) -> Result<(FileTree, Vec<(FileId, Location)>)> {
         let _span = tracing::debug_span!("walk").entered();
         let (mut trees, mut locations) = (Vec::new(), Vec::new());
-        for (root, location) in located {
-            locations.extend(root.file.as_ref().map(|file| file.entry.stamp).zip(location));
+        for (root, places) in located {
+            let stamp = root.file.as_ref().map(|file| file.entry.stamp);
+            locations.extend(places.into_iter().filter_map(|place| Some((stamp?, place))));
             trees.push(match &self.resident {
                 Some((watched, _)) => watched.tree(root, options)?,
                 None => FileTree::walk(root, options)?,

@@ -26,11 +26,14 @@ impl Filter {
             globs.add_line(None, glob).map_err(bad_glob)?;
         }
         let mut types = TypesBuilder::new();
-        if !options.types.is_empty() {
+        if !options.types.is_empty() || !options.types_not.is_empty() {
             types.add_defaults();
         }
         for name in &options.types {
             types.select(name);
+        }
+        for name in &options.types_not {
+            types.negate(name);
         }
         let bad_type = |error| {
             Error::InvalidOption(format!(

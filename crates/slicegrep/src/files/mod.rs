@@ -26,7 +26,7 @@ use foldhash::HashSet;
 pub(crate) use class::{Class, is_secret, subject_of_test};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
-pub(crate) use location::{Location, locate};
+pub(crate) use location::{Location, is_written_as_location, locate};
 pub(crate) use options::FileOptions;
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
@@ -34,6 +34,11 @@ pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
 use ignores::Ignores;
+
+/// A larger file is never held whole: only stretches around its matches are.
+pub(crate) const LARGEST_WHOLE: u64 = 4 << 20;
+/// A pattern that spans lines needs its file in memory.
+const LARGEST_JOINED: u64 = 128 << 20;
 
 /// A file's position in [`FileTree::files`], which is in path order below each root.
 pub(crate) type FileId = usize;
@@ -157,6 +162,33 @@ impl FileTree {
         let opened = File::open(&path).logged(&path).ok_or(Skip::Unreadable)?;
         let read = read::blocks(opened, entry.size, named.is_some(), each);
         read.inspect_err(|skip| tracing::debug!("{path:?}: {skip:?}"))
+    }
+
+    /// All of a file, if it has at most `largest` bytes.
+    pub fn text(&self, file: FileId, largest: u64) -> std::result::Result<String, Skip> {
+        let size = Some(self.files[file].size).filter(|&it| it <= largest);
+        let mut text = String::with_capacity(size.ok_or(Skip::OverLimit)? as usize + 1);
+        // Decoding can triple a file's size. Any more, and it has grown since the walk.
+        let is_whole = |text: &str| text.len() as u64 <= 3 * largest;
+        self.read(file, |block| {
+            text += block;
+            if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        if is_whole(&text) { Ok(text) } else { Err(Skip::OverLimit) }
+    }
+
+    /// As `read`, in a single block if `one_piece`.
+    pub fn read_in(
+        &self,
+        file: FileId,
+        one_piece: bool,
+        mut each: impl FnMut(&str) -> ControlFlow<()>,
+    ) -> std::result::Result<(), Skip> {
+        if one_piece {
+            self.text(file, LARGEST_JOINED).map(|text| _ = each(&text))
+        } else {
+            self.read(file, each)
+        }
     }
 
     /// As `read`, for a cache: it fails unless what is read is sure to be what the stamp stands for.

@@ -19,7 +19,7 @@ use git::Git;
 
 /// Which parts of history a ranking may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
+pub(crate) enum HistoryMode {
     Full,
     Off,
     ChurnOnly,
@@ -28,14 +28,14 @@ pub(crate) enum Mode {
     Shuffled,
 }
 
-impl Mode {
-    pub fn from_environment() -> Result<Mode> {
+impl HistoryMode {
+    pub fn from_environment() -> Result<HistoryMode> {
         match &*std::env::var_os("SLICEGREP_HISTORY").unwrap_or_default().to_string_lossy() {
-            "" | "full" => Ok(Mode::Full),
-            "off" => Ok(Mode::Off),
-            "churn-only" => Ok(Mode::ChurnOnly),
-            "cochange-only" => Ok(Mode::CochangeOnly),
-            "shuffled" => Ok(Mode::Shuffled),
+            "" | "full" => Ok(HistoryMode::Full),
+            "off" => Ok(HistoryMode::Off),
+            "churn-only" => Ok(HistoryMode::ChurnOnly),
+            "cochange-only" => Ok(HistoryMode::CochangeOnly),
+            "shuffled" => Ok(HistoryMode::Shuffled),
             other => Err(Error::InvalidOption(format!(
                 "SLICEGREP_HISTORY is {other:?}; use full, off, churn-only, cochange-only or shuffled"
             ))),
@@ -45,7 +45,7 @@ impl Mode {
 
 pub(crate) struct History {
     pub tables: Arc<Tables>,
-    pub mode: Mode,
+    pub mode: HistoryMode,
     git: Git,
     head: String,
 }
@@ -53,11 +53,11 @@ pub(crate) struct History {
 impl History {
     pub fn load(
         worktree: &Path,
-        mode: Mode,
+        mode: HistoryMode,
         store: Option<&Store>,
         memory: &MemoryCache<Tables>,
     ) -> Option<History> {
-        if mode == Mode::Off {
+        if mode == HistoryMode::Off {
             return None;
         }
         let git = Git::new(worktree);

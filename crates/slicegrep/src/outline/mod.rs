@@ -111,6 +111,13 @@ impl Outline {
         raw_outline.finish(text)
     }
 
+    /// The innermost function around `line`, or else the innermost definition of any kind.
+    pub fn owner(&self, line: usize) -> Option<&Definition> {
+        let is_body =
+            |definition: &&Definition| matches!(definition.kind, Kind::Function | Kind::Macro);
+        self.around(line).find(is_body).or_else(|| self.around(line).next())
+    }
+
     /// The definitions that hold `line`, innermost first.
     pub fn around(&self, line: usize) -> impl Iterator<Item = &Definition> {
         let last = self.definitions.partition_point(|d| d.span.start <= line).checked_sub(1);

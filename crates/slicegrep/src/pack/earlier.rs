@@ -6,7 +6,7 @@ use crate::document::Document;
 use crate::files::FileId;
 use crate::outline::LineKind;
 use crate::rank::{Candidate, Extent, Ranking};
-use crate::span::{Span, merge};
+use crate::span::{self, Span, merge};
 
 /// By file, in the file's own numbering, as a later page may hold other stretches of it.
 #[derive(Clone, Default)]
@@ -19,13 +19,10 @@ impl EarlierPages {
         *spans = merge(std::mem::take(spans));
     }
 
+    /// Lines that the caller left out are held back in the same way.
     pub(super) fn holds(&self, document: &Document, line: usize) -> bool {
-        let line = document.offset + line;
-        self.0.get(&document.file).is_some_and(|spans| {
-            spans
-                .get(spans.partition_point(|span| span.end <= line))
-                .is_some_and(|span| span.contains(line))
-        })
+        let is_shown = |spans: &Vec<Span>| span::holds(spans, document.offset + line);
+        span::holds(&document.excluded, line) || self.0.get(&document.file).is_some_and(is_shown)
     }
 
     /// `form` without these lines, and without the crumbs that leaves beside the candidate's own run.
@@ -35,7 +32,7 @@ impl EarlierPages {
         candidate: &Candidate,
         form: Vec<Span>,
     ) -> Vec<Span> {
-        if !self.0.contains_key(&document.file) {
+        if !self.0.contains_key(&document.file) && document.excluded.is_empty() {
             return form;
         }
         let lines =
@@ -45,7 +42,7 @@ impl EarlierPages {
         rest
     }
 
-    /// Drops the candidates that have been made. A unit that only lent its margin stays.
+    /// Drops the candidates already shown. A unit that only lent its margin stays.
     pub fn strike_from(&self, ranking: &mut Ranking) {
         let Ranking { documents, candidates, required, .. } = ranking;
         let is_open = |candidate: &mut Candidate| {

@@ -41,6 +41,7 @@ pub(super) fn forms(
         Extent::Definition(index) => definition_forms(document, index, options),
         _ if whole => {
             let around = document
+                .outline
                 .owner(candidate.line)
                 .map_or_else(|| document.trim(window), |owner| owner.span);
             [vec![vec![around]], holder_forms(document, candidate.line)].concat()
@@ -96,7 +97,7 @@ fn near(document: &Document, line: usize, margin: usize) -> Span {
 /// A unit with a little of what stands around it, and all of a signature that is just above.
 fn with_margin(document: &Document, span: Span, line: usize, margin: usize) -> Span {
     let widened = document.trim(span.widen(margin, margin));
-    match document.owner(line) {
+    match document.outline.owner(line) {
         Some(owner) if owner.line < widened.start && widened.start - owner.line <= 2 => {
             widened.join(Span::line(owner.line))
         }
@@ -105,7 +106,7 @@ fn with_margin(document: &Document, span: Span, line: usize, margin: usize) -> S
 }
 
 fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
-    let owner = document.owner(line).filter(|owner| {
+    let owner = document.outline.owner(line).filter(|owner| {
         matches!(owner.kind, Kind::Function | Kind::Macro) || owner.span.len() <= LARGEST_HOLDER
     });
     let margin = near(document, line, USE_MARGIN);

@@ -5,6 +5,9 @@ use crate::options::{Boundary, Objective};
 
 /// A page costs all those before it.
 pub(crate) const LAST_PAGE: usize = 100;
+const AUTO_TOKENS: usize = 2000;
+/// VS Code puts a reply of over 8,192 characters in a file.
+const AUTO_CHARS: usize = 8000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ReportOptions {
@@ -23,12 +26,19 @@ pub(crate) struct ReportOptions {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Budget {
     Unlimited,
+    /// A cap that is worth filling.
     Tokens(usize),
+    /// As little as the answer needs.
+    Auto,
 }
 
 impl Budget {
     pub fn cap(self) -> Option<usize> {
-        if let Budget::Tokens(tokens) = self { Some(tokens) } else { None }
+        match self {
+            Budget::Unlimited => None,
+            Budget::Tokens(tokens) => Some(tokens),
+            Budget::Auto => Some(AUTO_TOKENS),
+        }
     }
 
     /// As a report states it: 0 is no cap.
@@ -37,6 +47,7 @@ impl Budget {
     }
 
     pub fn room(self) -> Cost {
-        Cost::of_tokens(self.cap().unwrap_or(usize::MAX))
+        let room = Cost::of_tokens(self.cap().unwrap_or(usize::MAX));
+        if self == Budget::Auto { room.with_chars(AUTO_CHARS) } else { room }
     }
 }

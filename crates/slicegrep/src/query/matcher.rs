@@ -1,5 +1,7 @@
 //! Finds the lines of a text that match any of a query's alternatives.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,12 +9,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use grep_matcher::{LineMatchKind, Matcher as _};
 use grep_regex::RegexMatcher;
 use memchr::{memchr, memrchr};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::Name;
 use super::pattern::{Pattern, Undecided, compile};
 use crate::error::{Error, Result};
-use crate::text::{count_line_feeds, word_around};
+use crate::text::{count_line_feeds, lines, word_around};
 
 /// A few seconds of backtracking. Counted in work, not time, so that the answer never varies.
 const MOST_BACKTRACKING: usize = 1000;
@@ -30,19 +32,32 @@ pub(crate) struct Hit {
 /// Whatever picks lines out of a text.
 pub(crate) trait LineMatcher: Sync {
     fn hits(&self, text: &str) -> Vec<Hit>;
+
+    /// Whether it must be given a file in one piece.
+    fn spans_lines(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Matcher {
     pub patterns: Vec<Pattern>,
     /// If set, a line matches only if it has a word that is a near miss of this name.
     near: Option<Name>,
+    /// If set, a line matches only if this does not match it.
+    excluded: Option<Box<Matcher>>,
     any: OnceLock<Option<RegexMatcher>>,
     backtracked: AtomicUsize,
 }
 
 impl Matcher {
     pub fn new(patterns: Vec<Pattern>) -> Matcher {
-        Matcher { patterns, near: None, any: OnceLock::new(), backtracked: AtomicUsize::new(0) }
+        Matcher {
+            patterns,
+            near: None,
+            excluded: None,
+            any: OnceLock::new(),
+            backtracked: AtomicUsize::new(0),
+        }
     }
 
     /// Matches the member of `name` as a whole word, however its subwords are joined.
@@ -58,11 +73,93 @@ impl Matcher {
         }
     }
 
+    /// Matches the lines that this one does not.
+    pub fn inverted(self) -> Matcher {
+        let texts: Vec<&str> = self.patterns.iter().map(|it| it.text.as_str()).collect();
+        let any_line = Pattern::new(&format!("^(?!.*(?:{}))", texts.join("|")), String::new());
+        Matcher { excluded: Some(Box::new(self)), ..Matcher::new(vec![any_line]) }
+    }
+
+    /// The parts of `text` that match, from left to right and without overlaps.
+    pub fn parts(&self, text: &str) -> Vec<Range<usize>> {
+        let of_each =
+            self.patterns.iter().flat_map(|it| it.find_all(text, &mut 0).unwrap_or_default());
+        let mut parts: Vec<Range<usize>> = of_each.collect();
+        parts.sort_by_key(|part| part.start);
+        parts.dedup_by(|next, kept| next.start < kept.end);
+        parts
+    }
+
     /// Calls `each` with every hit in `text` and its line.
     pub fn scan(
         &self,
         text: &str,
         mut each: impl FnMut(Hit, &str),
+    ) -> std::result::Result<(), Undecided> {
+        if let Some(excluded) = &self.excluded {
+            let mut matching = foldhash::HashSet::default();
+            excluded.scan_either(text, &mut |hit, _| _ = matching.insert(hit.line))?;
+            for (line, (_, text)) in
+                lines(text).enumerate().filter(|(at, _)| !matching.contains(at))
+            {
+                each(Hit { line, range: 0..0, patterns: smallvec![0] }, text);
+            }
+            return Ok(());
+        }
+        self.scan_either(text, &mut each)
+    }
+
+    fn scan_either(
+        &self,
+        text: &str,
+        each: &mut dyn FnMut(Hit, &str),
+    ) -> std::result::Result<(), Undecided> {
+        if self.spans_lines() { self.scan_whole(text, each) } else { self.scan_lines(text, each) }
+    }
+
+    /// Each line that a match touches is a hit.
+    fn scan_whole(
+        &self,
+        text: &str,
+        each: &mut dyn FnMut(Hit, &str),
+    ) -> std::result::Result<(), Undecided> {
+        let (mut hits, all) = (BTreeMap::new(), LazyCell::new(|| lines(text).collect::<Vec<_>>()));
+        for (pattern, number) in self.patterns.iter().zip(0..) {
+            for found in self.charging(|backtracked| pattern.find_all(text, backtracked))? {
+                let line_of = |at| all.partition_point(|&(start, _)| start <= at) - 1;
+                for line in line_of(found.start)..=line_of(found.end - 1) {
+                    let (start, text) = all[line];
+                    let [from, to] =
+                        [found.start, found.end].map(|at| at.saturating_sub(start).min(text.len()));
+                    let hit = hits.entry(line).or_insert(Hit {
+                        line,
+                        range: from..to,
+                        patterns: smallvec![],
+                    });
+                    hit.patterns.extend((hit.patterns.last() != Some(&number)).then_some(number));
+                }
+            }
+        }
+        hits.into_iter().for_each(|(line, hit)| each(hit, all[line].1));
+        Ok(())
+    }
+
+    /// Runs `find`, and charges its backtracking to the search.
+    fn charging<T>(
+        &self,
+        find: impl FnOnce(&mut usize) -> std::result::Result<T, Undecided>,
+    ) -> std::result::Result<T, Undecided> {
+        let mut spent = 0;
+        let found = find(&mut spent);
+        let is_over =
+            spent > 0 && self.backtracked.fetch_add(spent, Ordering::Relaxed) > MOST_BACKTRACKING;
+        if is_over { Err(Undecided) } else { found }
+    }
+
+    fn scan_lines(
+        &self,
+        text: &str,
+        each: &mut dyn FnMut(Hit, &str),
     ) -> std::result::Result<(), Undecided> {
         let bytes = text.as_bytes();
         // One pass of all alternatives over the whole text skips to the lines worth a closer look.
@@ -108,20 +205,13 @@ impl Matcher {
             return only.plain();
         }
         let sources = || self.patterns.iter().map(Pattern::source).collect::<Vec<_>>();
-        self.any.get_or_init(|| compile(&sources()).ok()).as_ref()
+        self.any.get_or_init(|| compile(&sources(), false).ok()).as_ref()
     }
 
     fn test(&self, line: &str) -> std::result::Result<Option<Hit>, Undecided> {
         let mut hit: Option<Hit> = None;
         for (number, pattern) in self.patterns.iter().enumerate() {
-            let mut backtracked = 0;
-            let found = pattern.find(line, 0, &mut backtracked);
-            if backtracked > 0
-                && self.backtracked.fetch_add(backtracked, Ordering::Relaxed) > MOST_BACKTRACKING
-            {
-                return Err(Undecided);
-            }
-            if let Some(range) = found? {
+            if let Some(range) = self.charging(|backtracked| pattern.find(line, 0, backtracked))? {
                 hit.get_or_insert(Hit { line: 0, range, patterns: SmallVec::new() })
                     .patterns
                     .push(number as u16);
@@ -142,6 +232,11 @@ impl Matcher {
 }
 
 impl LineMatcher for Matcher {
+    fn spans_lines(&self) -> bool {
+        self.patterns.iter().any(|it| it.spans_lines)
+            || self.excluded.as_ref().is_some_and(|it| it.spans_lines())
+    }
+
     fn hits(&self, text: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
         // The scan has already counted a file with an undecided line as over a limit.

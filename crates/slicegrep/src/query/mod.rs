@@ -26,6 +26,7 @@ const LONGEST_QUERY: usize = 1 << 20;
 const MOST_ALTERNATIVES: usize = 1000;
 /// Longer prose is a question, whether or not it occurs somewhere.
 const LONGEST_PHRASE: usize = 2000;
+const MOST_PASTED_LINES: usize = 40;
 
 pub(crate) struct Query<'a> {
     pub text: &'a str,
@@ -47,42 +48,82 @@ impl<'a> Query<'a> {
                 "the pattern is over the limit of 1 MB; keep the part that matters".into(),
             ));
         }
+        let has_capital = || syntax::has_capital(text, options.fixed_strings);
+        let options = PatternOptions {
+            case_sensitive: options.case_sensitive || (options.smart_case && has_capital()),
+            multiline: options.multiline
+                || text.contains('\n')
+                || (!options.fixed_strings && syntax::has_line_break(text)),
+            ..options
+        };
         let is_prose = !options.fixed_strings
+            && !options.exact_only
             && (text.contains('\n')
+                || stack_trace::is_diagnostic(text)
                 || (question::reads_as_prose(text) && !syntax::is_deliberate_regex(text)));
         Ok(Query { text, is_prose, options })
     }
 
     /// The pattern as a regex, split into alternatives; `None` for text that can only be a question.
     pub fn as_typed(&self) -> Result<Option<Matcher>> {
-        if self.is_prose && (self.text.contains('\n') || self.text.len() > LONGEST_PHRASE) {
+        if self.is_prose
+            && (self.text.len() > LONGEST_PHRASE || self.text.lines().count() > MOST_PASTED_LINES)
+        {
             return Ok(None);
         }
-        if self.options.fixed_strings {
-            let lines = self.text.lines().filter(|line| !line.is_empty());
-            return self.matcher(lines.map(|line| Pattern::literal(line, self.options))).map(Some);
+        // Pasted lines are mostly code, and their indentation may have been lost on the way.
+        if self.text.contains('\n') && (self.is_prose || self.options.fixed_strings) {
+            return self.matcher([Pattern::pasted(self.text, self.options)]).map(Some);
         }
         let parts = syntax::alternatives(self.text);
         // `a || b`, or a sentence about `int | None`, is text that holds a bar.
         let is_spaced = |part: &&str| part.starts_with(' ') || part.ends_with(' ');
-        if parts.contains(&"") || (self.is_prose && parts.len() > 1 && parts.iter().all(is_spaced))
+        if self.options.fixed_strings
+            || parts.contains(&"")
+            || (self.is_prose && parts.len() > 1 && parts.iter().all(is_spaced))
         {
             return self.matcher([Pattern::literal(self.text, self.options)]).map(Some);
         }
-        let flags = syntax::leading_flags(self.text);
-        let patterns: Vec<Pattern> = parts
-            .iter()
-            .take(MOST_ALTERNATIVES + 1)
-            .map(|part| self.pattern(part, flags))
-            .collect::<Result<_>>()?;
+        self.split(self.text).map(Some)
+    }
+
+    fn split(&self, regex: &str) -> Result<Matcher> {
+        let (mut parts, flags) = (syntax::alternatives(regex), syntax::leading_flags(regex));
+        parts.retain(|part| !part.is_empty());
+        let patterns =
+            parts.iter().take(MOST_ALTERNATIVES + 1).map(|part| self.pattern(part, flags));
+        let patterns: Vec<Pattern> = patterns.collect::<Result<_>>()?;
         // A back-reference can reach into another alternative, and then they only work together.
         if parts.len() > 1
             && patterns.iter().any(|pattern| pattern.is_literal)
-            && let Some(whole) = Pattern::regex(self.text, "", self.options)?
+            && let Some(whole) = Pattern::regex(regex, "", self.options)?
         {
-            return self.matcher([Ok(whole)]).map(Some);
+            return self.matcher([Ok(whole)]);
         }
-        self.matcher(patterns.into_iter().map(Ok)).map(Some)
+        self.matcher(patterns.into_iter().map(Ok))
+    }
+
+    /// What a pattern that matches nowhere may mean in another tool's syntax, likeliest first.
+    pub fn other_syntaxes(&self) -> Result<Vec<Matcher>> {
+        let mut readings = Vec::new();
+        if self.options.fixed_strings && self.text.contains('\n') {
+            // grep's list of strings.
+            let options = PatternOptions { multiline: false, ..self.options };
+            let lines = self.text.lines().filter(|line| !line.is_empty());
+            readings.push(self.matcher(lines.map(|line| Pattern::literal(line, options)))?);
+        } else if self.options.fixed_strings || self.text.len() > LONGEST_PHRASE {
+            // No other reading.
+        } else if self.text.contains('\n') {
+            let regex = Pattern::regex(self.text, "", self.options).ok().flatten();
+            readings.extend(regex.map(|regex| Matcher::new(vec![regex])));
+        } else if self.text.contains(r"\|") {
+            readings.push(self.split(&self.text.replace(r"\|", "|"))?);
+            readings.push(self.split(&syntax::from_basic(self.text))?);
+        } else if syntax::has_stray_bar(self.text) {
+            readings.push(self.split(self.text)?);
+        }
+        readings.retain(|reading| !reading.patterns.is_empty());
+        Ok(readings)
     }
 
     /// Another reading of the alternatives that `is_absent`, if one differs: each as plain text,
@@ -95,7 +136,7 @@ impl<'a> Query<'a> {
         let (mut patterns, mut differs) = (Vec::new(), false);
         for (number, pattern) in first.patterns.iter().enumerate() {
             let pieces: Vec<&str> = pattern.text.split('|').collect();
-            if !is_absent(number) || self.options.fixed_strings {
+            if !is_absent(number) || self.options.fixed_strings || pattern.text.contains('\n') {
                 patterns.push(Ok(pattern.clone()));
             } else if !pattern.is_literal && syntax::has_operators(&pattern.text) {
                 differs = true;

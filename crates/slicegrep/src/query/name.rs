@@ -24,6 +24,9 @@ impl Name {
     pub fn parse(text: &str) -> Option<Name> {
         let plain =
             text.replace("\\b", "").replace("\\.", ".").replace("\\(", "(").replace("\\)", ")");
+        // Go's `(*Dial).Rotate`.
+        let plain =
+            plain.replacen("(*", "", 1).replacen(").", ".", usize::from(plain.contains("(*")));
         // Swift spells a function with its labels, and Ruby ends some names with a mark.
         let plain = plain
             .strip_suffix(":)")
@@ -31,7 +34,7 @@ impl Name {
             .map_or(&*plain, |(name, _)| name);
         let marked = plain.strip_suffix(['?', '!']).filter(|rest| rest.contains(['_', '.', '#']));
         let mut words = marked.unwrap_or(plain).trim_end_matches(['(', ')']).split(' ').rev();
-        let mut path = words.next()?.replace("::", ".").replace("->", ".").replace('#', ".");
+        let mut path = words.next()?.replace("::", ".").replace("->", ".").replace(['#', ':'], ".");
         let is_namespace = |part: &str| part.len() > 2 && part.starts_with(char::is_uppercase);
         if path.trim_start_matches('\\').split('\\').all(is_namespace) {
             path = path.trim_start_matches('\\').replace('\\', ".");

@@ -26,6 +26,8 @@ pub(crate) struct Pattern {
     /// As typed.
     pub text: String,
     pub is_literal: bool,
+    /// It is matched against a whole text, not line by line.
+    pub spans_lines: bool,
     /// The name that it looks up, if it is one.
     pub name: Option<Name>,
     source: String,
@@ -40,7 +42,13 @@ pub(crate) struct Pattern {
 pub(crate) struct PatternOptions {
     pub case_sensitive: bool,
     pub fixed_strings: bool,
+    pub smart_case: bool,
     pub whole_word: bool,
+    pub whole_line: bool,
+    pub multiline: bool,
+    pub invert: bool,
+    /// It is never a question.
+    pub exact_only: bool,
 }
 
 /// A backtracking pattern gave up on a line.
@@ -57,10 +65,13 @@ pub(crate) enum Fit {
     Exact,
 }
 
-pub(super) fn compile(sources: &[&str]) -> std::result::Result<RegexMatcher, grep_regex::Error> {
+pub(super) fn compile(
+    sources: &[&str],
+    spans_lines: bool,
+) -> std::result::Result<RegexMatcher, grep_regex::Error> {
     RegexMatcherBuilder::new()
         .multi_line(true)
-        .line_terminator(Some(b'\n'))
+        .line_terminator((!spans_lines).then_some(b'\n'))
         .size_limit(LARGEST_PROGRAM)
         .dfa_size_limit(LARGEST_PROGRAM)
         .build_many(sources)
@@ -70,7 +81,20 @@ impl Pattern {
     pub fn literal(text: &str, options: PatternOptions) -> Result<Pattern> {
         check_length(text)?;
         let source = wrap(&regex_syntax::escape(text), options, false);
-        Ok(Pattern { is_literal: true, ..Pattern::new(text, source) })
+        Ok(Pattern {
+            is_literal: true,
+            spans_lines: options.multiline,
+            ..Pattern::new(text, source)
+        })
+    }
+
+    /// Several lines of text, however they are indented.
+    pub fn pasted(text: &str, options: PatternOptions) -> Result<Pattern> {
+        check_length(text)?;
+        let lines: Vec<String> =
+            text.lines().map(|line| regex_syntax::escape(line.trim())).collect();
+        let source = wrap(&lines.join(r"[ \t]*\n[ \t]*"), options, false);
+        Ok(Pattern { spans_lines: true, ..Pattern::new(text, source) })
     }
 
     /// A question's word, in any case and even inside another.
@@ -78,11 +102,12 @@ impl Pattern {
         Pattern::new(word, wrap(&regex_syntax::escape(word), PatternOptions::default(), false))
     }
 
-    /// `None` if `text` is no valid regex, or one that could only match across lines.
+    /// `None` if `text` is no valid regex.
     pub fn regex(text: &str, flags: &str, options: PatternOptions) -> Result<Option<Pattern>> {
         check_length(text)?;
         let flagged = format!("{flags}{text}");
         let mut pattern = Pattern::new(text, wrap(&flagged, options, false));
+        pattern.spans_lines = options.multiline;
         if !syntax::has_operators(&flagged) && !text.contains(')') {
             return Ok(Some(pattern));
         }
@@ -95,7 +120,7 @@ impl Pattern {
             return Err(too_deep());
         }
         if parsed.is_ok() {
-            return match compile(&[&pattern.source]) {
+            return match compile(&[&pattern.source], options.multiline) {
                 Ok(compiled) => {
                     pattern.plain.get_or_init(|| Some(compiled));
                     Ok(Some(pattern))
@@ -126,7 +151,7 @@ impl Pattern {
         relax(&mut tree.expr);
         pattern.source.clear();
         tree.expr.to_str(&mut pattern.source, 0);
-        if compile(&[&pattern.source]).is_err() {
+        if compile(&[&pattern.source], options.multiline).is_err() {
             pattern.source.clear();
         }
         pattern.backtracking = Some(Arc::new([quick, patient]));
@@ -138,6 +163,7 @@ impl Pattern {
         Pattern {
             text: text.to_owned(),
             is_literal: false,
+            spans_lines: false,
             name,
             source,
             plain: Arc::default(),
@@ -156,7 +182,7 @@ impl Pattern {
     }
 
     pub(super) fn plain(&self) -> Option<&RegexMatcher> {
-        self.plain.get_or_init(|| compile(&[&self.source]).ok()).as_ref()
+        self.plain.get_or_init(|| compile(&[&self.source], self.spans_lines).ok()).as_ref()
     }
 
     /// The first match in `line` at or after `from`. Work beyond the ordinary is added to `backtracked`.
@@ -195,6 +221,22 @@ impl Pattern {
         .take(16)
     }
 
+    /// Every match in `text` that is not empty.
+    pub(super) fn find_all(
+        &self,
+        text: &str,
+        backtracked: &mut usize,
+    ) -> std::result::Result<Vec<Range<usize>>, Undecided> {
+        let (mut all, mut from) = (Vec::new(), 0);
+        while from <= text.len()
+            && let Some(found) = self.find(text, from, backtracked)?
+        {
+            from = text.ceil_char_boundary(found.end.max(found.start + 1)).max(found.start + 1);
+            all.extend((!found.is_empty()).then_some(found));
+        }
+        Ok(all)
+    }
+
     /// How well this pattern picks out the name at `name` of `line`.
     pub fn fit(&self, line: &str, name: Range<usize>) -> Fit {
         let name = name.start..name.start + line[name].trim_end_matches(['?', '!']).len();
@@ -228,12 +270,13 @@ fn check_length(text: &str) -> Result<()> {
 
 fn wrap(regex: &str, options: PatternOptions, backtracks: bool) -> String {
     let (open, close) = match (options.whole_word, backtracks) {
+        _ if options.whole_line => ("(?m:^)", "(?m:$)"),
         (false, _) => ("", ""),
         (true, false) => (r"\b{start-half}", r"\b{end-half}"),
         (true, true) => (r"(?<!\w)", r"(?!\w)"),
     };
     let case = if options.case_sensitive { "" } else { "i" };
-    format!("{open}(?{case}:{}){close}", syntax::either_normal_form(regex))
+    format!("{open}(?m{case}:{}){close}", syntax::either_normal_form(regex))
 }
 
 fn needs_backtracking(expr: &Expr) -> bool {
@@ -258,7 +301,7 @@ fn relax(expr: &mut Expr) {
         Expr::Assertion(_) | Expr::LookAround(..) => *expr = Expr::Group(Box::new(Expr::Empty)),
         _ => {
             let any = Expr::Repeat {
-                child: Box::new(Expr::Any { newline: false }),
+                child: Box::new(Expr::Any { newline: true }),
                 lo: 0,
                 hi: usize::MAX,
                 greedy: true,

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use crate::outline::is_code;
+
 const MOST_FRAMES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,11 @@ static PLACE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?<path>[^ \t()@'"`:]+\.[A-Za-z]{1,6})(?::|#L)(?<line>[0-9]+)(?::in [`'](?<function>[^']+)')?"#).expect("a valid regex")
 });
 
+/// A compiler's `a.ts(392,7)`, and a test runner's `a.py::Class::test`.
+static MENTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?<path>[^ \t()@'"`:]+\.[A-Za-z]{1,6})(?:\((?<line>[0-9]+),[0-9]+\)|::(?<function>[A-Za-z0-9_:]+))"#).expect("a valid regex")
+});
+
 /// The frames of `text`, innermost first, and the numbers of the lines that they took.
 pub(super) fn frames(text: &str) -> (Vec<StackFrame>, Vec<usize>) {
     let (mut frames, mut taken, mut previous, mut is_python) = (Vec::new(), Vec::new(), "", false);
@@ -45,10 +52,12 @@ pub(super) fn frames(text: &str) -> (Vec<StackFrame>, Vec<usize>) {
         is_python |= python.is_some();
         let frame = python
             .map(|found| frame(&found))
-            .or_else(|| has_place.then(|| other_frame(line, previous))?);
+            .or_else(|| has_place.then(|| other_frame(line, previous))?)
+            .or_else(|| mention(line));
         if let Some(frame) = frame {
             frames.push(frame);
-            taken.push(number);
+            // A line that opens with its place goes on with a message.
+            taken.extend((!line.contains(": error") && !line.contains(" - ")).then_some(number));
         }
         previous = line;
     }
@@ -66,6 +75,11 @@ fn frame(found: &Captures) -> StackFrame {
         line: found.name("line").and_then(|line| line.as_str().parse().ok()).unwrap_or(0),
         function: found.name("function").and_then(|function| last_name(function.as_str())),
     }
+}
+
+fn mention(line: &str) -> Option<StackFrame> {
+    let found = (line.contains("::") || line.contains(')')).then(|| MENTION.captures(line))??;
+    Some(frame(&found)).filter(|frame| is_code(&frame.path))
 }
 
 fn other_frame(line: &str, previous: &str) -> Option<StackFrame> {
@@ -109,6 +123,11 @@ fn last_name(function: &str) -> Option<String> {
         .find(|part| !is_synthetic(part))
         .filter(|name| *name != "at")
         .map(str::to_owned)
+}
+
+/// Whether `line` is a compiler's or a test runner's word about a place.
+pub(super) fn is_diagnostic(line: &str) -> bool {
+    line.contains(' ') && !line.contains(['\\', '|']) && mention(line).is_some()
 }
 
 #[cfg(test)]

@@ -108,6 +108,43 @@ pub(super) fn either_normal_form(regex: &str) -> String {
     rewritten
 }
 
+/// Each character that a backslash escapes.
+fn escaped(text: &str) -> impl Iterator<Item = char> {
+    let mut chars = text.chars();
+    std::iter::from_fn(move || chars.find(|&c| c == '\\').and_then(|_| chars.next()))
+}
+
+/// Whether it has `\n` outside a class such as `[^\n]`.
+pub(super) fn has_line_break(text: &str) -> bool {
+    symbols(text).any(|it| it.is_bare && text[it.at..].starts_with(r"\n"))
+}
+
+/// `\W` and `\S` are none.
+pub(super) fn has_capital(text: &str, is_literal: bool) -> bool {
+    let in_escapes = escaped(text).filter(|c| !is_literal && c.is_uppercase()).count();
+    text.chars().filter(|c| c.is_uppercase()).count() > in_escapes
+}
+
+/// `a|b|` or `a||b`, but not `a || b`.
+pub(super) fn has_stray_bar(text: &str) -> bool {
+    let parts = alternatives(text);
+    parts.contains(&"") && parts.iter().all(|part| part.trim() == *part)
+}
+
+/// A basic regex of grep's, in which a backslash gives these characters their power.
+pub(super) fn from_basic(text: &str) -> String {
+    let (mut regex, mut chars) = (String::new(), text.chars());
+    while let Some(c) = chars.next() {
+        let is_swapped = |c: char| "|(){}+?".contains(c);
+        match (c, if c == '\\' { chars.next() } else { None }) {
+            (_, Some(next)) if is_swapped(next) => regex.push(next),
+            (_, None) if is_swapped(c) => regex.extend(['\\', c]),
+            (_, next) => regex.extend([c].into_iter().chain(next)),
+        }
+    }
+    regex
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

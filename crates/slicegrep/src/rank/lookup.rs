@@ -126,7 +126,8 @@ impl Lookup<'_> {
         defined: Option<Defined>,
     ) -> Candidate {
         let mut candidate = Candidate::at(index, hit.line, Vec::new());
-        candidate.pattern = usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
+        candidate.alternative =
+            usize::from(defined.map_or(hit.patterns[0], |(.., pattern)| pattern));
         match defined {
             Some((fit, definition, _)) => {
                 describe_definition(&mut candidate, document, definition, fit);
@@ -162,7 +163,7 @@ impl Lookup<'_> {
     }
 
     fn describe_use(&self, candidate: &mut Candidate, document: &Document, hit: &Hit) {
-        let (line, pattern) = (document.line(hit.line), &self.patterns[candidate.pattern]);
+        let (line, pattern) = (document.line(hit.line), &self.patterns[candidate.alternative]);
         let words: Vec<_> = pattern
             .matches(line)
             .filter(|range| word_around(line, range.clone()) == *range)

@@ -35,7 +35,7 @@ pub(crate) struct Candidate {
     pub extent: Extent,
     pub role: Role,
     /// The alternative that it answers.
-    pub pattern: usize,
+    pub alternative: usize,
     /// Orders the report.
     pub score: f32,
     /// For a unit, how likely it is to be needed.
@@ -104,7 +104,7 @@ pub(crate) enum Order {
     /// Best first, stopping when the matches run out.
     #[default]
     Rank,
-    /// Scores are chances: fill the budget with the most chance for each token.
+    /// By `chance` for each token.
     Value,
     /// Locations, in the order in which they were given.
     Given,

@@ -61,7 +61,7 @@ impl Required {
         for candidate in
             candidates.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
         {
-            if primary.iter().all(|it| it.pattern != candidate.pattern) {
+            if primary.iter().all(|it| it.alternative != candidate.alternative) {
                 let is_text =
                     candidate.extent == Extent::Neighbourhood && candidate.role == Role::Match;
                 let extent = if is_text { Extent::Holder } else { candidate.extent };
@@ -81,7 +81,8 @@ fn supporting(
     documents: &[Document],
     objective: Objective,
 ) -> Vec<Candidate> {
-    let uses = || candidates.iter().filter(|candidate| candidate.pattern == defined.pattern);
+    let uses =
+        || candidates.iter().filter(|candidate| candidate.alternative == defined.alternative);
     let elsewhere = |candidate: &&Candidate| {
         documents[candidate.document].file != documents[defined.document].file
     };

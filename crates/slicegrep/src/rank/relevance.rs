@@ -38,7 +38,8 @@ impl Relevance {
     /// The definitions that the best lines are in, best first.
     pub(super) fn definitions(&self, document: &Document) -> Vec<usize> {
         let lines = self.0.get(&document.file).into_iter().flat_map(|(_, lines)| lines);
-        let owners = lines.filter_map(|line| document.owner(line.checked_sub(document.offset)?));
+        let owners =
+            lines.filter_map(|line| document.outline.owner(line.checked_sub(document.offset)?));
         let mut found = Vec::new();
         for at in owners.filter_map(|owner| document.outline.definitions.element_offset(owner)) {
             found.extend((!found.contains(&at)).then_some(at));

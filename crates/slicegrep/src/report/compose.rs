@@ -30,7 +30,8 @@ pub(crate) fn compose(
     };
     let budget = options.budget.room();
     // What surrounds the slices depends on which they are, so pack again until it all fits.
-    let mut reserve = text::least_opening(&findings.summary, cap, budget.times(EVIDENCE_SHARE));
+    let mut reserve =
+        text::least_opening(&findings.summary, options.budget, budget.times(EVIDENCE_SHARE));
     let mut may_list = findings.ranking.order == Order::Rank;
     if !may_list {
         reserve += Cost::of_tokens(16);
@@ -85,7 +86,7 @@ fn assemble(
 
     let body = report.cost_of_chunks(options.line_numbers);
     let shown = text::on_page(report.chunks.len(), "slice", page);
-    let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget.stated());
+    let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget);
     let fixed = body + Cost::of(&verdict(options.budget.stated().max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();

@@ -13,7 +13,7 @@ pub(crate) fn list_files(findings: &Findings, options: &ReportOptions) -> Report
         report.notes.push(format!("a question ranks only its {} likeliest files", files.len()));
     }
     let verdict = |shown, page, tokens| {
-        text::verdict(summary, &text::on_page(shown, "file", page), tokens, options.budget.stated())
+        text::verdict(summary, &text::on_page(shown, "file", page), tokens, options.budget)
     };
     let closing = |left: usize| {
         Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))))

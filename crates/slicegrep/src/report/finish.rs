@@ -23,7 +23,7 @@ impl Report {
     }
 
     /// Ends `sections` with the follow-up, heads it with the `verdict` on its tokens, and returns
-    /// the cost of the whole. `chunks` is their part of it.
+    /// the cost of the whole. `chunks` is what those cost.
     pub(super) fn finish(
         &mut self,
         summary: &SearchSummary,
@@ -37,6 +37,7 @@ impl Report {
         let spent = body + Cost::of(&verdict(body.tokens().max(self.budget)));
         self.total_tokens = spent.tokens();
         self.sections = Sections { verdict: verdict(self.total_tokens), ..sections };
+        self.negative_evidence.extend_from_slice(&summary.minor_absences);
         // The verdict has said this, so the text's evidence leaves it out.
         self.negative_evidence
             .extend(summary.skipped_causes().map(|causes| format!("Not searched: {causes}")));

@@ -65,7 +65,7 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
         numbered: options.line_numbers,
         ..Sections::default()
     };
-    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget.stated());
+    let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
     let spent = report.finish(
         &findings.summary,
         sections,

@@ -4,6 +4,7 @@ mod chunks;
 mod compose;
 mod files;
 mod finish;
+mod listing;
 mod locations;
 mod omissions;
 mod outline;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
+pub(crate) use listing::{Listing, MOST_ROWS, Row, list};
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
 pub(crate) use summary::{Alternative, Findings, SearchSummary};
@@ -34,6 +36,8 @@ pub struct Report {
     pub files: Vec<String>,
     /// With [`View::Outline`](crate::View::Outline), the definitions, file by file in line order.
     pub outline: Vec<OutlineEntry>,
+    /// With [`View::Counts`](crate::View::Counts), the matching lines of each file that has any.
+    pub counts: Vec<FileCount>,
     /// The page to ask for next, if there is one.
     pub next_page: Option<usize>,
     /// What to ask for to see what was left out, as the text's `NEXT` line words it.
@@ -112,6 +116,16 @@ pub struct Chunk {
     /// The matches within `code`.
     #[serde(skip)]
     highlights: Vec<Range<usize>>,
+}
+
+/// How many lines of a file match.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FileCount {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// At least 1.
+    pub count: usize,
 }
 
 /// A definition in an outline.

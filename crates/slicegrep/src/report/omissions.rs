@@ -252,6 +252,7 @@ impl<'a> Omissions<'a> {
             (document.line(candidate.line), document.hits_in(Span::line(candidate.line)).first());
         let shown = ShownLine::excerpt(line, found.map(|hit| hit.range.clone()), 160, 40);
         let owner = document
+            .outline
             .owner(candidate.line)
             .map_or_else(String::new, |owner| format!(" {}", symbol(owner)));
         let place = Place::new(document.path.clone(), document.number(candidate.line));

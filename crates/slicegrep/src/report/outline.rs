@@ -74,8 +74,7 @@ fn assemble(
         Some(mapped) => format!("map of the {files} most used of {}", count(*mapped, "file")),
         None => format!("outline of {shown} of {}", count(defined, "definition")),
     };
-    let headline =
-        |tokens| text::headline(&what, tokens, options.budget.stated()) + &text::skipped(summary);
+    let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(summary);
     report.follow_up = match (mapped, report.outline.first()) {
         (Some(_), Some(best)) => Some(format!("--outline {}", printable(&best.file))),
         _ => enough.map(|budget| format!("--budget {budget}")),

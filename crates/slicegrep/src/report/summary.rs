@@ -23,8 +23,11 @@ pub(crate) struct SearchSummary {
     pub files_matched: usize,
     pub matches: usize,
     pub skipped: Skipped,
+    pub no_tests: bool,
     /// Statements of absence.
     pub absences: Vec<String>,
+    /// Those that are not worth a line of the text.
+    pub minor_absences: Vec<String>,
     pub notes: Vec<String>,
     pub withheld: Vec<Place>,
     /// How many of `matches` are in secret files.
@@ -71,23 +74,27 @@ impl SearchSummary {
         ));
     }
 
-    pub fn say_not_defined(&mut self, name: &str) {
-        self.absences.push(format!(
-            "No definition found for {} in {}",
-            SearchSummary::quote(name),
-            self.searched()
-        ));
+    /// `is_text` if the pattern only happens to look like a name.
+    pub fn say_not_defined(&mut self, name: &str, is_text: bool) {
+        let statement =
+            format!("No definition found for {} in {}", Self::quote(name), self.searched());
+        if is_text { &mut self.minor_absences } else { &mut self.absences }.push(statement);
+    }
+
+    pub fn say_in_tests(&mut self, matches: usize) {
+        self.notes.extend(
+            (matches > 0).then(|| format!("{} in tests left out", count(matches, "match"))),
+        );
     }
 
     /// What an absence holds for. Text that could not be searched may well have the match.
     pub fn searched(&self) -> String {
+        let scope = format!("{}{}", self.scope, if self.no_tests { " outside tests" } else { "" });
         match self.skipped.unreadable + self.skipped.over_limit {
-            0 => self.scope.clone(),
-            unknown => format!(
-                "{}, apart from {} that could not be searched",
-                self.scope,
-                count(unknown, "path")
-            ),
+            0 => scope,
+            unknown => {
+                format!("{scope}, apart from {} that could not be searched", count(unknown, "path"))
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{Chunk, Place, Report, SearchSummary};
 use crate::layout::{Cost, line_number, location};
+use crate::pack::Budget;
 use crate::text::{count, lines, printable};
 
 const HEADER_COLOR: &str = "\x1b[1;35m";
@@ -37,7 +38,9 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .collect();
     chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
     let Sections { verdict, remarks, rows, closing, numbered } = &report.sections;
-    let body = chunks.into_iter().map(|(_, it)| chunk(it, *numbered, color));
+    // A listing has its chunks among the rows.
+    let body =
+        chunks.into_iter().filter(|_| rows.is_empty()).map(|(_, it)| chunk(it, *numbered, color));
     [verdict]
         .into_iter()
         .chain(remarks)
@@ -53,7 +56,7 @@ pub(super) fn render(report: &Report, color: bool) -> String {
 pub(super) fn render_apart(report: &Report) -> (String, String) {
     let Sections { verdict, remarks, rows, closing, .. } = &report.sections;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
-    let is_plain = remarks.is_empty() && closing.is_empty() && report.negative_evidence.is_empty();
+    let is_plain = remarks.is_empty() && closing.is_empty();
     (
         text(rows),
         if is_plain {
@@ -92,8 +95,8 @@ pub(super) fn on_page(n: usize, noun: &str, page: usize) -> String {
 }
 
 /// The start of every report's first line.
-pub(super) fn headline(shown: &str, tokens: usize, budget: usize) -> String {
-    let cap = if budget > 0 { format!(" of {budget}") } else { String::new() };
+pub(super) fn headline(shown: &str, tokens: usize, budget: Budget) -> String {
+    let cap = if let Budget::Tokens(cap) = budget { format!(" of {cap}") } else { String::new() };
     format!("slicegrep: {shown}, ~{tokens}{cap} tokens")
 }
 
@@ -101,7 +104,7 @@ pub(super) fn verdict(
     summary: &SearchSummary,
     shown: &str,
     tokens: usize,
-    budget: usize,
+    budget: Budget,
 ) -> String {
     let (matched, searched) = (summary.files_matched, count(summary.files_searched, "file"));
     let found = match summary.question {
@@ -117,9 +120,9 @@ pub(super) fn skipped(summary: &SearchSummary) -> String {
 }
 
 /// What the lines above the slices cost before the slices add to them.
-pub(super) fn least_opening(summary: &SearchSummary, budget: usize, room: Cost) -> Cost {
-    cost(&remarks(&summary.report(budget), room))
-        + Cost::of(&verdict(summary, "10 slices", budget, budget))
+pub(super) fn least_opening(summary: &SearchSummary, budget: Budget, room: Cost) -> Cost {
+    cost(&remarks(&summary.report(budget.stated()), room))
+        + Cost::of(&verdict(summary, "10 slices", budget.stated(), budget))
 }
 
 /// Evidence, secret files and notes, as many as `room` holds and a count of the rest.

@@ -1,12 +1,14 @@
 //! Which files match a pattern, how often, and whether a match looks like a definition.
 
+use std::cell::LazyCell;
 use std::ops::ControlFlow;
 
 use super::{Skips, each_file};
 use crate::error::{Cancel, Result};
-use crate::files::{FileId, FileTree, Skip};
-use crate::outline::{defined_name, may_define};
-use crate::query::{Fit, Hit, Matcher};
+use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE, Skip};
+use crate::outline::{Outline, defined_name, may_define};
+use crate::query::{Fit, Hit, LineMatcher, Matcher};
+use crate::span::{self, Span, merge};
 use crate::text::{count_line_feeds, word_around};
 
 /// A file's further matching lines are only counted: it is a log or a dump.
@@ -17,6 +19,30 @@ pub(crate) struct MatchScan {
     /// The files that match, in path order.
     pub files: Vec<FileMatches>,
     pub skips: Skips,
+    /// Matching lines that were left out for being in tests.
+    pub in_tests: usize,
+}
+
+/// Which of the matching lines count.
+#[derive(Clone, Copy)]
+pub(crate) struct Counting {
+    /// In each file.
+    pub max_count: usize,
+    pub no_tests: bool,
+}
+
+impl Counting {
+    /// The lines of the file at `path` that are left out.
+    pub fn excluded(self, path: &str, text: &str) -> Vec<Span> {
+        match Class::of(path) {
+            _ if !self.no_tests => Vec::new(),
+            Class::Test => vec![Span::new(0, usize::MAX)],
+            _ => {
+                let definitions = Outline::heuristic(path, text).definitions;
+                merge(definitions.iter().filter(|it| it.test).map(|it| it.span).collect())
+            }
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -24,6 +50,7 @@ pub(crate) struct FileMatches {
     pub file: FileId,
     /// Lines that match any alternative.
     pub lines: usize,
+    in_tests: usize,
     /// One for each alternative that matches.
     pub counts: Vec<PatternCount>,
 }
@@ -46,19 +73,27 @@ impl MatchScan {
         tree: &FileTree,
         files: &[FileId],
         matcher: &Matcher,
+        counting: Counting,
         cancel: &Cancel,
     ) -> Result<MatchScan> {
         let look = |(): &mut (), file| {
             if matcher.check_backtracking().is_err() {
                 Ok(None)
             } else {
-                FileMatches::run(tree, file, matcher, cancel)
+                FileMatches::run(tree, file, matcher, counting, cancel)
             }
         };
-        let (files, skips) = each_file(files, cancel, || (), look)?;
+        let (mut files, skips) = each_file(files, cancel, || (), look)?;
         matcher.check_backtracking()?;
         matcher.rest();
-        Ok(MatchScan { files, skips })
+        let in_tests = files.iter().map(|found| found.in_tests).sum();
+        files.retain(|found| found.lines > 0);
+        Ok(MatchScan { files, skips, in_tests })
+    }
+
+    /// Whether nothing matches, even among what was left out.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.in_tests == 0
     }
 
     /// Each file in which alternative `pattern` matches.
@@ -80,18 +115,32 @@ impl FileMatches {
         tree: &FileTree,
         file: FileId,
         matcher: &Matcher,
+        counting: Counting,
         cancel: &Cancel,
     ) -> std::result::Result<Option<Self>, Skip> {
         let mut found = FileMatches { file, ..FileMatches::default() };
         let (mut first_line, mut undecided) = (0, false);
-        tree.read(file, |block| {
-            undecided = matcher
-                .scan(block, |hit, line| found.add(matcher, &hit, line, first_line))
-                .is_err();
+        let is_whole =
+            matcher.spans_lines() || (counting.no_tests && tree.files[file].size <= LARGEST_WHOLE);
+        tree.read_in(file, is_whole, |block| {
+            let excluded = LazyCell::new(|| counting.excluded(&tree.project_path(file), block));
+            let count = |hit: Hit, line: &str| {
+                if counting.no_tests && span::holds(&excluded, hit.line) {
+                    found.in_tests += 1;
+                } else {
+                    found.add(matcher, &hit, line, first_line);
+                }
+            };
+            undecided = matcher.scan(block, count).is_err();
             first_line += count_line_feeds(block);
             if undecided { ControlFlow::Break(()) } else { cancel.flow() }
         })?;
-        if undecided { Err(Skip::OverLimit) } else { Ok((found.lines > 0).then_some(found)) }
+        found.lines = found.lines.min(counting.max_count);
+        if undecided {
+            Err(Skip::OverLimit)
+        } else {
+            Ok((found.lines + found.in_tests > 0).then_some(found))
+        }
     }
 
     pub fn count(&self, pattern: usize) -> Option<&PatternCount> {

@@ -3,7 +3,7 @@
 mod matches;
 mod terms;
 
-pub(crate) use matches::{FileMatches, MatchScan, PatternCount};
+pub(crate) use matches::{Counting, FileMatches, MatchScan, PatternCount};
 pub(crate) use terms::{FileTerms, TermCount, TermScan};
 
 use rayon::prelude::*;

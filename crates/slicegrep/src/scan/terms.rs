@@ -10,6 +10,8 @@ pub(crate) struct TermScan {
     /// The files that hold a term, in path order.
     pub files: Vec<FileTerms>,
     pub skips: Skips,
+    /// Occurrences that were left out for being in test files.
+    pub in_tests: usize,
 }
 
 pub(crate) struct FileTerms {
@@ -36,7 +38,7 @@ impl TermScan {
         let look =
             |finder: &mut TermFinder, file| FileTerms::run(tree, file, finder, set.len(), cancel);
         let (files, skips) = each_file(files, cancel, || set.finder(), look)?;
-        Ok(TermScan { files, skips })
+        Ok(TermScan { files, skips, in_tests: 0 })
     }
 
     pub fn count(&self, file: FileId, term: usize) -> Option<&TermCount> {

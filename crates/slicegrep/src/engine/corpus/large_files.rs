@@ -53,7 +53,7 @@ pub(super) fn around_hits(
     let (tree, most) = (corpus.tree, corpus.limits.large_file_matches);
     let (mut windows, mut seen) = (Vec::new(), foldhash::HashSet::default());
     let (mut first_line, mut definitions) = (0, 0);
-    let _ = tree.read(file, |block| {
+    let _ = tree.read_in(file, sought.spans_lines(), |block| {
         let (mut block_lines, mut passed) = (lines(block), 0);
         for hit in sought.hits(block) {
             let Some((_, line)) = block_lines.nth(hit.line - passed) else { break };

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Corpus, LARGEST_WHOLE, large_files};
+use super::{Corpus, large_files};
 use crate::document::{Document, Text};
 use crate::error::{Error, Result};
-use crate::files::{Class, FileId};
+use crate::files::{Class, FileId, LARGEST_WHOLE};
 use crate::outline::Outline;
 use crate::query::{LineMatcher, Question};
-use crate::span::Span;
+use crate::span::{self, Span};
 use crate::text::printable;
 
 /// Beyond this a file has no outline of its own, which needs all of it in memory.
@@ -79,7 +79,7 @@ impl<'a> Loader<'a> {
         if self.corpus.tree.files[file].secret {
             return Err(refuse("holds secrets, so it has no outline"));
         }
-        let text = self.corpus.text_up_to(file, LARGEST_OUTLINED);
+        let text = self.corpus.tree.text(file, LARGEST_OUTLINED);
         let text =
             text.map_err(|_| refuse("is unreadable, or over the limit of 32 MB for an outline"))?;
         self.documents.push(self.document(file, (0, text), true));
@@ -88,7 +88,14 @@ impl<'a> Loader<'a> {
 
     fn stretches(&self, file: FileId, wanted: Vec<Span>) -> Vec<Document> {
         let stretches = large_files::stretches(self.corpus, file, wanted).into_iter();
-        stretches.map(|stretch| self.document(file, stretch, false)).collect()
+        let mut left = self.corpus.request.counting.max_count;
+        let document = |stretch| {
+            let mut document = self.document(file, stretch, false);
+            document.hits.truncate(left);
+            left -= document.hits.len();
+            document
+        };
+        stretches.map(document).collect()
     }
 
     /// `text` is the part of `file` after `offset` lines.
@@ -101,15 +108,21 @@ impl<'a> Loader<'a> {
         } else {
             Arc::new(Outline::heuristic(&project_path, text.as_str()))
         };
+        let counting = self.corpus.request.counting;
+        let excluded = counting.excluded(&project_path, text.as_str());
+        let mut hits = self.matcher.map_or_else(|| terms.clone(), |it| it.hits(text.as_str()));
+        hits.retain(|hit| !span::holds(&excluded, hit.line));
+        hits.truncate(counting.max_count);
         Document {
             path: tree.shown_path(file),
             class: Class::of(&project_path).refine(text.as_str()),
-            hits: self.matcher.map_or_else(|| terms.clone(), |it| it.hits(text.as_str())),
             longest_line: LONGEST_LINE,
             file,
             offset,
             outline,
+            hits,
             terms,
+            excluded,
             project_path,
             text,
         }

@@ -17,16 +17,13 @@ pub(super) use loader::Loader;
 use crate::cache::{self, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
 use crate::error::Result;
-use crate::files::{FileId, FileTree, Skip};
-use crate::history::{History, Mode};
+use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE};
+use crate::history::{History, HistoryMode};
 use crate::index::{Index, Unindexed};
 use crate::query::{LineMatcher, Matcher, Question};
 use crate::request::Request;
-use crate::scan::{MatchScan, TermScan};
+use crate::scan::{Counting, FileTerms, MatchScan, TermScan};
 use crate::text::count_line_feeds;
-
-/// A larger file is never held whole: only stretches around its matches are.
-pub(super) const LARGEST_WHOLE: u64 = 4 << 20;
 
 pub(super) struct Corpus<'a> {
     pub tree: &'a FileTree,
@@ -37,7 +34,7 @@ pub(super) struct Corpus<'a> {
     pub index: Option<Index>,
     /// Set once a route has asked for the model, which a look-up never does.
     pub dense: OnceLock<Dense>,
-    history_mode: Mode,
+    history_mode: HistoryMode,
 }
 
 /// The embedding model as one search has it.
@@ -49,7 +46,8 @@ pub(super) struct Dense {
 
 impl<'a> Corpus<'a> {
     pub fn new(tree: &'a FileTree, request: &'a Request, caches: &'a Caches) -> Result<Corpus<'a>> {
-        let (store, history_mode) = (cache::open(tree, &request.cache)?, Mode::from_environment()?);
+        let (store, history_mode) =
+            (cache::open(tree, &request.cache)?, HistoryMode::from_environment()?);
         let index =
             store.as_ref().filter(|_| !tree.has_named_file()).map(|store| Index::open(store, tree));
         let (limits, dense) = (Limits::new(&request.report, 1), OnceLock::new());
@@ -69,7 +67,9 @@ impl<'a> Corpus<'a> {
     }
 
     pub fn preload_history(&self) {
-        if let Some(worktree) = self.tree.repository().filter(|_| self.history_mode != Mode::Off) {
+        if let Some(worktree) =
+            self.tree.repository().filter(|_| self.history_mode != HistoryMode::Off)
+        {
             History::preload(worktree, self.store.as_ref(), &self.caches.histories);
         }
     }
@@ -83,10 +83,21 @@ impl<'a> Corpus<'a> {
         Unindexed { files: (0..self.tree.files.len()).collect(), binary: 0 }
     }
 
+    /// Stage one of the query itself, of whose matches the caller may have left some out.
+    pub fn scan_query(&self, matcher: &Matcher) -> Result<MatchScan> {
+        self.scan(matcher, self.request.counting)
+    }
+
+    /// For the engine's own questions, which need every line of a file.
     pub fn scan_matches(&self, matcher: &Matcher) -> Result<MatchScan> {
+        self.scan(matcher, Counting { max_count: usize::MAX, ..self.request.counting })
+    }
+
+    fn scan(&self, matcher: &Matcher, counting: Counting) -> Result<MatchScan> {
         let _span = debug_span!("scan_matches").entered();
         let rest = self.index.as_ref().map_or_else(|| self.everything(), |it| it.narrow(matcher));
-        let mut scan = MatchScan::run(self.tree, &rest.files, matcher, &self.request.files.cancel)?;
+        let mut scan =
+            MatchScan::run(self.tree, &rest.files, matcher, counting, &self.request.files.cancel)?;
         scan.skips.binary += rest.binary;
         Ok(scan)
     }
@@ -94,7 +105,13 @@ impl<'a> Corpus<'a> {
     /// Looks only at the files that matched in `earlier`.
     pub fn scan_among(&self, matcher: &Matcher, earlier: &MatchScan) -> Result<MatchScan> {
         let files: Vec<FileId> = earlier.files.iter().map(|found| found.file).collect();
-        MatchScan::run(self.tree, &files, matcher, &self.request.files.cancel)
+        MatchScan::run(
+            self.tree,
+            &files,
+            matcher,
+            self.request.counting,
+            &self.request.files.cancel,
+        )
     }
 
     pub fn scan_terms(&self, question: &Question) -> Result<TermScan> {
@@ -105,6 +122,12 @@ impl<'a> Corpus<'a> {
             TermScan::run(self.tree, &rest.files, &question.set, &self.request.files.cancel)?;
         scan.skips.binary += rest.binary;
         scan.files.extend(counted);
+        if self.request.counting.no_tests {
+            let is_test =
+                |it: &mut FileTerms| Class::of(&self.tree.project_path(it.file)) == Class::Test;
+            let tests = scan.files.extract_if(.., is_test).flat_map(|it| it.counts);
+            scan.in_tests = tests.map(|count| count.uses as usize).sum();
+        }
         scan.files.sort_by_key(|found| found.file);
         Ok(scan)
     }
@@ -134,18 +157,6 @@ impl<'a> Corpus<'a> {
 
     /// `None` if the file is too large to hold, or unreadable.
     pub fn whole_text(&self, file: FileId) -> Option<String> {
-        self.text_up_to(file, LARGEST_WHOLE).ok()
-    }
-
-    pub fn text_up_to(&self, file: FileId, largest: u64) -> std::result::Result<String, Skip> {
-        let size = Some(self.tree.files[file].size).filter(|&it| it <= largest);
-        let mut text = String::with_capacity(size.ok_or(Skip::OverLimit)? as usize + 1);
-        // Decoding can triple a file's size. Any more, and it has grown since the walk.
-        let is_whole = |text: &str| text.len() as u64 <= 3 * largest;
-        self.tree.read(file, |block| {
-            text += block;
-            if is_whole(&text) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        if is_whole(&text) { Ok(text) } else { Err(Skip::OverLimit) }
+        self.tree.text(file, LARGEST_WHOLE).ok()
     }
 }

@@ -22,6 +22,8 @@ pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
         scope: tree.name(),
         files_searched: tree.files.len() - skips.total(),
         skipped,
+        no_tests: corpus.request.counting.no_tests,
+        notes: Vec::from_iter(corpus.request.note.clone()),
         ..SearchSummary::default()
     }
 }

@@ -23,6 +23,7 @@ pub(crate) fn of_patterns(
 ) -> SearchSummary {
     let tree = corpus.tree;
     let mut summary = summary(corpus, scan.skips);
+    summary.say_in_tests(scan.in_tests);
     let mut lines: HashMap<FileId, usize> = HashMap::default();
     for document in documents.iter().filter(|document| !document.hits.is_empty()) {
         *lines.entry(document.file).or_default() += document.hits.len();
@@ -70,11 +71,6 @@ pub(crate) fn of_patterns(
         &absent.map(|(pattern, _)| pattern.text.as_str()).collect::<String>(),
     ));
     if summary.files_matched == 0 {
-        if matcher.patterns.iter().any(|pattern| pattern.text.contains(r"\|"))
-            && !corpus.request.pattern.fixed_strings
-        {
-            summary.notes.push(r"\| matches a bar; alternatives are separated by a plain |".into());
-        }
         mention_ignored(corpus, &mut summary);
     }
     summary

@@ -22,6 +22,7 @@ pub(crate) fn of_terms(
     summary.question = Some(text.to_owned());
     summary.alternatives = question.terms.iter().map(alternative).collect();
     summary.matches = scan.files.iter().flat_map(|it| &it.counts).map(|it| it.uses as usize).sum();
+    summary.say_in_tests(scan.in_tests);
     summary.files_matched = scan.files.len();
     if let Some((matcher, scan)) = scan_unseen_words(corpus, question, scan)? {
         let absent = matcher.patterns.iter().enumerate().filter(|(at, _)| scan.is_absent(*at));

@@ -10,9 +10,11 @@ pub(super) use undefined::{member_matcher, unexplained_binding};
 
 use super::corpus::{Corpus, Limits, Loader};
 use super::coverage;
+use crate::document::Document;
 use crate::error::Result;
-use crate::files::FileId;
-use crate::query::{Matcher, Name, Query, asks_for_tests};
+use crate::files::{Class, FileId};
+use crate::outline::LineKind;
+use crate::query::{Hit, Matcher, Name, Pattern, Query, asks_for_tests};
 use crate::rank::{self, Lookup, Ranking, Reason};
 use crate::report::Findings;
 use crate::scan::MatchScan;
@@ -80,11 +82,14 @@ pub(super) fn answer(
         if let Some(name) = &pattern.name
             && !candidates
                 .iter()
-                .any(|it| it.pattern == number && it.reasons.contains(&Reason::ExactName))
+                .any(|it| it.alternative == number && it.reasons.contains(&Reason::ExactName))
             && number < MOST_NAMES_DENIED
             && undefined::is_undefined(corpus, name, &loader.documents)?
         {
-            summary.say_not_defined(&name.spelling());
+            summary.say_not_defined(
+                &name.spelling(),
+                !is_absent && is_text(pattern, number, &loader.documents),
+            );
         }
         summary.notes.extend(suggest::did_you_mean(&suggested, &loader.documents));
         candidates.extend(suggested);
@@ -110,4 +115,19 @@ pub(super) fn files_to_read(
     };
     let ranked = rank::lookup_files(corpus.tree, scan, asks_for_tests, files);
     corpus.within(ranked.into_iter().take_while(has_room), bytes)
+}
+
+/// Whether a pattern that matches is a plain word that nothing calls, or stands in no line of code.
+fn is_text(pattern: &Pattern, number: usize, documents: &[Document]) -> bool {
+    let is_word = pattern.text.chars().all(char::is_lowercase);
+    let is_name = |document: &Document, hit: &Hit| {
+        let (before, after) = document.line(hit.line).split_at(hit.range.end);
+        let is_quoted = before.matches(['"', '\'', '`']).count() % 2 == 1;
+        hit.patterns.contains(&(number as u16))
+            && !matches!(document.class, Class::Prose | Class::Data)
+            && document.outline.lines[hit.line] != LineKind::Comment
+            && !is_quoted
+            && (!is_word || after.starts_with('('))
+    };
+    !documents.iter().any(|document| document.hits.iter().any(|hit| is_name(document, hit)))
 }

@@ -92,7 +92,7 @@ pub(super) fn resolve(
         .filter(|candidate| !elsewhere(candidate) && candidate.role == Role::Caller)
         .take(MOST_CALLS_BESIDE);
     let related = |candidate: &Candidate| Candidate {
-        pattern: number,
+        alternative: number,
         exact: false,
         score: candidate.score / 2.0,
         ..candidate.clone()

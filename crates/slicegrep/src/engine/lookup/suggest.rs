@@ -33,7 +33,7 @@ pub(super) fn suggest(
                 name.distance(&definition.name).filter(|&slips| typos || slips == 0)
             {
                 let mut candidate = rank::suggestion(index, document, at, name);
-                candidate.pattern = number;
+                candidate.alternative = number;
                 found.push((slips, candidate));
             }
         }

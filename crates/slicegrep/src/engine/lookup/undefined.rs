@@ -43,7 +43,10 @@ pub(crate) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document])
 }
 
 pub(crate) fn member_matcher(name: &Name, corpus: &Corpus) -> Result<Matcher> {
-    let options = PatternOptions { whole_word: false, ..corpus.request.pattern };
+    let options = PatternOptions {
+        case_sensitive: corpus.request.pattern.case_sensitive,
+        ..Default::default()
+    };
     Ok(Matcher::new(vec![Pattern::literal(&name.member, options)?]))
 }
 

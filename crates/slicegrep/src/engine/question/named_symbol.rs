@@ -1,4 +1,4 @@
-//! Holds a question to its objective, for the first symbol that it names and the files define.
+//! Requires the definition, a caller and a test of the first defined symbol that a question names.
 
 use super::context::QuestionContext;
 use crate::engine::corpus::{Corpus, Loader};

@@ -50,6 +50,7 @@ pub(super) fn find(
         };
         let depth = candidates.len() as f32;
         let span = documents[document]
+            .outline
             .owner(line)
             .map_or(Span::line(line), |owner| owner.span)
             .within(Span::line(line).widen(40, 40));

@@ -186,7 +186,7 @@ pub(crate) fn exact_candidates(
             let (score, explanation) =
                 unit.map_or((0.0, None), |unit| (unit.score, unit.explanation.clone()));
             candidates.push(Candidate {
-                pattern: usize::from(hit.patterns[0]),
+                alternative: usize::from(hit.patterns[0]),
                 score,
                 explanation,
                 ..candidate

@@ -2,7 +2,7 @@
 
 use super::bm25;
 use crate::document::Document;
-use crate::history::{History, LineChange, Mode, line_key, term_key};
+use crate::history::{History, HistoryMode, LineChange, line_key, term_key};
 use crate::query::Question;
 use crate::span::Span;
 use crate::text;
@@ -53,7 +53,7 @@ impl<'a> HistorySignals<'a> {
         let tables = &history.tables;
         let commits = tables.focus.len();
         let mut likeness = vec![0.0; commits];
-        if matches!(history.mode, Mode::Full | Mode::Shuffled) {
+        if matches!(history.mode, HistoryMode::Full | HistoryMode::Shuffled) {
             let mut total = 0.0;
             for term in &question.terms {
                 let holders = tables.with_term(term_key(&term.text));
@@ -86,7 +86,7 @@ impl<'a> HistorySignals<'a> {
     }
 
     fn of_path(&self, path: &str) -> (&[u16], &[LineChange]) {
-        self.history.tables.of_file(path, self.history.mode == Mode::Shuffled)
+        self.history.tables.of_file(path, self.history.mode == HistoryMode::Shuffled)
     }
 
     pub(super) fn of_file(&self, path: &str) -> impl Iterator<Item = Touch> {
@@ -135,7 +135,7 @@ impl<'a> HistorySignals<'a> {
         is_edited: bool,
     ) -> Activity {
         let mut sum = Activity::default();
-        if self.history.mode == Mode::CochangeOnly {
+        if self.history.mode == HistoryMode::CochangeOnly {
             return sum;
         }
         if is_edited {
@@ -159,7 +159,7 @@ impl<'a> HistorySignals<'a> {
 
     /// For each of `places`, how much it changed together with the others that have a weight.
     pub(super) fn cochange(&self, places: &[(f32, &[Touch])]) -> Vec<f32> {
-        if self.history.mode == Mode::ChurnOnly {
+        if self.history.mode == HistoryMode::ChurnOnly {
             return vec![0.0; places.len()];
         }
         let pull = |weight: f32, touches: &[Touch]| weight / (touches.len() as f32).sqrt();

@@ -29,7 +29,7 @@ pub(crate) struct RankInput<'a> {
     pub history: Option<HistorySignals<'a>>,
     /// For each document, the keys of its file's lines at HEAD, if history is on.
     pub committed: Vec<Option<Vec<u32>>>,
-    /// For each document, each unit's cosine with the question, if there is a model.
+    /// For each document, each unit's cosine with the question, if there is an embedding model.
     pub nearness: Vec<Vec<f32>>,
 }
 

@@ -47,7 +47,7 @@ fn mean_of_best(rows: &[Row], count: usize) -> f32 {
 }
 
 /// The model learns from commits, whose words are nearly always in their code, so it has no way
-/// to learn that meaning must stand in for words that are missing. These two see to that.
+/// to learn that meaning must stand in for words that are missing. This and the next function see to that.
 pub(super) fn boost(row: &Row) -> f32 {
     WORDLESS_BOOST * row.signals.query_missing.powi(2) * row.signals.dense_unit
 }

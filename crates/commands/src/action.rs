@@ -1,26 +1,27 @@
-//! What the program does instead of a search. Each is an option, so that any path is a path.
+//! What the program does. Each action but a search is an option, so that any path is a path.
 
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Args, Command, CommandFactory, FromArgMatches};
 use clap_complete::Shell;
 use slicegrep::internal::DEFAULT_MODEL;
 
-use crate::arguments::Arguments;
+use crate::arguments::{Arguments, nearest};
 
 const USAGE: &str = "\
-slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
-       slicegrep [OPTIONS] <LOCATION>
-       slicegrep [OPTIONS] --outline <PATH> [PATTERN]
+slicegrep [OPTIONS] <PATTERN> [PATH]...
+       slicegrep [OPTIONS] <PATH> <PATTERN> [BEFORE] [AFTER]
+       slicegrep [OPTIONS] <LOCATION>... | <FILE> | <FOLDER>
        slicegrep --mcp [--root <DIR>]... | --hook
        slicegrep --index <DIR> | --cache-info | --cache-clear [DIR]
        slicegrep --fetch-model [NAME]
        slicegrep --completions <SHELL>
        slicegrep --man";
 
-pub(crate) enum Mode {
+pub(crate) enum Action {
     Search(Box<Arguments>),
     Serve { roots: Vec<PathBuf> },
     Completions { shell: Shell, name: &'static str },
@@ -36,10 +37,10 @@ pub(crate) enum Mode {
 #[command(next_help_heading = "Instead of a search")]
 struct Switches {
     /// Serve MCP on standard input and output; slicegrep-mcp is the same
-    #[arg(long, conflicts_with_all = ["path", "paths", "json", "SearchOptions"])]
+    #[arg(long, conflicts_with_all = ["words", "regexp", "paths", "json", "SearchOptions"])]
     mcp: bool,
     /// With --mcp, refuse every path outside this folder (repeatable)
-    #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with_all = ["path", "paths"])]
+    #[arg(long, value_name = "DIR", requires = "mcp", conflicts_with_all = ["words", "regexp", "paths"])]
     root: Vec<PathBuf>,
     /// Act as Claude Code's PreToolUse hook: answer a whole-file read with an outline and slices
     #[arg(long, exclusive = true)]
@@ -64,31 +65,42 @@ struct Switches {
     man: bool,
 }
 
-impl Mode {
+impl Action {
     /// `words` starts with the program's name.
-    pub fn parse(words: Vec<OsString>) -> Result<Mode, clap::Error> {
+    pub fn parse(words: Vec<OsString>) -> Result<Action, clap::Error> {
         let is_short = words.first().is_some_and(|name| Path::new(name).ends_with("fr"));
-        let matches = definition().try_get_matches_from(Arguments::spell_out(words))?;
+        let matches =
+            definition().try_get_matches_from(Arguments::spell_out(words)).map_err(with_advice)?;
         let switches = Switches::from_arg_matches(&matches)?;
         Ok(if switches.mcp {
-            Mode::Serve { roots: switches.root }
+            Action::Serve { roots: switches.root }
         } else if let Some(shell) = switches.completions {
-            Mode::Completions { shell, name: if is_short { "fr" } else { "slicegrep" } }
+            Action::Completions { shell, name: if is_short { "fr" } else { "slicegrep" } }
         } else if let Some(folder) = switches.index {
-            Mode::Index(folder)
+            Action::Index(folder)
         } else if switches.cache_info {
-            Mode::CacheInfo
+            Action::CacheInfo
         } else if let Some(folder) = switches.cache_clear {
-            Mode::CacheClear(folder)
+            Action::CacheClear(folder)
         } else if let Some(name) = switches.fetch_model {
-            Mode::FetchModel(name)
+            Action::FetchModel(name)
         } else if switches.hook {
-            Mode::Hook
+            Action::Hook
         } else if switches.man {
-            Mode::Manual
+            Action::Manual
         } else {
-            Mode::Search(Box::new(Arguments::from_arg_matches(&matches)?))
+            Action::Search(Box::new(Arguments::from_arg_matches(&matches)?))
         })
+    }
+}
+
+fn with_advice(error: clap::Error) -> clap::Error {
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    match nearest(&flag).filter(|_| error.kind() == ErrorKind::UnknownArgument) {
+        Some(advice) => {
+            clap::Error::raw(error.kind(), format!("slicegrep has no {flag}; {advice}\n"))
+        }
+        None => error,
     }
 }
 

@@ -1,0 +1,157 @@
+//! The answers that grep gives: every matching line or part, counts, and the list of files.
+
+use std::cell::LazyCell;
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use super::coverage;
+use super::route::best_reading;
+use crate::error::{Error, Result};
+use crate::files::{FileId, LARGEST_WHOLE};
+use crate::layout::{ShownLine, symbol};
+use crate::options::View;
+use crate::query::{Hit, LineMatcher, Matcher, Query};
+use crate::report::{FileCount, Listing, MOST_ROWS, Row};
+use crate::scan::Skips;
+use crate::span::{self, Span, merge};
+use crate::text::{count_line_feeds, lines};
+
+/// A longer line is shown as an excerpt.
+const LONGEST_LINE: usize = 300;
+const EXCERPT_MARGIN: usize = 60;
+/// Files are read this many at a time, until the pages up to the one asked for are full.
+const BATCH: usize = 8;
+
+pub(super) fn all_files(corpus: &Corpus) -> Listing {
+    let files = (0..corpus.tree.files.len()).map(|file| corpus.tree.shown_path(file));
+    let counts = files.map(|file| FileCount { file, count: 1 }).collect();
+    Listing { counts, summary: coverage::summary(corpus, Skips::default()), ..Listing::default() }
+}
+
+pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
+    let too_long =
+        || Error::InvalidPattern("the pattern is too long to be matched as typed".into());
+    let (matcher, scan) = best_reading(corpus, query)?.ok_or_else(too_long)?;
+    let (tree, view, options) = (corpus.tree, corpus.request.view, &corpus.request.report);
+    let summary = coverage::of_patterns(corpus, &matcher, &scan, &[]);
+    let is_listed = |file: FileId| view == View::Counts || !tree.files[file].secret;
+    let found: Vec<_> = scan.files.iter().filter(|it| is_listed(it.file)).collect();
+    let counts = found
+        .iter()
+        .map(|it| FileCount { file: tree.shown_path(it.file), count: it.lines })
+        .collect();
+
+    // A row takes at least its text, and a page at most five characters a token.
+    let most_rows = options
+        .budget
+        .cap()
+        .map_or(MOST_ROWS, |cap| cap.min(MOST_ROWS))
+        .saturating_mul(options.page);
+    let most_chars = options
+        .budget
+        .cap()
+        .map_or(usize::MAX, |cap| cap.saturating_mul(5).saturating_mul(options.page));
+    let (mut rows, mut chars) = (Vec::new(), 0);
+    for (number, batch) in found.chunks(BATCH).enumerate().filter(|_| view != View::Counts) {
+        if rows.len() > most_rows || chars > most_chars {
+            break;
+        }
+        corpus.request.files.cancel.check()?;
+        let read = |(at, file)| rows_of(corpus, &matcher, file, number * BATCH + at, most_rows + 1);
+        let new: Vec<Row> =
+            batch.par_iter().map(|it| it.file).enumerate().flat_map_iter(read).collect();
+        chars += new.iter().map(|row| row.text.trim().chars().count() + 1).sum::<usize>();
+        rows.extend(new);
+    }
+    let is_one_file = tree.roots().len() == 1 && tree.has_named_file();
+    Ok(Listing { counts, rows, is_one_file, summary })
+}
+
+/// About the first `most` rows of `file`, which is at `position` in the listing.
+fn rows_of(
+    corpus: &Corpus,
+    matcher: &Matcher,
+    file: FileId,
+    position: usize,
+    most: usize,
+) -> Vec<Row> {
+    let (request, path) = (corpus.request, corpus.tree.project_path(file));
+    let is_small = corpus.tree.files[file].size <= LARGEST_WHOLE;
+    let (mut rows, mut offset, mut left) = (Vec::new(), 0, request.counting.max_count);
+    // A file that has vanished since the scan keeps its count, and has no rows.
+    let _ = corpus.tree.read_in(file, is_small || matcher.spans_lines(), |text| {
+        let (excluded, mut hits) = (request.counting.excluded(&path, text), matcher.hits(text));
+        hits.retain(|hit| !span::holds(&excluded, hit.line));
+        hits.truncate(left.min(most));
+        left -= hits.len();
+        let all: Vec<(usize, &str)> = lines(text).collect();
+        let outline =
+            LazyCell::new(|| corpus.caches.outlines.parse(&path, text, corpus.store.as_ref()));
+        let row = |line: usize, text: String| Row {
+            file: position,
+            line: offset + line + 1,
+            text,
+            ..Row::default()
+        };
+        if request.view == View::OnlyMatching {
+            for (line, part) in parts(matcher, text, &all, &hits) {
+                rows.push(Row { is_match: true, is_cut: true, ..row(line, part.to_owned()) });
+            }
+        } else {
+            let around =
+                |hit: &Hit| Span::line(hit.line).widen(request.report.before, request.report.after);
+            for line in merge(hits.iter().map(around).collect())
+                .iter()
+                .flat_map(|it| it.within(Span::new(0, all.len())).lines())
+            {
+                let hit = hits.binary_search_by_key(&line, |hit| hit.line).ok().map(|at| &hits[at]);
+                let shown = ShownLine::excerpt(
+                    all[line].1,
+                    hit.map(|it| it.range.clone()),
+                    LONGEST_LINE,
+                    EXCERPT_MARGIN,
+                );
+                let owner = is_small.then(|| outline.owner(line)).flatten();
+                rows.push(Row {
+                    is_match: hit.is_some(),
+                    is_cut: shown.is_cut(),
+                    patterns: hit.map(|it| it.patterns.to_vec()).unwrap_or_default(),
+                    symbol: owner.map(|it| symbol(it).into_owned()),
+                    names_symbol: owner.is_some_and(|it| it.line == line),
+                    ..row(line, shown.text.into_owned())
+                });
+            }
+        }
+        offset += count_line_feeds(text);
+        if left == 0 || rows.len() >= most {
+            ControlFlow::Break(())
+        } else {
+            request.files.cancel.flow()
+        }
+    });
+    rows
+}
+
+/// Each matching part of the lines of `hits`, with its line. One that spans lines comes line by line.
+fn parts<'a>(
+    matcher: &Matcher,
+    text: &'a str,
+    all: &[(usize, &'a str)],
+    hits: &[Hit],
+) -> Vec<(usize, &'a str)> {
+    if !matcher.spans_lines() {
+        let of_line = |hit: &Hit| {
+            let (line, text) = (hit.line, all[hit.line].1);
+            matcher.parts(text).into_iter().map(move |part| (line, &text[part]))
+        };
+        return hits.iter().flat_map(of_line).collect();
+    }
+    let by_line = |part: std::ops::Range<usize>| {
+        (all.partition_point(|&(start, _)| start <= part.start) - 1..).zip(text[part].lines())
+    };
+    let is_hit =
+        |(line, _): &(usize, &str)| hits.binary_search_by_key(line, |hit| hit.line).is_ok();
+    matcher.parts(text).into_iter().flat_map(by_line).filter(is_hit).collect()
+}
