@@ -15,6 +15,8 @@ pub(crate) struct Document {
     pub path: String,
     pub project_path: String,
     pub class: Class,
+    /// The caller named this very file.
+    pub is_named: bool,
     /// The number of lines of the file that come before this document.
     pub offset: usize,
     pub outline: Arc<Outline>,

@@ -7,7 +7,6 @@ use derive_more::{Add, AddAssign, Sub, Sum};
 
 use crate::document::Document;
 use crate::outline::{Definition, Kind};
-use crate::rank::{Candidate, Extent, Role};
 use crate::span::Span;
 use crate::text::{self, printable, shorten};
 use crate::tokens::{SCALE, line_cost};
@@ -130,88 +129,6 @@ pub(crate) fn location(path: &str, first: usize, last: usize) -> String {
     format!("{}:{first}-{last}", printable(path))
 }
 
-/// What a slice's header says.
-pub(crate) struct Header<'a> {
-    pub definition: Option<&'a Definition>,
-    /// The definition's signature, when the report does not show it above this slice.
-    pub signature: Option<String>,
-    pub text: String,
-}
-
-impl<'a> Header<'a> {
-    /// `is_shown` tells which of the document's lines the report holds.
-    pub fn new(
-        document: &'a Document,
-        span: Span,
-        candidate: &Candidate,
-        is_shown: impl Fn(usize) -> bool,
-    ) -> Header<'a> {
-        let anchor = if span.contains(candidate.line) { candidate.line } else { span.start };
-        let (definition, label) = match candidate.extent {
-            Extent::Definition(index) if anchor == candidate.line => {
-                let definition = &document.outline.definitions[index];
-                let (label, end) = (label(candidate), definition.span.end);
-                // A run can start with the lines of another match.
-                let label =
-                    if span.start < definition.span.start && candidate.role != Role::Suggestion {
-                        format!("{label} at {}", document.number(definition.line))
-                    } else {
-                        label
-                    };
-                let label = if span.end < end {
-                    format!("{label}, ends at {}", document.offset + end)
-                } else {
-                    label
-                };
-                (Some(definition), label)
-            }
-            Extent::Lines(whole) if anchor == candidate.line => {
-                let label = if span == whole || candidate.role == Role::Lines {
-                    label(candidate)
-                } else {
-                    "part".to_owned()
-                };
-                (document.outline.around(anchor).find(|it| span.within(it.span) == span), label)
-            }
-            _ if anchor == candidate.line => (main_owner(document, span, anchor), label(candidate)),
-            _ => (document.outline.owner(anchor), "part".to_owned()),
-        };
-        // An earlier slice of the same definition has shown the signature, as a line or in its header.
-        let is_first_slice = |definition: &&Definition| {
-            definition.line < span.start && !(definition.line..span.start).rev().any(&is_shown)
-        };
-        let signature = definition
-            .filter(|definition| definition.is_symbol())
-            .filter(is_first_slice)
-            .map(|definition| signature(document, definition));
-
-        let mut text = format!(
-            "## {}",
-            location(&document.path, document.number(span.start), document.offset + span.end)
-        );
-        // A part that is just a signature names itself.
-        if let Some(definition) =
-            definition.filter(|it| anchor == candidate.line || span.within(it.signature) != span)
-        {
-            text += &format!(" {}", printable(&symbol(definition)));
-        }
-        text += &format!(" [{label}]");
-        if let Some(signature) = &signature {
-            text += &format!(" in {}", printable(signature));
-        }
-        Header { definition, signature, text: format!("\n{text}") }
-    }
-}
-
-/// The definition around `line` that `span` is mostly about: not a small one nested in it.
-fn main_owner(document: &Document, span: Span, line: usize) -> Option<&Definition> {
-    let functions = || document.outline.around(line).filter(|it| it.kind == Kind::Function);
-    functions()
-        .find(|it| 2 * it.span.within(span).len() >= span.len())
-        .or(functions().last())
-        .or(document.outline.owner(line))
-}
-
 /// The name that a header or a pointer gives.
 pub(crate) fn symbol(definition: &Definition) -> Cow<'_, str> {
     let is_phrase = definition.kind == Kind::Heading || definition.qualified.contains(' ');
@@ -219,14 +136,6 @@ pub(crate) fn symbol(definition: &Definition) -> Cow<'_, str> {
         if is_phrase { &definition.name } else { &definition.qualified },
         if is_phrase { 50 } else { 120 },
     )
-}
-
-fn label(candidate: &Candidate) -> String {
-    match candidate.role {
-        Role::Match | Role::Related if !candidate.exact => Role::Related.to_string(),
-        role if candidate.exact || role == Role::Suggestion => role.to_string(),
-        role => format!("related {role}"),
-    }
 }
 
 /// A definition's signature on one line.

@@ -24,6 +24,7 @@ mod files;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
+mod header;
 mod history;
 mod index;
 #[cfg(feature = "internal")]

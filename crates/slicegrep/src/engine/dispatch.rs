@@ -106,6 +106,7 @@ fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
         }
         Route::Question(context) => question::answer(corpus, query, &context),
     }?;
+    findings.ranking.mark_boilerplate(query.text);
     if corpus.request.counting.no_tests {
         EarlierPages::default().strike_from(&mut findings.ranking);
     }

@@ -136,6 +136,10 @@ impl FileTree {
         self.roots().any(|root| root.file.is_some())
     }
 
+    pub fn is_named(&self, file: FileId) -> bool {
+        self.root_of(file).file.is_some()
+    }
+
     /// The path as typed, joined with the rest.
     pub fn shown_path(&self, file: FileId) -> String {
         self.root_of(file).show(&self.files[file].path)

@@ -1,6 +1,7 @@
 //! Packs a look-up: what the objective demands, then the other matches in rank order.
 
 use super::Selection;
+use super::options::Budget;
 use crate::options::{Boundary, Objective};
 use crate::rank::{Candidate, Extent, Ranking, Reason, Required};
 
@@ -12,6 +13,11 @@ const FURTHER_DEFINITION: f64 = 0.35;
 const PATIENCE: usize = 6;
 /// Once the budget is spent, this many of the next candidates are checked for being copies.
 const CHECKED_FOR_COPIES: usize = 60;
+/// Under `auto`, the tokens up to which further definitions get slices, and further matches.
+const AUTO_DEFINITIONS: usize = 1200;
+const AUTO_MATCHES: usize = 450;
+/// A definition this many points behind the best, as a test's is, is only listed.
+const OUTRANKED: f32 = 25.0;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     if selection.room().is_none() {
@@ -23,7 +29,12 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     take_required(selection, &ranking.required, 1.0);
 
     let crowding = if selection.options.objective == Objective::Single { 0.0 } else { CROWDING };
-    let mut waiting: Vec<&Candidate> = ranking.candidates.iter().collect();
+    let is_shaped = selection.options.boundary == Boundary::Auto;
+    let mut waiting: Vec<&Candidate> =
+        ranking.candidates.iter().filter(|it| !(it.is_boilerplate && is_shaped)).collect();
+    if is_shaped && selection.options.budget == Budget::Auto {
+        return take_few(selection, &waiting);
+    }
     let mut misses = 0;
     while misses < PATIENCE
         && let Some(at) = next(selection, &waiting, crowding)
@@ -37,6 +48,34 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         if !selection.is_covered(candidate.document, candidate.line) {
             let _ = selection.collapse(candidate);
         }
+    }
+}
+
+/// Under `auto`. Further definitions of what was asked for are a part of the answer. Once there is
+/// one, its uses are listed by line; without one, the best few matches get slices.
+fn take_few<'a>(selection: &mut Selection<'a>, candidates: &[&'a Candidate]) {
+    let is_definition = |it: &Candidate| matches!(it.extent, Extent::Definition(_));
+    let is_named = |it: &Candidate| is_definition(it) && it.reasons.contains(&Reason::ExactName);
+    let has_definition = candidates.iter().any(|it| is_named(it));
+    let best = candidates.first().map_or(0.0, |it| it.score);
+    for &candidate in candidates.iter().take(CHECKED_FOR_COPIES) {
+        let most = match (is_named(candidate), has_definition) {
+            (true, _) if candidate.score >= best - OUTRANKED => AUTO_DEFINITIONS,
+            (_, false) => AUTO_MATCHES,
+            (false, true) if is_definition(candidate) && selection.is_in_named_file(candidate) => {
+                AUTO_DEFINITIONS
+            }
+            _ => 0,
+        };
+        if selection.is_covered(candidate.document, candidate.line) {
+            continue;
+        }
+        let share = selection.room().map_or(0.0, |room| {
+            most.saturating_sub(selection.spent()) as f64 / room.tokens().max(1) as f64
+        });
+        let mut forms = selection.forms(candidate);
+        forms.truncate(if is_definition(candidate) { 2 } else { 1 });
+        selection.take_largest(candidate, forms, share.min(1.0));
     }
 }
 
@@ -98,7 +137,7 @@ fn take_further<'a>(selection: &mut Selection<'a>, candidate: &'a Candidate) -> 
             selection.take_largest(candidate, forms, FURTHER_DEFINITION)
         }
         _ => {
-            forms.truncate(1);
+            forms.truncate(if is_whole { 1 } else { 2 });
             selection.take_largest(candidate, forms, 1.0)
         }
     }

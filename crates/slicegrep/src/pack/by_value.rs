@@ -7,9 +7,9 @@ use crate::rank::{Candidate, Ranking};
 
 const UNCAPPED_SLICES: usize = 50;
 /// The share of the budget that a symbol named in the question may claim before any ranking.
-const NAMED_SHARE: f64 = 0.06;
+pub(super) const NAMED_SHARE: f64 = 0.06;
 /// The same for stack frames, and for a name that is the whole question.
-const CERTAIN_SHARE: f64 = 0.4;
+pub(super) const CERTAIN_SHARE: f64 = 0.4;
 const SAMPLE_SHARE: f64 = 0.1;
 /// Added to every price, so that the budget does not shatter into one-line crumbs.
 const OVERHEAD: f32 = 20.0;
@@ -17,10 +17,13 @@ const OVERHEAD: f32 = 20.0;
 const CROWDING: f32 = 0.99;
 /// A slice with under this share of the best one's chance is padding.
 const LEAST_SHARE: f32 = 0.001;
+const LEADING_CHANCE: f32 = 0.04;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
-    let mut worthy: Vec<&Candidate> = ranking.candidates.iter().collect();
-    worthy.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    let mut worthy: Vec<&Candidate> =
+        ranking.candidates.iter().filter(|it| !it.is_boilerplate).collect();
+    let best = worthy.first().copied();
+    worthy.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
     let Some(whole) = selection.room() else {
         let required = ranking.required.primary.iter().chain(&ranking.required.supporting);
         for candidate in required.chain(worthy).take(UNCAPPED_SLICES) {
@@ -29,7 +32,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         return;
     };
     let is_certain = ranking.required.certain().is_some();
-    if let Some(best) = ranking.candidates.first().filter(|_| !is_certain) {
+    if let Some(best) = best.filter(|_| !is_certain) {
         selection.take_largest(best, selection.forms(best), 1.0);
     }
     by_rank::take_required(
@@ -38,7 +41,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         if is_certain { CERTAIN_SHARE } else { NAMED_SHARE },
     );
 
-    for sample in &ranking.required.samples {
+    for sample in ranking.required.samples.iter() {
         selection.take_largest(sample, Vec::from_iter(selection.forms(sample).pop()), SAMPLE_SHARE);
     }
 
@@ -64,6 +67,11 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     }
 }
 
+/// A budget that is to be filled has room for a slice of each likely file.
+fn chance(candidate: &Candidate) -> f32 {
+    candidate.chance.max(if candidate.leads_file { LEADING_CHANCE } else { 0.0 })
+}
+
 struct Waiting<'a> {
     candidate: &'a Candidate,
     price: Option<Cost>,
@@ -79,11 +87,12 @@ impl<'a> Waiting<'a> {
     }
 
     fn worth(&self, selection: &Selection) -> f32 {
+        let chance = chance(self.candidate);
         if selection.options.objective == Objective::Single {
-            return self.candidate.chance;
+            return chance;
         }
         let tokens = self.price.map_or(0, Cost::budget) as f32;
-        self.candidate.chance * CROWDING.powi(selection.picks_in(self.candidate.document) as i32)
+        chance * CROWDING.powi(selection.picks_in(self.candidate.document) as i32)
             / (tokens + OVERHEAD)
     }
 }

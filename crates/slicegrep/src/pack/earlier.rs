@@ -64,5 +64,6 @@ impl EarlierPages {
         {
             candidates.retain_mut(is_open);
         }
+        ranking.admit_boilerplate_if_alone();
     }
 }

@@ -1,5 +1,6 @@
 //! The sets of lines by which a candidate can be shown, from the fullest to the barest.
 
+use super::edges::{around, to_statement_end};
 use super::options::{Budget, ReportOptions};
 use crate::document::Document;
 use crate::options::Boundary;
@@ -11,14 +12,19 @@ use crate::span::{Span, merge};
 pub(super) type Form = Vec<Span>;
 
 const USE_MARGIN: usize = 3;
-/// Changes often fall between two definitions, and this reaches into the neighbour. Measured on
-/// commits, 4 lines beat both 2 and 7. A budget under `ROOMY` cannot afford them, and gets half.
 const UNIT_MARGIN: usize = 4;
-const ROOMY: usize = 1000;
+/// The longest neighbour that a slice takes in whole, so as not to end in the middle of it.
+const NEIGHBOUR: usize = 8;
+/// The same where there is room to spare.
+const LONG_NEIGHBOUR: usize = 30;
 /// A doc comment longer than this is folded before any code is dropped.
 const LONG_DOC: usize = 12;
 /// About a screenful: the lines from the signature on that are kept the longest.
 const HEAD: usize = 28;
+/// Whoever seeks a definition no longer than this in one file reads its neighbours next.
+const SHORT: usize = 40;
+/// A member that starts this soon after its class is a part of its head.
+const LOOKED_AT: usize = 25;
 /// A class or a section longer than this does not stand for a match that is somewhere in it.
 const LARGEST_HOLDER: usize = 60;
 
@@ -40,27 +46,34 @@ pub(super) fn forms(
         }
         Extent::Definition(index) => definition_forms(document, index, options),
         _ if whole => {
-            let around = document
+            let whole = document
                 .outline
                 .owner(candidate.line)
                 .map_or_else(|| document.trim(window), |owner| owner.span);
-            [vec![vec![around]], holder_forms(document, candidate.line)].concat()
+            [vec![vec![whole]], holder_forms(document, candidate.line)].concat()
         }
         Extent::Unit(span) => {
-            let margin = if budget.cap().is_some_and(|cap| cap < ROOMY) {
-                UNIT_MARGIN / 2
-            } else {
-                UNIT_MARGIN
-            };
-            vec![
-                vec![with_margin(document, span, candidate.line, margin)],
-                vec![Span::line(candidate.line)],
-            ]
+            let neighbour = if budget == Budget::Auto { 0 } else { NEIGHBOUR };
+            let fullest = around(document, span, UNIT_MARGIN, neighbour);
+            vec![vec![fullest], vec![span], vec![Span::line(candidate.line)]]
         }
         _ if budget == Budget::Unlimited => vec![vec![window]],
-        Extent::Holder => holder_forms(document, candidate.line),
+        Extent::Holder => {
+            let mut forms = holder_forms(document, candidate.line);
+            let lines = |form: &Form| form.iter().map(|span| span.len()).max().unwrap_or(0);
+            forms.retain(|form| budget != Budget::Auto || lines(form) <= LARGEST_HOLDER);
+            forms
+        }
         Extent::Neighbourhood => {
-            [USE_MARGIN, 1, 0].map(|margin| vec![near(document, candidate.line, margin)]).to_vec()
+            let line = Span::line(candidate.line);
+            let sizes: &[_] = if budget == Budget::Auto {
+                &[(1, 0)]
+            } else {
+                &[(USE_MARGIN, LONG_NEIGHBOUR), (USE_MARGIN, 0), (1, 0)]
+            };
+            let spans =
+                sizes.iter().map(|&(margin, neighbour)| around(document, line, margin, neighbour));
+            spans.chain([line]).map(|span| vec![span]).collect()
         }
     };
     let with_line = |mut form: Form| {
@@ -91,18 +104,7 @@ pub(super) fn narrower_windows(document: &Document, candidate: &Candidate) -> Ve
 }
 
 fn near(document: &Document, line: usize, margin: usize) -> Span {
-    document.trim(Span::line(line).widen(margin, margin)).join(Span::line(line))
-}
-
-/// A unit with a little of what stands around it, and all of a signature that is just above.
-fn with_margin(document: &Document, span: Span, line: usize, margin: usize) -> Span {
-    let widened = document.trim(span.widen(margin, margin));
-    match document.outline.owner(line) {
-        Some(owner) if owner.line < widened.start && widened.start - owner.line <= 2 => {
-            widened.join(Span::line(owner.line))
-        }
-        _ => widened,
-    }
+    around(document, Span::line(line), margin, 0)
 }
 
 fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
@@ -140,12 +142,34 @@ fn definition_forms(document: &Document, index: usize, options: &ReportOptions) 
     let Definition { span, doc, signature, .. } = *definition;
     let doc_is_above = doc.end <= signature.start;
     let mut forms = vec![vec![span]];
+    if document.is_named && options.budget == Budget::Auto && span.len() <= SHORT {
+        forms.insert(0, vec![around(document, span, USE_MARGIN, LONG_NEIGHBOUR)]);
+    } else if span.end - signature.start <= 2 {
+        forms.insert(0, vec![around(document, span, USE_MARGIN, NEIGHBOUR)]);
+    }
     if doc.len() > LONG_DOC {
-        forms.extend([HEAD, 3].map(|kept| folded(document, definition, kept)));
+        forms.extend([140, 70, HEAD, 3].map(|kept| folded(document, definition, kept)));
     }
     // A long comment above is skipped, so that the lines go to the code.
     let top = if doc_is_above && doc.len() > LONG_DOC { doc.end } else { span.start };
-    let head = |lines: usize| document.trim(Span::new(top, signature.start + lines).within(span));
+    let head = |lines: usize| {
+        let head = document.trim(Span::new(top, signature.start + lines).within(span));
+        // A class's head stops before the member that it would cut.
+        let is_cut = |it: &&Definition| {
+            it.parent == Some(index)
+                && it.span.end > head.end
+                && it.span.start > signature.start + LOOKED_AT
+        };
+        let member = document
+            .outline
+            .around(head.end - 1)
+            .find(is_cut)
+            .filter(|_| definition.kind != Kind::Function);
+        member.map_or_else(
+            || if lines > HEAD { to_statement_end(document, head) } else { head },
+            |it| document.trim(Span::new(top, it.span.start)),
+        )
+    };
 
     let mut seen = foldhash::HashSet::default();
     let mut members: Vec<&Definition> = document.outline.definitions[index + 1..]

@@ -1,18 +1,22 @@
 //! Decides which lines a budget buys. Pure, and blind to how candidates were scored.
 
 mod as_given;
+mod by_need;
 mod by_rank;
 mod by_value;
 mod copies;
 mod earlier;
+mod edges;
 mod forms;
 mod options;
+mod runs;
 mod selection;
 
 pub(crate) use earlier::EarlierPages;
 pub(crate) use forms::usual_form;
 pub(crate) use options::{Budget, LAST_PAGE, ReportOptions};
-pub(crate) use selection::{Collapsed, Run, Selection};
+pub(crate) use runs::{Collapsed, Run};
+pub(crate) use selection::Selection;
 
 use crate::layout::Cost;
 use crate::rank::{Order, Ranking};
@@ -22,6 +26,9 @@ pub(crate) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking, room
     selection.restart(room);
     match ranking.order {
         Order::Rank => by_rank::pack(selection, ranking),
+        Order::Value if selection.options.budget == Budget::Auto => {
+            by_need::pack(selection, ranking)
+        }
         Order::Value => by_value::pack(selection, ranking),
         Order::Given => as_given::pack(selection, ranking),
     }

@@ -7,14 +7,22 @@ use super::EarlierPages;
 use super::copies::{Fingerprint, Originals};
 use super::forms::{Form, forms};
 use super::options::ReportOptions;
+use super::runs::{Collapsed, Pick, Run, runs};
 use crate::document::Document;
-use crate::layout::{Cost, Header, cost_of_line};
+use crate::header::Header;
+use crate::layout::{Cost, cost_of_line};
 use crate::options::Boundary;
+use crate::outline::Kind;
 use crate::rank::Candidate;
 use crate::span::{Span, merge};
 
 /// Within one file, a repeat of fewer lines is no copy.
 const SHORTEST_COPY: usize = 3;
+/// In lines. A gap is filled if it costs less than a header, or than three inside a function.
+const WIDEST_GAP: usize = 8;
+const HEADER_TOKENS: usize = 22;
+/// A function that lacks no more of its lines is finished.
+const MISSING_SHARE: f64 = 0.3;
 
 pub(crate) struct Selection<'a> {
     pub(super) options: &'a ReportOptions,
@@ -22,11 +30,14 @@ pub(crate) struct Selection<'a> {
     earlier: &'a EarlierPages,
     /// What is left; `None` without a cap.
     room: Option<Cost>,
+    spent: Cost,
     states: Vec<DocumentState>,
     picks: Vec<Pick<'a>>,
     originals: Originals,
     /// The window that the caller fixed had to shrink.
     pub narrowed: bool,
+    /// The caller chose the lines.
+    is_as_given: bool,
 }
 
 /// The state of one document's lines. Empty until the first of them is priced.
@@ -43,28 +54,6 @@ struct Line {
     cost: OnceCell<Cost>,
 }
 
-struct Pick<'a> {
-    candidate: &'a Candidate,
-    form: Form,
-    copies: Vec<Collapsed>,
-}
-
-/// A slice that is not shown because it repeats one that is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Collapsed {
-    pub document: usize,
-    pub span: Span,
-    pub exact: bool,
-}
-
-/// An unbroken run of shown lines.
-pub(crate) struct Run<'a> {
-    pub span: Span,
-    /// The best of the candidates that it shows.
-    pub candidate: &'a Candidate,
-    pub copies: Vec<Collapsed>,
-}
-
 impl<'a> Selection<'a> {
     pub fn new(
         documents: &'a [Document],
@@ -77,10 +66,12 @@ impl<'a> Selection<'a> {
             documents,
             earlier,
             room: None,
+            spent: Cost::default(),
             states,
             picks: Vec::new(),
             originals: Originals::default(),
             narrowed: false,
+            is_as_given: false,
         }
     }
 
@@ -88,6 +79,7 @@ impl<'a> Selection<'a> {
     pub(super) fn restart(&mut self, room: Option<Cost>) {
         (self.room, self.picks, self.originals, self.narrowed) =
             (room, Vec::new(), Originals::default(), false);
+        self.spent = Cost::default();
         for state in &mut self.states {
             state.picks = 0;
             state
@@ -103,8 +95,23 @@ impl<'a> Selection<'a> {
         self.room
     }
 
+    /// What the slices so far cost.
+    pub(super) fn spent(&self) -> usize {
+        self.spent.tokens()
+    }
+
+    pub fn runs(&self) -> Vec<Run<'a>> {
+        let is_shaped =
+            self.room.is_some() && self.options.boundary != Boundary::None && !self.is_as_given;
+        runs(&self.picks, self.documents, is_shaped)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.picks.is_empty()
+    }
+
+    pub(super) fn is_in_named_file(&self, candidate: &Candidate) -> bool {
+        self.documents[candidate.document].is_named
     }
 
     pub(super) fn picks_in(&self, document: usize) -> usize {
@@ -178,18 +185,15 @@ impl<'a> Selection<'a> {
                 price.fits(limit).then_some(())?;
             }
             if !span.widen(1, 1).lines().any(is_shown) {
-                let will_show =
-                    |line| is_shown(line) || form.iter().any(|span| span.contains(line));
                 price += Cost::of(
-                    &Header::new(&self.documents[candidate.document], span, candidate, will_show)
-                        .text,
+                    &Header::new(&self.documents[candidate.document], span, candidate).text,
                 );
             }
         }
         price.fits(limit).then_some(price)
     }
 
-    /// `form`, joined to shown lines across gaps that cost less than a header, and without the
+    /// `form`, joined to shown lines across small gaps, with the rest of a nearly whole function, and without the
     /// lines of earlier pages.
     pub(super) fn fitted(&self, candidate: &Candidate, form: &[Span]) -> Form {
         self.earlier.cut_from(
@@ -200,14 +204,19 @@ impl<'a> Selection<'a> {
     }
 
     fn bridged(&self, candidate: &Candidate, form: &[Span]) -> Form {
-        const WIDEST_GAP: usize = 3;
-        const HEADER_TOKENS: usize = 22;
-        if self.options.boundary == Boundary::None || self.room.is_none() {
-            return form.to_vec();
+        let form = form.to_vec();
+        if self.options.boundary == Boundary::None
+            || self.room.is_none()
+            || form.iter().all(|it| it.len() == 1)
+        {
+            return form;
         }
-        let is_taken = |line: &usize| {
-            self.is_shown(candidate.document, *line) || form.iter().any(|span| span.contains(*line))
-        };
+        let (index, outline) = (candidate.document, &self.documents[candidate.document].outline);
+        let is_taken =
+            |line: &usize| self.is_shown(index, *line) || form.iter().any(|it| it.contains(*line));
+        let function = outline.owner(candidate.line).filter(|it| it.kind == Kind::Function);
+        let body =
+            function.map_or(Span::default(), |it| Span::new(it.signature.start, it.span.end));
         let gaps = form.iter().flat_map(|span| {
             let above = (span.start.saturating_sub(WIDEST_GAP + 1)..span.start).rfind(is_taken);
             let below = (span.end..=span.end + WIDEST_GAP).find(is_taken);
@@ -216,10 +225,20 @@ impl<'a> Selection<'a> {
                 below.map(|line| Span::new(span.end, line)),
             ]
         });
-        let cheap = gaps
-            .flatten()
-            .filter(|&gap| self.cost_of_lines(candidate.document, gap).tokens() <= HEADER_TOKENS);
-        merge(cheap.chain(form.iter().copied()).collect())
+        let is_cheap = |&gap: &Span| {
+            let headers = if gap.within(body) == gap { 3 } else { 1 };
+            self.cost_of_lines(index, gap).tokens() <= headers * HEADER_TOKENS
+        };
+        let missing = body.lines().filter(|line| !is_taken(line)).count();
+        let is_nearly_whole =
+            missing as f64 <= MISSING_SHARE * body.len() as f64 && missing <= WIDEST_GAP * 2;
+        merge(
+            gaps.flatten()
+                .filter(is_cheap)
+                .chain(is_nearly_whole.then_some(body))
+                .chain(form.iter().copied())
+                .collect(),
+        )
     }
 
     /// Shows the first of `forms` that fits `share` of the room, unless the candidate repeats a pick.
@@ -248,11 +267,13 @@ impl<'a> Selection<'a> {
     /// Shows `span`, even if it repeats a pick.
     pub(super) fn take_exactly(&mut self, candidate: &'a Candidate, span: Span) {
         let price = self.room.and_then(|room| self.price(candidate, &[span], room));
+        self.is_as_given = true;
         self.show(candidate, vec![span], price.unwrap_or_default());
     }
 
     fn show(&mut self, candidate: &'a Candidate, form: Form, price: Cost) {
         self.room = self.room.map(|room| room - price);
+        self.spent += price;
         for &span in &form {
             self.mark(candidate.document, span, |line| line.shown = true);
         }
@@ -296,46 +317,5 @@ impl<'a> Selection<'a> {
             }
             _ => ControlFlow::Continue(Some(fingerprint)),
         }
-    }
-
-    /// Every run, best first.
-    pub fn runs(&self) -> Vec<Run<'a>> {
-        let mut pieces: Vec<(usize, Span, &Pick<'a>)> = self
-            .picks
-            .iter()
-            .flat_map(|pick| {
-                pick.form.iter().map(move |&span| (pick.candidate.document, span, pick))
-            })
-            .collect();
-        pieces.sort_by_key(|&(document, span, _)| (document, span));
-        let mut runs: Vec<Run<'a>> = Vec::new();
-        for (document, span, pick) in pieces {
-            let run = match runs.last_mut() {
-                Some(run) if run.candidate.document == document && span.start <= run.span.end => {
-                    run
-                }
-                _ => runs.push_mut(Run { span, candidate: pick.candidate, copies: Vec::new() }),
-            };
-            run.span = run.span.join(span);
-            if pick.candidate.score > run.candidate.score {
-                run.candidate = pick.candidate;
-            }
-            if span.contains(pick.candidate.line) {
-                run.copies.extend(&pick.copies);
-            }
-        }
-        let order = |run: &Run| {
-            let document = &self.documents[run.candidate.document];
-            (
-                document.file,
-                document.number(run.candidate.line),
-                !run.span.contains(run.candidate.line),
-                run.span,
-            )
-        };
-        runs.sort_by(|a, b| {
-            b.candidate.score.total_cmp(&a.candidate.score).then_with(|| order(a).cmp(&order(b)))
-        });
-        runs
     }
 }

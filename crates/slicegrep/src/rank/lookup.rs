@@ -103,10 +103,13 @@ impl Lookup<'_> {
                     pattern,
                 )
             };
+            // `TestParse` is a test of `parse`, and no definition of it.
+            let is_test = !self.asks_for_tests && document.is_test_at(hit.line);
+            let least = if is_test { Fit::Whole } else { Fit::Part };
             let here = here.take_while(|&&(line, _)| line == hit.line).take(8);
             let fits = here.flat_map(|&(_, at)| hit.patterns.iter().map(move |&it| fit(at, it)));
             let defined =
-                fits.filter(|(fit, ..)| *fit > Fit::None).min_by_key(|&(fit, ..)| Reverse(fit));
+                fits.filter(|(fit, ..)| *fit >= least).min_by_key(|&(fit, ..)| Reverse(fit));
             if at < most
                 || defined.is_some_and(|(fit, ..)| fit >= Fit::Whole && candidates.len() < 2 * most)
             {

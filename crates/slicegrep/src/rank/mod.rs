@@ -1,5 +1,7 @@
 //! Stage two: turns the best files into scored candidates of slices. Pure.
 
+mod boilerplate;
+mod groups;
 mod learned;
 mod lookup;
 mod lookup_files;
@@ -9,6 +11,7 @@ mod reason;
 mod references;
 mod relevance;
 
+pub(crate) use groups::Group;
 pub(crate) use learned::{
     Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, unit_candidates, units,
 };
@@ -43,6 +46,10 @@ pub(crate) struct Candidate {
     pub reasons: Vec<Reason>,
     /// Whether it holds a match, and is not merely related.
     pub exact: bool,
+    /// It gets a slice only when nothing else does.
+    pub is_boilerplate: bool,
+    /// The best unit of one of the likeliest files for a question that explores.
+    pub leads_file: bool,
     /// What the model made of it, if that was asked for.
     pub explanation: Option<String>,
 }

@@ -3,7 +3,9 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Chunk, Duplicate, Findings, Omitted, Why};
-use crate::layout::{Header, ShownLine, symbol};
+use crate::header::Header;
+use crate::layout::{ShownLine, signature, symbol};
+use crate::outline::Definition;
 use crate::pack::{Collapsed, Run, Selection};
 use crate::rank::{Candidate, Role};
 use crate::span::Span;
@@ -19,7 +21,13 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
         }
         _ => run.candidate.clone(),
     };
-    let header = Header::new(document, span, &candidate, |line| selection.is_shown(index, line));
+    let header = Header::new(document, span, &candidate);
+    // An earlier slice of the same definition has given the signature.
+    let lacks_signature = |it: &&Definition| {
+        it.is_symbol()
+            && it.line < span.start
+            && !(it.line..span.start).any(|line| selection.is_shown(index, line))
+    };
     let mut patterns: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
     patterns.sort_unstable();
     patterns.dedup();
@@ -29,7 +37,7 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
         line_start: document.number(span.start),
         line_end: document.offset + span.end,
         symbol: header.definition.map(|definition| symbol(definition).into_owned()),
-        signature: header.signature,
+        signature: header.definition.filter(lacks_signature).map(|it| signature(document, it)),
         patterns: patterns
             .iter()
             .map(|&at| findings.summary.alternatives[usize::from(at)].text.clone())

@@ -6,7 +6,7 @@ use super::text::{self, Sections, cost};
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
 use crate::options::Boundary;
-use crate::pack::ReportOptions;
+use crate::pack::{Budget, ReportOptions};
 use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Order;
 
@@ -32,7 +32,7 @@ pub(crate) fn compose(
     // What surrounds the slices depends on which they are, so pack again until it all fits.
     let mut reserve =
         text::least_opening(&findings.summary, options.budget, budget.times(EVIDENCE_SHARE));
-    let mut may_list = findings.ranking.order == Order::Rank;
+    let mut may_list = findings.ranking.order == Order::Rank && options.budget != Budget::Auto;
     if !may_list {
         reserve += Cost::of_tokens(16);
     }

@@ -8,6 +8,7 @@ mod listing;
 mod locations;
 mod omissions;
 mod outline;
+mod shortlist;
 mod summary;
 mod text;
 

@@ -2,10 +2,11 @@
 
 use super::chunks::omitted;
 use super::finish::larger_budget;
+use super::shortlist::shortlist;
 use super::text::{cost, with_follow_up};
 use super::{Findings, Omitted, Place, Why};
 use crate::layout::{Cost, ShownLine, location, symbol};
-use crate::pack::{LAST_PAGE, ReportOptions};
+use crate::pack::{Budget, LAST_PAGE, ReportOptions};
 use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
 use crate::rank::{Candidate, Extent, Order};
@@ -17,11 +18,14 @@ const LISTED: usize = 50;
 const USUAL_TOKENS: usize = 60;
 /// A line that was never read is priced as an ordinary one.
 const LINE_TOKENS: usize = 12;
+/// The further matches that an `auto` report lists by line.
+const AUTO_ROWS: usize = 8;
 const MOST_POINTERS: usize = 5;
 
 pub(super) struct Omissions<'a> {
     findings: &'a Findings,
     why: Why,
+    is_auto: bool,
     /// Candidates that no chunk shows, best first.
     candidates: Vec<&'a Candidate>,
     pub omitted: Vec<Omitted>,
@@ -69,6 +73,7 @@ impl<'a> Omissions<'a> {
         let mut omissions = Omissions {
             findings,
             why,
+            is_auto: options.budget == Budget::Auto,
             candidates,
             omitted: Vec::new(),
             tokens: 0,
@@ -173,7 +178,24 @@ impl<'a> Omissions<'a> {
         let lines = self.not_shown(room - last, must_point);
         // With no slice to drop, a budget may have no room for the follow-up.
         let fits = !must_point || (cost(&lines) + last).fits(room);
-        (lines, follow_up.filter(|_| fits))
+        // Rows that hold every match leave nothing to page for.
+        let is_all_listed = self.is_auto
+            && self.findings.summary.question.is_none()
+            && !lines.is_empty()
+            && !lines.iter().any(|it| it.starts_with("NOT SHOWN"));
+        (
+            lines,
+            follow_up
+                .map(|it| {
+                    if is_all_listed {
+                        it.rsplit_once("--page")
+                            .map_or(it, |(rest, _)| rest.trim_end_matches(", or "))
+                    } else {
+                        it
+                    }
+                })
+                .filter(|it| fits && !it.is_empty()),
+        )
     }
 
     fn not_shown(&self, room: Cost, must_point: bool) -> Vec<String> {
@@ -182,6 +204,23 @@ impl<'a> Omissions<'a> {
             return Vec::new();
         }
         let fits = |lines: &[String]| Cost::of(&lines.join("\n")).fits(room);
+        if self.is_auto && self.findings.ranking.order == Order::Value {
+            let mut lines = shortlist(&self.findings.ranking, &self.candidates, room);
+            let rest = self.unshown();
+            if lines.is_empty() || !is_question {
+                lines.push(format!(
+                    "NOT SHOWN: {}",
+                    if is_question || rest == 0 {
+                        "lower-ranked slices".to_owned()
+                    } else {
+                        count(rest, "match")
+                    }
+                ));
+            }
+            if !must_point || lines.len() > 1 {
+                return lines;
+            }
+        }
         let mut others = Vec::new();
         if self.findings.ranking.order == Order::Rank {
             let mut spent =
@@ -190,6 +229,7 @@ impl<'a> Omissions<'a> {
                 .candidates
                 .iter()
                 .take_while(|candidate| candidate.exact)
+                .take(if self.is_auto { AUTO_ROWS } else { usize::MAX })
                 .map(|candidate| self.one_line(candidate))
             {
                 spent += Cost::of(&line);
@@ -200,7 +240,7 @@ impl<'a> Omissions<'a> {
             }
         }
         let least = usize::from(must_point && others.is_empty());
-        let pointed = (least..=MOST_POINTERS)
+        let pointed = (least..=if self.is_auto { least } else { MOST_POINTERS })
             .rev()
             .map(|pointers| self.with(&others, pointers))
             .find(|lines| fits(lines));

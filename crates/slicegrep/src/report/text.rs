@@ -177,6 +177,8 @@ pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
             text += &format!(" ({label}: {})", some_of(places.into_iter()));
         }
     }
+    // Numbers keep a line of the file from passing for one of the report.
+    let numbered = numbered || chunk.code.lines().any(looks_like_report);
     let mut highlights = chunk.highlights.iter().filter(|_| color).peekable();
     let code = format!("{}\n", chunk.code);
     for (number, (start, line)) in (chunk.line_start..).zip(lines(&code)) {
@@ -195,4 +197,17 @@ pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
         }
     }
     text
+}
+
+fn looks_like_report(line: &str) -> bool {
+    const OPENINGS: &[&str] = &[
+        "slicegrep: ", "NEGATIVE EVIDENCE", "SECRET FILES", "NOTE: ", "OTHER MATCHES",
+        "OTHER CANDIDATES", "NOT SHOWN", "NEXT: ", "EXPLANATION", "  - Pattern '",
+        "  - No definition", "  - Words not",
+    ];
+    let has_lines = || {
+        line.match_indices(':')
+            .any(|(at, _)| line[at + 1..].starts_with(|c: char| c.is_ascii_digit()))
+    };
+    OPENINGS.iter().any(|it| line.starts_with(it)) || (line.starts_with("## ") && has_lines())
 }

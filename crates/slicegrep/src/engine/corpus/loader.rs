@@ -116,6 +116,7 @@ impl<'a> Loader<'a> {
         Document {
             path: tree.shown_path(file),
             class: Class::of(&project_path).refine(text.as_str()),
+            is_named: tree.is_named(file),
             longest_line: LONGEST_LINE,
             file,
             offset,

@@ -7,11 +7,13 @@ use crate::document::Document;
 use crate::engine::corpus::Corpus;
 use crate::files::FileId;
 use crate::options::View;
-use crate::query::Matcher;
+use crate::query::{Matcher, PatternOptions};
 use crate::report::{Alternative, Place, SearchSummary};
 use crate::scan::MatchScan;
 
 const LISTED_UNREAD: usize = 50;
+const IGNORES_CASE: &str =
+    "case is ignored, in [A-Z] too, unless the search is case-sensitive (-s)";
 
 /// `documents` may have hits that the scan lacks: the definition of a qualified name, or a
 /// line written since.
@@ -61,6 +63,15 @@ pub(crate) fn of_patterns(
                 "{} was searched literally, not as a regex",
                 SearchSummary::quote(&pattern.text)
             ));
+        }
+        let names_capitals = pattern.text.contains("[A-Z]") && !pattern.is_literal;
+        let PatternOptions { case_sensitive, smart_case, .. } = corpus.request.pattern;
+        if names_capitals
+            && !case_sensitive
+            && !smart_case
+            && !summary.notes.iter().any(|it| it == IGNORES_CASE)
+        {
+            summary.notes.push(IGNORES_CASE.into());
         }
         summary.alternatives.push(Alternative { text: pattern.text.clone(), first });
     }

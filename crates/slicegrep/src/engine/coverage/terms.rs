@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::query::{Matcher, Pattern, Question, Term};
 use crate::report::{Alternative, Place, SearchSummary};
 use crate::scan::{MatchScan, TermScan};
-use crate::text::is_unspaced;
+use crate::text::{count, is_unspaced};
 
 const MOST_CHECKED: usize = 40;
 
@@ -22,7 +22,10 @@ pub(crate) fn of_terms(
     summary.question = Some(text.to_owned());
     summary.alternatives = question.terms.iter().map(alternative).collect();
     summary.matches = scan.files.iter().flat_map(|it| &it.counts).map(|it| it.uses as usize).sum();
-    summary.say_in_tests(scan.in_tests);
+    summary.minor_absences.extend(
+        (scan.in_tests > 0)
+            .then(|| format!("Not searched: {} in tests", count(scan.in_tests, "match"))),
+    );
     summary.files_matched = scan.files.len();
     if let Some((matcher, scan)) = scan_unseen_words(corpus, question, scan)? {
         let absent = matcher.patterns.iter().enumerate().filter(|(at, _)| scan.is_absent(*at));

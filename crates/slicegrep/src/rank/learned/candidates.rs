@@ -7,15 +7,14 @@ use super::model::{MODEL, Values, add_scores};
 use super::signals::{Row, Signals};
 use super::{file_prior, semantic};
 use crate::document::Document;
-use crate::rank::{Candidate, Extent, Reason, Role};
+use crate::rank::{Candidate, Extent, Reason, Role, boilerplate};
 use crate::span::Span;
 
 /// Every unit goes through the first trees, and only the best of them through the rest.
 const FIRST_TREES: usize = 24;
 const FINALISTS: usize = 320;
-/// A question that explores is shown this many files, each by a unit with at least this chance.
+/// A question that explores is shown this many files.
 const EXPLORED_FILES: usize = 7;
-const EXPLORED_CHANCE: f32 = 0.04;
 /// A file with less chance is not among them.
 const LEAST_EXPLORED: f32 = 0.01;
 /// Puts a file's further units behind the first of other files.
@@ -84,7 +83,8 @@ pub(crate) fn unit_candidates(
             extent: Extent::Unit(row.unit.span),
             role: if exact { Role::Match } else { Role::Related },
             score: if leads { of_file.min(0.999) } else { chance.min(of_file) * FURTHER_UNIT },
-            chance: if is_explored { chance.max(EXPLORED_CHANCE) } else { chance },
+            chance,
+            leads_file: is_explored,
             exact,
             explanation: explain.then(|| explanation(&row.signals, chance, of_file)),
             ..candidate
@@ -95,13 +95,8 @@ pub(crate) fn unit_candidates(
 
 /// A file's opening legal notice, unless that is what the question's words are about.
 fn is_licence(input: &RankInput, row: &Row) -> bool {
-    let text = || input.documents[row.document].lines(row.unit.span);
-    row.unit.span.start < 20
-        && row.signals.place_comments > 0.9
-        && row.signals.text_coverage < 0.5
-        && ["Copyright", "SPDX-License", "WARRANT", "the License"]
-            .iter()
-            .any(|sign| text().contains(sign))
+    row.signals.text_coverage < 0.5
+        && boilerplate::is_licence(&input.documents[row.document], row.unit.span)
 }
 
 /// The signals that stand out, in the words that look-ups use too.

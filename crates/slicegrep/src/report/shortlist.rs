@@ -1,0 +1,67 @@
+//! The definitions that a question's slices leave out, a line each, so that a second call is exact.
+
+use crate::document::Document;
+use crate::layout::{Cost, ShownLine, location, symbol};
+use crate::outline::Kind;
+use crate::rank::{Candidate, Group, Ranking};
+use crate::span::Span;
+use crate::text::printable;
+
+const MOST: usize = 6;
+/// A definition with less chance is not worth its line.
+const LEAST_CHANCE: f32 = 0.008;
+/// The same for one that has no word of the query.
+const LEAST_RELATED: f32 = 0.03;
+/// Lines each side of a part of a long function.
+const MARGIN: usize = 12;
+const LONGEST_LINE: usize = 90;
+
+pub(super) fn shortlist(ranking: &Ranking, left_out: &[&Candidate], room: Cost) -> Vec<String> {
+    let mut groups = ranking.groups(left_out.iter().copied());
+    groups.retain(|it| {
+        it.units[0].leads_file
+            || it.chance >= if it.units[0].exact { LEAST_CHANCE } else { LEAST_RELATED }
+    });
+    // The parts of one long function make one row.
+    let owner = |it: &Group| {
+        let (document, line) = (it.units[0].document, it.units[0].line);
+        (
+            document,
+            ranking.documents[document]
+                .outline
+                .owner(line)
+                .filter(|it| it.kind == Kind::Function)
+                .map_or(it.span, |it| it.span),
+        )
+    };
+    let mut seen = foldhash::HashSet::default();
+    groups.retain(|it| seen.insert(owner(it)));
+    let mut lines = vec!["OTHER CANDIDATES:".to_owned()];
+    let mut spent = Cost::of(&lines[0]) + Cost::of_tokens(10);
+    for group in groups.iter().take(MOST) {
+        let row = row(&ranking.documents[group.units[0].document], group);
+        spent += Cost::of(&row);
+        lines.extend(spent.fits(room).then_some(row));
+    }
+    if lines.len() > 1 { lines } else { Vec::new() }
+}
+
+/// `src/cart.py:120-141 Cart.checkout: total = round(total)`
+fn row(document: &Document, group: &Group) -> String {
+    let candidate = group.units[0];
+    let whole =
+        document.outline.owner(candidate.line).map_or(group.span, |it| it.span.join(group.span));
+    let span =
+        if group.is_function { group.span } else { group.span.widen(MARGIN, MARGIN).within(whole) };
+    let place = location(&document.path, document.number(span.start), document.offset + span.end);
+    let owner = document.outline.owner(candidate.line).filter(|it| it.line != candidate.line);
+    let name = owner.map_or_else(String::new, |it| format!(" {}", symbol(it)));
+    let found = document.hits_in(Span::line(candidate.line)).first().map(|hit| hit.range.clone());
+    let line = ShownLine::excerpt(
+        document.line(candidate.line),
+        found,
+        2 * LONGEST_LINE,
+        LONGEST_LINE / 2,
+    );
+    format!("{place}{}: {}", printable(&name), printable(line.text.trim()))
+}
