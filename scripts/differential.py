@@ -16,6 +16,7 @@ from typing import Any
 # So that ripgrep covers the same files, and reads line ends and zero bytes as slicegrep does.
 SAME_FILES = ["--hidden", "--glob=!.git", "--crlf", "--text", "--no-config"]
 SAME_FLAGS = [[], [], [], ["-s"], ["-w"], ["-F"]]
+LINE_MODES = [["-c"], ["-c", "-v"], ["-c", "-x"], ["-c", "-S"], ["-c", "-m2"], ["-on"]]
 
 
 def output(tree: Path, *command: str) -> bytes:
@@ -63,13 +64,19 @@ def our_lines(report: dict[str, Any]) -> set[tuple[str, int]]:
     return {(it["file"], line) for it in places for line in range(it["line_start"], it["line_end"] + 1)}
 
 
+def rows_of(tree: Path, *command: str) -> set[tuple[str, int]]:
+    """The file and the first number of each row: a count, or the line of a part that is not empty."""
+    rows = (row.split(b":", 2) for row in output(tree, *command).splitlines())
+    return {(os.fsdecode(name), int(number)) for name, number, *part in rows if part != [b""]}
+
+
 def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
     """Returns the number of patterns on which they differ."""
     files, rng = comparable_files(tree, ripgrep), random.Random(1)
     lines = [line for text in files.values() for line in text if len(line) < 200 and re.search(r"[A-Za-z_]\w{3}", line)]
     output(tree, slicegrep, "--index", ".")
     differing = compared = 0
-    for _ in range(patterns):
+    for number in range(patterns):
         flags, pattern = request(lines, rng)
         found = output(tree, ripgrep, *SAME_FILES, "-i", *flags, "-n", "--null", "-e", pattern).split(b"\n")[:-1]
         rows = (row.split(b"\0", 1) for row in found)
@@ -78,8 +85,15 @@ def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
             json.loads(output(tree, slicegrep, "--json", "-C0", "--no-dedupe", *cache, *flags, "--", ".", pattern))
             for cache in ([], ["--no-cache"])
         )
+        listed = json.loads(output(tree, slicegrep, "--json", "--lines", *flags, "--", ".", pattern))
         secret = {place["file"] for place in cached["withheld"]}
-        apart = {(name, line) for name, line in theirs ^ our_lines(cached) if name in files and name not in secret}
+        wrong = (theirs ^ our_lines(cached)) | (theirs ^ our_lines(listed))
+        # One of grep's other modes, in turn.
+        mode = LINE_MODES[number % len(LINE_MODES)]
+        wrong |= rows_of(tree, ripgrep, *SAME_FILES, "-i", *flags, *mode, "-e", pattern) ^ rows_of(
+            tree, slicegrep, "--budget", "0", *flags, *mode, "-e", pattern
+        )
+        apart = {(name, line) for name, line in wrong if name in files and name not in secret}
         compared += len(theirs)
         if apart or cached != uncached:
             differing += 1

@@ -24,12 +24,12 @@ class Server:
     def __exit__(self, *_: object) -> None:
         self.process.communicate()
 
-    def search(self, path: str, pattern: str) -> str:
+    def search(self, path: str, pattern: str, **options: object) -> str:
         assert self.process.stdin and self.process.stdout
         self._calls += 1
         params: dict[str, Any] = {
             "name": "focused_read",
-            "arguments": {"path": path, "pattern": pattern},
+            "arguments": {"path": path, "pattern": pattern, **options},
             "_meta": {
                 "io.modelcontextprotocol/protocolVersion": "2026-07-28",
                 "io.modelcontextprotocol/clientCapabilities": {},

@@ -47,6 +47,7 @@ class Chunk(_Record):
     tokens: int
     exact: bool
     line_cut: bool
+    crlf: bool
     copies: list[dict[str, Any]]
     explanation: str | None
 

@@ -57,10 +57,10 @@ struct Switches {
     /// Download an embedding model from Hugging Face, for questions to use
     #[arg(long, value_name = "NAME", exclusive = true, num_args = 0..=1, default_missing_value = DEFAULT_MODEL)]
     fetch_model: Option<String>,
-    /// Fingerprint a completion script for a shell
+    /// Print a completion script for a shell
     #[arg(long, value_name = "SHELL", exclusive = true)]
     completions: Option<Shell>,
-    /// Fingerprint the manual page, as roff
+    /// Print the manual page, as roff
     #[arg(long, exclusive = true)]
     man: bool,
 }

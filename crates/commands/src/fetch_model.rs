@@ -9,7 +9,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use sha2::{Digest, Sha256};
-use slicegrep::internal::{DEFAULT_MODEL, MODEL_FILES, check_model, hub_folder};
+use slicegrep::internal::{DEFAULT_MODEL, MODEL_FILES, check_model, hub_folder, hub_token};
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -116,7 +116,7 @@ impl Hub {
     }
 
     fn signed<Body>(request: ureq::RequestBuilder<Body>) -> ureq::RequestBuilder<Body> {
-        match variable("HF_TOKEN") {
+        match hub_token() {
             Some(token) => request.header("authorization", format!("Bearer {token}")),
             None => request,
         }

@@ -22,14 +22,16 @@ fn the_status_tells_a_match_from_none_from_an_error() {
     assert_eq!(shell.run(&[".", "four"]).status, 0);
     assert_eq!(shell.run(&[".", "eleven"]).status, 1);
     for (arguments, cause) in [
-        (&["missing", "four"][..], "'missing'"),
-        (&["four", "notes.txt"], "swapped"),
+        (&["missing", "four"][..], "neither 'missing' nor 'four'"),
+        (&["gone.py:12"], "'gone.py'"),
+        (&["./gone"], "'./gone'"),
+        (&["four", "--vimgrep"], "use --lines"),
         (&[".", "four", "--boundary", "class"], "auto, fn or none"),
         (&[".", "four", "--budget", "-3"], "--budget"),
         (&[".", "four", "-t", "cobolx"], "cobolx"),
         (&[".", "four", "-g", "[a"], "[a"),
         (&[".", "two", "words"], "quote a pattern"),
-        (&["."], "pattern is missing"),
+        (&[".", ""], "pattern is missing"),
     ] {
         let done = shell.run(arguments);
         assert!(
@@ -44,7 +46,7 @@ fn the_status_tells_a_match_from_none_from_an_error() {
 fn text_is_capped_by_default_and_json_is_not() {
     let shell = project();
     let text = shell.run(&[".", "rate"]).out;
-    assert!(text.lines().next().unwrap().contains("of 2000 tokens") && text.len() <= 9000);
+    assert!(text.contains("NOT SHOWN") && text.len() <= 8000);
     let json = shell.json(&[".", "rate"]);
     assert_eq!((&json["budget"], &json["coverage"]), (&0.into(), &1.0.into()));
 }
@@ -173,4 +175,40 @@ fn a_list_of_files_puts_nothing_else_on_standard_output() {
     assert!(
         absent.status == 1 && absent.out.is_empty() && absent.err.contains("'eleven' not found")
     );
+}
+
+#[test]
+fn either_order_is_taken_and_a_doubt_is_said() {
+    let shell = project();
+    shell.write("project/src/a.py", "lib = four\n");
+    shell.write("project/lib/b.js", "src = four\n");
+    let files =
+        |arguments: &[&str]| shell.run(&[&["-l"], arguments].concat()).out.replace('\n', " ");
+    assert_eq!(files(&["-rE", "four", "src", "notes.txt"]), "src/a.py notes.txt ");
+    assert_eq!(files(&["four", "--include=*.js"]), "lib/b.js ");
+    assert_eq!(files(&["four", "--exclude-dir", "lib", "-T", "txt"]), "src/a.py ");
+    assert_eq!(files(&["-F", "-e", "src =", "-e", "(none", "lib"]), "lib/b.js ");
+    assert_eq!(files(&["src", "lib"]), "src/a.py ");
+    assert!(shell.run(&["src", "lib"]).out.contains("put -e before the pattern"));
+    assert_eq!(shell.run(&["--files", "src", "lib"]).out, "src/a.py\nlib/b.js\n");
+    assert_eq!(shell.run(&["-on", r"f\w+", "notes.txt"]).out, "3:force\n4:four\n5:five\n");
+    assert_eq!(shell.run(&["-q", "four"]).out, "");
+}
+
+#[test]
+fn places_are_read_as_other_tools_write_them() {
+    let shell = project();
+    let lines = |places: &[&str]| {
+        let chunks = shell.json(places)["chunks"].as_array().unwrap().clone();
+        chunks
+            .iter()
+            .map(|it| format!("{}-{} ", it["line_start"], it["line_end"]))
+            .collect::<String>()
+    };
+    assert_eq!(lines(&["jobs.py(5,7)", "jobs.py::job_3[case]"]), "4-5 10-11 ");
+    assert_eq!(
+        lines(&["jobs.py:1-2,7-8", "jobs.py#job_5,job_7", "notes.txt:2,3"]),
+        "1-2 7-8 16-17 22-23 2-3 "
+    );
+    assert!(shell.run(&["jobs.py"]).out.starts_with("slicegrep: outline"));
 }

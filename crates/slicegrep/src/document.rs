@@ -17,6 +17,7 @@ pub(crate) struct Document {
     pub class: Class,
     /// The caller named this very file.
     pub is_named: bool,
+    pub has_crlf: bool,
     /// The number of lines of the file that come before this document.
     pub offset: usize,
     pub outline: Arc<Outline>,

@@ -13,7 +13,7 @@ use crate::{Boundary, Cache, Objective, Options, Report, View, search};
 /// One for each grammar, and then for the other kinds of outline.
 const SUFFIXES: &[&str] = &[
     "py", "js", "ts", "tsx", "rs", "go", "java", "c", "cpp", "cs", "rb", "php", "kt", "swift",
-    "sh", "lua", "ex", "md", "rst", "json",
+    "sh", "lua", "ex", "scala", "dart", "tf", "m", "ps1", "css", "vue", "sql", "md", "rst", "json",
 ];
 const PATTERNS: &[&str] = &[
     "run", "Job.run", "class Job", "a|e|run", r"\w+\(", "how does a job run", "rnu_job", "^", "é",

@@ -34,9 +34,9 @@ impl<'a> Header<'a> {
                 if has_line { candidate.line } else { filled.start },
             ),
         };
-        let definition = defined
-            .or_else(|| named.iter().copied().find(|it| it.span.contains(candidate.line)))
-            .or(named.first().copied().filter(|_| !has_line));
+        let definition = defined.or_else(|| {
+            if has_line { document.outline.owner(candidate.line) } else { named.first().copied() }
+        });
 
         let mut facts = Vec::new();
         if has_line {
@@ -72,6 +72,16 @@ impl<'a> Header<'a> {
         if facts.is_empty() {
             facts.push("part".to_owned());
         }
+
+        let is_guess = candidate.role == Role::Definition
+            && definition
+                .is_some_and(|it| it.guessed && span.end >= it.span.end && it.kind != Kind::Value);
+        facts.extend(
+            [(is_guess, "end guessed"), (document.has_crlf, "CRLF")]
+                .iter()
+                .filter(|it| it.0)
+                .map(|it| it.1.to_owned()),
+        );
 
         let place =
             location(&document.path, document.number(span.start), document.offset + span.end);

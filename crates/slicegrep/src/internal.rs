@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 pub use crate::cache::{Cached, Progress, resolved};
-pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
+pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder, hub_token};
 pub use crate::engine::{Prepared, prepare};
 use crate::files::{FileOptions, FileTree, locate};
 use crate::{Cache, Error, Options, Report, cache};
@@ -32,6 +32,10 @@ pub fn check_model(folder: &Path) -> Result<(), String> {
 
 /// Whether `path` names lines or a definition in a file.
 pub fn is_location(path: &Path) -> bool {
+    // Resolving a pipe would drain it.
+    if path.exists() {
+        return false;
+    }
     let located = FileOptions::new(&Options::default()).and_then(|it| locate(path, "", &it));
     located.is_ok_and(|(_, location)| !location.is_empty())
 }
@@ -70,4 +74,9 @@ pub fn add_note(options: &mut Options, note: String) {
 /// Whether `path` has the form of a location in a source file, whether or not there is one.
 pub fn is_written_as_location(path: &Path) -> bool {
     crate::files::is_written_as_location(path)
+}
+
+/// Ranks without git's history.
+pub fn skip_history(options: &mut Options) {
+    options.history = false;
 }

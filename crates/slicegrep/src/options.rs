@@ -79,6 +79,7 @@ pub struct Options {
     pub guarded: bool,
     /// Set this flag from another thread to end the search with [`Error::Cancelled`].
     pub cancel: Option<Arc<AtomicBool>>,
+    pub(crate) history: bool,
     /// What the command has to say of how it read its arguments.
     pub(crate) note: Option<String>,
 }
@@ -120,6 +121,7 @@ impl Default for Options {
             no_tests: false,
             types_not: Vec::new(),
             note: None,
+            history: true,
         }
     }
 }

@@ -18,6 +18,7 @@ pub(crate) struct Request {
     pub counting: Counting,
     pub note: Option<String>,
     pub semantic: bool,
+    pub history: bool,
     pub cache: Cache,
 }
 
@@ -93,6 +94,7 @@ impl Request {
             semantic,
             cache,
             note: options.note.clone(),
+            history: options.history,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use slicegrep::internal::skip_history;
 use slicegrep::{Chunk, Options, Searcher, View};
 
 /// An outline of fewer definitions tells too little to choose a part by.
@@ -16,6 +17,8 @@ pub(super) fn of(
     budget: usize,
 ) -> Option<String> {
     let (searcher, mut options) = (Searcher::new(), Options::default());
+    // Reading a history for the first time would take all of the hook's patience.
+    skip_history(&mut options);
     options.working_dir = Some(project.to_owned());
     (options.guarded, options.semantic, options.line_numbers) = (true, false, true);
     options.budget = (budget / 2).max(1);

@@ -39,10 +39,11 @@ fn settings_files(projects: &[&Path]) -> Vec<PathBuf> {
         .iter()
         .flat_map(|project| project.ancestors())
         .map(|folder| folder.join(".claude"))
-        .chain(user);
+        .chain(user.clone());
     let mut files: Vec<PathBuf> = folders
         .flat_map(|folder| ["settings.json", "settings.local.json"].map(|name| folder.join(name)))
         .collect();
+    files.extend(user.map(|folder| folder.join("remote-settings.json")));
     for folder in MANAGED.iter().map(Path::new) {
         files.push(folder.join("managed-settings.json"));
         files.extend(
@@ -58,8 +59,18 @@ fn settings_files(projects: &[&Path]) -> Vec<PathBuf> {
 
 /// A rule's pattern is tried at every depth, which covers each of the ways to anchor it.
 fn may_cover(rule: &str, file: &Path) -> bool {
-    let (tool, pattern) =
-        rule.trim().trim_end_matches(')').split_once('(').unwrap_or((rule.trim(), "**"));
+    let (tool, pattern) = rule
+        .trim()
+        .strip_suffix(')')
+        .and_then(|it| it.split_once('('))
+        .unwrap_or((rule.trim(), "**"));
+    // The client escapes parentheses in a path, and brackets may be a class or a folder's name.
+    let pattern = pattern.replace(r"\(", "(").replace(r"\)", ")");
+    if pattern.contains(['[', '{']) {
+        let loose =
+            pattern.split('/').map(|part| if part.contains(['[', '{']) { "*" } else { part });
+        return may_cover(&format!("{tool}({})", loose.collect::<Vec<_>>().join("/")), file);
+    }
     if !(tool == "Read" || tool.strip_suffix('*').is_some_and(|start| "Read".starts_with(start))) {
         return false;
     }
@@ -85,6 +96,10 @@ mod tests {
             "Read(//home/**)", "Read(./)",
         ] {
             assert!(may_cover(rule, file), "{rule}");
+        }
+        let odd = Path::new("/shop/(admin)/[id]/keys (old)");
+        for rule in [r"Read(./\(admin\)/**)", "Read(./(admin)/[id]/**)", "Read(keys (old))"] {
+            assert!(may_cover(rule, odd), "{rule}");
         }
         for rule in ["Bash(cat *)", "Edit(**)", "Read(./.env)", "Read(./public/**)", "mcp__*"] {
             assert!(!may_cover(rule, file), "{rule}");

@@ -11,10 +11,12 @@ use crate::output::warn;
 /// The text for the model, or an error that tells it what to change.
 pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Clients refuse or cut a reply over 25,000 tokens or 50,000 characters. The engine keeps a
-/// report within 4.5 characters for each token of its budget, which leaves room for the notes.
-const LARGEST_BUDGET: usize = 10_000;
+/// Clients cut a reply over 40,000 characters. The engine keeps a report within 4.5 characters for
+/// each token of its budget, which leaves room for the notes.
+const LARGEST_BUDGET: usize = 8_700;
 const LONGEST_REPORT: usize = LARGEST_BUDGET * 9 / 2;
+/// A budget up to this is lowered to the largest on every page alike, so that pages follow on.
+const LARGEST_PAGED: usize = 10_000;
 
 pub(super) struct Call {
     pub searcher: Arc<Searcher>,
@@ -36,12 +38,15 @@ impl Call {
         // Whether a larger page had been cut would decide where the next one starts.
         if options.page > 1
             && !options.auto_budget
-            && !(1..=LARGEST_BUDGET).contains(&options.budget)
+            && !(1..=LARGEST_PAGED).contains(&options.budget)
         {
             return Err(format!(
-                "pages need a budget from 1 to {LARGEST_BUDGET}, the same for each"
+                "pages need a budget from 1 to {LARGEST_PAGED}, the same for each"
             )
             .into());
+        }
+        if options.budget <= LARGEST_PAGED {
+            options.budget = options.budget.min(LARGEST_BUDGET);
         }
         let work = |options: &Options| {
             self.searcher.search(&path, &pattern, options).inspect(|report| warn(&report.warnings))

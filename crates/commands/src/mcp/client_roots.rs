@@ -3,7 +3,7 @@
 #![expect(deprecated, reason = "2026-07-28 deprecates roots, but clients still candidate them")]
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -107,7 +107,11 @@ fn folders(listed: ListRootsResult) -> Vec<PathBuf> {
     paths.filter(|path| !path.is_file()).collect()
 }
 
+/// Cursor sends a bare path where the protocol has a URI.
 fn local_path(uri: &str) -> Option<PathBuf> {
+    if Path::new(uri).is_absolute() {
+        return Some(uri.into());
+    }
     let (_, rest) =
         uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
     let path = rest.strip_prefix("//localhost").or(rest.strip_prefix("//")).unwrap_or(rest);
@@ -132,10 +136,11 @@ mod tests {
 
     #[test]
     fn only_local_file_uris_are_paths() {
-        for uri in ["file:///a%20b/%C3%A9", "FILE://localhost/a b/é", "file:/a%20b/é"] {
+        for uri in ["file:///a%20b/%C3%A9", "FILE://localhost/a b/é", "file:/a%20b/é", "/a b/é"]
+        {
             assert_eq!(local_path(uri), Some("/a b/é".into()), "{uri}");
         }
-        for uri in ["file://elsewhere/a", "file://localhost2/a", "git:///a", "file:", "/a"] {
+        for uri in ["file://elsewhere/a", "file://localhost2/a", "git:///a", "file:", "a"] {
             assert_eq!(local_path(uri), None, "{uri}");
         }
     }

@@ -42,6 +42,8 @@ impl Arguments {
     /// Null and the empty string count as not given. The error is advice for a model.
     pub fn read(parameters: &JsonObject, mut given: JsonObject) -> Result<Arguments, String> {
         given.retain(|_, value| !value.is_null() && *value != "");
+        // Gemini CLI adds this to every tool, for its own scheduler.
+        given.remove("wait_for_previous");
         // It is the default, and the schema has room for one type only.
         given.retain(|name, value| name != "budget" || *value != "auto");
         for (name, value) in &mut given {

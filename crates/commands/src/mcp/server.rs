@@ -16,7 +16,7 @@ use slicegrep::{Options, Searcher};
 use super::call::{Call, Reply};
 use super::client_roots::{self, ClientRoots, is_stateless};
 use super::parameters::Arguments;
-use super::tools::{TOOLS, Tool};
+use super::tools::{INSTRUCTIONS, TOOLS, Tool};
 use crate::heap;
 
 /// An error may quote an argument of any length.
@@ -35,6 +35,24 @@ impl Server {
         Server { searcher: Arc::default(), roots, bases: ClientRoots::default(), calls: 0.into() }
     }
 
+    /// Where none of `bases` is allowed, a relative path starts from the allowed folders too.
+    fn confine(&self, mut bases: Vec<PathBuf>) -> Vec<PathBuf> {
+        let real = |base: &PathBuf| base.join(".").canonicalize().unwrap_or_default();
+        let is_below = |inner: &Path, outer: &Path| inner.starts_with(outer);
+        if self.roots.is_empty()
+            || bases
+                .iter()
+                .map(real)
+                .any(|base| self.roots.iter().any(|root| is_below(&base, root)))
+        {
+            return bases;
+        }
+        // From a folder above an allowed one, some paths lead into it.
+        bases.retain(|base| self.roots.iter().any(|root| is_below(root, &real(base))));
+        bases.extend_from_slice(&self.roots);
+        bases
+    }
+
     /// `None` if the client must first give its roots.
     async fn answer(
         &self,
@@ -49,7 +67,7 @@ impl Server {
         };
         let paths = || [&arguments.path].into_iter().chain(&arguments.paths);
         let bases = if paths().any(|path| Path::new(&path).is_relative()) {
-            self.bases.find(context, request.input_responses.as_ref()).await?
+            self.confine(self.bases.find(context, request.input_responses.as_ref()).await?)
         } else {
             Vec::new()
         };
@@ -71,6 +89,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(identity())
+            .with_instructions(INSTRUCTIONS)
     }
 
     async fn list_tools(

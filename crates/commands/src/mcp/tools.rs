@@ -22,35 +22,22 @@ pub(super) const TOOLS: &[Tool] = &[
     },
 ];
 
+/// These three are paid for in every conversation.
+pub(super) const INSTRUCTIONS: &str = "\
+Use focused_read in place of grep and file reads: one call returns whole functions with their line \
+ranges, so no read need follow. Use outline before reading a large file.";
+
 const SEARCH: &str = "\
-Search a file or folder and read the code that matters, in one call: ranked slices, verbatim, with \
-paths and line numbers, without repeats, inside a token budget. Choose it instead of grep followed \
-by reading files, to find a definition and its uses, to learn how something works, or to locate \
-the code behind an error.
-
-How to ask (pattern is a case-insensitive regex, or plain words):
-- A name: `make_context`, `class Context`, `Context.invoke`. Gives the definition, then a caller, \
-a test and other uses.
-- Several words or names at once: `retry|timeout|backoff`. Slices with more of them rank higher.
-- A question, when you know no name: `how are redirects followed`.
-- An error message, a stack trace or a bug report, pasted as it is.
-- No pattern, and a location as the path: `src/a.py:120-160`, `src/a.py:120` (the definition \
-around that line), `src/a.py#Cart.add`. Any location in a reply can be given back.
-
-How to read the reply: the first line counts matches and files. NEGATIVE EVIDENCE is exact: a \
-pattern \"not found\" is in no searched file, so do not grep for it again. OTHER MATCHES and NOT \
-SHOWN tell what did not fit, and NEXT what to ask for: a location, or `--page 2`, which is the same \
-call with page set to 2. Before an edit, set boundary to \"fn\" to get whole functions.
-
-Files in .gitignore and dependency folders are skipped unless you name them or set no_ignore. The \
-lines of secret files, such as .env, are never shown.";
+Search and read code in one call. As pattern, give:
+- names, known or guessed (`retry_upload|RetryPolicy`, `Cart.add`), or any regex: each definition \
+whole, then uses. This is cheapest. Set lines to get just the matching lines.
+- with no name to guess, plain words (`uploads are not retried`), or a pasted error or stack trace.
+With no pattern, path is a place to read: `a.py:120-160`, `a.py:120` (the function there), \
+`a.py#Cart.add`; further ones go in paths.
+OTHER CANDIDATES and OTHER MATCHES are places to read next. \"Not found\" is exact.";
 
 const OUTLINE: &str = "\
-See what a file defines without reading it: signatures with line ranges, from its top to its end, \
-inside a token budget. (+n) stands for n definitions that did not fit. Given a folder, it maps the \
-files and symbols that the rest of the code uses most: a first look at an unfamiliar project. Choose \
-it instead of reading a large file whole, then give focused_read a location such as \
-`src/a.py:120-160` or `src/a.py#Cart.add`.";
+A file's definitions with their line ranges, without reading it; or a map of a folder's most used ones.";
 
 /// A tool that only reads local files.
 pub(super) struct Tool {

@@ -5,32 +5,51 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::{MemoryCache, Store};
-use crate::outline::Outline;
+use crate::outline::{Bindings, Outline};
 
 const MEMORY_BYTES: usize = 16 << 20;
 /// Parsing less is as quick as opening a cache file.
 const SMALLEST_STORED: usize = 600;
 
-pub(crate) struct Outlines(MemoryCache<Outline>);
+pub(crate) struct Outlines(MemoryCache<Outline>, MemoryCache<Option<Bindings>>);
 
 impl Outlines {
     pub fn new() -> Outlines {
-        Outlines(MemoryCache::new(MEMORY_BYTES))
+        Outlines(MemoryCache::new(MEMORY_BYTES), MemoryCache::new(MEMORY_BYTES / 4))
     }
 
     pub fn parse(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Outline> {
-        let file_name = path.rsplit('/').next().unwrap_or(path);
-        let key = xxh3_128_with_seed(text.as_bytes(), xxh3_64(file_name.as_bytes()));
-        self.0.get_or(key, || {
-            let (store, name) =
-                (store.filter(|_| text.len() >= SMALLEST_STORED), format!("outline-{key:032x}"));
-            let outline = store.and_then(|store| store.get(&name)).unwrap_or_else(|| {
-                let outline = Outline::parse(file_name, text);
-                store.inspect(|store| store.put(&name, &outline));
-                outline
-            });
-            let bytes = 200 * (outline.definitions.len() + 1) + outline.lines.len();
-            (outline, bytes)
-        })
+        let bytes = |it: &Outline| 200 * (it.definitions.len() + 1) + it.lines.len();
+        cached(&self.0, store, ("outline", path, text), Outline::parse, bytes)
     }
+
+    pub fn bindings(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Option<Bindings>> {
+        let bytes = |it: &Option<Bindings>| 100 + it.as_ref().map_or(0, Bindings::bytes);
+        cached(&self.1, store, ("bindings", path, text), Bindings::parse, bytes)
+    }
+}
+
+/// What `make` gives for a file's name and text, of this `kind`.
+fn cached<T: bitcode::Encode + bitcode::DecodeOwned>(
+    memory: &MemoryCache<T>,
+    store: Option<&Store>,
+    (kind, path, text): (&str, &str, &str),
+    make: fn(&str, &str) -> T,
+    bytes: fn(&T) -> usize,
+) -> Arc<T> {
+    // The folder counts only where it names a component.
+    let name =
+        if path.contains("/index.") { path } else { path.rsplit('/').next().unwrap_or(path) };
+    let key = xxh3_128_with_seed(text.as_bytes(), xxh3_64(name.as_bytes()));
+    memory.get_or(key, || {
+        let (store, entry) =
+            (store.filter(|_| text.len() >= SMALLEST_STORED), format!("{kind}-{key:032x}"));
+        let value = store.and_then(|store| store.get(&entry)).unwrap_or_else(|| {
+            let value = make(name, text);
+            store.inspect(|store| store.put(&entry, &value));
+            value
+        });
+        let bytes = bytes(&value);
+        (value, bytes)
+    })
 }

@@ -31,10 +31,23 @@ pub fn hub_folder(name: &str) -> Option<PathBuf> {
             && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
     };
     (name.split('/').count() <= 2 && name.split('/').all(is_part)).then_some(())?;
-    let caches = || variable("XDG_CACHE_HOME").or_else(|| Some(dirs::home_dir()?.join(".cache")));
-    let home = || variable("HF_HOME").or_else(|| Some(caches()?.join("huggingface")));
-    let hub = variable("HF_HUB_CACHE").or_else(|| Some(home()?.join("hub")))?;
+    let hub = variable("HF_HUB_CACHE").or_else(|| Some(hub_home()?.join("hub")))?;
     Some(hub.join(format!("models--{}", name.replace('/', "--"))))
+}
+
+fn hub_home() -> Option<PathBuf> {
+    let caches = || variable("XDG_CACHE_HOME").or_else(|| Some(dirs::home_dir()?.join(".cache")));
+    variable("HF_HOME").or_else(|| Some(caches()?.join("huggingface")))
+}
+
+/// The user's token for the hub: `HF_TOKEN`, or else what its own tools saved at a login.
+pub fn hub_token() -> Option<String> {
+    let file = || variable("HF_TOKEN_PATH").or_else(|| Some(hub_home()?.join("token")));
+    let token = env::var("HF_TOKEN")
+        .ok()
+        .filter(|it| !it.is_empty())
+        .or_else(|| fs::read_to_string(file()?).ok())?;
+    Some(token.trim().to_owned()).filter(|it| !it.is_empty())
 }
 
 fn downloaded(name: &str) -> Option<PathBuf> {

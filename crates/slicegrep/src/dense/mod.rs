@@ -9,7 +9,7 @@ mod vectors;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use locate::{DEFAULT_MODEL, MODEL_FILES, hub_folder};
+pub use locate::{DEFAULT_MODEL, MODEL_FILES, hub_folder, hub_token};
 pub(crate) use model::Model;
 pub(crate) use sketches::{Sketcher, nearest_files};
 

@@ -2,14 +2,14 @@
 
 use super::corpus::{Corpus, Loader};
 use super::coverage;
-use super::lookup::{member_matcher, unexplained_binding};
+use super::lookup::whole_word;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{FileId, LARGEST_WHOLE, Location};
 use crate::options::Boundary;
-use crate::outline::Definition;
+use crate::outline::{Bindings, Definition, LineKind, may_define};
 use crate::pack::ReportOptions;
-use crate::query::Name;
+use crate::query::{LineMatcher, Name};
 use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Findings;
 use crate::scan::Skips;
@@ -41,8 +41,7 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
             let mut spans = lines_of(document, location, options);
             if let (Location::Name(name), true) = (location, spans.is_empty())
                 && let Some(name) = Name::parse(name)
-                && let Some(line) =
-                    unexplained_binding(document, &name, &member_matcher(&name, corpus)?)
+                && let Some(line) = possible_definition(document, &name)?
             {
                 summary.notes.push(format!(
                     "the outline has no '{}', but line {} may define it",
@@ -191,4 +190,21 @@ fn out_of_range(corpus: &Corpus, file: FileId, path: &str) -> Error {
         ),
         Err(_) => format!("'{path}' has vanished or has a line of over 128 MB; check the file"),
     })
+}
+
+/// A line that may define `name`, though the outline does not have it.
+fn possible_definition(document: &Document, name: &Name) -> Result<Option<usize>> {
+    let (text, matcher) = (document.text.as_str(), whole_word(name, false)?);
+    if Bindings::parse(&document.project_path, text).is_some_and(|it| !it.has(&name.member, false))
+    {
+        return Ok(None);
+    }
+    let mut hits = matcher.hits(text);
+    let is_outlined =
+        |line| document.outline.around(line).any(|it| it.line == line && name.is_member(&it.name));
+    hits.retain(|hit| document.outline.lines[hit.line] == LineKind::Code);
+    let known = hits.iter().filter(|hit| is_outlined(hit.line)).count();
+    hits.retain(|hit| !is_outlined(hit.line));
+    let likely = hits.iter().find(|hit| may_define(document.line(hit.line), hit.range.clone()));
+    Ok(likely.or(hits.first().filter(|_| known == 0)).map(|hit| hit.line))
 }

@@ -7,11 +7,13 @@ use super::corpus::{Caches, Corpus};
 use super::dispatch::{self, ReportKind};
 use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{FileId, FileOptions, FileTree, Location, Root, Watched, locate};
 use crate::options::Options;
+use crate::query::seeks_return;
 use crate::report::Report;
 use crate::request::Request;
+use crate::text::printable;
 
 /// Searches the file or folder at `path` for `pattern`: a name, a regex, a `word|list` or a question.
 ///
@@ -59,11 +61,13 @@ impl Searcher {
         let kind = ReportKind::new(pattern, located.len(), locations, &request)?;
         in_pool(threads(), || {
             let started = Instant::now();
-            let (tree, locations) = self.walk(located, &request.files)?;
+            let (mut tree, locations) = self.walk(located, &request.files)?;
+            tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
             let mut report = dispatch::answer(&mut corpus, &kind, &locations)?;
             request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
+            report.warnings.extend(corpus.history_warning.take());
             match (CacheUpdate::left_by(corpus, false), &self.resident) {
                 (Some(update), Some((_, background))) => background.submit(update),
                 (Some(update), None) => {
@@ -92,6 +96,18 @@ impl Searcher {
             });
         }
         let tree = FileTree::join(trees);
+        if tree.files.is_empty() && !options.filter.is_empty() {
+            let (place, filter, passed) =
+                (printable(&tree.name()).into_owned(), &options.filter.description, &tree.passed);
+            let ignored = if passed.ignored > 0 {
+                "; an ignored folder is searched only if it is the path"
+            } else {
+                ""
+            };
+            return Err(Error::InvalidOption(format!(
+                "no file in {place} fits {filter}; check it, as in '*.py' or 'src/**'{ignored}"
+            )));
+        }
         let place = |(stamp, location)| {
             Some((tree.files.iter().position(|entry| entry.stamp == stamp)?, location))
         };

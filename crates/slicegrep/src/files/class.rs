@@ -43,6 +43,7 @@ impl Class {
         let folders = ["/java/", "/kotlin/", "/scala/"]
             .iter()
             .find_map(|root| folders.split_once(root))
+            .filter(|(above, _)| above.rsplit('/').take(2).any(|folder| folder == "src"))
             .map_or(folders, |(above, _)| above);
         let within = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
         let code = is_code(path);
@@ -97,21 +98,37 @@ pub(crate) fn subject_of_test(stem: &str) -> Option<&str> {
     behind.or_else(|| ends.iter().find_map(|end| stem.strip_suffix(end)))
 }
 
-/// Whether a file of this name holds credentials.
+/// Whether a file of this name holds credentials, or is a copy of one that does.
 pub(crate) fn is_secret(name: &OsStr) -> bool {
-    let name = name.as_encoded_bytes();
-    let is = |other: &str| name.eq_ignore_ascii_case(other.as_bytes());
-    let ends = |end: &str| {
-        name.len() >= end.len()
-            && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+    const COPIES: &[&str] =
+        &["~", "#", ".bak", ".backup", ".old", ".orig", ".save", ".swp", ".swo", ".tmp", " copy"];
+    const TEMPLATES: &[&str] = &["example", "sample", "template", "dist"];
+    const ENDINGS: &[&str] =
+        &[".env", ".envrc", ".pem", ".key", ".ppk", ".p8", "_rsa", "_ecdsa", "_ed25519"];
+    const NAMES: &[&str] =
+        &["id_dsa", "id_ecdsa_sk", "id_ed25519_sk", ".netrc", ".pgpass", ".git-credentials"];
+    let before = |name: &[u8], end: &str| {
+        name.len()
+            .checked_sub(end.len())
+            .filter(|&at| name[at..].eq_ignore_ascii_case(end.as_bytes()))
     };
-    if name.len() > 5 && name[..5].eq_ignore_ascii_case(b".env.") {
-        return ![".example", ".sample", ".template", ".dist"].into_iter().any(ends);
+    // Editors put these before the name of a copy.
+    let mut name = name.as_encoded_bytes();
+    name = name.strip_prefix(b"#").or(name.strip_prefix(b".#")).unwrap_or(name);
+    while let Some(end) = COPIES.iter().find_map(|end| before(name, end)) {
+        name = &name[..end];
     }
-    [".env", ".pem", ".key", ".ppk", ".p8", "_rsa", "_ecdsa", "_ed25519"].into_iter().any(ends)
-        || ["id_dsa", "id_ecdsa_sk", "id_ed25519_sk", ".netrc", ".pgpass", ".git-credentials"]
-            .into_iter()
-            .any(is)
+    let ends = |ends: &[&str]| ends.iter().any(|end| before(name, end).is_some());
+    let is_variant = |start: &&str| {
+        name.split_at_checked(start.len()).is_some_and(|(head, rest)| {
+            head.eq_ignore_ascii_case(start.as_bytes())
+                && rest.first().is_some_and(|it| !it.is_ascii_alphabetic())
+        })
+    };
+    if [".env", ".envrc", "..env"].iter().any(is_variant) {
+        return !ends(TEMPLATES);
+    }
+    ends(ENDINGS) || NAMES.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
 }
 
 #[cfg(test)]
@@ -138,10 +155,17 @@ mod tests {
 
     #[test]
     fn secrets_are_known_by_name() {
-        for name in [".env", ".env.local", "prod.env", "id_rsa", "server.PEM"] {
+        for name in [
+            ".env", ".env.local", "prod.env", "id_rsa", "server.PEM", ".env~", ".envrc",
+            ".envrc.local", "#.env#", ".env-prod", ".env_2", "..env.swp", "prod.env.bak",
+            "id_rsa.old", "a.key~",
+        ] {
             assert!(is_secret(OsStr::new(name)), "{name}");
         }
-        for name in [".env.example", "id_rsa.pub", "environment.py", "monkey"] {
+        for name in [
+            ".env.example", "id_rsa.pub", "environment.py", "monkey", ".env.example.bak",
+            ".env-sample", ".envoy.yaml", "a.py~",
+        ] {
             assert!(!is_secret(OsStr::new(name)), "{name}");
         }
     }

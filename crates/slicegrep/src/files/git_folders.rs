@@ -17,6 +17,19 @@ impl GitFolders {
         GitFolders { common: pointer(&own.join("commondir")).unwrap_or_else(|| own.clone()), own }
     }
 
+    /// The last value of `key` in the repository's own settings. The keys that are asked for here
+    /// stand in one section only.
+    pub(super) fn setting(&self, key: &str) -> Option<String> {
+        let file = self.common.join("config");
+        let text = file.is_file().then(|| fs::read_to_string(file).ok())??;
+        text.lines().rev().find_map(|line| {
+            let (name, value) = line.split_once('=').unwrap_or((line, "true"));
+            let quoted = value.trim().strip_prefix('"').and_then(|rest| rest.split('"').next());
+            let value = quoted.or(value.split(['#', ';']).next())?.trim();
+            name.trim().eq_ignore_ascii_case(key).then(|| value.replace(r"\\", r"\"))
+        })
+    }
+
     /// Whether this is a further checkout of a repository, and not a submodule or a clone.
     pub fn is_linked_worktree(&self) -> bool {
         self.own.parent().is_some_and(|above| above.ends_with("worktrees"))

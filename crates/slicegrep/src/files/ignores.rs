@@ -1,7 +1,8 @@
-//! The `.gitignore` and `.ignore` rules in force in one folder, with ripgrep's precedence.
+//! The `.gitignore` and `.ignore` rules in force in one folder. The first are read as git reads them,
+//! and the second as ripgrep does, which lets them overrule the first.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -9,6 +10,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::GitFolders;
+use super::tracked::Tracked;
 use crate::error::Logged;
 
 /// Which of the files that bear on ignoring a folder holds.
@@ -24,12 +26,31 @@ pub(super) struct IgnoreFiles {
 pub(super) struct Ignores {
     git: Vec<Arc<Rules>>,
     plain: Vec<Arc<Rules>>,
-    in_repository: bool,
+    /// Set inside a repository.
+    tracked: Option<Arc<Tracked>>,
+    ignores_case: bool,
+    /// The file of rules that ignores this folder, which was entered for its tracked files.
+    ignored_by: Option<Arc<Path>>,
+}
+
+pub(super) enum Verdict {
+    Kept,
+    /// By this file of rules.
+    Ignored(Arc<Path>),
+    /// An ignored folder with tracked files, and the rules in force inside it.
+    TrackedOnly(Ignores),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Dialect {
+    Git { ignores_case: bool },
+    Ripgrep,
 }
 
 /// One file's rules.
 struct Rules {
     globs: Gitignore,
+    file: Arc<Path>,
     /// A hash of its folder and text.
     key: u64,
 }
@@ -49,6 +70,10 @@ impl Ignores {
             ignores = ignores.enter(folder, markers, earlier).unwrap_or(ignores);
         }
         // A named folder is always searched, so a file that ignores all it holds (`build/*`) is void.
+        // That does not hold for the top of a repository, whose tracked files are what is meant.
+        if root.join(".git").exists() {
+            return ignores;
+        }
         let anything = root.join("\u{1}");
         for list in [&mut ignores.git, &mut ignores.plain] {
             list.retain(|rules| {
@@ -71,31 +96,52 @@ impl Ignores {
         markers: IgnoreFiles,
         earlier: Option<&Ignores>,
     ) -> Option<Ignores> {
-        if !(markers.git || markers.ignore || (markers.gitignore && self.in_repository)) {
+        if !(markers.git || markers.ignore || (markers.gitignore && self.tracked.is_some())) {
             return None;
         }
         let mut inner = self.clone();
-        let load = |folder, file: &Path| load(folder, file, earlier);
         if markers.git {
-            inner.in_repository = true;
-            let files = [
-                ignore::gitignore::gitconfig_excludes_path(),
-                Some(GitFolders::of(folder).common.join("info/exclude")),
+            let folders = GitFolders::of(folder);
+            let own = folders.setting("excludesfile").map(|file| match file.strip_prefix("~/") {
+                Some(below) => dirs::home_dir().unwrap_or_default().join(below),
+                None => folder.join(file),
+            });
+            let files: [Option<PathBuf>; 2] = [
+                own.or_else(ignore::gitignore::gitconfig_excludes_path),
+                Some(folders.common.join("info/exclude")),
             ];
-            inner.git = files.iter().flatten().filter_map(|file| load(folder, file)).collect();
+            inner.ignores_case = folders
+                .setting("ignorecase")
+                .is_some_and(|it| ["true", "yes", "on", "1"].contains(&&*it.to_lowercase()));
+            (inner.tracked, inner.ignored_by) =
+                (Some(Arc::new(Tracked::new(folder, folders))), None);
+            let dialect = Dialect::Git { ignores_case: inner.ignores_case };
+            inner.git = files
+                .iter()
+                .flatten()
+                .filter_map(|file| load(folder, file, dialect, earlier))
+                .collect();
         }
-        if markers.gitignore && inner.in_repository {
-            inner.git.extend(load(folder, &folder.join(".gitignore")));
+        // git follows no link to a `.gitignore`.
+        let file = folder.join(".gitignore");
+        if markers.gitignore && inner.tracked.is_some() && !file.is_symlink() {
+            inner.git.extend(load(
+                folder,
+                &file,
+                Dialect::Git { ignores_case: inner.ignores_case },
+                earlier,
+            ));
         }
         if markers.ignore {
-            inner.plain.extend(load(folder, &folder.join(".ignore")));
+            inner.plain.extend(load(folder, &folder.join(".ignore"), Dialect::Ripgrep, earlier));
         }
         Some(inner)
     }
 
     /// Equal for equal rules.
     pub fn key(&self) -> u64 {
-        let start = (self.git.len() as u64) << 1 | u64::from(self.in_repository);
+        let start = self.tracked.as_ref().map_or(0, |it| it.stamp | 1)
+            ^ ((self.git.len() as u64) << 2 | u64::from(self.ignored_by.is_some()) << 1);
         self.git
             .iter()
             .chain(&self.plain)
@@ -107,32 +153,89 @@ impl Ignores {
     }
 
     /// `path` is absolute.
-    pub fn excludes(&self, path: &Path, is_dir: bool) -> bool {
-        let strongest_first = self.git.iter().chain(&self.plain).rev();
-        strongest_first
-            .map(|rules| rules.globs.matched(path, is_dir))
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
+    pub fn verdict(&self, path: &Path, is_dir: bool) -> Verdict {
+        let strongest = |list: &[Arc<Rules>]| {
+            let found = list
+                .iter()
+                .rev()
+                .map(|rules| (rules.globs.matched(path, is_dir), rules))
+                .find(|(it, _)| !it.is_none());
+            found.map(|(it, rules)| it.is_ignore().then(|| Arc::clone(&rules.file)))
+        };
+        if let Some(by) = strongest(&self.plain) {
+            return by.map_or(Verdict::Kept, Verdict::Ignored);
+        }
+        match self.ignored_by.clone().or_else(|| strongest(&self.git).flatten()) {
+            Some(by) if !self.tracked.as_ref().is_some_and(|it| it.holds(path)) => {
+                Verdict::Ignored(by)
+            }
+            Some(by) if is_dir => {
+                Verdict::TrackedOnly(Ignores { ignored_by: Some(by), ..self.clone() })
+            }
+            _ => Verdict::Kept,
+        }
     }
 }
 
 /// A line that is no valid glob excludes nothing, as in git.
-fn load(folder: &Path, file: &Path, earlier: Option<&Ignores>) -> Option<Arc<Rules>> {
+fn load(
+    folder: &Path,
+    file: &Path,
+    dialect: Dialect,
+    earlier: Option<&Ignores>,
+) -> Option<Arc<Rules>> {
+    let ignores_case = dialect == Dialect::Git { ignores_case: true };
     // Opening a pipe that stands in the file's place would block.
     let bytes = file.is_file().then(|| fs::read(file).logged(file))??;
-    let key = xxh3_64_with_seed(&bytes, xxh3_64(folder.as_os_str().as_encoded_bytes()));
+    let key = xxh3_64_with_seed(
+        &bytes,
+        xxh3_64(file.as_os_str().as_encoded_bytes()) ^ u64::from(ignores_case),
+    );
     if let Some(rules) =
         earlier.and_then(|it| it.git.iter().chain(&it.plain).find(|it| it.key == key))
     {
         return Some(Arc::clone(rules));
     }
     let mut builder = GitignoreBuilder::new(folder);
-    for line in encoding_rs::UTF_8.decode(&bytes).0.lines() {
-        builder.add_line(None, line).logged(file);
+    builder
+        .case_insensitive(ignores_case)
+        .logged(file)?
+        .allow_unclosed_class(dialect == Dialect::Ripgrep);
+    for line in encoding_rs::UTF_8.decode_with_bom_removal(&bytes).0.lines() {
+        let line = if dialect == Dialect::Ripgrep { line.to_owned() } else { as_git_reads(line) };
+        builder.add_line(None, &line).logged(file);
     }
     builder
         .build()
         .logged(file)
         .filter(|globs| !globs.is_empty())
-        .map(|globs| Arc::new(Rules { globs, key }))
+        .map(|globs| Arc::new(Rules { globs, file: file.into(), key }))
+}
+
+/// git stops at a zero byte, takes braces and a last tab as text, and knows classes by name.
+fn as_git_reads(line: &str) -> String {
+    const CLASSES: &[(&str, &str)] = &[
+        ("[:alnum:]", "0-9A-Za-z"),
+        ("[:alpha:]", "A-Za-z"),
+        ("[:digit:]", "0-9"),
+        ("[:lower:]", "a-z"),
+        ("[:upper:]", "A-Z"),
+        ("[:xdigit:]", "0-9A-Fa-f"),
+        ("[:space:]", " \t"),
+        ("[:blank:]", " \t"),
+        ("[:punct:]", "!-/:-@^-`"),
+    ];
+    let line = line.split('\0').next().unwrap_or("");
+    let line =
+        CLASSES.iter().fold(line.to_owned(), |line, (name, range)| line.replace(name, range));
+    let (mut glob, mut is_escaped, mut in_class) = (String::new(), false, false);
+    for c in line.chars() {
+        match c {
+            '{' | '}' | '\t' if !is_escaped && !in_class => glob.extend(['[', c, ']']),
+            _ => glob.push(c),
+        }
+        in_class = if is_escaped { in_class } else { c == '[' || (in_class && c != ']') };
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    glob
 }

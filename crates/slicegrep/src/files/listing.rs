@@ -43,8 +43,8 @@ impl Listing {
     pub fn repeats(&self, earlier: &Listing) -> bool {
         let same =
             |(a, b): (&Folder, &Folder)| a.name == b.name && Arc::ptr_eq(&a.listing, &b.listing);
-        (self.conditions, self.is_volatile, self.passed)
-            == (earlier.conditions, earlier.is_volatile, earlier.passed)
+        (self.conditions, self.is_volatile, &self.passed)
+            == (earlier.conditions, earlier.is_volatile, &earlier.passed)
             && self.files == earlier.files
             && self.folders.len() == earlier.folders.len()
             && self.folders.iter().zip(&earlier.folders).all(same)
@@ -63,7 +63,7 @@ impl Listing {
 
     fn add_to(self: Arc<Self>, files: &mut Vec<Entry>, passed: &mut WalkSkips) {
         let listing = Arc::unwrap_or_clone(self);
-        *passed += listing.passed;
+        passed.add(&listing.passed);
         let (mut own, mut taken) = (listing.files.into_iter(), 0);
         for folder in listing.folders {
             files.extend(own.by_ref().take(folder.position - taken));

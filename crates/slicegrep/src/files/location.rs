@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::outline::{is_code, is_prose};
 
 const DATA_SUFFIXES: &[&str] =
-    &[".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".ini", ".cfg"];
+    &[".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".ini", ".cfg"];
 
 /// Lines are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]

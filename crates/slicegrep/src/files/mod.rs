@@ -8,14 +8,17 @@ mod git_folders;
 mod ignores;
 mod listing;
 mod location;
+mod notebook;
 mod options;
 mod read;
 mod root;
+mod tracked;
 mod walk;
 mod watch;
 mod watched;
 
 use std::fs::File;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
@@ -34,6 +37,7 @@ pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
 use ignores::Ignores;
+use read::Reading;
 
 /// A larger file is never held whole: only stretches around its matches are.
 pub(crate) const LARGEST_WHOLE: u64 = 4 << 20;
@@ -49,16 +53,33 @@ pub(crate) struct FileTree {
     roots: Vec<(FileId, Root)>,
     pub files: Arc<Vec<Entry>>,
     pub passed: WalkSkips,
+    /// The query asks for carriage returns.
+    pub keeps_returns: bool,
 }
 
 /// What the walk saw and did not enter.
-#[derive(Clone, Copy, Debug, Default, PartialEq, derive_more::AddAssign)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WalkSkips {
     pub links: usize,
     pub unreadable: usize,
     pub too_deep: usize,
     /// Left out by an ignore file, or as a dependency or cache folder.
     pub ignored: usize,
+    /// The first file of rules that left something out.
+    pub ignored_by: Option<Arc<Path>>,
+    /// Left out by the caller's globs and types.
+    pub filtered: usize,
+}
+
+impl WalkSkips {
+    fn add(&mut self, other: &WalkSkips) {
+        self.links += other.links;
+        self.unreadable += other.unreadable;
+        self.too_deep += other.too_deep;
+        self.ignored += other.ignored;
+        self.filtered += other.filtered;
+        self.ignored_by = self.ignored_by.take().or_else(|| other.ignored_by.clone());
+    }
 }
 
 impl FileTree {
@@ -74,7 +95,7 @@ impl FileTree {
                 walk::walk(&root, options, &ignores, None, None)?.flatten()
             }
         };
-        Ok(FileTree { roots: vec![(0, root)], files, passed })
+        Ok(FileTree { roots: vec![(0, root)], files, passed, keeps_returns: false })
     }
 
     /// Each file once, and by the rules for a named file if it is one. There is at least one tree.
@@ -101,11 +122,11 @@ impl FileTree {
         trees.sort_by_key(|tree| tree.first_root().folder.components().count());
         for tree in trees.iter().filter(|tree| !tree.has_named_file()) {
             if tree.files.first().is_none_or(|entry| !counted.contains(&entry.stamp)) {
-                passed += tree.passed;
+                passed.add(&tree.passed);
             }
             counted.extend(tree.files.iter().map(|entry| entry.stamp));
         }
-        FileTree { roots, files: Arc::new(files), passed }
+        FileTree { roots, files: Arc::new(files), passed, keeps_returns: false }
     }
 
     pub fn roots(&self) -> impl ExactSizeIterator<Item = &Root> + Clone {
@@ -157,15 +178,29 @@ impl FileTree {
         each: impl FnMut(&str) -> ControlFlow<()>,
     ) -> std::result::Result<(), Skip> {
         let entry = &self.files[file];
-        // A file that is named is searched even if it looks binary.
-        let named = self.root_of(file).file.as_ref();
-        if let Some(bytes) = named.and_then(|file| file.piped.as_deref()) {
-            return read::blocks(&bytes[..], entry.size, true, each);
-        }
         let path = self.root_of(file).folder.join(&entry.path);
-        let opened = File::open(&path).logged(&path).ok_or(Skip::Unreadable)?;
-        let read = read::blocks(opened, entry.size, named.is_some(), each);
-        read.inspect_err(|skip| tracing::debug!("{path:?}: {skip:?}"))
+        let source = self.open(file).logged(&path).ok_or(Skip::Unreadable)?;
+        let how = Reading { even_binary: self.is_named(file), keeps_returns: self.keeps_returns };
+        read::file(source, entry, how, each)
+            .inspect_err(|skip| tracing::debug!("{path:?}: {skip:?}"))
+    }
+
+    fn open(&self, file: FileId) -> std::io::Result<Box<dyn Read + '_>> {
+        let root = self.root_of(file);
+        Ok(match root.file.as_ref().and_then(|file| file.piped.as_deref()) {
+            Some(bytes) => Box::new(&bytes[..]),
+            None => Box::new(File::open(root.folder.join(&self.files[file].path))?),
+        })
+    }
+
+    /// Whether the file's first line ends in a carriage return and a line feed.
+    pub fn has_crlf(&self, file: FileId) -> bool {
+        let mut head = Vec::with_capacity(1024);
+        let _ = self.open(file).and_then(|source| source.take(1024).read_to_end(&mut head));
+        // UTF-16 has a zero byte between the two.
+        let before =
+            memchr::memchr(b'\n', &head).and_then(|at| head[..at].iter().rfind(|&&it| it != 0));
+        before == Some(&b'\r')
     }
 
     /// All of a file, if it has at most `largest` bytes.
@@ -209,7 +244,7 @@ impl FileTree {
         if again != *entry || !entry.is_settled(now) || entry.secret {
             return Err(Skip::Unreadable);
         }
-        read::blocks(opened, entry.size, false, |block| {
+        read::file(opened, entry, Reading::default(), |block| {
             each(block);
             ControlFlow::Continue(())
         })

@@ -3,10 +3,14 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
+
+use super::{Entry, notebook};
+use crate::outline::{is_code, is_prose};
 
 const BLOCK: u64 = 256 << 10;
 /// A line is held whole, so its length bounds the memory of a scan.
@@ -28,11 +32,38 @@ impl From<io::Error> for Skip {
     }
 }
 
-/// Calls `each` with blocks of whole lines. `size` is what the walk saw, and only saves reads.
-pub(super) fn blocks(
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reading {
+    /// A file that is named is searched even if it looks binary.
+    pub even_binary: bool,
+    pub keeps_returns: bool,
+}
+
+/// Calls `each` with blocks of whole lines. A notebook comes as its cells, in one block.
+pub(super) fn file(
     source: impl Read,
+    entry: &Entry,
+    how: Reading,
+    mut each: impl FnMut(&str) -> ControlFlow<()>,
+) -> Result<(), Skip> {
+    if !notebook::is_notebook(entry) {
+        return blocks(source, &entry.path, entry.size, how, each);
+    }
+    let mut json = String::new();
+    blocks(source, &entry.path, entry.size, how, |block| {
+        json += block;
+        ControlFlow::Continue(())
+    })?;
+    let _ = each(&notebook::cells(&json).unwrap_or(json));
+    Ok(())
+}
+
+/// `size` is what the walk saw, and only saves reads.
+fn blocks(
+    source: impl Read,
+    path: &Path,
     size: u64,
-    even_binary: bool,
+    how: Reading,
     mut each: impl FnMut(&str) -> ControlFlow<()>,
 ) -> Result<(), Skip> {
     let capacity = size.clamp(64, BLOCK) as usize + 1;
@@ -46,7 +77,7 @@ pub(super) fn blocks(
     for number in 0.. {
         block.clear();
         let is_last = source.by_ref().take(BLOCK).read_to_end(&mut block)? < BLOCK as usize;
-        if number == 0 && !even_binary && memchr(0, &block[..block.len().min(SNIFFED)]).is_some() {
+        if number == 0 && !how.even_binary && is_binary(path, &block[..block.len().min(SNIFFED)]) {
             return Err(Skip::Binary);
         }
         if !is_last
@@ -55,14 +86,24 @@ pub(super) fn blocks(
         {
             return Err(Skip::OverLimit);
         }
-        if block.is_empty() || each(&decode(&block)).is_break() || is_last {
+        if block.is_empty() || each(&decode(&block, how)).is_break() || is_last {
             break;
         }
     }
     Ok(())
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// Source and prose may have a stray zero byte, in a string for one.
+fn is_binary(path: &Path, head: &[u8]) -> bool {
+    let is_text = || {
+        let (name, zeros) = (path.to_string_lossy(), memchr::memchr_iter(0, head).count());
+        let is_utf8 = !str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
+        (is_code(&name) || is_prose(&name)) && is_utf8 && zeros * 10 < head.len()
+    };
+    memchr(0, head).is_some() && !is_text()
+}
+
+fn decode(bytes: &[u8], how: Reading) -> Cow<'_, str> {
     let text = simdutf8::basic::from_utf8(bytes).map(Cow::Borrowed).unwrap_or_else(|_| {
         // The detector is slow, and learns nothing from ASCII.
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -74,7 +115,11 @@ fn decode(bytes: &[u8]) -> Cow<'_, str> {
         // A Western country's domain makes Windows-1252 the answer when in doubt.
         detector.guess(Some(b"fr"), Utf8Detection::Deny).decode_without_bom_handling(bytes).0
     });
-    if memchr(b'\r', bytes).is_some() { Cow::Owned(text.replace("\r\n", "\n")) } else { text }
+    if !how.keeps_returns && memchr(b'\r', bytes).is_some() {
+        Cow::Owned(text.replace("\r\n", "\n"))
+    } else {
+        text
+    }
 }
 
 #[cfg(test)]
@@ -83,7 +128,7 @@ mod tests {
 
     fn text(bytes: &[u8]) -> Result<String, Skip> {
         let mut all = String::new();
-        blocks(bytes, bytes.len() as u64, false, |block| {
+        blocks(bytes, "a".as_ref(), bytes.len() as u64, Reading::default(), |block| {
             assert!(all.is_empty() || all.ends_with('\n'), "a block ended in mid-line");
             all += block;
             ControlFlow::Continue(())

@@ -41,7 +41,8 @@ impl Root {
     pub fn resolve(path: &Path, pattern: &str, options: &FileOptions) -> Result<Root> {
         let FileOptions { base, allowed_roots, .. } = options;
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
-        let mut full = if path.as_os_str().is_empty() { PathBuf::new() } else { base.join(path) };
+        let mut full =
+            if path.as_os_str().is_empty() { PathBuf::new() } else { as_printed(base.join(path)) };
         let mut typed = path.to_owned();
         allowed_roots.check(path, &full)?;
         let mut metadata = fs::metadata(&full).map_err(|error| match error.kind() {
@@ -157,4 +158,20 @@ fn not_found(path: &Path, base: &Path, pattern: &str) -> Error {
         "check its spelling".to_owned()
     };
     Error::PathNotFound { path: path.to_owned(), advice }
+}
+
+/// The file that a report printed as `path`, if its real name is not UTF-8 or has escapes.
+fn as_printed(path: PathBuf) -> PathBuf {
+    let (Some(name), Some(parent)) = (path.file_name(), path.parent()) else { return path };
+    if !path.to_str().is_some_and(|it| it.contains(['\u{fffd}', '\\'])) || path.exists() {
+        return path;
+    }
+    let folder = as_printed(parent.to_owned());
+    let children = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
+    let mut alike =
+        children.map(|it| it.file_name()).filter(|it| *name == *printable(&it.to_string_lossy()));
+    match (alike.next(), alike.next()) {
+        (Some(only), None) => folder.join(only),
+        _ => folder.join(name),
+    }
 }

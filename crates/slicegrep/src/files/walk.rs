@@ -8,12 +8,13 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::FileOptions;
-use super::ignores::{IgnoreFiles, Ignores};
+use super::ignores::{IgnoreFiles, Ignores, Verdict};
 use super::listing::{Folder, Listing};
 use super::watch::{Changes, Watch, has_other_names};
 use super::{Entry, GitFolders, Root, is_secret};
@@ -37,12 +38,13 @@ pub(super) fn walk(
     watch: Option<(&Watch, &Changes)>,
     earlier: Option<&Arc<Listing>>,
 ) -> Result<Arc<Listing>> {
-    let walker = Walker { root, options, watch };
+    let walker = Walker { root, options, watch, followed: Mutex::default() };
     let top = Position {
         path: PathBuf::new(),
         real: options.follow.then(|| root.folder.clone()),
         parent: None,
         depth: 0,
+        ignores: None,
     };
     let listing = walker.renew(&top, ignores, earlier);
     options.cancel.check()?;
@@ -53,6 +55,8 @@ struct Walker<'a> {
     root: &'a Root,
     options: &'a FileOptions,
     watch: Option<(&'a Watch, &'a Changes)>,
+    /// A folder is entered by one link only, or folders that link to each other would multiply.
+    followed: Mutex<HashSet<PathBuf>>,
 }
 
 struct Position<'a> {
@@ -61,6 +65,8 @@ struct Position<'a> {
     real: Option<PathBuf>,
     parent: Option<&'a Position<'a>>,
     depth: usize,
+    /// The rules inside it, if they are not those around it.
+    ignores: Option<Ignores>,
 }
 
 fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
@@ -68,6 +74,10 @@ fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
 }
 
 impl Walker<'_> {
+    fn followed(&self) -> MutexGuard<'_, HashSet<PathBuf>> {
+        self.followed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn renew(
         &self,
         place: &Position,
@@ -145,10 +155,19 @@ impl Walker<'_> {
             }
         }
         let enter = |(name, position, place): (OsString, usize, Position)| {
-            let listing = self.renew(&place, ignores, earlier.and_then(|it| it.folder(&name)));
+            let listing = self.renew(
+                &place,
+                place.ignores.as_ref().unwrap_or(ignores),
+                earlier.and_then(|it| it.folder(&name)),
+            );
             Folder { name, position, listing }
         };
-        listing.folders = folders.into_par_iter().map(enter).collect();
+        // Which link comes first must not depend on the threads.
+        listing.folders = if self.options.follow {
+            folders.into_iter().map(enter).collect()
+        } else {
+            folders.into_par_iter().map(enter).collect()
+        };
         listing
     }
 
@@ -175,16 +194,24 @@ impl Walker<'_> {
             }
         }
         let path = place.path.join(name);
-        if (kind.is_dir() && !self.options.no_ignore && is_one_of(name, DEPENDENCIES))
-            || (!ignores.is_empty() && ignores.excludes(&child.path(), kind.is_dir()))
+        let verdict = if ignores.is_empty() {
+            Verdict::Kept
+        } else {
+            ignores.verdict(&child.path(), kind.is_dir())
+        };
+        let (ignored_by, ignores) = match verdict {
+            Verdict::Kept => (None, None),
+            Verdict::Ignored(by) => (Some(by), None),
+            Verdict::TrackedOnly(inside) => (None, Some(inside)),
+        };
+        let starts = [self.root.typed(), &self.root.folder];
+        if ignored_by.is_some()
+            || (kind.is_dir() && !self.options.no_ignore && is_one_of(name, DEPENDENCIES))
         {
             listing.passed.ignored += 1;
-        } else if !self.options.filter.admits(
-            self.root.typed(),
-            &path,
-            kind.is_dir() || kind.is_symlink(),
-        ) {
-            // The caller left it out, and needs no telling.
+            listing.passed.ignored_by = listing.passed.ignored_by.take().or(ignored_by);
+        } else if !self.options.filter.admits(starts, &path, kind.is_dir() || kind.is_symlink()) {
+            listing.passed.filtered += 1;
         } else if kind.is_symlink() {
             listing.passed.links += 1;
         } else if kind.is_file() {
@@ -195,12 +222,14 @@ impl Walker<'_> {
             listing.is_volatile |= has_other_names(&metadata);
             listing.files.push(Entry::new(folder, path, &metadata, secret || is_secret(name)));
         } else if kind.is_dir() {
+            let is_repeat =
+                target.as_ref().is_some_and(|(real, _)| !self.followed().insert(real.clone()));
             let real = target
                 .map(|(real, _)| real)
                 .or_else(|| place.real.as_ref().map(|real| real.join(name)));
-            if real.is_some()
-                && std::iter::successors(Some(place), |at| at.parent).any(|at| at.real == real)
-            {
+            let is_loop = real.is_some()
+                && std::iter::successors(Some(place), |at| at.parent).any(|at| at.real == real);
+            if is_repeat || is_loop {
                 listing.passed.links += 1;
             } else if place.depth == DEEPEST {
                 listing.passed.too_deep += 1;
@@ -210,6 +239,7 @@ impl Walker<'_> {
                     real,
                     parent: Some(place),
                     depth: place.depth + 1,
+                    ignores,
                 }));
             }
         }

@@ -17,6 +17,7 @@ mod system {
     use std::os::fd::OwnedFd;
     use std::os::unix::fs::MetadataExt;
     use std::path::Path;
+    use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
     use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
     use rustix::io::Errno;
@@ -31,11 +32,20 @@ mod system {
         0xCA45_1A4E,
     ];
 
-    pub(in crate::files) struct Watch(OwnedFd);
+    /// Of one tree. The user's editor draws on the same allowance, and further folders are walked.
+    static MOST_WATCHES: LazyLock<usize> = LazyLock::new(|| {
+        let allowed = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches");
+        (allowed.ok().and_then(|it| it.trim().parse().ok()).unwrap_or(8192) / 12).min(10_000)
+    });
+
+    /// The queue, and the folders that are watched.
+    pub(in crate::files) struct Watch(OwnedFd, Mutex<Changes>);
 
     impl Watch {
         pub fn new() -> Option<Watch> {
-            inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).logged("inotify").map(Watch)
+            inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC)
+                .logged("inotify")
+                .map(|it| Watch(it, Mutex::default()))
         }
 
         /// `None` if changes to `folder` cannot be relied on to show.
@@ -43,7 +53,18 @@ mod system {
             let reads = WatchFlags::ACCESS | WatchFlags::OPEN | WatchFlags::CLOSE_NOWRITE;
             let is_local = LOCAL.contains(&(rustix::fs::statfs(folder).ok()?.f_type as u32));
             let events = WatchFlags::ALL_EVENTS.difference(reads) | WatchFlags::ONLYDIR;
-            is_local.then(|| inotify::add_watch(&self.0, folder, events).logged(folder))?
+            let id =
+                is_local.then(|| inotify::add_watch(&self.0, folder, events).logged(folder))??;
+            let mut watched = self.watched();
+            if watched.len() >= *MOST_WATCHES && !watched.contains(&id) {
+                return inotify::remove_watch(&self.0, id).logged(folder).and(None);
+            }
+            watched.insert(id);
+            Some(id)
+        }
+
+        fn watched(&self) -> MutexGuard<'_, Changes> {
+            self.1.lock().unwrap_or_else(PoisonError::into_inner)
         }
 
         /// The folders that changed since the last call; `None` if events were lost.
@@ -58,6 +79,9 @@ mod system {
                     Ok(event) => {
                         is_whole &= !event.events().contains(ReadFlags::QUEUE_OVERFLOW);
                         changes.insert(event.wd());
+                        if event.events().contains(ReadFlags::IGNORED) {
+                            self.watched().remove(&event.wd());
+                        }
                     }
                     Err(Errno::WOULDBLOCK) => return is_whole.then_some(changes),
                     Err(_) => break,

@@ -54,7 +54,7 @@ impl Watched {
         };
         let (files, passed) = flat.clone();
         slot.known = Some(Known { ignores, listing, flat });
-        Ok(FileTree { roots: vec![(0, root)], files, passed })
+        Ok(FileTree { roots: vec![(0, root)], files, passed, keeps_returns: false })
     }
 
     fn slot(&self, root: &Root) -> Option<Arc<Mutex<Slot>>> {

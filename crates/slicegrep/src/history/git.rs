@@ -1,9 +1,10 @@
 //! Runs git's plumbing so that a repository's own settings can start nothing and fetch nothing.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::error::Logged;
 use crate::files::GitFolders;
@@ -25,11 +26,17 @@ const FOREIGN: &[&str] = &[
 pub(super) struct Git {
     worktree: PathBuf,
     folders: GitFolders,
+    /// git would not read the repository, as it belongs to another user.
+    is_refused: AtomicBool,
 }
 
 impl Git {
     pub fn new(worktree: &Path) -> Git {
-        Git { worktree: worktree.to_owned(), folders: GitFolders::of(worktree) }
+        Git {
+            worktree: dunce::simplified(worktree).to_owned(),
+            is_refused: false.into(),
+            folders: GitFolders::of(worktree),
+        }
     }
 
     /// Read from the files where that is plain, as starting git costs as much as a small search.
@@ -54,6 +61,24 @@ impl Git {
         file.is_file().then(|| fs::read_to_string(file).ok()).flatten().unwrap_or_default()
     }
 
+    /// The packs of a partial clone.
+    pub fn promised_packs(&self) -> Vec<PathBuf> {
+        let packs =
+            fs::read_dir(self.folders.common.join("objects/pack")).into_iter().flatten().flatten();
+        let names = packs.map(|it| PathBuf::from(it.file_name()));
+        let mut promised: Vec<_> =
+            names.filter(|it| it.extension().is_some_and(|it| it == "promisor")).collect();
+        promised.sort();
+        promised
+    }
+
+    pub fn refusal(&self) -> Option<String> {
+        let folder = crate::text::printable(&self.worktree.to_string_lossy()).into_owned();
+        self.is_refused.load(Ordering::Relaxed).then(|| {
+            format!("ranking without history: git does not trust the owner of '{folder}'; add it to git's safe.directory, or set SLICEGREP_HISTORY=off")
+        })
+    }
+
     /// Feeds `input` to a command and hands its output to `read`. `None` if anything fails.
     pub fn run(
         &self,
@@ -75,20 +100,25 @@ impl Git {
             ("GIT_ALLOW_PROTOCOL", ""),
             ("GIT_OPTIONAL_LOCKS", "0"),
             ("GIT_FLUSH", "0"),
+            ("LC_ALL", "C"),
         ]);
         let mut child = command
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(Stdio::piped())
             .spawn()
             .logged("git")?;
         let (mut feed, output) = (child.stdin.take()?, child.stdout.take()?);
+        let (mut errors, mut complaint) = (child.stderr.take()?, Vec::new());
         let was_read = std::thread::scope(|scope| {
             scope.spawn(move || feed.write_all(input.as_bytes()));
+            scope.spawn(|| errors.read_to_end(&mut complaint));
             read(&mut BufReader::with_capacity(64 << 10, output)).logged(arguments).is_some()
         });
+        let complaint = String::from_utf8_lossy(&complaint);
+        self.is_refused.fetch_or(complaint.contains("safe.directory"), Ordering::Relaxed);
         let status = child.wait().logged(arguments)?;
-        (status.success() && was_read).then_some(()).ok_or(status).logged(arguments)
+        (status.success() && was_read).then_some(()).ok_or((status, complaint)).logged(arguments)
     }
 }

@@ -51,29 +51,35 @@ pub(crate) struct History {
 }
 
 impl History {
+    /// The error is a warning: git refuses to read the repository.
     pub fn load(
         worktree: &Path,
         mode: HistoryMode,
         store: Option<&Store>,
         memory: &MemoryCache<Tables>,
-    ) -> Option<History> {
-        if mode == HistoryMode::Off {
-            return None;
-        }
+    ) -> std::result::Result<Option<History>, String> {
         let git = Git::new(worktree);
-        let head = git.head()?;
+        let Some(head) = (mode != HistoryMode::Off).then(|| git.head()).flatten() else {
+            return git.refusal().map_or(Ok(None), Err);
+        };
         let key = key(&git, &head);
         let tables = memory.get_or(key, || {
             let tables = stored(store, key).unwrap_or_else(|| {
                 let (commits, is_whole) = log::newest(&git, &head, store);
                 let entry = (key, Tables::new(&commits));
-                store.filter(|_| is_whole).inspect(|store| store.put("history", &entry));
+                // What a partial clone lacks, it lacks until it fetches a pack, which changes the key.
+                let is_lasting =
+                    is_whole || (!commits.is_empty() && !git.promised_packs().is_empty());
+                store.filter(|_| is_lasting).inspect(|store| store.put("history", &entry));
                 entry.1
             });
             let bytes = tables.bytes();
             (tables, bytes)
         });
-        (!tables.focus.is_empty()).then_some(History { tables, mode, git, head })
+        match git.refusal() {
+            Some(refusal) => Err(refusal),
+            None => Ok((!tables.focus.is_empty()).then_some(History { tables, mode, git, head })),
+        }
     }
 
     /// Moves the history into `memory` if the store has it, and so never reads a commit.
@@ -89,9 +95,9 @@ impl History {
     }
 }
 
-/// Deepening a shallow clone changes the history of the same commit.
+/// Deepening a shallow clone, or fetching into a partial one, changes the history of the same commit.
 fn key(git: &Git, head: &str) -> u128 {
-    xxh3_128(format!("{head} {}", git.shallow_commits()).as_bytes())
+    xxh3_128(format!("{head} {} {:?}", git.shallow_commits(), git.promised_packs()).as_bytes())
 }
 
 fn stored(store: Option<&Store>, key: u128) -> Option<Tables> {

@@ -45,6 +45,9 @@ pub(super) struct RawDefinition<'a> {
     /// Lends its name to the qualified names of its children.
     pub owns: bool,
     pub test: bool,
+    pub guessed: bool,
+    /// A field that a constructor sets: its owner is the class.
+    pub is_field: bool,
 }
 
 impl<'a> RawDefinition<'a> {
@@ -62,6 +65,8 @@ impl<'a> RawDefinition<'a> {
             variable: false,
             owns: true,
             test: false,
+            guessed: false,
+            is_field: false,
         }
     }
 }
@@ -91,6 +96,7 @@ impl RawOutline<'_> {
         self.definitions.sort_by_key(|raw| (raw.bytes.start, Reverse(raw.bytes.end)));
         let mut definitions: Vec<Definition> = Vec::with_capacity(self.definitions.len());
         let mut open: Vec<Open> = Vec::new();
+        let mut fields = foldhash::HashSet::default();
         for raw in &self.definitions {
             while open.pop_if(|top| top.end <= raw.bytes.start).is_some() {}
             let parent = open.last().map(|top| &definitions[top.index]);
@@ -102,7 +108,14 @@ impl RawOutline<'_> {
             let Some(mut definition) = self.place(raw, bounds, definitions.last(), &lines) else {
                 continue;
             };
-            let prefix = open.last().and_then(|top| top.prefix);
+            if raw.is_field
+                && !(parent.is_some_and(|it| is_constructor(&it.name))
+                    && fields
+                        .insert((open.len().checked_sub(2).map(|at| open[at].index), raw.name)))
+            {
+                continue;
+            }
+            let prefix = open.iter().rev().nth(usize::from(raw.is_field)).and_then(|it| it.prefix);
             let owners = prefix.map_or("", |at| &definitions[at].qualified);
             definition.qualified = qualify(owners, raw.owner, &definition.name);
             definition.parent = open.last().map(|top| top.index);
@@ -170,6 +183,7 @@ impl RawOutline<'_> {
             signature,
             line,
             doc: below.or(above).unwrap_or(Span::new(first, first)),
+            guessed: raw.guessed,
             declaration: raw.declaration || decorators().any(marks_stub),
             test: raw.test || (raw.kind != Kind::Heading && decorators().any(marks_test)),
         })
@@ -221,4 +235,9 @@ fn marks_stub(line: &str) -> bool {
     decorator(line).is_some_and(|(path, _)| {
         matches!(path.rsplit('.').next(), Some("overload" | "abstractmethod"))
     })
+}
+
+pub(crate) fn is_constructor(name: &str) -> bool {
+    ["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"]
+        .contains(&name)
 }

@@ -5,6 +5,7 @@ use super::treesitter::grammars::{self, Grammar};
 #[derive(Clone, Copy)]
 pub(super) enum Format {
     Code(&'static Syntax, Option<&'static Grammar>),
+    Sql,
     Markdown,
     Restructured,
     /// Prose whose headings are not read.
@@ -25,6 +26,13 @@ impl Format {
             "README" | "CHANGELOG" | "ChangeLog" | "CHANGES" | "NEWS" => "txt",
             _ => name.rsplit_once('.').map_or_else(|| interpreter(text), |(_, suffix)| suffix),
         };
+        // A notebook that could not be read as its cells.
+        if suffix == "ipynb" && text.starts_with('{') {
+            return Format::Data;
+        }
+        if suffix == "h" && (text.contains("\n@interface") || text.contains("\n@protocol")) {
+            return Format::by_suffix("m");
+        }
         if suffix == "h" && looks_like_cpp(text) {
             return Format::by_suffix("cpp");
         }
@@ -37,7 +45,7 @@ impl Format {
     fn by_suffix(suffix: &str) -> Format {
         use Format::Code;
         match suffix {
-            "py" | "pyi" | "pyw" | "bzl" => Code(&PYTHON, Some(&grammars::PYTHON)),
+            "py" | "pyi" | "pyw" | "bzl" | "ipynb" => Code(&PYTHON, Some(&grammars::PYTHON)),
             "js" | "jsx" | "mjs" | "cjs" => Code(&SCRIPT, Some(&grammars::JAVASCRIPT)),
             "ts" | "mts" | "cts" => Code(&SCRIPT, Some(&grammars::TYPESCRIPT)),
             "tsx" => Code(&SCRIPT, Some(&grammars::TSX)),
@@ -53,16 +61,26 @@ impl Format {
             "kt" | "kts" => Code(&BRACES, Some(&grammars::KOTLIN)),
             "swift" => Code(&BRACES, Some(&grammars::SWIFT)),
             "pyx" | "pxd" | "gd" | "nim" | "mojo" | "coffee" => Code(&PYTHON, None),
-            "vue" | "svelte" | "astro" => Code(&SCRIPT, None),
-            "m" | "mm" | "glsl" | "hlsl" | "metal" => Code(&C, None),
-            "dart" | "groovy" | "gradle" | "d" | "vala" | "proto" | "thrift" => Code(&JAVA, None),
-            "scala" | "sc" | "zig" | "sol" | "v" | "hx" | "gleam" | "wgsl" => Code(&BRACES, None),
-            "sh" | "bash" | "zsh" | "ksh" | "fish" | "bats" => Code(&SHELL, None),
+            "vue" | "svelte" | "html" | "htm" => Code(&SCRIPT, Some(&grammars::TYPESCRIPT)),
+            "astro" => Code(&SCRIPT, None),
+            "m" | "mm" => Code(&C, Some(&grammars::OBJECTIVE_C)),
+            "dart" => Code(&JAVA, Some(&grammars::DART)),
+            "scala" | "sc" => Code(&BRACES, Some(&grammars::SCALA)),
+            "sh" | "bash" | "zsh" | "ksh" | "bats" => Code(&SHELL, Some(&grammars::SHELL)),
+            "ex" | "exs" => Code(&HASHES, Some(&grammars::ELIXIR)),
+            "ps1" | "psm1" => Code(&HASHES, Some(&grammars::POWERSHELL)),
+            "tf" | "tfvars" | "hcl" => Code(&HASHES, Some(&grammars::HCL)),
+            "css" | "scss" | "less" => Code(&CSS, Some(&grammars::CSS)),
+            "sql" => Format::Sql,
+            "glsl" | "hlsl" | "metal" => Code(&C, None),
+            "groovy" | "gradle" | "d" | "vala" | "proto" | "thrift" => Code(&JAVA, None),
+            "zig" | "sol" | "v" | "hx" | "gleam" | "wgsl" => Code(&BRACES, None),
+            "fish" => Code(&SHELL, None),
             "pl" | "pm" => Code(&PERL, None),
             "cr" => Code(&RUBY, None),
-            "ex" | "exs" | "jl" | "r" | "ps1" | "psm1" | "tcl" | "cmake" => Code(&HASHES, None),
-            "lua" | "luau" => Code(&LUA, None),
-            "hs" | "elm" | "purs" | "sql" => Code(&DASHES, None),
+            "jl" | "r" | "tcl" | "cmake" => Code(&HASHES, None),
+            "lua" | "luau" => Code(&LUA, Some(&grammars::LUA)),
+            "hs" | "elm" | "purs" => Code(&DASHES, None),
             "ml" | "mli" | "fs" | "fsi" | "fsx" | "pas" => Code(&ML, None),
             "erl" | "hrl" | "clj" | "cljs" | "cljc" | "el" | "lisp" | "scm" | "rkt" | "f90"
             | "vb" | "asm" | "s" => Code(&BARE, None),
@@ -290,3 +308,6 @@ const DASHES: Syntax =
     Syntax { quotes: &[comment("--", ""), comment("{-", "-}"), STARS, DOUBLE], ..BARE };
 const ML: Syntax =
     Syntax { quotes: &[comment("(*", "*)"), SLASHES, DOUBLE], imports: &["open "], ..BARE };
+
+const CSS: Syntax =
+    Syntax { quotes: &[STARS, DOUBLE, SINGLE], imports: &["@import ", "@use "], ..BARE };

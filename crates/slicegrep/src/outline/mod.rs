@@ -5,17 +5,23 @@
 //! definitions, which `builder` alone turns into an outline, so its invariants always hold.
 
 mod builder;
+mod conditionals;
+mod embedded;
 mod headings;
 mod heuristic;
 #[cfg(any(test, feature = "fuzzing"))]
 mod invariants;
 mod language;
 mod line_classifier;
+mod sql;
 #[cfg(test)]
 mod tests;
 mod treesitter;
 
+pub(crate) use builder::is_constructor;
+pub(crate) use embedded::component_name;
 pub(crate) use line_classifier::{defined_name, may_define};
+pub(crate) use treesitter::bindings::Bindings;
 
 use self::language::Format;
 use crate::span::Span;
@@ -48,6 +54,8 @@ pub(crate) struct Definition {
     pub declaration: bool,
     /// Marked as test code by its syntax (`#[test]`, `#[cfg(test)]`, `@Test`), or inside such code.
     pub test: bool,
+    /// Only indentation and brackets say where it ends.
+    pub guessed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bitcode::Encode, bitcode::Decode)]
@@ -89,21 +97,41 @@ impl Outline {
         let Format::Code(syntax, Some(grammar)) = Format::of(path, text) else {
             return Outline::heuristic(path, text);
         };
-        let Some(parsed) = treesitter::parser::parse(grammar, text) else {
+        let code = embedded::code(path, text);
+        let Some(parsed) = treesitter::parser::parse(grammar, &code) else {
             tracing::debug!("{path:?} is unsafe or too slow to parse");
             return Outline::heuristic(path, text);
         };
-        let mut walker = treesitter::walk(grammar, &parsed, text);
-        if walker.has_gaps() {
-            walker.fill_gaps(heuristic::raw_outline(syntax, text));
+        if syntax.preprocessor
+            && parsed.root_node().has_error()
+            && let Some([first, second]) = conditionals::sides(text)
+        {
+            let sound = |side| {
+                treesitter::parser::parse(grammar, side)
+                    .filter(|it| !it.root_node().has_error())
+                    .map(|it| treesitter::walk(grammar, &it, side).raw_outline)
+            };
+            if let Some(first) = sound(&first)
+                && let Some(second) = sound(&second)
+            {
+                return conditionals::join(first, second).finish(text);
+            }
         }
-        walker.raw_outline.finish(text)
+        let mut walker = treesitter::walk(grammar, &parsed, &code);
+        if walker.has_gaps() {
+            walker.fill_gaps(heuristic::raw_outline(syntax, &code));
+        }
+        embedded::with_component(walker.raw_outline, path, text).finish(text)
     }
 
     /// An outline from indentation and braces (or headings) alone, many times cheaper than `parse`.
     pub fn heuristic(path: &str, text: &str) -> Outline {
+        let code = embedded::code(path, text);
         let raw_outline = match Format::of(path, text) {
-            Format::Code(syntax, _) => heuristic::raw_outline(syntax, text),
+            Format::Code(syntax, _) => {
+                embedded::with_component(heuristic::raw_outline(syntax, &code), path, text)
+            }
+            Format::Sql => sql::raw_outline(text),
             Format::Markdown => headings::markdown(text),
             Format::Restructured => headings::restructured(text),
             Format::Text | Format::Data => builder::RawOutline::plain(text),
@@ -130,10 +158,19 @@ impl Outline {
 
 /// Whether `path` is named like source in a programming language, with or without a grammar.
 pub(crate) fn is_code(path: &str) -> bool {
-    matches!(Format::of(path, ""), Format::Code(..))
+    matches!(Format::of(path, ""), Format::Code(..) | Format::Sql) && !embedded::is_page(path)
 }
 
 /// Whether `path` is named like documentation.
 pub(crate) fn is_prose(path: &str) -> bool {
     matches!(Format::of(path, ""), Format::Markdown | Format::Restructured | Format::Text)
+}
+
+impl Bindings {
+    /// `None` unless a grammar reads `text`.
+    pub fn parse(path: &str, text: &str) -> Option<Bindings> {
+        let Format::Code(_, Some(grammar)) = Format::of(path, text) else { return None };
+        let code = embedded::code(path, text);
+        Some(Bindings::new(grammar, &treesitter::parser::parse(grammar, &code)?, &code))
+    }
 }

@@ -1,6 +1,6 @@
 //! Packs a question under `auto`: the few functions that are likely to be worth their tokens, whole.
 
-use super::by_value::{CERTAIN_SHARE, NAMED_SHARE};
+use super::by_value::{self, CERTAIN_SHARE, NAMED_SHARE};
 use super::forms::Form;
 use super::{Selection, by_rank};
 use crate::layout::Cost;
@@ -17,6 +17,7 @@ const OVERHEAD: f32 = 40.0;
 /// The chance that lines without a word of the query need.
 const LEAST_RELATED: f32 = 0.05;
 const CONSIDERED: usize = 16;
+const MOST_SLICES: usize = 3;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     let is_certain = ranking.required.certain().is_some();
@@ -41,8 +42,11 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     let is_plausible =
         |it: &&Group| it.chance >= LEAST_RELATED || it.units.iter().any(|unit| unit.exact);
     for group in groups.iter().take(CONSIDERED).filter(is_plausible) {
-        take(selection, group, least);
+        if is_one_file || selection.picks() < MOST_SLICES {
+            take(selection, group, least);
+        }
     }
+    by_value::take_samples(selection, ranking);
 }
 
 /// Shows the whole function if that is worth `least` for each token, and else those units that are.

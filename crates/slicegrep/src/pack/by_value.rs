@@ -41,9 +41,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         if is_certain { CERTAIN_SHARE } else { NAMED_SHARE },
     );
 
-    for sample in ranking.required.samples.iter() {
-        selection.take_largest(sample, Vec::from_iter(selection.forms(sample).pop()), SAMPLE_SHARE);
-    }
+    take_samples(selection, ranking);
 
     let least = worthy.first().map_or(0.0, |best| best.chance * LEAST_SHARE);
     worthy.retain(|candidate| {
@@ -63,6 +61,19 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         selection.take_largest(taken, selection.forms(taken).drain(..1).collect(), 1.0);
         for next in waiting.iter_mut().filter(|next| next.candidate.document == taken.document) {
             *next = Waiting::new(selection, next.candidate);
+        }
+    }
+}
+
+/// A line for each word of a list that would otherwise not be shown.
+pub(super) fn take_samples<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
+    for sample in &ranking.required.samples {
+        if !selection.shows_words_of(sample) {
+            selection.take_largest(
+                sample,
+                Vec::from_iter(selection.forms(sample).pop()),
+                SAMPLE_SHARE,
+            );
         }
     }
 }

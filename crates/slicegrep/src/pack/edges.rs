@@ -43,7 +43,7 @@ pub(super) fn around(document: &Document, core: Span, margin: usize, neighbour: 
             span = span.within(owner.span);
         }
     }
-    without_imports(document, span, core)
+    document.trim(span).join(core)
 }
 
 /// `span` cut back to the end of a statement, if one is near.
@@ -53,13 +53,14 @@ pub(super) fn to_statement_end(document: &Document, span: Span) -> Span {
     { shorter }.find(|&it| ends_statement(document, it)).unwrap_or(span)
 }
 
-fn without_imports(document: &Document, span: Span, core: Span) -> Span {
+/// `span` without the block of imports above `line`, unless that is one of them.
+pub(super) fn without_imports(document: &Document, span: Span, line: usize) -> Span {
     let is_import = |line: &usize| {
         document.outline.lines[*line] == LineKind::Import
             && document.outline.around(*line).next().is_none()
     };
-    let above = (span.start..core.start).rfind(is_import).filter(|_| !is_import(&core.start));
-    document.trim(Span::new(above.map_or(span.start, |line| line + 1), span.end)).join(core)
+    let above = (span.start..line).rfind(is_import).filter(|_| !is_import(&line));
+    above.map_or(span, |last| document.trim(Span::new(last + 1, span.end)))
 }
 
 fn goes_on(line: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The sets of lines by which a candidate can be shown, from the fullest to the barest.
 
-use super::edges::{around, to_statement_end};
+use super::edges::{around, to_statement_end, without_imports};
 use super::options::{Budget, ReportOptions};
 use crate::document::Document;
 use crate::options::Boundary;
@@ -77,6 +77,11 @@ pub(super) fn forms(
         }
     };
     let with_line = |mut form: Form| {
+        // A use is shown with its three lines each side, whatever they are.
+        if budget != Budget::Unlimited && !whole && candidate.extent != Extent::Neighbourhood {
+            let holder = form.iter_mut().filter(|span| span.contains(candidate.line));
+            holder.for_each(|span| *span = without_imports(document, *span, candidate.line));
+        }
         form.push(Span::line(candidate.line));
         merge(form)
     };
@@ -142,7 +147,9 @@ fn definition_forms(document: &Document, index: usize, options: &ReportOptions) 
     let Definition { span, doc, signature, .. } = *definition;
     let doc_is_above = doc.end <= signature.start;
     let mut forms = vec![vec![span]];
-    if document.is_named && options.budget == Budget::Auto && span.len() <= SHORT {
+    if options.boundary == Boundary::Function {
+        // Nothing but the definition.
+    } else if document.is_named && options.budget == Budget::Auto && span.len() <= SHORT {
         forms.insert(0, vec![around(document, span, USE_MARGIN, LONG_NEIGHBOUR)]);
     } else if span.end - signature.start <= 2 {
         forms.insert(0, vec![around(document, span, USE_MARGIN, NEIGHBOUR)]);

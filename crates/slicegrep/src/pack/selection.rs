@@ -114,6 +114,23 @@ impl<'a> Selection<'a> {
         self.documents[candidate.document].is_named
     }
 
+    pub(super) fn picks(&self) -> usize {
+        self.picks.len()
+    }
+
+    /// Whether each alternative on the line of `candidate` is in a slice already.
+    pub(super) fn shows_words_of(&self, candidate: &Candidate) -> bool {
+        let hits = |it: &Candidate, span| self.documents[it.document].hits_in(span);
+        let shown = || {
+            self.picks
+                .iter()
+                .flat_map(|pick| pick.form.iter().flat_map(move |&span| hits(pick.candidate, span)))
+        };
+        let mut wanted =
+            hits(candidate, Span::line(candidate.line)).iter().flat_map(|hit| &hit.patterns);
+        wanted.all(|word| shown().any(|hit| hit.patterns.contains(word)))
+    }
+
     pub(super) fn picks_in(&self, document: usize) -> usize {
         self.states[document].picks
     }

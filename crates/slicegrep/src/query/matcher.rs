@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use aho_corasick::AhoCorasick;
 use grep_matcher::{LineMatchKind, Matcher as _};
 use grep_regex::RegexMatcher;
 use memchr::{memchr, memrchr};
@@ -16,8 +17,10 @@ use super::pattern::{Pattern, Undecided, compile};
 use crate::error::{Error, Result};
 use crate::text::{count_line_feeds, lines, word_around};
 
-/// A few seconds of backtracking. Counted in work, not time, so that the answer never varies.
-const MOST_BACKTRACKING: usize = 1000;
+/// A few seconds of backtracking. Counted in bytes of text, not time, so that the answer never varies.
+const MOST_BACKTRACKING: usize = 16 << 20;
+/// From this many alternatives on, it pays to find first which of the plain ones a line has.
+const MANY: usize = 8;
 
 /// A line that matches.
 #[derive(Clone, Debug)]
@@ -46,7 +49,27 @@ pub(crate) struct Matcher {
     /// If set, a line matches only if this does not match it.
     excluded: Option<Box<Matcher>>,
     any: OnceLock<Option<RegexMatcher>>,
+    words: OnceLock<Words>,
     backtracked: AtomicUsize,
+}
+
+/// Finds all of the alternatives that are plain ASCII text in one pass.
+struct Words {
+    finder: Option<AhoCorasick>,
+    plain: Vec<usize>,
+    others: Vec<usize>,
+}
+
+impl Words {
+    fn new(patterns: &[Pattern]) -> Words {
+        let (plain, others): (Vec<usize>, _) =
+            (0..patterns.len()).partition(|&at| patterns[at].is_plain_text());
+        let texts = plain.iter().map(|&at| &patterns[at].text);
+        match AhoCorasick::builder().ascii_case_insensitive(true).build(texts) {
+            Ok(finder) => Words { finder: Some(finder), plain, others },
+            Err(_) => Words { finder: None, plain, others: (0..patterns.len()).collect() },
+        }
+    }
 }
 
 impl Matcher {
@@ -56,6 +79,7 @@ impl Matcher {
             near: None,
             excluded: None,
             any: OnceLock::new(),
+            words: OnceLock::new(),
             backtracked: AtomicUsize::new(0),
         }
     }
@@ -193,7 +217,7 @@ impl Matcher {
         if self.backtracked.load(Ordering::Relaxed) > MOST_BACKTRACKING {
             return Err(Error::InvalidPattern(
                 "the pattern's look-around or back-reference backtracks too much on these files; \
-                 simplify it, or search fewer files"
+                 simplify it, give it some plain text to go by, or search fewer files"
                     .into(),
             ));
         }
@@ -204,13 +228,33 @@ impl Matcher {
         if let [only] = &self.patterns[..] {
             return only.plain();
         }
+        // A regex of many words outgrows its cache, and `candidates` is as quick.
+        if self.patterns.len() > 4 * MANY && self.patterns.iter().all(Pattern::is_plain_text) {
+            return None;
+        }
         let sources = || self.patterns.iter().map(Pattern::source).collect::<Vec<_>>();
         self.any.get_or_init(|| compile(&sources(), false).ok()).as_ref()
     }
 
+    /// The alternatives that may match `line`, in order.
+    fn candidates(&self, line: &str) -> SmallVec<[usize; MANY]> {
+        // Outside ASCII, two letters fold to letters inside it.
+        if self.patterns.len() < MANY || line.contains(['\u{212a}', '\u{17f}']) {
+            return (0..self.patterns.len()).collect();
+        }
+        let Words { finder, plain, others } = self.words.get_or_init(|| Words::new(&self.patterns));
+        let found = finder.iter().flat_map(|it| it.find_overlapping_iter(line));
+        let mut numbers: SmallVec<_> =
+            found.map(|it| plain[it.pattern()]).chain(others.iter().copied()).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers
+    }
+
     fn test(&self, line: &str) -> std::result::Result<Option<Hit>, Undecided> {
         let mut hit: Option<Hit> = None;
-        for (number, pattern) in self.patterns.iter().enumerate() {
+        for number in self.candidates(line) {
+            let pattern = &self.patterns[number];
             if let Some(range) = self.charging(|backtracked| pattern.find(line, 0, backtracked))? {
                 hit.get_or_insert(Hit { line: 0, range, patterns: SmallVec::new() })
                     .patterns

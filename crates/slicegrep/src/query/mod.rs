@@ -17,6 +17,7 @@ pub(crate) use name::Name;
 pub(crate) use pattern::{Fit, Pattern, PatternOptions};
 pub(crate) use question::{Question, Term};
 pub(crate) use stack_trace::StackFrame;
+pub(crate) use syntax::seeks_return;
 pub(crate) use template::Message;
 
 use crate::error::{Error, Result};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use fancy_regex::Expr;
+use fancy_regex::{Expr, LookAround};
 use grep_matcher::Matcher as _;
 use grep_regex::{ErrorKind, RegexMatcher, RegexMatcherBuilder};
 
@@ -148,6 +148,7 @@ impl Pattern {
         if !needs_backtracking(&bare.expr) {
             return Ok(None);
         }
+        inline_edges(&mut tree.expr);
         relax(&mut tree.expr);
         pattern.source.clear();
         tree.expr.to_str(&mut pattern.source, 0);
@@ -176,6 +177,12 @@ impl Pattern {
         &self.source
     }
 
+    /// Whether every match is this very text, in whatever case.
+    pub(super) fn is_plain_text(&self) -> bool {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-".contains(&byte);
+        self.text.bytes().all(is_plain) && self.source.contains(&self.text)
+    }
+
     /// Whether the report must say that operators in it were taken as text.
     pub fn ignores_operators(&self) -> bool {
         self.is_literal && (syntax::has_operators(&self.text) || self.text.contains(['|', ')']))
@@ -192,7 +199,9 @@ impl Pattern {
         from: usize,
         backtracked: &mut usize,
     ) -> std::result::Result<Option<Range<usize>>, Undecided> {
-        let found = self.plain().ok_or(Undecided)?.find_at(line.as_bytes(), from).ok().flatten();
+        // The plain regex may take in what a look-behind only looks at.
+        let start = if self.backtracking.is_some() { 0 } else { from };
+        let found = self.plain().ok_or(Undecided)?.find_at(line.as_bytes(), start).ok().flatten();
         let (Some(_), Some(regexes)) = (found, &self.backtracking) else {
             // With Unicode switched off, a regex can match a part of a character.
             return Ok(found.map(|found| {
@@ -202,8 +211,8 @@ impl Pattern {
         if line.len() > LONGEST_BACKTRACKED_LINE {
             return Err(Undecided);
         }
-        *backtracked += (line.len() >> 12).pow(2);
-        for (regex, price) in regexes.iter().zip([1, 20]) {
+        *backtracked += line.len() + 16 + ((line.len() >> 12).pow(2) << 14);
+        for (regex, price) in regexes.iter().zip([1 << 14, 20 << 14]) {
             match regex.find_from_pos(line, from) {
                 Ok(found) => return Ok(found.map(|found| found.range())),
                 Err(_) => *backtracked += price,
@@ -307,6 +316,28 @@ fn relax(expr: &mut Expr) {
                 greedy: true,
             };
             *expr = Expr::Group(Box::new(any));
+        }
+    }
+}
+
+/// What must stand right before or after a match is as good a filter as the match itself.
+fn inline_edges(expr: &mut Expr) {
+    let Expr::Concat(parts) = expr else { return };
+    let is_empty = |it: &Expr| matches!(it, Expr::Assertion(_) | Expr::LookAround(..));
+    let first = parts.iter().position(|it| !is_empty(it)).unwrap_or(0);
+    let last = parts.iter().rposition(|it| !is_empty(it)).unwrap_or(0);
+    let (before, after) = parts.split_at_mut(first);
+    for (side, wanted) in
+        [(before, LookAround::LookBehind), (&mut after[last - first..], LookAround::LookAhead)]
+    {
+        let inner = |it: &Expr| match it {
+            Expr::LookAround(inner, kind) if *kind == wanted => Some(Expr::Group(inner.clone())),
+            _ => None,
+        };
+        if let Some((place, inner)) =
+            side.iter_mut().find_map(|it| inner(it).map(|inner| (it, inner)))
+        {
+            *place = inner;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
+use unicode_normalization::UnicodeNormalization;
 
 use super::intent::{Intent, opens_a_question, read_intent};
 use super::passages::{Field, passages};
@@ -71,6 +72,7 @@ pub(super) fn reads_as_prose(text: &str) -> bool {
 
 impl Question {
     pub fn parse(text: &str) -> Question {
+        let text = &text.nfc().collect::<String>();
         let (frames, frame_lines) = frames(text);
         let intent = Intent::new(text);
         let mut builder = QuestionBuilder {

@@ -5,6 +5,9 @@ use regex_syntax::ast::{self, Ast, ErrorKind, LiteralKind};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+/// The vowels and last consonants of a decomposed Hangul syllable.
+const JAMO_TAILS: std::ops::RangeInclusive<char> = '\u{1160}'..='\u{11ff}';
+
 struct Symbol {
     at: usize,
     char: char,
@@ -96,7 +99,9 @@ pub(super) fn either_normal_form(regex: &str) -> String {
             rewritten += &letter;
             continue;
         }
-        while let Some(mark) = symbols.next_if(|next| is_combining_mark(next.char)) {
+        while let Some(mark) =
+            symbols.next_if(|next| is_combining_mark(next.char) || JAMO_TAILS.contains(&next.char))
+        {
             letter.push(mark.char);
         }
         let mut forms = vec![letter.nfc().collect(), letter.nfd().collect(), letter];
@@ -143,6 +148,15 @@ pub(super) fn from_basic(text: &str) -> String {
         }
     }
     regex
+}
+
+/// Whether a regex asks for a carriage return, which is otherwise read as a part of a line's end.
+pub(crate) fn seeks_return(regex: &str) -> bool {
+    let lower = regex.to_ascii_lowercase();
+    let is_sentence = regex.contains('\n') || regex.split(' ').count() > 7;
+    !is_sentence
+        && (escaped(regex).any(|c| c == 'r')
+            || [r"\x0d", r"\x{d}", r"\x{0d}", r"\u000d"].iter().any(|it| lower.contains(it)))
 }
 
 #[cfg(test)]

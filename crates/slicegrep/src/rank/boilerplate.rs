@@ -19,7 +19,9 @@ impl Ranking {
             (unasked(&["licen", "copyright"]), unasked(&["changelog", "release"]));
         for candidate in &mut self.candidates {
             let (document, span) = (&self.documents[candidate.document], candidate.lines());
-            candidate.is_boilerplate = (imports && share(document, span, LineKind::Import) > 0.5)
+            candidate.is_boilerplate = (imports
+                && (document.outline.lines[candidate.line] == LineKind::Import
+                    || share(document, span, LineKind::Import) > 0.5))
                 || (licences && is_licence(document, span))
                 || (changelogs && is_changelog(&document.project_path))
                 || document.text.as_str().len() > MINIFIED_LINE * document.all_lines().len();

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Definition, Kind, LineKind};
+use crate::outline::{Definition, Kind, LineKind, component_name};
 use crate::query::{Fit, Hit, Name, Pattern};
 use crate::span::Span;
 use crate::text::word_around;
@@ -69,6 +69,14 @@ fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definitio
         && name.is_defined_by(definition, &document.project_path)
     {
         return if name.member == definition.name { Fit::Exact } else { Fit::Whole };
+    }
+    let is_component = definition.parent.is_none()
+        && definition.kind == Kind::Module
+        && component_name(&document.project_path).is_some();
+    if is_component
+        && pattern.name.as_ref().is_some_and(|it| it.is_member(&definition.name.replace('-', "")))
+    {
+        return Fit::Exact;
     }
     let line = document.line(definition.line);
     let places = line.match_indices(&definition.name).take(4).map(|(at, name)| at..at + name.len());

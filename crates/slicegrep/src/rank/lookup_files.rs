@@ -78,7 +78,7 @@ fn promise(count: &PatternCount) -> f32 {
     let as_use = [
         (count.whole_word, Reason::WholeWord),
         (count.called, Reason::Call),
-        (count.may_define, Reason::Call),
+        (count.opens_line, Reason::Call),
     ];
     as_definition
         .max(as_use.iter().filter(|(holds, _)| *holds).map(|(_, reason)| reason.weight()).sum())

@@ -26,15 +26,14 @@ impl Required {
         self.primary.first().filter(|_| self.is_certain)
     }
 
-    /// `lines` are a word list's exact matches, best first.
+    /// `lines` are a word list's exact matches, best first. About `shown` of the units will be.
     pub fn add_samples(
         &mut self,
         units: &[Candidate],
         lines: &[Candidate],
+        shown: usize,
         documents: &[Document],
     ) {
-        /// About as many units as the usual budget shows.
-        const SHOWN: usize = 10;
         const MOST: usize = 4;
         let words = |candidate: &Candidate| {
             documents[candidate.document]
@@ -45,7 +44,7 @@ impl Required {
         let mut units: Vec<&Candidate> = units.iter().collect();
         units.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let mut seen: foldhash::HashSet<u16> =
-            units.into_iter().take(SHOWN).flat_map(words).collect();
+            units.into_iter().take(shown).flat_map(words).collect();
         let adds_a_word =
             |line: &&Candidate| words(line).filter(|&word| seen.insert(word)).count() > 0;
         self.samples = lines.iter().filter(adds_a_word).take(MOST).cloned().collect();

@@ -47,6 +47,7 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
         rank_reason: candidate.reasons.iter().map(ToString::to_string).collect(),
         tokens: selection.cost_of_lines(index, span).tokens(),
         exact: candidate.exact,
+        crlf: document.has_crlf,
         copies: copies(findings, selection, run.copies.clone()),
         explanation: explain.then(|| candidate.explain()),
         header: header.text,

@@ -9,7 +9,7 @@ use crate::pack::ReportOptions;
 use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Extent;
 use crate::span::{Span, merge};
-use crate::text::count;
+use crate::text::{as_argument, count};
 
 /// The JSON has all that are left.
 const NAMED_REST: usize = 4;
@@ -48,7 +48,7 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
         .omitted
         .iter()
         .take(NAMED_REST)
-        .map(|it| location(&it.file, it.line_start, it.line_end));
+        .map(|it| as_argument(&location(&it.file, it.line_start, it.line_end)));
     let next = if lines == 0 {
         larger_budget(options.budget.stated())
     } else {

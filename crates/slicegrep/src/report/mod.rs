@@ -108,6 +108,8 @@ pub struct Chunk {
     pub exact: bool,
     /// Whether a very long line is shown as an excerpt.
     pub line_cut: bool,
+    /// Whether the file's lines end in CRLF. `code` has bare line feeds.
+    pub crlf: bool,
     /// Slices that repeat this one.
     pub copies: Vec<Duplicate>,
     /// With [`Options::explain`](crate::Options::explain), what made its score.
@@ -214,6 +216,8 @@ pub struct Skipped {
     pub links: usize,
     /// Files and folders beyond a limit on line length, backtracking or depth.
     pub over_limit: usize,
+    /// Files and folders that the globs and types left out.
+    pub filtered: usize,
 }
 
 impl Report {

@@ -11,7 +11,7 @@ use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
 use crate::rank::{Candidate, Extent, Order};
 use crate::span::Span;
-use crate::text::{count, printable};
+use crate::text::{as_argument, count, printable};
 
 const LISTED: usize = 50;
 /// What a match that was never read is taken to cost, if no other gives a measure.
@@ -121,11 +121,11 @@ impl<'a> Omissions<'a> {
         };
         let mut missing = document.outline.definitions[at].span.lines().filter(is_missing);
         let first = missing.next()?;
-        Some(location(
+        Some(as_argument(&location(
             &document.path,
             document.number(first),
             document.number(missing.next_back().unwrap_or(first)),
-        ))
+        )))
     }
 
     fn list_omitted(&mut self, selection: &Selection, options: &ReportOptions) {

@@ -7,7 +7,7 @@ use crate::layout::{Cost, location, most, signature};
 use crate::outline::{Definition, Kind};
 use crate::pack::ReportOptions;
 use crate::rank::OutlineItem;
-use crate::text::{count, printable, shorten};
+use crate::text::{as_argument, count, printable, shorten};
 
 /// All that an outline is made from.
 pub(crate) struct Overview {
@@ -76,7 +76,7 @@ fn assemble(
     };
     let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(summary);
     report.follow_up = match (mapped, report.outline.first()) {
-        (Some(_), Some(best)) => Some(format!("--outline {}", printable(&best.file))),
+        (Some(_), Some(best)) => Some(format!("--outline {}", as_argument(&printable(&best.file)))),
         _ => enough.map(|budget| format!("--budget {budget}")),
     };
     report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());

@@ -23,6 +23,8 @@ pub(crate) struct SearchSummary {
     pub files_matched: usize,
     pub matches: usize,
     pub skipped: Skipped,
+    /// The globs and types, if they left something out.
+    pub filter: Option<String>,
     pub no_tests: bool,
     /// Statements of absence.
     pub absences: Vec<String>,
@@ -89,7 +91,9 @@ impl SearchSummary {
 
     /// What an absence holds for. Text that could not be searched may well have the match.
     pub fn searched(&self) -> String {
-        let scope = format!("{}{}", self.scope, if self.no_tests { " outside tests" } else { "" });
+        let filter = self.filter.as_ref().map_or_else(String::new, |it| format!(" with {it}"));
+        let scope =
+            format!("{}{filter}{}", self.scope, if self.no_tests { " outside tests" } else { "" });
         match self.skipped.unreadable + self.skipped.over_limit {
             0 => scope,
             unknown => {
@@ -113,12 +117,13 @@ impl SearchSummary {
 
     /// `2 binary, 1 link not followed`, or nothing.
     pub(super) fn skipped_causes(&self) -> Option<String> {
-        let Skipped { binary, unreadable, links, over_limit } = self.skipped;
+        let Skipped { binary, unreadable, links, over_limit, filtered } = self.skipped;
         let causes = [
             (binary, format!("{binary} binary")),
             (unreadable, format!("{unreadable} unreadable")),
             (links, format!("{} not followed", count(links, "link"))),
             (over_limit, format!("{over_limit} over a limit")),
+            (filtered, format!("{filtered} filtered out")),
         ];
         let causes: Vec<String> =
             causes.into_iter().filter(|(n, _)| *n > 0).map(|(_, cause)| cause).collect();

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::{Skips, each_file};
 use crate::error::{Cancel, Result};
 use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE, Skip};
-use crate::outline::{Outline, defined_name, may_define};
+use crate::outline::{Outline, defined_name};
 use crate::query::{Fit, Hit, LineMatcher, Matcher};
 use crate::span::{self, Span, merge};
 use crate::text::{count_line_feeds, word_around};
@@ -51,7 +51,7 @@ pub(crate) struct FileMatches {
     /// Lines that match any alternative.
     pub lines: usize,
     in_tests: usize,
-    /// One for each alternative that matches.
+    /// One for each alternative that matches, in their order.
     pub counts: Vec<PatternCount>,
 }
 
@@ -62,10 +62,10 @@ pub(crate) struct PatternCount {
     pub first_line: usize,
     /// The best fit on a line that looks like a definition.
     pub defines: Fit,
-    /// Some line cannot be ruled out as a definition without parsing.
-    pub may_define: bool,
     pub whole_word: bool,
     pub called: bool,
+    /// It opens a line, as a member of an enum or of a group of constants does.
+    pub opens_line: bool,
 }
 
 impl MatchScan {
@@ -144,11 +144,11 @@ impl FileMatches {
     }
 
     pub fn count(&self, pattern: usize) -> Option<&PatternCount> {
-        self.counts.iter().find(|count| count.pattern == pattern)
+        self.counts.binary_search_by_key(&pattern, |it| it.pattern).ok().map(|at| &self.counts[at])
     }
 
     pub fn first_line(&self) -> usize {
-        self.counts.first().map_or(0, |count| count.first_line)
+        self.counts.iter().map(|count| count.first_line).min().unwrap_or(0)
     }
 
     fn add(&mut self, matcher: &Matcher, hit: &Hit, line: &str, first_line: usize) {
@@ -157,13 +157,13 @@ impl FileMatches {
         let defined = is_examined.then(|| defined_name(line)).flatten();
         for number in hit.patterns.iter().map(|&number| usize::from(number)) {
             let at =
-                self.counts.iter().position(|count| count.pattern == number).unwrap_or_else(|| {
-                    self.counts.push(PatternCount {
-                        pattern: number,
-                        first_line: first_line + hit.line,
-                        ..PatternCount::default()
-                    });
-                    self.counts.len() - 1
+                self.counts.binary_search_by_key(&number, |it| it.pattern).unwrap_or_else(|at| {
+                    let first_line = first_line + hit.line;
+                    self.counts.insert(
+                        at,
+                        PatternCount { pattern: number, first_line, ..Default::default() },
+                    );
+                    at
                 });
             let (count, pattern) = (&mut self.counts[at], &matcher.patterns[number]);
             count.lines += 1;
@@ -172,15 +172,15 @@ impl FileMatches {
             {
                 count.defines = count.defines.max(pattern.fit(line, name));
             }
-            count.may_define |= !is_examined;
-            if is_examined && pattern.name.is_some() && !(count.may_define && count.called) {
+            if is_examined && pattern.name.is_some() && !(count.called && count.opens_line) {
                 for range in
                     pattern.matches(line).filter(|range| word_around(line, range.clone()) == *range)
                 {
                     count.whole_word = true;
+                    count.opens_line |= line[..range.start].trim().is_empty()
+                        && !line[range.end..].starts_with(['.', '(']);
                     count.called |= line[range.end..].starts_with('(')
                         && defined.as_ref().is_none_or(|name| name.end != range.end);
-                    count.may_define |= may_define(line, range);
                 }
             }
         }

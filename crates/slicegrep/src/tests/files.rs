@@ -255,19 +255,16 @@ fn a_guarded_search_withholds_a_secret_file_that_is_named() {
 }
 
 #[test]
-fn a_notebook_or_an_encoding_that_hides_a_match_is_named() {
-    let project = Project::new(
-        "--- a.ipynb\n{\"source\": [\n\"def greet():\\n\",\n\"    print(\\\"hi\\\")\\n\"]}",
-    );
+fn a_notebook_or_an_encoding_that_may_hide_a_match_is_named() {
+    let project = Project::new("");
     project.write("b.py", encoding_rs::SHIFT_JIS.encode("# 解析\n").0);
+    assert_eq!(files(&project.search("解析", 500)), ["b.py"]);
+    assert!(project.search("配置", 500).notes[0].contains("is a guess"));
+    assert!(project.search("absent", 500).notes.is_empty());
+    project.write("a.ipynb", r#"{"cells": [{"source": ["def greet():\n", "    pass"]}]}"#);
     let defined = project.search("greet", 500);
     assert!(defined.matched && defined.negative_evidence.is_empty());
-    assert!(
-        project.search("print.\"hi", 500).notes[0].starts_with("notebooks are searched as JSON")
-    );
-    assert_eq!(files(&project.search("解析", 500)), ["b.py"]);
-    assert!(project.search("配置", 500).notes[1].contains("is a guess"));
-    assert!(project.search("absent", 500).notes.is_empty());
+    assert!(project.search("absent", 500).notes[0].starts_with("of a notebook only"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::project::{Project, SHOP, code, files, functions, sorted_files};
 #[test]
 fn a_name_gives_its_definition_a_caller_and_a_test() {
     expect![[r#"
-        slicegrep: 3 slices, ~169 of 400 tokens, 3 matches in 3 of 3 files
+        slicegrep: 3 slices, ~193 of 400 tokens, 3 matches in 3 of 3 files
 
         ## shop/billing.py:1-4 charge_card [definition]
         def charge_card(total, dry_run):
@@ -16,7 +16,7 @@ fn a_name_gives_its_definition_a_caller_and_a_test() {
                 raise ValueError(f"cannot charge {total!r} to a card")
             return Gateway().post(total)
 
-        ## shop/cart.py:2-8 Cart.checkout [caller]
+        ## shop/cart.py:2-10 Cart, Kiosk [caller at 5, part of Cart 1-5]
             def checkout(self, dry_run=False):
                 """Charges the customer."""
                 total = sum(self.prices)
@@ -24,6 +24,8 @@ fn a_name_gives_its_definition_a_caller_and_a_test() {
 
 
         class Kiosk:
+            def checkout(self):
+                return "cash only"
 
         ## tests/test_billing.py:1-2 test_refuses_debt [test]
         def test_refuses_debt():

@@ -50,7 +50,7 @@ fn look_around_and_back_references_work() {
 #[test]
 fn no_pattern_hangs() {
     let project = Project::new("");
-    project.write("a.txt", "x".repeat(300) + "!\n");
+    project.write("a.txt", "x".repeat(300) + "!y\n");
     assert!(!project.search("(x+)+$", 0).matched);
     let gave_up = project.search(r"(x+)+\1(?=y)", 0);
     assert_eq!((gave_up.skipped.over_limit, gave_up.files_searched), (1, 0));

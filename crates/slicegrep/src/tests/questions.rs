@@ -79,7 +79,7 @@ fn a_stack_trace_finds_its_frames_innermost_first_even_if_lines_have_moved() {
         [("charge_card", "stack_frame"), ("Cart.checkout", "stack_frame")]
     );
     assert_eq!(
-        report.render().matches("[frame]").count(),
+        report.render().matches("[frame").count(),
         2,
         "a library's file of the same name is no frame"
     );

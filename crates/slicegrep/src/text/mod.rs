@@ -14,21 +14,32 @@ pub(crate) use words::{
     word_around,
 };
 
-/// `text` with everything that could steer a terminal or end a line spelt out.
+/// `text` with everything that could steer a terminal, reorder a line or end one spelt out.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| c.is_control() && c != '\t' && c != '\x0c';
+    let steers = |c: char| {
+        (c.is_control() && c != '\t' && c != '\x0c')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     if !text.contains(steers) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len() + 8);
     for c in text.chars() {
-        if steers(c) {
-            let _ = write!(safe, "\\x{:02x}", u32::from(c));
-        } else {
-            safe.push(c);
-        }
+        let _ = match u32::from(c) {
+            _ if !steers(c) => safe.write_char(c),
+            code @ ..=0xff => write!(safe, "\\x{code:02x}"),
+            code => write!(safe, "\\u{{{code:x}}}"),
+        };
     }
     Cow::Owned(safe)
+}
+
+/// A path or a location as one word of a shell's command line, and not an option.
+pub(crate) fn as_argument(text: &str) -> String {
+    let text = format!("{}{text}", if text.starts_with('-') { "./" } else { "" });
+    let is_plain =
+        text.chars().all(|c| !c.is_ascii() || c.is_ascii_alphanumeric() || "_-./:@+,=".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// The first `bytes` of `text`, with an ellipsis if that is not all.

@@ -117,6 +117,7 @@ impl<'a> Loader<'a> {
             path: tree.shown_path(file),
             class: Class::of(&project_path).refine(text.as_str()),
             is_named: tree.is_named(file),
+            has_crlf: tree.has_crlf(file),
             longest_line: LONGEST_LINE,
             file,
             offset,

@@ -34,6 +34,7 @@ pub(super) struct Corpus<'a> {
     pub index: Option<Index>,
     /// Set once a route has asked for the model, which a look-up never does.
     pub dense: OnceLock<Dense>,
+    pub history_warning: OnceLock<String>,
     history_mode: HistoryMode,
 }
 
@@ -46,12 +47,23 @@ pub(super) struct Dense {
 
 impl<'a> Corpus<'a> {
     pub fn new(tree: &'a FileTree, request: &'a Request, caches: &'a Caches) -> Result<Corpus<'a>> {
-        let (store, history_mode) =
-            (cache::open(tree, &request.cache)?, HistoryMode::from_environment()?);
+        let store = cache::open(tree, &request.cache)?;
+        let history_mode =
+            if request.history { HistoryMode::from_environment()? } else { HistoryMode::Off };
         let index =
             store.as_ref().filter(|_| !tree.has_named_file()).map(|store| Index::open(store, tree));
         let (limits, dense) = (Limits::new(&request.report, 1), OnceLock::new());
-        Ok(Corpus { tree, request, caches, limits, store, index, dense, history_mode })
+        Ok(Corpus {
+            tree,
+            request,
+            caches,
+            limits,
+            store,
+            index,
+            dense,
+            history_mode,
+            history_warning: OnceLock::new(),
+        })
     }
 
     pub fn dense(&self) -> Result<&Dense> {
@@ -76,7 +88,12 @@ impl<'a> Corpus<'a> {
 
     pub fn history(&self) -> Option<History> {
         let (worktree, _span) = (self.tree.repository()?, debug_span!("history").entered());
-        History::load(worktree, self.history_mode, self.store.as_ref(), &self.caches.histories)
+        let history =
+            History::load(worktree, self.history_mode, self.store.as_ref(), &self.caches.histories);
+        history.unwrap_or_else(|refusal| {
+            self.history_warning.get_or_init(|| refusal);
+            None
+        })
     }
 
     fn everything(&self) -> Unindexed {

@@ -13,13 +13,15 @@ use crate::text::count;
 
 /// The summary of a search in which nothing has matched yet.
 pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
-    let (tree, passed) = (corpus.tree, corpus.tree.passed);
+    let (tree, passed) = (corpus.tree, &corpus.tree.passed);
     let mut skipped = Skipped::default();
+    skipped.filtered = passed.filtered;
     (skipped.binary, skipped.links) = (skips.binary, passed.links);
     (skipped.unreadable, skipped.over_limit) =
         (skips.unreadable + passed.unreadable, skips.over_limit + passed.too_deep);
     SearchSummary {
         scope: tree.name(),
+        filter: (passed.filtered > 0).then(|| corpus.request.files.filter.description.clone()),
         files_searched: tree.files.len() - skips.total(),
         skipped,
         no_tests: corpus.request.counting.no_tests,
@@ -30,24 +32,29 @@ pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
 
 /// Where nothing matched, the next question is whether it could be in what was left out.
 fn mention_ignored(corpus: &Corpus, summary: &mut SearchSummary) {
-    let ignored = corpus.tree.passed.ignored;
-    if ignored > 0 {
-        summary.notes.push(format!(
-            "{} left out; name one as the path to search it",
-            count(ignored, "ignored path")
-        ));
+    let (tree, passed) = (corpus.tree, &corpus.tree.passed);
+    let is_bare =
+        tree.files.iter().all(|it| it.path.ends_with(".gitignore") || it.path.ends_with(".ignore"));
+    let ignored = count(passed.ignored, "ignored path");
+    match &passed.ignored_by {
+        Some(file) if is_bare => summary.notes.push(format!(
+            "{} leaves nothing to search: {ignored}; use --no-ignore",
+            file.display()
+        )),
+        _ if passed.ignored > 0 => {
+            summary.notes.push(format!("{ignored} left out; name one as the path to search it"))
+        }
+        _ => {}
     }
 }
 
 /// Why `absent` text might be in a file all the same, as its author sees it.
 fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + use<> {
-    let is_escaped =
-        !absent.is_ascii() || absent.contains(['"', '^', '$', '\t']) || absent.contains(r"\\");
     let has_notebook = || {
         corpus.tree.files.iter().any(|entry| entry.path.extension().is_some_and(|it| it == "ipynb"))
     };
     [
-        (is_escaped && has_notebook(), "notebooks are searched as JSON, which quotes each line and escapes quotes, backslashes and at times accents"),
+        (!absent.is_empty() && has_notebook(), "of a notebook only the cells' source is searched, not outputs or metadata"),
         (!absent.is_ascii(), "the encoding of a file that is neither UTF-8 nor marked as UTF-16 is a guess; convert it to be sure"),
     ]
     .into_iter()

@@ -6,7 +6,7 @@ mod undefined;
 
 use rayon::prelude::*;
 
-pub(super) use undefined::{member_matcher, unexplained_binding};
+pub(super) use undefined::whole_word;
 
 use super::corpus::{Corpus, Limits, Loader};
 use super::coverage;
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::outline::LineKind;
 use crate::query::{Hit, Matcher, Name, Pattern, Query, asks_for_tests};
-use crate::rank::{self, Lookup, Ranking, Reason};
+use crate::rank::{self, Candidate, Extent, Lookup, Ranking, Reason};
 use crate::report::Findings;
 use crate::scan::MatchScan;
 
@@ -47,6 +47,9 @@ pub(super) fn answer(
         let (related, lines) = qualified::resolve(corpus, number, name, &mut loader)?;
         candidates.extend(related);
         members.push((name, lines));
+    }
+    for (number, name) in named().filter(|(_, it)| it.owner.is_none()).take(MOST_NAMES_SOUGHT) {
+        qualified::add_components(corpus, number, name, &mut loader)?;
     }
     let totals: Vec<usize> = (0..matcher.patterns.len())
         .map(|pattern| scan.counts(pattern).map(|(_, count)| count.lines).sum())
@@ -82,9 +85,9 @@ pub(super) fn answer(
         if let Some(name) = &pattern.name
             && !candidates
                 .iter()
-                .any(|it| it.alternative == number && it.reasons.contains(&Reason::ExactName))
+                .any(|it| it.alternative == number && defines(it, name, &loader.documents))
             && number < MOST_NAMES_DENIED
-            && undefined::is_undefined(corpus, name, &loader.documents)?
+            && undefined::is_undefined(corpus, name)?
         {
             summary.say_not_defined(
                 &name.spelling(),
@@ -130,4 +133,12 @@ fn is_text(pattern: &Pattern, number: usize, documents: &[Document]) -> bool {
             && (!is_word || after.starts_with('('))
     };
     !documents.iter().any(|document| document.hits.iter().any(|hit| is_name(document, hit)))
+}
+
+/// Whether `candidate` is a definition of `name`, in its very case if that has a capital.
+fn defines(candidate: &Candidate, name: &Name, documents: &[Document]) -> bool {
+    let Extent::Definition(at) = candidate.extent else { return false };
+    let defined = &documents[candidate.document].outline.definitions[at].name;
+    candidate.reasons.contains(&Reason::ExactName)
+        && (*defined == name.member || !name.member.contains(char::is_uppercase))
 }

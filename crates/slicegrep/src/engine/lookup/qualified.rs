@@ -1,4 +1,4 @@
-//! Finds the definition and the callers of a qualified name, to which its text does not lead.
+//! Finds the definition of a qualified name or a component, to which its text does not lead.
 
 use std::cmp::Reverse;
 
@@ -8,7 +8,7 @@ use crate::document::Document;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
 use crate::files::{Class, FileId};
-use crate::outline::Definition;
+use crate::outline::{Definition, component_name};
 use crate::query::{Fit, Hit, LineMatcher, Matcher, Name};
 use crate::rank::{self, Candidate, Lookup, Role};
 use crate::scan::FileMatches;
@@ -102,6 +102,30 @@ pub(super) fn resolve(
         best.into_iter().flatten().chain(beside).map(related).collect(),
         if is_defined { lines } else { 0 },
     ))
+}
+
+/// A component's file need not hold its name. Makes its first line a hit of alternative `number`.
+pub(super) fn add_components(
+    corpus: &Corpus,
+    number: usize,
+    name: &Name,
+    loader: &mut Loader,
+) -> Result<()> {
+    let is_named = |&file: &FileId| {
+        let entry = &corpus.tree.files[file];
+        entry
+            .path
+            .to_str()
+            .and_then(component_name)
+            .is_some_and(|it| name.is_member(&it.replace('-', "")))
+    };
+    let files: Vec<FileId> = (0..corpus.tree.files.len()).filter(is_named).take(FILES).collect();
+    loader.load(&files)?;
+    for document in loader.documents.iter_mut().filter(|it| files.contains(&it.file)) {
+        let outline = document.outline.clone();
+        outline.definitions.first().inspect(|whole| add_hit(document, whole, number as u16));
+    }
+    Ok(())
 }
 
 fn add_hit(document: &mut Document, definition: &Definition, pattern: u16) {

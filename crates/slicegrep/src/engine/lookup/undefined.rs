@@ -1,72 +1,86 @@
 //! Decides whether a report may say that nothing defines a name. An outline can miss a definition,
-//! so it takes more than that: no line that has the name may look as if it could bind it.
+//! so it takes more than that: a grammar must show every occurrence to be a use.
 
-use crate::document::Document;
+use rayon::prelude::*;
+
 use crate::engine::corpus::Corpus;
 use crate::error::Result;
-use crate::files::Class;
-use crate::outline::LineKind;
-use crate::outline::may_define;
-use crate::query::{Fit, LineMatcher, Matcher, Name, Pattern, PatternOptions};
-use crate::text::word_around;
+use crate::files::FileId;
+use crate::outline::{is_code, is_prose, may_define};
+use crate::query::{Fit, Matcher, Name, Pattern, PatternOptions};
+use crate::text::lines;
 
-pub(crate) fn is_undefined(corpus: &Corpus, name: &Name, documents: &[Document]) -> Result<bool> {
-    if documents.iter().any(|document| {
-        document.outline.definitions.iter().any(|it| name.is_defined_by(it, &document.project_path))
-    }) {
+/// Of a name that is in more code than this, nothing is claimed: a grammar reads 5 MB/s.
+const MOST_PARSED: u64 = 6 << 20;
+
+/// The owner of a qualified name is of no help, since a base class may define the member.
+pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
+    // Whoever types a capital means that spelling, if it occurs.
+    let mut case_sensitive =
+        corpus.request.pattern.case_sensitive || name.member.contains(char::is_uppercase);
+    let mut scan = corpus.scan_matches(&whole_word(name, case_sensitive)?)?;
+    if scan.files.is_empty() && case_sensitive != corpus.request.pattern.case_sensitive {
+        case_sensitive = false;
+        scan = corpus.scan_matches(&whole_word(name, false)?)?;
+    }
+    scan.files.retain(|found| !is_prose(&corpus.tree.project_path(found.file)));
+    let sizes = scan.files.iter().map(|found| corpus.tree.files[found.file].size);
+    if scan.files.iter().any(|it| corpus.tree.files[it.file].secret)
+        || sizes.sum::<u64>() > MOST_PARSED
+        || names_a_file(corpus, name)
+    {
         return Ok(false);
     }
-    let members = member_matcher(name, corpus)?;
-    let mut scan = corpus.scan_matches(&members)?;
-    let is_prose = |file| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
-    scan.files.retain(|found| {
-        (found.counts[0].may_define || found.counts[0].defines >= Fit::Whole)
-            && !is_prose(found.file)
-    });
-    if let Some(owner) = &name.owner {
-        let owners = corpus.scan_among(
-            &member_matcher(&Name { owner: None, member: owner.clone() }, corpus)?,
-            &scan,
-        )?;
-        scan.files.retain(|found| {
-            owners.of_file(found.file).is_some()
-                || name.is_owned("", &corpus.tree.project_path(found.file))
-        });
-    }
-    Ok(scan.files.iter().all(|found| {
-        let mut parts = documents.iter().filter(|document| document.file == found.file);
-        let seen: usize =
-            parts.clone().map(|document| members.hits(document.text.as_str()).len()).sum();
-        seen >= found.lines
-            && !parts.any(|document| unexplained_binding(document, name, &members).is_some())
-    }))
+    // A line that looks like a definition most likely is one, which spares the other files.
+    scan.files.sort_by_key(|found| found.counts[0].defines < Fit::Whole);
+    let matcher = whole_word(name, case_sensitive)?;
+    let has_only_uses = |file| has_only_uses(corpus, file, &matcher, name, case_sensitive);
+    Ok(scan.files.first().is_none_or(|it| has_only_uses(it.file))
+        && scan.files.par_iter().skip(1).all(|it| has_only_uses(it.file)))
 }
 
-pub(crate) fn member_matcher(name: &Name, corpus: &Corpus) -> Result<Matcher> {
-    let options = PatternOptions {
-        case_sensitive: corpus.request.pattern.case_sensitive,
-        ..Default::default()
-    };
-    Ok(Matcher::new(vec![Pattern::literal(&name.member, options)?]))
-}
-
-/// A line of code that may bind the name, and is not known to define it for another owner.
-pub(crate) fn unexplained_binding(
-    document: &Document,
+fn has_only_uses(
+    corpus: &Corpus,
+    file: FileId,
+    matcher: &Matcher,
     name: &Name,
-    members: &Matcher,
-) -> Option<usize> {
-    let lines = members.hits(document.text.as_str()).into_iter().map(|hit| hit.line);
-    lines.filter(|&line| document.outline.lines[line] == LineKind::Code).find(|&number| {
-        let line = document.line(number);
-        let is_another_s = name.owner.is_some()
-            && document
-                .outline
-                .around(number)
-                .any(|it| it.line == number && it.parent.is_some() && name.is_member(&it.name));
-        !is_another_s
-            && members.patterns[0]
-                .matches(line)
-                .any(|found| word_around(line, found.clone()) == found && may_define(line, found))
-    })
+    case_sensitive: bool,
+) -> bool {
+    let (path, outlines, store) =
+        (corpus.tree.project_path(file), &corpus.caches.outlines, corpus.store.as_ref());
+    let Some(text) = corpus.whole_text(file) else { return false };
+    // Data has no grammar here. It may define what it has as a key.
+    if !is_code(&path) && !text.starts_with("#!") && !text.contains("<script") {
+        return !lines(&text)
+            .any(|(_, line)| matcher.patterns[0].matches(line).any(|word| may_define(line, word)));
+    }
+    let is_named = |defined: &str| {
+        name.is_member(defined) && (!case_sensitive || defined.starts_with(&name.member))
+    };
+    (*outlines.bindings(&path, &text, store))
+        .as_ref()
+        .is_some_and(|it| !it.has(&name.member, case_sensitive))
+        && !outlines
+            .parse(&path, &text, store)
+            .definitions
+            .iter()
+            .any(|it| it.is_symbol() && is_named(&it.name))
+}
+
+/// A module, a package or a component is defined by its file or folder.
+fn names_a_file(corpus: &Corpus, name: &Name) -> bool {
+    let is_named = |part: &std::ffi::OsStr| {
+        let stem = part.as_encoded_bytes().split(|&byte| byte == b'.').next().unwrap_or_default();
+        stem == name.member.as_bytes()
+    };
+    corpus
+        .tree
+        .files
+        .iter()
+        .any(|it| it.path.iter().any(is_named) && is_code(&it.path.to_string_lossy()))
+}
+
+pub(crate) fn whole_word(name: &Name, case_sensitive: bool) -> Result<Matcher> {
+    let options = PatternOptions { case_sensitive, whole_word: true, ..PatternOptions::default() };
+    Ok(Matcher::new(vec![Pattern::literal(&name.member, options)?]))
 }

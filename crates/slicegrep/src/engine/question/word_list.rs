@@ -15,6 +15,8 @@ use crate::scan::MatchScan;
 
 /// The files with the best exact matches that are read besides those that the words chose.
 const EXACT_FILES: usize = 4;
+/// The units that a budget of 2,000 tokens holds.
+const USUALLY_SHOWN: usize = 10;
 
 pub(crate) fn answer_word_list(
     corpus: &Corpus,
@@ -39,7 +41,12 @@ pub(crate) fn answer_word_list(
     } else {
         if options.objective != Objective::Single {
             sort(&mut lines, documents);
-            required.add_samples(candidates, &lines, documents);
+            required.add_samples(
+                candidates,
+                &lines,
+                if options.budget == Budget::Auto { 1 } else { USUALLY_SHOWN },
+                documents,
+            );
         }
         // A match inside a longer word has no term, and so may be in no unit's candidate.
         candidates.extend(lines.into_iter().filter(|candidate| candidate.score == 0.0));

@@ -184,7 +184,7 @@ impl<'a> Outliner<'a> {
                 Dollar::Placeholder => return,
             }
         }
-        raw.bytes = start..start + code.len();
+        (raw.bytes, raw.guessed) = (start..start + code.len(), true);
         if self.is_headed(&raw) {
             (raw.span.start, raw.bytes.start) = (at - 1, self.lines[at - 1].start);
         }

@@ -199,21 +199,24 @@ pub(crate) fn defined_name(line: &str) -> Option<Range<usize>> {
     guess(line).filter(|guess| guess.likely).map(|guess| guess.name)
 }
 
-/// Whether the name at `word` could be bound on this line, in any language. It errs towards yes,
-/// since a no lets the report say that nothing defines the name.
+/// Whether the name at `word` could be defined on this line, where no grammar can say: as a key, an
+/// attribute's value, or behind a keyword. It errs towards yes.
 pub(crate) fn may_define(line: &str, word: Range<usize>) -> bool {
-    let (before, after) = (line[..word.start].trim_end(), line[word.end..].trim());
-    let follows_type = before.len() < word.start
-        && before.ends_with(|c: char| c.is_alphanumeric() || "_>]*&".contains(c))
-        && ![
-            "return", "new", "raise", "throw", "await", "import", "in", "and", "or", "not", "if",
-            "use",
-        ]
-        .contains(&before.rsplit(' ').next().unwrap_or(""));
-    (after.starts_with('=') && !after.starts_with("=="))
-        || (after.starts_with(':') && !after.starts_with("::"))
-        || (before.is_empty() && !after.starts_with('.') && !after.ends_with([';', ')']))
-        || follows_type
-        || (before.len() < word.start && before.ends_with(')') && after.starts_with(['{', '(']))
-        || defined_name(line).is_some_and(|name| name.end == word.end)
+    let (before, after) = (
+        line[..word.start].trim_end_matches(['"', '\'', ' ']).trim_start(),
+        line[word.end..].trim_start_matches(['"', '\'', ' ', '?']),
+    );
+    let is_whole =
+        !line[..word.start].ends_with(['-', '/', '@']) && !line[word.end..].starts_with(['-', '/']);
+    is_whole
+        && (after.starts_with([':', '=', '{', '('])
+            && !after.starts_with("==")
+            && !after.starts_with("::")
+            || before.chars().all(|c| c.is_alphabetic() || "[&.".contains(c))
+                && !line[..word.start].ends_with('"')
+            || before.ends_with("id=")
+            || before.ends_with("name=")
+            || before.ends_with("name:")
+            || before.ends_with("name =")
+            || defined_name(line).is_some_and(|name| name.end == word.end))
 }

@@ -79,10 +79,10 @@ fn scanners_without_a_guard_survive_a_full_state() {
 }
 
 #[test]
-fn huge_minified_and_binary_files_are_not_parsed() {
+fn huge_and_minified_files_are_not_parsed() {
     assert!(!is_parsed("a.js", &format!("// {}\n", "a".repeat(100)).repeat(11_000)));
     assert!(!is_parsed("a.js", &"var a=1;".repeat(1000)));
-    assert!(!is_parsed("a.js", "var a;\0"));
+    assert!(is_parsed("a.js", "var a = '\0';"));
 }
 
 #[test]
@@ -115,4 +115,30 @@ fn depth_and_names_are_bounded() {
     assert_eq!(outline("a.py", &nested_functions(100)).definitions.len(), MAX_DEPTH);
     let long = outline("a.py", &format!("def {}(): pass\n", "é".repeat(150)));
     assert_eq!(long.definitions[0].name.len(), MAX_NAME);
+}
+
+#[test]
+fn prose_under_a_language_s_suffix_is_given_up() {
+    let prose =
+        "The kiln (as they say) is for all who use it, and \"not\" for one or two\n".repeat(15_000);
+    assert!(!is_parsed("a.rs", &prose));
+}
+
+#[test]
+fn every_grammar_survives_long_names_and_deep_strings() {
+    let long = "A".repeat(1100);
+    let texts = [
+        format!("a <<{long}\nb\n{long}\n"),
+        format!("a = <<{long}\nb\n{long}\n"),
+        format!("cat {}\n", "<<ABCDEFG ".repeat(120)),
+        "a <<B\n$(\n".repeat(120),
+        format!("a = {}", "\"${\n".repeat(300)),
+        format!("a = {}", "<<B\n${\n".repeat(150)),
+        format!("a = {}", "\"#{\n".repeat(300)),
+        format!("a = [{0}[b]{0}]", "=".repeat(1100)) + &"\n".repeat(9),
+        (0..600).map(|level| format!("{}object A:\n", " ".repeat(level))).collect(),
+    ];
+    for (path, _) in FIXTURES {
+        texts.iter().for_each(|text| drop(outline(path, text)));
+    }
 }

@@ -25,6 +25,13 @@ const FIXTURES: &[(&str, &str)] = &[
     ("a.scala", include_str!("fixtures/scala.txt")),
     ("a.zig", include_str!("fixtures/zig.txt")),
     ("a.ex", include_str!("fixtures/elixir.txt")),
+    ("a.dart", include_str!("fixtures/dart.txt")),
+    ("a.tf", include_str!("fixtures/hcl.txt")),
+    ("a.m", include_str!("fixtures/objective_c.txt")),
+    ("a.ps1", include_str!("fixtures/powershell.txt")),
+    ("a.css", include_str!("fixtures/css.txt")),
+    ("a.sql", include_str!("fixtures/sql.txt")),
+    ("a.vue", include_str!("fixtures/vue.txt")),
     ("a.md", include_str!("fixtures/markdown.txt")),
     ("a.rst", include_str!("fixtures/restructured.txt")),
 ];
@@ -97,4 +104,25 @@ fn paths_are_code_prose_or_neither() {
     for path in ["a.json", "a.rs/data", "requirements.txt", ""] {
         assert_eq!(class(path), (false, false), "{path}");
     }
+}
+
+#[test]
+fn a_routine_ends_where_its_dialect_says() {
+    for (text, end) in [
+        ("CREATE PROC [dbo].[a] AS\nSELECT 1;\nSELECT 2;\nGO\nSELECT 3;\n", 3),
+        ("DELIMITER $$\nCREATE PROCEDURE a()\nBEGIN\nSELECT 1;\nEND$$\nDELIMITER ;\n", 5),
+        ("CREATE FUNCTION a RETURN INT IS\nb INT;\nBEGIN\nRETURN b;\nEND;\nSELECT 3;\n", 5),
+    ] {
+        let found = &Outline::parse("a.sql", text).definitions[0];
+        assert_eq!((&*found.name, found.span.end), ("a", end), "{text}");
+    }
+}
+
+#[test]
+fn both_sides_of_a_conditional_are_outlined() {
+    let text = "#if FAST\nint quick() {\n#else\nint steady() {\n#endif\n}\nint last() {}\n";
+    let outline = Outline::parse("a.c", text);
+    let found: Vec<_> =
+        outline.definitions.iter().map(|it| (&*it.qualified, it.span.end)).collect();
+    assert_eq!(found, [("quick", 6), ("steady", 6), ("last", 7)]);
 }

@@ -335,11 +335,13 @@ fn shell() {
         "a.sh",
         include_str!("fixtures/shell.txt"),
         expect![[r#"
-        = #._#........_...
-        = Value ROOT 2-2 signature 2-2
-        = Function build 4-12 signature 5-5 doc 4-4
-        = Function clean-up 14-16 signature 14-14
-    "#]],
+            = #._#........_..._.....i.
+            = Value ROOT 2-2 signature 2-2
+            = Function build 4-12 signature 5-5 doc 4-4
+            = Function clean-up 14-16 signature 14-14
+            - Function fire-kiln 18-22 signature 18-18
+            = Value HEAT 24-24 signature 24-24
+        "#]],
     );
 }
 
@@ -349,11 +351,13 @@ fn lua() {
         "a.lua",
         include_str!("fixtures/lua.txt"),
         expect![[r#"
-        = ._##....._..
-        = Value M 1-1 signature 1-1
-        = Function M.step 3-9 signature 5-5 doc 3-4
-        = Function helper 11-12 signature 11-11
-    "#]],
+            = ._##....._.._._.....
+            = Value M 1-1 signature 1-1
+            = Function M.step 3-9 signature 5-5 doc 3-4
+            = Function helper 11-12 signature 11-11
+            = Function M.stop 14-14 signature 14-14
+            - Function ignite 17-19 signature 17-17
+        "#]],
     );
 }
 
@@ -376,12 +380,19 @@ fn scala() {
         "a.scala",
         include_str!("fixtures/scala.txt"),
         expect![[r#"
-        = ...._...
-        = Type Walk 1-4 signature 1-1
-        = Function Walk.step 2-3 signature 2-2
-        = Type Walk 6-8 signature 6-6
-        = Value Walk.Limit 7-7 signature 7-7
-    "#]],
+            = ...._..._i...
+            = Type Walk 1-4 signature 1-1
+            - Value Walk.root 1-1 signature 1-1
+            = Function Walk.step 2-3 signature 2-2
+            = Type Walk 6-8 signature 6-6
+            = Value Walk.Limit 7-7 signature 7-7
+            = Type Road 11-11 signature 11-11
+            - Function Road.length 11-11 signature 11-11 declaration
+            - Type Road.Id 11-11 signature 11-11
+            = Type Pace 12-13 signature 12-12
+            - Value Pace.Slow 13-13 signature 13-13
+            - Value Pace.Fast 13-13 signature 13-13
+        "#]],
     );
 }
 
@@ -404,11 +415,14 @@ fn elixir() {
         "a.ex",
         include_str!("fixtures/elixir.txt"),
         expect![[r#"
-        = ......._..
-        = Module App.Walk 1-10 signature 1-1
-        = Function App.Walk.step 2-7 signature 5-5
-        = Function App.Walk.empty? 9-9 signature 9-9
-    "#]],
+            = .i._......_.._....
+            = Module App.Walk 1-18 signature 1-1
+            - Value App.Walk.limit 3-3 signature 3-3
+            = Function App.Walk.step 5-10 signature 8-8
+            = Function App.Walk.empty? 12-12 signature 12-12
+            - Macro App.Walk.twice 13-13 signature 13-13
+            - Block App.Walk.it steps 15-17 signature 15-15 test
+        "#]],
     );
 }
 
@@ -438,6 +452,140 @@ fn restructured() {
         = Heading Guide.Use 5-14 signature 5-6
         = Heading Guide.Use.Deep 13-14 signature 13-14
         = Heading Guide.More 16-18 signature 16-17
+    "#]],
+    );
+}
+
+#[test]
+fn dart() {
+    check(
+        "a.dart",
+        include_str!("fixtures/dart.txt"),
+        expect![[r#"
+        = i_.._#....._....._.......
+        = Value limit 3-3 signature 3-3
+        = Type Visit 4-4 signature 4-4
+        = Type Walk 6-17 signature 7-7 doc 6-6
+        = Value Walk.depth 8-8 signature 8-8
+        = Function Walk.Walk 9-9 signature 9-9 declaration
+        - Function Walk.empty 10-10 signature 10-10 declaration
+        - Function Walk.length 11-11 signature 11-11
+        = Function Walk.step 13-16 signature 14-14
+        = Type Pace 19-19 signature 19-19
+        - Value Pace.slow 19-19 signature 19-19
+        - Value Pace.fast 19-19 signature 19-19
+        = Type Timed 20-20 signature 20-20
+        - Block Twice 21-23 signature 21-21
+        - Function Twice.twice 22-22 signature 22-22
+        = Function main 24-25 signature 24-24
+        + Value Walk.empty 10-10 signature 10-10
+        + Value Walk.length 11-11 signature 11-11
+    "#]],
+    );
+}
+
+#[test]
+fn hcl() {
+    check(
+        "a.tf",
+        include_str!("fixtures/hcl.txt"),
+        expect![[r#"
+        = #..._....._...
+        - Type kiln_count 1-4 signature 2-2 doc 1-1
+        - Type aws_instance.kiln 6-10 signature 6-6
+        - Block locals 12-14 signature 12-12
+        - Value heat 13-13 signature 13-13
+    "#]],
+    );
+}
+
+#[test]
+fn objective_c() {
+    check(
+        "a.m",
+        include_str!("fixtures/objective_c.txt"),
+        expect![[r#"
+        = i_..._...._....._...
+        - Type Road 3-5 signature 3-3
+        - Function Road.length 4-4 signature 4-4 declaration
+        - Type Walk 7-10 signature 7-7 declaration
+        - Value Walk.root 8-8 signature 8-8
+        - Function Walk.step 9-9 signature 9-9 declaration
+        - Type Walk 12-16 signature 12-12
+        - Function Walk.step 13-15 signature 13-13
+        = Function main 18-20 signature 18-18
+        + Function length 4-4 signature 4-4 declaration
+        + Type Walk 7-7 signature 7-7
+        + Function step 9-9 signature 9-9 declaration
+        + Function step 13-15 signature 13-13
+    "#]],
+    );
+}
+
+#[test]
+fn powershell() {
+    check(
+        "a.ps1",
+        include_str!("fixtures/powershell.txt"),
+        expect![[r#"
+        - ._#...._........
+        - Value Limit 1-1 signature 1-1
+        - Function Start-Walk 3-7 signature 4-4 doc 3-3
+        = Type Walk 9-13 signature 9-9
+        - Value Walk.Depth 10-10 signature 10-10
+        - Function Walk.Step 11-12 signature 11-11
+        = Type Pace 14-16 signature 14-14
+        - Value Pace.Slow 15-15 signature 15-15
+        + ._....._........
+        + Value $Limit 1-1 signature 1-1
+        + Function Start-Walk 4-7 signature 4-4
+    "#]],
+    );
+}
+
+#[test]
+fn css() {
+    check(
+        "a.css",
+        include_str!("fixtures/css.txt"),
+        expect![[r#"
+        = i_..._#..._..._...
+        - Block :root 3-5 signature 3-3
+        - Value --gap 4-4 signature 4-4
+        - Type card 7-10 signature 8-8 doc 7-7
+        - Type shelf 13-13 signature 13-13
+        - Type fade 16-18 signature 16-16
+    "#]],
+    );
+}
+
+#[test]
+fn sql() {
+    check(
+        "a.sql",
+        include_str!("fixtures/sql.txt"),
+        expect![[r#"
+            = #......_._....._....._.
+            = Function total_weight 1-7 signature 2-2 doc 1-1
+            = Type pots 11-15 signature 11-11
+            = Value pots.id 12-12 signature 12-12
+            = Value pots.grams 13-13 signature 13-13
+            = Function fire 17-21 signature 17-17
+            = Type by_grams 23-23 signature 23-23
+        "#]],
+    );
+}
+
+#[test]
+fn vue() {
+    check(
+        "Walk.vue",
+        include_str!("fixtures/vue.txt"),
+        expect![[r#"
+        = ..._.i.....
+        = Module Walk 1-11 signature 1-1
+        = Value limit 7-7 signature 7-7
+        = Function step 8-10 signature 8-8
     "#]],
     );
 }

@@ -6,6 +6,7 @@ use tree_sitter::{Language, Node};
 
 use self::NodeRule::{Define, Hides, Is, IsIf, Scope, Wrapper};
 use super::guards;
+use super::more_readers as more;
 use super::readers::{self as read, Reader};
 use crate::outline::Kind::{self, Block, Function, Macro, Module, Type, Value};
 use crate::outline::builder::LineClass::{self, Comment, Decorator, Docstring, Import};
@@ -74,6 +75,7 @@ pub(crate) static PYTHON: Grammar = Grammar::guarded(
         ("class_definition", Define(Type, read::named)),
         ("type_alias_statement", Define(Type, read::assigned)),
         ("assignment", Define(Value, read::assigned)),
+        ("assignment", Define(Value, read::field)),
         ("expression_statement", IsIf(Docstring, read::is_lone_string)),
         ("decorator", Is(Decorator)),
         ("import_statement import_from_statement future_import_statement", Is(Import)),
@@ -91,6 +93,8 @@ const SCRIPT: Rules = &[
     ("property_signature enum_assignment", Define(Value, read::named)),
     ("property_identifier", Define(Value, read::bare_enum_member)),
     ("pair assignment_expression", Define(Value, read::attached)),
+    ("assignment_expression required_parameter optional_parameter", Define(Value, read::field)),
+    ("export_statement", Define(Value, read::renamed)),
     ("function_expression", Define(Function, read::function_expression)),
     ("call_expression", Define(Block, read::test_call)),
     ("import_statement", Is(Import)),
@@ -121,6 +125,7 @@ pub(crate) static RUST: Grammar = Grammar::new(
         ("macro_definition", Define(Macro, read::named)),
         ("macro_definition macro_invocation", Hides),
         ("attribute_item", Is(Decorator)),
+        ("use_declaration", Define(Value, read::renamed)),
         ("use_declaration extern_crate_declaration", Is(Import)),
     ],
 );
@@ -147,6 +152,7 @@ pub(crate) static JAVA: Grammar = Grammar::new(
         ("record_declaration annotation_type_declaration", Define(Type, read::named)),
         ("module_declaration", Define(Module, read::named)),
         ("variable_declarator enum_constant", Define(Value, read::named)),
+        ("formal_parameters", Define(Value, read::record_components)),
         ("field_declaration constant_declaration", Wrapper),
         ("block", Scope),
         ("annotation marker_annotation", Is(Decorator)),
@@ -167,7 +173,11 @@ const C_FAMILY: Rules = &[
     ("template_declaration", Wrapper),
     ("compound_statement friend_declaration", Scope),
     ("attribute_declaration", Is(Decorator)),
-    ("preproc_include using_declaration", Is(Import)),
+    ("preproc_include using_declaration module_import", Is(Import)),
+    // Objective-C.
+    ("class_interface class_implementation protocol_declaration", Define(Type, more::objective_c)),
+    ("method_declaration method_definition", Define(Function, more::objective_c)),
+    ("struct_declarator", Define(Value, more::objective_c)),
 ];
 
 pub(crate) static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), C_FAMILY);
@@ -187,6 +197,7 @@ pub(crate) static C_SHARP: Grammar = Grammar::new(
         ("field_declaration event_field_declaration variable_declaration", Wrapper),
         ("block", Scope),
         ("attribute_list", Is(Decorator)),
+        ("parameter_list", Define(Value, read::record_components)),
         ("using_directive", Is(Import)),
     ],
 );
@@ -200,6 +211,8 @@ pub(crate) static RUBY: Grammar = Grammar::guarded(
         ("module", Define(Module, read::ruby_method)),
         ("assignment", Define(Value, read::assigned)),
         ("call", IsIf(Import, read::is_require)),
+        ("call alias", Define(Function, read::ruby_accessors)),
+        ("call", Define(Block, read::test_block)),
         ("block do_block", Scope),
     ],
 );
@@ -212,6 +225,7 @@ pub(crate) static PHP: Grammar = Grammar::new(
         ("trait_declaration enum_declaration", Define(Type, read::named)),
         ("namespace_definition", Define(Module, read::named)),
         ("const_element property_element enum_case", Define(Value, read::first_child)),
+        ("property_promotion_parameter", Define(Value, read::field)),
         ("const_declaration property_declaration", Wrapper),
         ("attribute_list", Is(Decorator)),
         ("namespace_use_declaration", Is(Import)),
@@ -247,5 +261,106 @@ pub(crate) static SWIFT: Grammar = Grammar::new(
         ("statements", Scope),
         ("attribute", Is(Decorator)),
         ("import_declaration", Is(Import)),
+    ],
+);
+
+pub(crate) static OBJECTIVE_C: Grammar =
+    Grammar::new(|| tree_sitter_objc::LANGUAGE.into(), C_FAMILY);
+
+pub(crate) static SHELL: Grammar = Grammar::guarded(
+    || tree_sitter_bash::LANGUAGE.into(),
+    guards::shell,
+    &[
+        ("function_definition", Define(Function, more::whole_name)),
+        ("variable_assignment", Define(Value, more::shell_variable)),
+        ("command", IsIf(Import, more::is_source)),
+    ],
+);
+
+pub(crate) static LUA: Grammar = Grammar::new(
+    || tree_sitter_lua::LANGUAGE.into(),
+    &[
+        ("function_declaration", Define(Function, read::ruby_method)),
+        ("assignment_statement field", Define(Value, more::lua_value)),
+        ("variable_declaration", Wrapper),
+        ("block", Scope),
+    ],
+);
+
+pub(crate) static ELIXIR: Grammar = Grammar::new(
+    || tree_sitter_elixir::LANGUAGE.into(),
+    &[
+        ("unary_operator", IsIf(Decorator, more::is_elixir_annotation)),
+        ("call", IsIf(Import, more::is_elixir_import)),
+        ("call", Define(Function, more::elixir)),
+        ("call", Define(Block, read::test_block)),
+    ],
+);
+
+pub(crate) static SCALA: Grammar = Grammar::guarded(
+    || tree_sitter_scala::LANGUAGE.into(),
+    guards::python,
+    &[
+        (
+            "function_definition function_declaration given_definition",
+            Define(Function, read::named),
+        ),
+        ("class_definition object_definition trait_definition", Define(Type, read::named)),
+        ("enum_definition type_definition full_enum_case", Define(Type, read::named)),
+        ("package_object", Define(Module, read::named)),
+        ("val_definition var_definition val_declaration", Define(Value, read::first_child)),
+        ("simple_enum_case class_parameter", Define(Value, read::named)),
+        ("block lambda_expression", Scope),
+        ("annotation", Is(Decorator)),
+        ("import_declaration", Is(Import)),
+    ],
+);
+
+pub(crate) static DART: Grammar = Grammar::new(
+    || tree_sitter_dart::LANGUAGE.into(),
+    &[
+        (
+            "function_declaration method_declaration local_function_declaration",
+            Define(Function, more::dart_function),
+        ),
+        (
+            "getter_declaration setter_declaration declaration",
+            Define(Function, more::dart_function),
+        ),
+        ("class_declaration mixin_declaration enum_declaration", Define(Type, read::named)),
+        ("extension_type_declaration", Define(Type, read::named)),
+        ("extension_declaration", Define(Block, read::named)),
+        ("type_alias", Define(Type, read::first_child)),
+        ("static_final_declaration initialized_identifier enum_entry", Define(Value, read::named)),
+        ("block", Scope),
+        ("annotation", Is(Decorator)),
+        ("import_or_export", Is(Import)),
+    ],
+);
+
+pub(crate) static HCL: Grammar = Grammar::guarded(
+    || tree_sitter_hcl::LANGUAGE.into(),
+    guards::hcl,
+    &[("block", Define(Type, more::hcl_block)), ("attribute", Define(Value, more::hcl_attribute))],
+);
+
+pub(crate) static POWERSHELL: Grammar = Grammar::new(
+    || tree_sitter_powershell::LANGUAGE.into(),
+    &[
+        ("function_statement class_method_definition", Define(Function, more::powershell)),
+        ("class_statement enum_statement", Define(Type, more::powershell)),
+        (
+            "class_property_definition enum_member assignment_expression",
+            Define(Value, more::powershell),
+        ),
+        ("statement_block script_block", Scope),
+    ],
+);
+
+pub(crate) static CSS: Grammar = Grammar::new(
+    || tree_sitter_css::LANGUAGE.into(),
+    &[
+        ("rule_set keyframes_statement declaration", Define(Type, more::css)),
+        ("import_statement", Is(Import)),
     ],
 );

@@ -93,3 +93,47 @@ pub(super) fn ruby(text: &str) -> bool {
     }
     state == 0 || state + 5 * text.matches("#{").count() <= MAX_STATE
 }
+
+/// The shell saves the name of each heredoc that is open, with seven bytes more. Those of one line
+/// are open at once, and so are those that never end.
+pub(super) fn shell(text: &str) -> bool {
+    const MAX_STATE: usize = 900;
+    let (mut open, mut state) = (Vec::new(), 0);
+    for line in text.lines() {
+        if let Some((_, size)) = open.pop_if(|(name, _)| *name == line.trim()) {
+            state -= size;
+        }
+        for rest in line.split("<<").skip(1).filter(|rest| !rest.starts_with('<')) {
+            let rest = rest.trim_start_matches(['-', ' ', '\t']);
+            let name = match rest.chars().next() {
+                Some(quote @ ('\'' | '"')) => rest[1..].split(quote).next(),
+                _ => rest.split_ascii_whitespace().next(),
+            };
+            let name = name.unwrap_or("");
+            open.push((
+                name.trim_start_matches('\\').trim_end_matches([';', ')']),
+                name.len() + 12,
+            ));
+            state += name.len() + 12;
+            if state > MAX_STATE {
+                return false;
+            }
+        }
+    }
+    true
+}
+
+/// HCL saves eight bytes for each open string or interpolation, and a heredoc's name.
+pub(super) fn hcl(text: &str) -> bool {
+    const MAX_DEPTH: usize = 20;
+    let mut depth = 0_usize;
+    let is_shallow = text.bytes().all(|byte| {
+        depth = (depth + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+        depth <= MAX_DEPTH
+    });
+    is_shallow
+        && text
+            .split("<<")
+            .skip(1)
+            .all(|rest| rest.bytes().take_while(|&it| is_word(it) || it == b'-').count() < 30)
+}

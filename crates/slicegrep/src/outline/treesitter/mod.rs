@@ -1,7 +1,9 @@
 //! Walks a syntax tree for its definitions and for what each line holds.
 
+pub(super) mod bindings;
 pub(super) mod grammars;
 mod guards;
+mod more_readers;
 pub(super) mod parser;
 mod readers;
 
@@ -183,6 +185,7 @@ impl<'a> Walker<'a> {
             variable,
             owns: found.owns,
             test: found.test,
+            is_field: found.is_field,
             ..RawDefinition::new(found.name, found.kind, line, first.start_byte()..last.end_byte())
         });
     }

@@ -14,6 +14,7 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_MEAN_LINE: usize = 500;
 /// The parser gets its text in pieces this small, so that reading it again shows.
 const CHUNK: usize = 256;
+const RECOVERY_COST: usize = 60;
 
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
@@ -23,8 +24,6 @@ thread_local! {
 pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     if text.len() > MAX_BYTES
         || text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4)
-        // Scanners take a NUL for the end of the text.
-        || text.contains('\0')
         || !guards::is_shallow(text)
         || !(grammar.guard)(text)
     {
@@ -32,18 +31,22 @@ pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     }
     // Kotlin's scanner looks for white space behind an annotation without minding the end.
     let text = if text.ends_with('\n') { Cow::from(text) } else { Cow::from(format!("{text}\n")) };
+    // Scanners take a zero byte for the end of the text.
+    let text = if text.contains('\0') { Cow::from(text.replace('\0', " ")) } else { text };
     let bytes = text.as_bytes();
 
     // The parser reports every 100 steps, but not from inside a scanner, and some scanners read
     // far ahead again and again: so both steps and chunks are counted.
-    let mut reports_left = 200 + bytes.len() / 20;
+    let mut reports_left = 1000 + bytes.len() / 20;
     let chunks_left = Cell::new(20_000 + bytes.len() / 4);
     let mut read = |at: usize, _| {
         chunks_left.set(chunks_left.get().saturating_sub(1));
         &bytes[at.min(bytes.len())..bytes.len().min(at + CHUNK)]
     };
-    let mut progress = |_: &ParseState| {
-        reports_left = reports_left.saturating_sub(1);
+    let mut progress = |state: &ParseState| {
+        // A step of error recovery takes many times as long as another.
+        reports_left =
+            reports_left.saturating_sub(if state.has_error() { RECOVERY_COST } else { 1 });
         let spent = reports_left == 0 || chunks_left.get() == 0;
         if spent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };

@@ -35,21 +35,22 @@ pub(crate) struct NameNode<'t, 'a> {
     pub constant: bool,
     pub owns: bool,
     pub test: bool,
+    pub is_field: bool,
 }
 
 pub(crate) type Reader = for<'t, 'a> fn(Site<'t, 'a>) -> Vec<NameNode<'t, 'a>>;
 
 impl<'t, 'a> Site<'t, 'a> {
-    fn text(self, node: Node) -> &'a str {
+    pub fn text(self, node: Node) -> &'a str {
         source(node, self.text)
     }
 
-    fn field(self, name: &str) -> Option<Node<'t>> {
+    pub fn field(self, name: &str) -> Option<Node<'t>> {
         self.node.child_by_field_name(name)
     }
 
     /// The definition that `at` names, perhaps behind owners: `A::b`, `a.b`.
-    fn found(self, at: Node<'t>) -> NameNode<'t, 'a> {
+    pub fn found(self, at: Node<'t>) -> NameNode<'t, 'a> {
         let path = self.text(at);
         let (owner, name) = unquoted(path).map_or_else(|| split_path(path), |name| ("", name));
         let body = self.field("body").or_else(|| child(self.node, is_body));
@@ -63,6 +64,7 @@ impl<'t, 'a> Site<'t, 'a> {
             constant: false,
             owns: true,
             test: false,
+            is_field: false,
         }
     }
 
@@ -74,6 +76,16 @@ impl<'t, 'a> Site<'t, 'a> {
         let next =
             |value: &Node<'t>| value.child_by_field_name("right").filter(|_| is_chain(value));
         let value = std::iter::successors(value, next).take(MAX_STEPS).last();
+        // `useCallback(() => {...})` and `memo(function () {...})` still make a function.
+        let wrapped = |call: &Node<'t>| {
+            let callee =
+                call.child_by_field_name("function").map(|it| self.text(it)).unwrap_or_default();
+            let is_wrapper = ["useCallback", "memo", "forwardRef", "debounce", "throttle"]
+                .iter()
+                .any(|it| callee.rsplit('.').next() == Some(it));
+            call.child_by_field_name("arguments").filter(|_| is_wrapper)?.named_child(0)
+        };
+        let value = value.as_ref().and_then(wrapped).or(value);
         let kind = match value.map(|value| value.kind()) {
             Some("arrow_function" | "function_expression" | "generator_function") => Kind::Function,
             Some("class") => Kind::Type,
@@ -88,11 +100,11 @@ impl<'t, 'a> Site<'t, 'a> {
     }
 }
 
-fn source<'a>(node: Node, text: &'a str) -> &'a str {
+pub(super) fn source<'a>(node: Node, text: &'a str) -> &'a str {
     text.get(node.start_byte()..node.end_byte().min(text.len())).unwrap_or("")
 }
 
-fn child<'t>(node: Node<'t>, wanted: impl Fn(&str) -> bool) -> Option<Node<'t>> {
+pub(super) fn child<'t>(node: Node<'t>, wanted: impl Fn(&str) -> bool) -> Option<Node<'t>> {
     node.children(&mut node.walk()).find(|child| wanted(child.kind()))
 }
 
@@ -159,7 +171,10 @@ pub(crate) fn first_child<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
         return Vec::new();
     }
     let at = child(node, |kind| {
-        matches!(kind, "identifier" | "name" | "variable_name" | "variable_declaration")
+        matches!(
+            kind,
+            "identifier" | "name" | "variable_name" | "variable_declaration" | "type_identifier"
+        )
     });
     let at = at.map(|at| child(at, |kind| kind == "identifier" || kind == "name").unwrap_or(at));
     at.map(|at| site.found(at)).into_iter().collect()
@@ -177,9 +192,11 @@ pub(crate) fn keyword<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
 pub(crate) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let Some(left) = site.field("left") else { return Vec::new() };
     let is_name = |at: &Node| matches!(at.kind(), "identifier" | "constant" | "type");
-    if matches!(left.kind(), "pattern_list" | "left_assignment_list") {
-        let mut cursor = left.walk();
-        return left.children(&mut cursor).filter(is_name).map(|at| site.found(at)).collect();
+    if matches!(
+        left.kind(),
+        "pattern_list" | "tuple_pattern" | "list_pattern" | "left_assignment_list"
+    ) {
+        return unpacked(site, left);
     }
     let name = Some(left).filter(is_name).map(|at| site.found(at));
     // In `a = b = value`, `a` encloses `b` without owning it.
@@ -191,10 +208,117 @@ pub(crate) fn assigned<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     name.map(plain).into_iter().collect()
 }
 
+/// The names that a pattern binds.
+fn unpacked<'t, 'a>(site: Site<'t, 'a>, pattern: Node<'t>) -> Vec<NameNode<'t, 'a>> {
+    let (mut names, mut waiting) = (Vec::new(), vec![pattern]);
+    while let Some(node) = waiting.pop() {
+        match node.kind() {
+            "identifier" | "constant" | "shorthand_property_identifier_pattern" => {
+                names.push(site.found(node))
+            }
+            "pair_pattern" => waiting.extend(node.child_by_field_name("value")),
+            "assignment_pattern" | "object_assignment_pattern" => {
+                waiting.extend(node.child_by_field_name("left"))
+            }
+            kind if kind.contains("pattern") || kind.contains("assignment") => {
+                waiting.extend(node.named_children(&mut node.walk()))
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+/// `self.name = ...` in a constructor, and a constructor's parameter that declares a field.
+pub(super) fn field<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    let at = match site.field("left") {
+        Some(left) => Some(left)
+            .filter(|it| matches!(site.text(*it).rsplit_once('.'), Some(("self" | "this", _)))),
+        None if site.node.kind() == "property_promotion_parameter" => {
+            site.field("name").and_then(|it| it.named_child(0))
+        }
+        None => child(site.node, |kind| kind == "accessibility_modifier" || kind == "readonly")
+            .and(site.field("pattern")),
+    };
+    let is_function = site.field("right").is_some_and(|it| it.kind().contains("function"));
+    let found = |at| NameNode { constant: true, owns: false, is_field: true, ..site.found(at) };
+    at.filter(|_| !is_function).map(found).into_iter().collect()
+}
+
+/// `export { a as b }` and `pub use a as b` give a name that is defined nowhere else.
+pub(super) fn renamed<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    let is_list = |kind: &str| {
+        matches!(
+            kind,
+            "export_clause"
+                | "export_specifier"
+                | "namespace_export"
+                | "use_as_clause"
+                | "use_list"
+                | "scoped_use_list"
+        )
+    };
+    let is_public =
+        site.node.kind() == "export_statement" || site.text(site.node).starts_with("pub");
+    let (mut names, mut waiting) = (Vec::new(), Vec::from_iter(is_public.then_some(site.node)));
+    while let Some(node) = waiting.pop() {
+        let alias = if node.kind() == "namespace_export" {
+            node.named_child(0)
+        } else {
+            node.child_by_field_name("alias")
+        };
+        names.extend(
+            alias
+                .filter(|it| site.text(*it) != "default")
+                .map(|at| NameNode { declaration: true, ..site.found(at) }),
+        );
+        waiting.extend(node.named_children(&mut node.walk()).filter(|it| is_list(it.kind())));
+    }
+    names
+}
+
+pub(super) fn record_components<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    if site.parent.kind() != "record_declaration" {
+        return Vec::new();
+    }
+    site.node
+        .named_children(&mut site.node.walk())
+        .filter_map(|it| Some(site.found(it.child_by_field_name("name")?)))
+        .collect()
+}
+
+/// `attr_reader :a, :b`, `alias new old` and the like.
+pub(super) fn ruby_accessors<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    let most = match site.field("method").map_or("alias", |it| site.text(it)) {
+        "attr_reader" | "attr_writer" | "attr_accessor" => usize::MAX,
+        "alias" | "alias_method" | "define_method" | "scope" => 1,
+        _ => return Vec::new(),
+    };
+    let list = site.field("arguments").unwrap_or(site.node);
+    let is_name = |it: &Node| it.kind() == "simple_symbol" || site.node.kind() == "alias";
+    let found = |at| NameNode { declaration: false, body: None, ..site.found(at) };
+    list.named_children(&mut list.walk()).take(most).filter(is_name).map(found).collect()
+}
+
+/// `it "title" do ... end`, in Ruby and Elixir.
+pub(super) fn test_block<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
+    let callee = site.field("method").or(site.field("target")).map_or("", |it| site.text(it));
+    if !["describe", "context", "it", "test", "specify", "feature", "scenario"].contains(&callee) {
+        return Vec::new();
+    }
+    let title =
+        child(site.node, |kind| kind.starts_with("argument")).and_then(|it| it.named_child(0));
+    let body = child(site.node, |kind| kind.ends_with("block"));
+    let block = |at| NameNode { owns: false, test: true, body: None, ..site.found(at) };
+    body.and(title).map(block).into_iter().collect()
+}
+
 /// JavaScript's variables and fields.
 pub(crate) fn bound<'t, 'a>(site: Site<'t, 'a>) -> Vec<NameNode<'t, 'a>> {
     let name = site.field("name").or_else(|| site.field("property"));
-    let name = name.filter(|at| !at.kind().ends_with("_pattern"));
+    if let Some(pattern) = name.filter(|at| at.kind().ends_with("_pattern")) {
+        return unpacked(site, pattern);
+    }
     name.map(|at| site.holding(at, site.field("value"))).into_iter().collect()
 }
 

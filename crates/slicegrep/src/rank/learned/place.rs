@@ -5,7 +5,7 @@ use super::signals::Signals;
 use super::units::Unit;
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Kind, LineKind};
+use crate::outline::{Kind, LineKind, is_constructor};
 use crate::query::Question;
 use crate::rank::reason::share;
 
@@ -13,9 +13,6 @@ const BRANCHES: &[&str] = &[
     "if", "else", "elif", "elsif", "for", "while", "match", "switch", "case", "try", "catch",
     "except",
 ];
-
-const CONSTRUCTORS: &[&str] =
-    &["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"];
 
 /// The signals that all units of a document share.
 pub(super) fn of_document(document: &Document, question: &Question) -> Signals {
@@ -67,7 +64,7 @@ pub(super) fn describe(signals: &mut Signals, document: &Document, unit: Unit) {
         signals.place_ends_definition = (span.end == definition.span.end).into();
         let owner = definition.qualified.rsplit('.').nth(1);
         signals.place_is_constructor =
-            (CONSTRUCTORS.contains(&&*definition.name) || owner == Some(&definition.name)).into();
+            (is_constructor(&definition.name) || owner == Some(&definition.name)).into();
         signals.place_is_declaration = definition.declaration.into();
         signals.place_doc = definition.doc.within(span).len() as f32 / span.len() as f32;
         signals.place_is_private = definition.name.starts_with('_').into();
