@@ -17,7 +17,7 @@ from pathlib import Path
 
 from mcp_client import Server
 
-LANGUAGES = "C,C#,C++,Go,Java,JavaScript,Kotlin,PHP,Python,Ruby,Rust,TypeScript"
+LANGUAGES = "C,C#,C++,Go,Java,JavaScript,Kotlin,PHP,Protobuf,Python,Ruby,Rust,TypeScript"
 # These name something that is defined elsewhere.
 NO_DEFINITIONS = {"implementation", "package", "packageName", "namespace", "unknown", "anonMember"}
 IMPORTS = {
@@ -28,11 +28,20 @@ IMPORTS = {
 }
 
 
+def is_definition(tag: dict[str, str]) -> bool:
+    name, line = tag["name"], tag.get("pattern") or ""
+    if tag["path"].endswith(".ts"):
+        # There ctags also tags imported types, and words on either side of a constant's `=`.
+        declares = re.search(rf"const (?:[{{\[][^=]*)?\b{re.escape(name)}\b", line)
+        if line.startswith("/^import ") or (tag["kind"] == "constant" and not declares):
+            return False
+    return name.isidentifier() and tag["kind"] not in NO_DEFINITIONS
+
+
 def defined_names(tree: Path, files: list[str]) -> set[str]:
     command = ["ctags", "--output-format=json", f"--languages={LANGUAGES}", "--extras=-{anonymous}", "-L-", "-f-"]
     done = subprocess.run(command, cwd=tree, input="\n".join(files), capture_output=True, text=True, check=True)
-    tags = map(json.loads, done.stdout.splitlines())
-    return {tag["name"] for tag in tags if tag["kind"] not in NO_DEFINITIONS and tag["name"].isidentifier()}
+    return {tag["name"] for tag in map(json.loads, done.stdout.splitlines()) if is_definition(tag)}
 
 
 def imported_names(tree: Path, files: list[str]) -> set[str]:

@@ -1,6 +1,20 @@
 //! The two sides of a preprocessor's conditionals, for code that only parses one side at a time.
 
+use tree_sitter::{Node, Tree};
+
 use super::builder::RawOutline;
+
+/// Whether the grammar failed, or passed over an `#else` as it would a comment, which C#'s does.
+pub(super) fn is_misread(tree: &Tree, text: &str) -> bool {
+    let root = tree.root_node();
+    let is_passed_over = |at: usize| {
+        let node = root.descendant_for_byte_range(at, at + 1);
+        std::iter::successors(node, Node::parent)
+            .take(2)
+            .any(|it| it.is_extra() && it.kind().starts_with("preproc"))
+    };
+    root.has_error() || text.match_indices("#el").any(|(at, _)| is_passed_over(at))
+}
 
 /// `text` with only the first branch of each conditional, and with only the later ones. Every
 /// offset stays. `None` if no conditional has a second branch.

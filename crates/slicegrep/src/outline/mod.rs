@@ -103,7 +103,7 @@ impl Outline {
             return Outline::heuristic(path, text);
         };
         if syntax.preprocessor
-            && parsed.root_node().has_error()
+            && conditionals::is_misread(&parsed, text)
             && let Some([first, second]) = conditionals::sides(text)
         {
             let sound = |side| {
@@ -169,8 +169,9 @@ pub(crate) fn is_prose(path: &str) -> bool {
 impl Bindings {
     /// `None` unless a grammar reads `text`.
     pub fn parse(path: &str, text: &str) -> Option<Bindings> {
-        let Format::Code(_, Some(grammar)) = Format::of(path, text) else { return None };
+        let Format::Code(syntax, Some(grammar)) = Format::of(path, text) else { return None };
         let code = embedded::code(path, text);
-        Some(Bindings::new(grammar, &treesitter::parser::parse(grammar, &code)?, &code))
+        let tree = treesitter::parser::parse(grammar, &code)?;
+        Some(Bindings::new(grammar, &tree, &code, syntax.preprocessor))
     }
 }

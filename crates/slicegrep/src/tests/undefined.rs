@@ -23,6 +23,9 @@ fn no_way_of_binding_a_name_is_denied() {
         ("a.go", "package a\nfunc f() { a, Kiln := g() }"),
         ("a.rs", "bitflags! { struct Kiln: u8 {} }"),
         ("a.rs", "make_type!(Kiln);"),
+        ("a.rs", "wrap! { use a::{b, c as Kiln}; }"),
+        ("a.rs", "wrap! { use a::b; make!(Kiln); }"),
+        ("a.java", "enum A { Kiln(1) }"),
         ("a.c", "DEFINE_TEST(Kiln) {}"),
         ("a.c", "#define ALL(X) X(Kiln)"),
         ("a.rb", "const_set(:Kiln, 1)"),
@@ -52,6 +55,8 @@ fn a_name_that_is_only_imported_and_used_is() {
         ),
         ("a.java", "import oven.Kiln;\nclass A extends Kiln { Kiln a = Kiln.of(new Kiln()); }"),
         ("a.c", "#include <oven.h>\nint f(Kiln *a) { return Kiln(a); }"),
+        ("a.rs", "wrap! { pub use oven::{Door, Kiln}; impl A for Kiln<B> {} }"),
+        ("a.py", "a = POINTER(Kiln)"),
         ("a.cs", "class A : Kiln { Kiln a = new Kiln(); }"),
         ("a.rb", "class A < Kiln\n  def f = Kiln.new\nend"),
     ] {

@@ -125,4 +125,9 @@ fn both_sides_of_a_conditional_are_outlined() {
     let found: Vec<_> =
         outline.definitions.iter().map(|it| (&*it.qualified, it.span.end)).collect();
     assert_eq!(found, [("quick", 6), ("steady", 6), ("last", 7)]);
+
+    let text = "class A {\n#if FAST\nvoid B()\n{\n#else\nvoid C()\n{\n#endif\n}\n}\n";
+    let outline = Outline::parse("a.cs", text);
+    let found: Vec<_> = outline.definitions.iter().map(|it| &*it.qualified).collect();
+    assert_eq!(found, ["A", "A.B", "A.C"]);
 }

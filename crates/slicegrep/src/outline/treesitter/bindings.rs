@@ -112,7 +112,12 @@ const LISTS: &[&str] =
 pub(crate) struct Bindings(Vec<u32>);
 
 impl Bindings {
-    pub(in crate::outline) fn new(grammar: &Grammar, tree: &Tree, text: &str) -> Bindings {
+    pub(in crate::outline) fn new(
+        grammar: &Grammar,
+        tree: &Tree,
+        text: &str,
+        has_macros: bool,
+    ) -> Bindings {
         let (mut keys, mut cursor, mut path) = (Vec::new(), tree.walk(), Vec::new());
         loop {
             let node = cursor.node();
@@ -121,7 +126,7 @@ impl Bindings {
                 if cursor.goto_first_child() {
                     continue;
                 }
-                if node.is_named() && !is_use(grammar, &path, text) {
+                if node.is_named() && !is_use(grammar, &path, text, has_macros) {
                     let leaf = text.get(node.byte_range()).unwrap_or("");
                     for_each_word(leaf, |_, word| keys.extend([key(word, true), key(word, false)]));
                 }
@@ -156,7 +161,7 @@ fn key(name: &str, case_sensitive: bool) -> u32 {
 }
 
 /// `path` leads from the root to a leaf, each node with its field name.
-fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str) -> bool {
+fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str, has_macros: bool) -> bool {
     let leaf = path[path.len() - 1].0;
     let (Some(before), Some(own), Some(after)) =
         (text.get(..leaf.start_byte()), text.get(leaf.byte_range()), text.get(leaf.end_byte()..))
@@ -194,7 +199,9 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str) -> bool 
         .and_then(|it| it[..it.floor_char_boundary(600)].lines().next())
         .unwrap_or("");
     let offset = leaf.start_byte() - start;
-    if near().any(|node| node.is_error()) || in_macro_call(line.get(..offset).unwrap_or("")) {
+    if near().any(|node| node.is_error())
+        || (has_macros && in_macro_call(line.get(..offset).unwrap_or("")))
+    {
         return false;
     }
     // A grammar can lose its way in macros without a word.
@@ -208,8 +215,8 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str) -> bool 
             let in_code =
                 near().any(|it| matches!(it.kind(), "block" | "attribute")) && !is_assigned;
             let is_declared = [
-                "fn", "struct", "enum", "trait", "type", "mod", "const", "static", "ref", "let",
-                "!",
+                "fn", "struct", "enum", "union", "trait", "type", "mod", "const", "static", "ref",
+                "let", "mut", "!", " as",
             ]
             .iter()
             .any(|it| previous.ends_with(it));
@@ -217,7 +224,10 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str) -> bool 
                 && (in_code
                     || next.starts_with("::")
                     || next.starts_with('!')
-                    || previous.ends_with("::"));
+                    || previous.ends_with("::")
+                    || (next.starts_with('<')
+                        && [" for", "="].iter().any(|it| previous.ends_with(it)))
+                    || in_use_statement(previous));
         } else if PATHS.contains(&kind) || kind == "as_pattern" {
             if node.start_byte() == parent.start_byte() {
                 return true;
@@ -243,6 +253,14 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str) -> bool 
         }
     }
     false
+}
+
+/// Whether `before` ends inside a list such as `use a::{b, c}`, which in a macro is only tokens.
+fn in_use_statement(before: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || c.is_whitespace() || "_:{},*$".contains(c);
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(400))..];
+    let mut words = near.rsplit(|c| !is_part(c)).next().unwrap_or("").split_whitespace();
+    words.find(|word| !["pub", "{", "}"].contains(word)) == Some("use")
 }
 
 fn is_import(grammar: &Grammar, node: Node, text: &str) -> bool {
