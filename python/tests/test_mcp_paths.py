@@ -3,7 +3,7 @@
 import pytest
 from mcp.types import ListRootsResult, Root
 
-from clients import ask, call, connect, message
+from clients import ask, call, command, connect, message
 
 
 def offering(*folders):
@@ -92,4 +92,5 @@ async def test_root_confines_the_server(project):
 async def test_a_client_s_roots_do_not_widen_the_fence(project):
     roots = offering(project.parent / "outside")
     async with connect("--root", str(project), list_roots_callback=roots) as client:
-        assert "outside the allowed folders" in await ask(client, ".", "checkout", fails=True)
+        assert await ask(client, ".", "checkout") == command(".", "checkout")
+        assert "outside the allowed folders" in await ask(client, "../outside", "checkout", fails=True)

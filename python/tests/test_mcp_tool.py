@@ -77,9 +77,9 @@ async def test_a_reply_has_a_limit_and_says_when_it_cut(filler):
         for budget in [0, 20_000, 10**9]:
             answer = await ask(client, "big.txt", "needle", budget=budget)
             report, note = answer.rsplit("NOTE: ", 1)
-            assert report == command("big.txt", "needle", "--budget=10000")
-            assert note.startswith("cut to 10000 tokens") and len(answer) < 50_000
-        assert "cut to" not in await ask(client, "big.txt", "needle", budget=10_000)
+            assert report == command("big.txt", "needle", "--budget=8700")
+            assert note.startswith("cut to 8700 tokens") and len(answer) <= 40_000
+        assert "cut to" not in await ask(client, "big.txt", "needle", budget=8700)
         assert "cut to" not in await ask(client, "big.txt", "needle 777", budget=0, after=1)
 
 

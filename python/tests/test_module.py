@@ -153,8 +153,8 @@ def test_ctrl_c_interrupts_a_search(arguments, last_words):
 def test_the_module_is_the_command():
     assert finish(python("-m", "slicegrep", ".", "café")) == (0, command(".", "café"), "")
     assert finish(python("-m", "slicegrep", ".", "parse_yaml"))[0] == 1
-    status, _, err = finish(python("-m", "slicegrep", "."))
-    assert status == 2 and "pattern is missing" in err
+    status, _, err = finish(python("-m", "slicegrep", "-e", "cart", "absent"))
+    assert status == 2 and "no such file or folder" in err
 
 
 def test_a_missing_model_warns_unless_embeddings_are_off(monkeypatch, recwarn):

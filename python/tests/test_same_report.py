@@ -14,7 +14,7 @@ OPTIONS = [
     (".", "checkout", {"budget": 50_000}, "--budget 50000"),
     ("src", "total", {"before": 1, "after": 0}, "1 0"),
     ("src", "channel_5", {"boundary": "none"}, "--boundary none"),
-    ("src", "total", {"boundary": "fn"}, "--boundary fn"),
+    ("src", "total", {"boundary": "fn", "before": 0, "after": 0}, "0 0 --boundary fn"),
     (".", "checkout", {"budget": 150, "objective": "single"}, "--budget 150 --objective single"),
     ("src/cart.py", "checkout", {"recursive": True}, "-r"),
     ("src", "notify", {"dedupe": False}, "--no-dedupe"),
@@ -28,6 +28,11 @@ OPTIONS = [
     (".", "checkout", {"follow": True}, "--follow"),
     (".", "checkout", {"explain": True}, "--explain"),
     (".", "checkout", {"budget": 150, "page": 2}, "--budget 150 --page 2"),
+    (".", "checkout", {"lines": True}, "--lines"),
+    (".", "checkout", {"no_tests": True}, "--no-tests"),
+    ("src", r"self\):\s+return", {"multiline": True}, "-U"),
+    ("src/cart.py", "checkout", {"invert_match": True}, "-v"),
+    (".", "checkout", {"max_count": 1}, "-m 1"),
     ("tests", "checkout", {"paths": ["src/cart.py"]}, "--path src/cart.py"),
 ]
 ROUTES = ["Cart.checkout", "retry|timeout|yaml", "how is a customer charged", "café", "chekout"]
@@ -38,7 +43,7 @@ ROUTES = ["Cart.checkout", "retry|timeout|yaml", "how is a customer charged", "c
 @pytest.mark.parametrize("pattern", [*ROUTES, "PAYMENT_KEY"])
 async def test_each_route(pattern, mode):
     expected = command(".", pattern)
-    assert focused_read(".", pattern, budget=2000).render() == expected
+    assert focused_read(".", pattern, budget="auto").render() == expected
     assert focused_read(".", pattern).to_dict() == json.loads(command(".", pattern, "--json"))
     async with connect(mode=mode) as client:
         assert await ask(client, ".", pattern) == expected
@@ -49,9 +54,18 @@ async def test_each_route(pattern, mode):
 async def test_each_option(path, pattern, options, flags):
     expected = command(path, pattern, *flags.split())
     assert expected != command(path, pattern)
-    assert focused_read(path, pattern, **{"budget": 2000, **options}).render() == expected
+    assert focused_read(path, pattern, **{"budget": "auto", **options}).render() == expected
     async with connect() as client:
         assert await ask(client, path, pattern, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "flags"),
+    [({"smart_case": True}, "-S"), ({"whole_line": True}, "-x"), ({"types_not": "py"}, "-T py")],
+)
+def test_options_that_mcp_goes_without(options, flags):
+    expected = command(".", "Checkout", *flags.split())
+    assert command(".", "Checkout") != expected == focused_read(".", "Checkout", budget="auto", **options).render()
 
 
 @pytest.mark.anyio
@@ -64,11 +78,11 @@ async def test_a_location_an_outline_and_a_list_of_files():
         for location in ["src/cart.py:4-5", "src/cart.py:6", "src/cart.py#Cart.checkout"]:
             expected = command(location, "")
             assert "def checkout" in expected
-            assert focused_read(location, budget=2000).render() == expected == await call("focused_read", path=location)
+            assert focused_read(location, budget="auto").render() == expected == await call("focused_read", path=location)
         for path, pattern in [("src/cart.py", ""), (".", ""), (".", "notify")]:
-            result = focused_read(path, pattern, outline=True, budget=2000)
+            result = focused_read(path, pattern, outline=True, budget="auto")
             assert result.outline and result.render() == command(path, pattern, "--outline")
             assert result.render() == await call("outline", path=path, pattern=pattern)
-        result = focused_read(".", "checkout", files_only=True, budget=2000)
+        result = focused_read(".", "checkout", files_only=True, budget="auto")
         assert result.files[0] == "src/cart.py" and result.files == command(".", "checkout", "-l").splitlines()
         assert result.render() == await ask(client, ".", "checkout", files_only=True)

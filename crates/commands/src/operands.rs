@@ -42,6 +42,9 @@ impl Operands {
             }
             [only] if is_outline || exists(only) || is_meant_as_path(only.as_ref()) => places(),
             [_] => as_in_grep(),
+            [first, empty, ..] if is_location(first.as_ref()) && empty.is_empty() => {
+                Operands { paths: paths(&words[..1]), ..Operands::default() }
+            }
             [first, ..] if is_location(first.as_ref()) => places(),
             [first, pattern, numbers @ ..] if exists(first) => match line_counts(numbers) {
                 Some(context) => Operands {

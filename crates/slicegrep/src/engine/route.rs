@@ -10,6 +10,7 @@ use crate::scan::MatchScan;
 
 /// Each holds what stage one has found on the way to it.
 #[derive(strum::IntoStaticStr)]
+#[expect(clippy::large_enum_variant, reason = "a search has one")]
 pub(super) enum Route {
     /// A name or a regex.
     Lookup(Matcher, MatchScan),

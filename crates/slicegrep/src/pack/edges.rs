@@ -86,9 +86,9 @@ fn ends_statement(document: &Document, span: Span) -> bool {
         text.starts_with([')', ']', '.'])
             || (text.starts_with('}') && indent(next) >= indent(span.start))
     };
-    matches!(document.outline.lines[span.end - 1], LineKind::Code | LineKind::Import)
-        && !goes_on(last)
-        && !last.ends_with(['{', ':'])
-        && !last.starts_with('@')
-        && !(span.end < document.all_lines().end && closes(span.end))
+    let is_open = goes_on(last)
+        || last.ends_with(['{', ':'])
+        || last.starts_with('@')
+        || (span.end < document.all_lines().end && closes(span.end));
+    matches!(document.outline.lines[span.end - 1], LineKind::Code | LineKind::Import) && !is_open
 }

@@ -40,7 +40,8 @@ fn the_pages_together_hold_every_line_once() {
 #[test]
 fn each_way_of_matching_picks_its_lines() {
     let project = Project::new("--- a.txt\nfire\nFire pit\nash\nfire\n  out");
-    let cases: [(&str, fn(&mut Options), &[usize]); 10] = [
+    type Setting = fn(&mut Options);
+    let cases: [(&str, Setting, &[usize]); 10] = [
         ("fire", |it| it.whole_line = true, &[1, 4]),
         ("Fire", |it| it.smart_case = true, &[2]),
         (r"fire\W", |it| it.smart_case = true, &[2]),

@@ -14,11 +14,13 @@ use crate::text::count;
 /// The summary of a search in which nothing has matched yet.
 pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
     let (tree, passed) = (corpus.tree, &corpus.tree.passed);
-    let mut skipped = Skipped::default();
-    skipped.filtered = passed.filtered;
-    (skipped.binary, skipped.links) = (skips.binary, passed.links);
-    (skipped.unreadable, skipped.over_limit) =
-        (skips.unreadable + passed.unreadable, skips.over_limit + passed.too_deep);
+    let skipped = Skipped {
+        binary: skips.binary,
+        unreadable: skips.unreadable + passed.unreadable,
+        links: passed.links,
+        over_limit: skips.over_limit + passed.too_deep,
+        filtered: passed.filtered,
+    };
     SearchSummary {
         scope: tree.name(),
         filter: (passed.filtered > 0).then(|| corpus.request.files.filter.description.clone()),

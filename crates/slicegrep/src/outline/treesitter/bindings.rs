@@ -175,9 +175,9 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str, has_macr
     if near().any(|node| is_import(grammar, node, text)) {
         let is_renamed = [" as", "=>", " :"].iter().any(|it| previous.ends_with(it))
             || (previous.ends_with(':') && !previous.ends_with("::"));
-        return !is_renamed
-            && !(is_assigned && !next.starts_with("= require"))
-            && !(leaf.kind() == "package_identifier" && next.starts_with('"'));
+        let is_alias = (is_assigned && !next.starts_with("= require"))
+            || (leaf.kind() == "package_identifier" && next.starts_with('"'));
+        return !is_renamed && !is_alias;
     }
     // A string that is nothing but a name may define it, as in `setattr(x, "name", 1)`.
     let is_text = |kind: &str| {
