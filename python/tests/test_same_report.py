@@ -14,7 +14,7 @@ OPTIONS = [
     (".", "checkout", {"budget": 50_000}, "--budget 50000"),
     ("src", "total", {"before": 1, "after": 0}, "1 0"),
     ("src", "channel_5", {"boundary": "none"}, "--boundary none"),
-    ("src", "total", {"boundary": "fn", "before": 0, "after": 0}, "0 0 --boundary fn"),
+    ("src", "total", {"boundary": "fn", "budget": 900}, "--budget 900 --boundary fn"),
     (".", "checkout", {"budget": 150, "objective": "single"}, "--budget 150 --objective single"),
     ("src/cart.py", "checkout", {"recursive": True}, "-r"),
     ("src", "notify", {"dedupe": False}, "--no-dedupe"),
