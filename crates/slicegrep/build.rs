@@ -6,7 +6,7 @@ use std::path::Path;
 
 const CACHED_CODE: &[&str] = &[
     "src/cache", "src/dense", "src/history", "src/index", "src/files/entry.rs", "src/outline",
-    "src/text", "src/files/read.rs", "src/files/notebook.rs", "src/span.rs",
+    "src/text", "src/files/read.rs", "src/files/notebook.rs", "src/span.rs", "src/symbols",
 ];
 
 fn main() {

@@ -93,7 +93,9 @@ impl Arguments {
     /// The first path, the pattern and the options.
     pub fn search_inputs(&self) -> Result<(PathBuf, String, Options), Box<dyn Error>> {
         let mut search = self.search.clone();
-        let operands = if self.regexp.is_empty() && !search.all_files {
+        let operands = if self.regexp.is_empty() && search.names_symbol() {
+            Operands::of_symbol(&self.words, &self.paths)?
+        } else if self.regexp.is_empty() && !search.all_files {
             Operands::read(&self.words, &self.paths, search.outline)?
         } else {
             let paths = self.words.iter().map(PathBuf::from).chain(self.paths.clone()).collect();

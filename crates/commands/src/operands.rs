@@ -18,6 +18,19 @@ pub(crate) struct Operands {
 }
 
 impl Operands {
+    /// A symbol may be written as a location, and stands first or after one path.
+    pub fn of_symbol(words: &[OsString], further: &[PathBuf]) -> Result<Operands, String> {
+        let (symbol, paths) = match words {
+            [path, symbol] if Path::new(path).exists() && !Path::new(symbol).is_dir() => {
+                (symbol, &words[..1])
+            }
+            [symbol, paths @ ..] => (symbol, paths),
+            [] => return Err("the symbol is missing; give a name, Class.name or FILE:LINE".into()),
+        };
+        let paths = paths.iter().map(PathBuf::from).chain(further.iter().cloned()).collect();
+        Ok(Operands { paths, pattern: Some(symbol.clone()), ..Operands::default() })
+    }
+
     /// `further` are the paths of `--path`. An outline needs no pattern.
     pub fn read(
         words: &[OsString],

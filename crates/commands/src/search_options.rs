@@ -36,6 +36,18 @@ pub struct SearchOptions {
     /// Every matching line under its definition, in place of slices
     #[arg(long)]
     lines: bool,
+    /// Every line that refers to the symbol, the certain ones first
+    #[arg(long)]
+    uses: bool,
+    /// The definitions that the symbol refers to
+    #[arg(long)]
+    calls: bool,
+    /// The symbol's subtypes, implementations and overrides
+    #[arg(long)]
+    impls: bool,
+    /// With uses or calls, 2 follows them one step further
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
     /// Leave out test files and inline tests
     #[arg(long)]
     no_tests: bool,
@@ -121,11 +133,18 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
+    pub(crate) fn names_symbol(&self) -> bool {
+        self.uses || self.calls || self.impls
+    }
+
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
     pub fn apply(self, options: &mut Options) -> Result<(), Error> {
         // Of grep's options, the one that prints less wins.
         let views = [
             (self.outline, View::Outline),
+            (self.uses, View::Uses),
+            (self.calls, View::Calls),
+            (self.impls, View::Implementations),
             (self.all_files, View::AllFiles),
             (self.files_only, View::Files),
             (self.count, View::Counts),
@@ -134,14 +153,15 @@ impl SearchOptions {
         ];
         let mut asked = views.into_iter().filter_map(|(is_asked, view)| is_asked.then_some(view));
         options.view = asked.next().unwrap_or(options.view);
-        if self.outline && asked.next().is_some() {
+        if (self.outline || self.names_symbol()) && asked.next().is_some() {
             return Err(Error::InvalidOption(
-                "choose one of outline and a list of files or lines".into(),
+                "choose one of outline, uses, calls, impls and a list of files or lines".into(),
             ));
         }
         if let Some(budget) = self.budget {
             (options.auto_budget, options.budget) = (budget.0.is_none(), budget.0.unwrap_or(0));
         }
+        options.depth = self.depth.unwrap_or(1);
         options.no_tests = self.no_tests;
         options.smart_case = self.smart_case;
         options.whole_line = self.whole_line;

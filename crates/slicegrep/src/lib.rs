@@ -40,6 +40,7 @@ mod report;
 mod request;
 mod scan;
 mod span;
+mod symbols;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -48,7 +49,10 @@ mod tokens;
 pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Objective, Options, View};
-pub use report::{Chunk, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped, Why};
+pub use report::{
+    Chunk, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped, Use, Why,
+};
+pub use symbols::UseKind;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/libraries.md")]

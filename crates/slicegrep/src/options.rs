@@ -42,6 +42,8 @@ pub struct Options {
     pub fixed_strings: bool,
     /// Match whole words only.
     pub whole_word: bool,
+    /// With [`View::Uses`], 2 adds the callers of the callers, and so on; likewise with [`View::Calls`].
+    pub depth: usize,
     /// Match whole lines only.
     pub whole_line: bool,
     /// Tell upper from lower case if the pattern has a capital.
@@ -114,6 +116,7 @@ impl Default for Options {
             cancel: None,
             auto_budget: false,
             whole_line: false,
+            depth: 1,
             smart_case: false,
             multiline: false,
             invert_match: false,
@@ -146,6 +149,13 @@ pub enum View {
     Counts,
     /// [`Report::files`](crate::Report::files): all that a search would cover. It takes no pattern.
     AllFiles,
+    /// [`Report::uses`](crate::Report::uses): every line that refers to the symbol that the pattern
+    /// names, as `name`, `Class.name`, `FILE#Class.name` or `FILE:LINE`.
+    Uses,
+    /// [`Report::uses`](crate::Report::uses): the definitions that the symbol refers to.
+    Calls,
+    /// [`Report::uses`](crate::Report::uses): its subtypes, implementations and overrides.
+    Implementations,
 }
 
 /// Where the cache is. It only accelerates: the report is the same without it.

@@ -12,6 +12,7 @@ const CONTEXT: usize = 40;
 
 pub(crate) struct Request {
     pub view: View,
+    pub depth: usize,
     pub pattern: PatternOptions,
     pub files: FileOptions,
     pub report: ReportOptions,
@@ -47,6 +48,10 @@ impl Request {
         }
         if page > 1 && view == View::Outline {
             let cause = "an outline has one page; raise the budget to see more";
+            return Err(Error::InvalidOption(cause.into()));
+        }
+        if options.depth != 1 && (options.depth == 0 || !matches!(view, View::Uses | View::Calls)) {
+            let cause = "a depth is 1 or more, and goes with uses or calls";
             return Err(Error::InvalidOption(cause.into()));
         }
         let context = if view == View::Lines { 0 } else { CONTEXT };
@@ -87,6 +92,7 @@ impl Request {
         let (files, cache) = (FileOptions::new(options)?, options.cache.clone());
         Ok(Request {
             view,
+            depth: options.depth,
             pattern,
             files,
             report,

@@ -1,4 +1,4 @@
-//! Parsed outlines, kept by the hash of the text that they describe.
+//! Outlines and what else a parse gives, kept by the hash of the text that they describe.
 
 use std::sync::Arc;
 
@@ -6,26 +6,41 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::{MemoryCache, Store};
 use crate::outline::{Bindings, Outline};
+use crate::symbols::Facts;
 
 const MEMORY_BYTES: usize = 16 << 20;
 /// Parsing less is as quick as opening a cache file.
 const SMALLEST_STORED: usize = 600;
 
-pub(crate) struct Outlines(MemoryCache<Outline>, MemoryCache<Option<Bindings>>);
+pub(crate) struct Outlines {
+    outlines: MemoryCache<Outline>,
+    bindings: MemoryCache<Option<Bindings>>,
+    facts: MemoryCache<Option<Arc<Facts>>>,
+}
 
 impl Outlines {
     pub fn new() -> Outlines {
-        Outlines(MemoryCache::new(MEMORY_BYTES), MemoryCache::new(MEMORY_BYTES / 4))
+        Outlines {
+            outlines: MemoryCache::new(MEMORY_BYTES),
+            bindings: MemoryCache::new(MEMORY_BYTES / 4),
+            facts: MemoryCache::new(MEMORY_BYTES),
+        }
     }
 
     pub fn parse(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Outline> {
         let bytes = |it: &Outline| 200 * (it.definitions.len() + 1) + it.lines.len();
-        cached(&self.0, store, ("outline", path, text), Outline::parse, bytes)
+        cached(&self.outlines, store, ("outline", path, text), Outline::parse, bytes)
     }
 
     pub fn bindings(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Option<Bindings>> {
         let bytes = |it: &Option<Bindings>| 100 + it.as_ref().map_or(0, Bindings::bytes);
-        cached(&self.1, store, ("bindings", path, text), Bindings::parse, bytes)
+        cached(&self.bindings, store, ("bindings", path, text), Bindings::parse, bytes)
+    }
+
+    pub fn facts(&self, path: &str, text: &str, store: Option<&Store>) -> Option<Arc<Facts>> {
+        let bytes = |it: &Option<Arc<Facts>>| 100 + it.as_deref().map_or(0, Facts::bytes);
+        let parse = |path: &str, text: &str| Facts::parse(path, text).map(Arc::new);
+        Option::clone(&cached(&self.facts, store, ("facts", path, text), parse, bytes))
     }
 }
 

@@ -4,12 +4,12 @@ use tracing::debug_span;
 
 use super::corpus::{Corpus, Limits};
 use super::route::Route;
-use super::{error_message, lines, location, lookup, outline, question};
+use super::{error_message, lines, location, lookup, outline, question, uses};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
 use crate::options::View;
 use crate::pack::EarlierPages;
-use crate::query::Query;
+use crate::query::{PatternOptions, Query};
 use crate::report::{self, Findings, Report};
 use crate::request::Request;
 
@@ -24,6 +24,8 @@ pub(super) enum ReportKind<'a> {
     /// Lines, parts or counts.
     Lines(Query<'a>),
     AllFiles,
+    /// The uses, calls or implementations of this symbol.
+    Uses(&'a str),
     Outline(Option<Query<'a>>),
     Locations,
 }
@@ -45,6 +47,12 @@ impl<'a> ReportKind<'a> {
             }
             (0, View::AllFiles) if pattern.is_empty() => return Ok(ReportKind::AllFiles),
             (0, View::AllFiles) => "the list of all files takes no pattern; narrow it with a glob",
+            (0, View::Uses | View::Calls | View::Implementations) if !pattern.is_empty() => {
+                return Ok(ReportKind::Uses(pattern));
+            }
+            (_, View::Uses | View::Calls | View::Implementations) => {
+                "give the symbol or its location as the pattern, and the folder to search as the path"
+            }
             (0, View::Outline) => {
                 return (!pattern.is_empty()).then(query).transpose().map(ReportKind::Outline);
             }
@@ -63,8 +71,10 @@ impl<'a> ReportKind<'a> {
     }
 }
 
+/// `project` is for uses, if `corpus` is only a part of it.
 pub(super) fn answer(
     corpus: &mut Corpus,
+    project: Option<&Corpus>,
     kind: &ReportKind,
     locations: &[(FileId, Location)],
 ) -> Result<Report> {
@@ -76,6 +86,18 @@ pub(super) fn answer(
             report::list(&lines::find(corpus, query)?, corpus.request.view, options)
         }
         ReportKind::AllFiles => report::list(&lines::all_files(corpus), View::AllFiles, options),
+        ReportKind::Uses(symbol) => match uses::find(corpus, project.unwrap_or(corpus), symbol)? {
+            Some(listing) => report::list(&listing, corpus.request.view, options),
+            // A look-up says that it is absent, and suggests the nearest.
+            None => {
+                let exact = PatternOptions {
+                    case_sensitive: true,
+                    whole_word: true,
+                    ..PatternOptions::default()
+                };
+                page(corpus, &Query::parse(symbol, exact)?)?
+            }
+        },
         ReportKind::Outline(query) => {
             let findings = query.as_ref().map(|query| find(corpus, query)).transpose()?;
             report::outline(&outline::overview(corpus, findings)?, options)

@@ -66,7 +66,7 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         rows.extend(new);
     }
     let is_one_file = tree.roots().len() == 1 && tree.has_named_file();
-    Ok(Listing { counts, rows, is_one_file, summary })
+    Ok(Listing { counts, rows, is_one_file, summary, ..Listing::default() })
 }
 
 /// About the first `most` rows of `file`, which is at `position` in the listing.

@@ -17,6 +17,7 @@ mod route;
 mod searcher;
 #[cfg(feature = "training")]
 pub mod training;
+mod uses;
 
 pub use indexing::{Prepared, prepare};
 pub use searcher::{Searcher, search};

@@ -64,7 +64,12 @@ impl Searcher {
             let (mut tree, locations) = self.walk(located, &request.files)?;
             tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
-            let mut report = dispatch::answer(&mut corpus, &kind, &locations)?;
+            let around = matches!(kind, ReportKind::Uses(_))
+                .then(|| self.project_around(&tree, &request.files))
+                .flatten();
+            let project =
+                around.as_ref().map(|it| Corpus::new(it, &request, &self.caches)).transpose()?;
+            let mut report = dispatch::answer(&mut corpus, project.as_ref(), &kind, &locations)?;
             request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
             report.warnings.extend(corpus.history_warning.take());
@@ -77,6 +82,22 @@ impl Searcher {
             }
             Ok(report)
         })
+    }
+
+    /// The repository of which `tree` is a part, since a name may be defined outside that part.
+    fn project_around(&self, tree: &FileTree, options: &FileOptions) -> Option<FileTree> {
+        let (top, root) = (tree.repository()?, tree.first_root());
+        if root.folder == top && root.file.is_none() && options.filter.is_empty() {
+            return None;
+        }
+        let options = options.without_filter();
+        let here = Path::new(".");
+        let root = Root::resolve(if options.real(here)? == top { here } else { top }, "", &options)
+            .ok()?;
+        let (whole, _) = self.walk(vec![(root, Vec::new())], &options).ok()?;
+        // What is ignored there, or outside it, is searched on its own.
+        let stamps: foldhash::HashSet<u64> = whole.files.iter().map(|it| it.stamp).collect();
+        tree.files.iter().all(|it| stamps.contains(&it.stamp)).then_some(whole)
     }
 
     /// One tree of all the paths, and the file of each location.

@@ -21,6 +21,15 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
+    pub fn none() -> Filter {
+        Filter {
+            globs: Gitignore::empty(),
+            absolute: Gitignore::empty(),
+            types: Types::empty(),
+            description: String::new(),
+        }
+    }
+
     pub fn new(options: &Options) -> Result<Filter> {
         let bad_glob = |error| {
             Error::InvalidOption(format!("{error}; write globs as in .gitignore, like '*.py'"))

@@ -48,7 +48,7 @@ pub(crate) fn locate(
 }
 
 /// Each way to split `path` into a file and a location, the longest file first.
-fn readings(path: &Path) -> impl Iterator<Item = (&Path, Vec<Location>)> {
+pub(crate) fn readings(path: &Path) -> impl Iterator<Item = (&Path, Vec<Location>)> {
     /// More marks than this are no location.
     const MOST: usize = 16;
     let bytes = path.as_os_str().as_encoded_bytes();

@@ -20,7 +20,7 @@ mod watched;
 use std::fs::File;
 use std::io::Read;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -29,7 +29,7 @@ use foldhash::HashSet;
 pub(crate) use class::{Class, is_secret, subject_of_test};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
-pub(crate) use location::{Location, is_written_as_location, locate};
+pub(crate) use location::{Location, is_written_as_location, locate, readings};
 pub(crate) use options::FileOptions;
 pub(crate) use read::Skip;
 pub(crate) use root::Root;
@@ -171,6 +171,10 @@ impl FileTree {
         self.root_of(file).in_project(&self.files[file].path)
     }
 
+    pub fn full_path(&self, file: FileId) -> PathBuf {
+        self.root_of(file).folder.join(&self.files[file].path)
+    }
+
     /// Streams a file's text in blocks of whole lines.
     pub fn read(
         &self,
@@ -178,7 +182,7 @@ impl FileTree {
         each: impl FnMut(&str) -> ControlFlow<()>,
     ) -> std::result::Result<(), Skip> {
         let entry = &self.files[file];
-        let path = self.root_of(file).folder.join(&entry.path);
+        let path = self.full_path(file);
         let source = self.open(file).logged(&path).ok_or(Skip::Unreadable)?;
         let how = Reading { even_binary: self.is_named(file), keeps_returns: self.keeps_returns };
         read::file(source, entry, how, each)

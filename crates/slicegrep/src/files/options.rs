@@ -1,6 +1,6 @@
 //! What a request says of the files to search.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::allowed_roots::AllowedRoots;
 use super::filter::Filter;
@@ -21,6 +21,15 @@ pub(crate) struct FileOptions {
 }
 
 impl FileOptions {
+    /// `path` with its links resolved.
+    pub fn real(&self, path: &Path) -> Option<PathBuf> {
+        dunce::canonicalize(self.base.join(path)).ok()
+    }
+
+    pub fn without_filter(&self) -> FileOptions {
+        FileOptions { filter: Filter::none(), ..self.clone() }
+    }
+
     pub fn new(options: &Options) -> Result<FileOptions> {
         Ok(FileOptions {
             base: options.working_dir.clone().unwrap_or_default(),

@@ -166,6 +166,12 @@ pub(crate) fn is_prose(path: &str) -> bool {
     matches!(Format::of(path, ""), Format::Markdown | Format::Restructured | Format::Text)
 }
 
+/// `None` unless a grammar reads `text`. Its offsets are those of `text`.
+pub(crate) fn syntax_tree(path: &str, text: &str) -> Option<tree_sitter::Tree> {
+    let Format::Code(_, Some(grammar)) = Format::of(path, text) else { return None };
+    treesitter::parser::parse(grammar, &embedded::code(path, text))
+}
+
 impl Bindings {
     /// `None` unless a grammar reads `text`.
     pub fn parse(path: &str, text: &str) -> Option<Bindings> {

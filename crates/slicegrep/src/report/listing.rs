@@ -1,12 +1,14 @@
 //! The report of lines, parts, counts or paths: all of them in order, a page at a time.
 
+use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::text::{self, Sections, cost};
-use super::{Chunk, FileCount, Report, SearchSummary};
+use super::{Chunk, FileCount, Report, SearchSummary, Use};
 use crate::layout::Cost;
 use crate::options::View;
 use crate::pack::ReportOptions;
+use crate::symbols::UseKind;
 use crate::text::{count, printable};
 
 /// Of one page, even with no cap.
@@ -18,6 +20,8 @@ const REST_SHARE: f64 = 0.12;
 pub(crate) struct Listing {
     /// Every file that has rows, in order.
     pub counts: Vec<FileCount>,
+    /// For uses, what the header of each of `counts` says. A file may then stand there more than once.
+    pub labels: Vec<String>,
     /// From the first page on, and further than the page that is asked for.
     pub rows: Vec<Row>,
     /// As in grep, its name is then not repeated.
@@ -39,6 +43,8 @@ pub(crate) struct Row {
     pub symbol: Option<String>,
     /// It is the line that names that definition.
     pub names_symbol: bool,
+    /// Of a use: whether it is certain, and its kind.
+    pub usage: Option<(bool, UseKind)>,
 }
 
 pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Report {
@@ -103,6 +109,9 @@ pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Re
             report.matched = total > 0;
         }
         View::Counts => report.counts = counts[page.clone()].to_vec(),
+        View::Uses | View::Calls | View::Implementations => {
+            report.uses = rows[page.clone()].iter().filter_map(|row| listing.usage(row)).collect()
+        }
         _ => report.chunks = rows[page.clone()].iter().map(|row| listing.chunk(row)).collect(),
     }
     if !by_file && summary.matches > 0 {
@@ -137,11 +146,17 @@ impl Listing {
             return format!("{}{number}{text}", prefix(*file));
         }
         let above = (!opens_page).then(|| &self.rows[at - 1]).filter(|it| it.file == *file);
-        let mut printed = above.map_or_else(|| format!("## {}\n", path(*file)), |_| String::new());
+        let label = self
+            .labels
+            .get(*file)
+            .filter(|it| !it.is_empty())
+            .map_or_else(String::new, |it| format!(" [{}]", printable(it)));
+        let mut printed =
+            above.map_or_else(|| format!("## {}{label}\n", path(*file)), |_| String::new());
         let is_same_symbol = symbol.is_some() && above.is_some_and(|it| it.symbol == *symbol);
         let name =
             symbol.as_deref().filter(|_| !is_same_symbol && !row.names_symbol).map(printable);
-        if options.before + options.after > 0 {
+        if options.before + options.after > 0 && row.usage.is_none() {
             // Runs of code keep their indentation, and their lines stay level.
             if above.is_none_or(|it| it.line + 1 < *line) {
                 printed += &name.map_or_else(
@@ -163,7 +178,10 @@ impl Listing {
         let mut rest = self.counts[file..].to_vec();
         rest[0].count = rest[0].count.saturating_sub(shown).max(1);
         let lines = count(rest.iter().map(|it| it.count).sum(), "line");
-        let mut text = format!("NOT SHOWN: {lines} in {}", count(rest.len(), "file"));
+        let mut text = format!(
+            "NOT SHOWN: {lines} in {}",
+            count(rest.iter().map(|it| &it.file).collect::<HashSet<_>>().len(), "file")
+        );
         let mut spent = Cost::of(&text) + Cost::of_tokens(2);
         for (at, it) in rest.iter().enumerate() {
             let entry = format!(
@@ -179,6 +197,11 @@ impl Listing {
             text += &entry;
         }
         text
+    }
+
+    fn usage(&self, row: &Row) -> Option<Use> {
+        let (file, (certain, kind)) = (self.counts[row.file].file.clone(), row.usage?);
+        Some(Use { file, line: row.line, symbol: row.symbol.clone(), certain, kind })
     }
 
     fn chunk(&self, row: &Row) -> Chunk {

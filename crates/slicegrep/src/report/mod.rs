@@ -16,6 +16,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use crate::symbols::UseKind;
+
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
 pub(crate) use listing::{Listing, MOST_ROWS, Row, list};
@@ -39,6 +41,8 @@ pub struct Report {
     pub outline: Vec<OutlineEntry>,
     /// With [`View::Counts`](crate::View::Counts), the matching lines of each file that has any.
     pub counts: Vec<FileCount>,
+    /// With [`View::Uses`](crate::View::Uses) and its kin, the lines, the certain ones first.
+    pub uses: Vec<Use>,
     /// The page to ask for next, if there is one.
     pub next_page: Option<usize>,
     /// What to ask for to see what was left out, as the text's `NEXT` line words it.
@@ -246,4 +250,20 @@ impl Place {
     pub(crate) fn new(file: String, line: usize) -> Place {
         Place { file, line }
     }
+}
+
+/// A line that refers to a symbol, or defines what it refers to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Use {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// The definition around it.
+    pub symbol: Option<String>,
+    /// If false, it could be neither tied to the symbol nor ruled out.
+    pub certain: bool,
+    /// How it is used.
+    pub kind: UseKind,
 }

@@ -1,0 +1,218 @@
+//! Who uses a symbol, what it uses, and what implements it. The exact scan finds the candidates, and
+//! only those are resolved, so there is no graph to build or to go stale.
+
+mod project;
+mod relations;
+mod target;
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+
+use self::project::{Project, exactly};
+use self::relations::{Lines, Relations};
+use super::corpus::Corpus;
+use super::coverage;
+use crate::error::{Error, Result};
+use crate::files::{Class, FileId, LARGEST_WHOLE};
+use crate::layout::{ShownLine, symbol};
+use crate::options::View;
+use crate::report::{FileCount, Listing, Row};
+use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
+use crate::text::{count, printable};
+
+const LONGEST_LINE: usize = 200;
+const EXCERPT_MARGIN: usize = 60;
+/// Of a name with more definitions, the rest are only counted in the note.
+const MOST_DESCRIBED: usize = 4;
+
+/// The lines of one symbol.
+struct Section {
+    /// What its headers say of it, if the report has several.
+    label: Option<String>,
+    lines: Lines,
+}
+
+/// Lists the lines in `searched`, and follows names through `whole`, the project around it.
+/// `None` if the name occurs nowhere.
+pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Option<Listing>> {
+    let (request, project) = (searched.request, Project::new(whole));
+    let resolver = Resolver::new(&project);
+    let relations = Relations { project: &project, resolver: &resolver };
+    let by_stamp: HashMap<u64, FileId> =
+        searched.tree.files.iter().enumerate().map(|(file, it)| (it.stamp, file)).collect();
+    let in_searched = |file: FileId| by_stamp.get(&whole.tree.files[file].stamp).copied();
+    let target = target::find(&project, &resolver, query, |file| in_searched(file).is_some())?;
+    let matcher = exactly(&target.name)?;
+    let scan = searched.scan_matches(&matcher)?;
+    if scan.files.is_empty() && target.symbols.is_empty() {
+        return Ok(None);
+    }
+    let mut summary = coverage::of_patterns(searched, &matcher, &scan, &[]);
+    let described: Vec<String> = target
+        .symbols
+        .iter()
+        .take(MOST_DESCRIBED)
+        .map(|it| target::describe(&project, &resolver, *it))
+        .collect();
+    let more = match target.symbols.len() - described.len() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let name = printable(&target.name);
+    summary.notes.push(match request.view {
+        View::Uses if described.is_empty() => format!("no definition of '{name}' could be resolved, so these are all the lines with its spelling"),
+        _ if described.is_empty() => return Err(Error::InvalidPattern(format!("no definition of '{name}' could be resolved; it is defined elsewhere, or in a language that only --uses can search"))),
+        View::Uses => format!("uses of {}{more}", described.join(", ")),
+        View::Calls => format!("used by {}{more}", described.join(", ")),
+        _ => format!("subtypes and overrides of {}{more}", described.join(", ")),
+    });
+    let too_large =
+        scan.files.iter().filter(|it| searched.tree.files[it.file].size > LARGEST_WHOLE);
+    summary.notes.extend(too_large.map(|it| {
+        format!(
+            "{} has the name too, and is too large to resolve; use --lines",
+            printable(&searched.tree.shown_path(it.file))
+        )
+    }));
+
+    let mut sections = sections(relations, &target, request.view, request.depth)?;
+    let is_listed = |&(file, line): &(FileId, usize)| {
+        let is_test = || {
+            Class::of(&project.paths()[file]) == Class::Test
+                || project.outline(file).around(line).any(|it| it.test)
+        };
+        (request.view == View::Calls || in_searched(file).is_some())
+            && !(request.counting.no_tests && is_test())
+    };
+    sections.iter_mut().for_each(|it| it.lines.retain(|place, _| is_listed(place)));
+    let others = settle(&mut sections, target.symbols.len().max(1));
+    if others > 0 {
+        summary.notes.push(format!(
+            "left out: {} where the name means something else",
+            count(others, "line")
+        ));
+    }
+    let path = |file| {
+        in_searched(file)
+            .map_or_else(|| whole.tree.shown_path(file), |it| searched.tree.shown_path(it))
+    };
+    let mut listing = Listing { summary, ..Listing::default() };
+    add_rows(&mut listing, &project, &sections, &target.name, path);
+    let files: BTreeSet<&str> = listing.counts.iter().map(|it| &*it.file).collect();
+    let summary = &mut listing.summary;
+    (summary.matches, summary.files_matched) =
+        (listing.rows.len() + summary.withheld_matches, files.len() + summary.withheld.len());
+    Ok(Some(listing))
+}
+
+/// One for each definition, and then one for each caller or callee, level by level.
+fn sections(
+    relations: Relations,
+    target: &target::Target,
+    view: View,
+    depth: usize,
+) -> Result<Vec<Section>> {
+    let Relations { project, resolver } = relations;
+    if target.symbols.is_empty() {
+        return Ok(vec![Section { label: None, lines: relations.uses(&target.name, None) }]);
+    }
+    let (mut sections, mut all) =
+        (Vec::new(), target.symbols.iter().map(|&it| (it, 1)).collect::<Vec<(Symbol, usize)>>());
+    while let Some(&(symbol, level)) = all.get(sections.len()) {
+        project.corpus.request.files.cancel.check()?;
+        let lines = match view {
+            View::Calls => relations.calls(symbol),
+            View::Implementations => relations.implementations(symbol),
+            _ => relations.uses(resolver.name(symbol), Some(symbol)),
+        };
+        let onward = lines.iter().filter(|(_, found)| {
+            level < depth
+                && found.0 == Verdict::Certain
+                && [UseKind::Call, UseKind::Read].contains(&found.1)
+        });
+        for next in onward.filter_map(|(&(file, line), _)| relations.caller_at(file, line)) {
+            if all.iter().all(|it| it.0 != next) {
+                all.push((next, level + 1));
+            }
+        }
+        let is_alone = level == 1 && target.symbols.len() == 1;
+        let label = (!is_alone).then(|| {
+            format!(
+                "{} {}",
+                if view == View::Calls { "by" } else { "of" },
+                target::spelling(project, resolver, symbol)
+            )
+        });
+        sections.push(Section { label, lines });
+    }
+    Ok(sections)
+}
+
+/// Leaves each line in one of the first `own` sections, which are of one name: in that of the
+/// definition that it means, or else in one for them all. Returns how many lines mean none.
+fn settle(sections: &mut Vec<Section>, own: usize) -> usize {
+    let mut best = Lines::new();
+    for (place, found) in sections[..own].iter().flat_map(|it| &it.lines) {
+        best.entry(*place).and_modify(|it| *it = (*found).min(*it)).or_insert(*found);
+    }
+    for (at, section) in sections.iter_mut().enumerate() {
+        let worst = if at < own && own > 1 { Verdict::Certain } else { Verdict::Possible };
+        section.lines.retain(|_, found| found.0 <= worst && (at < own || found.1 != UseKind::Text));
+    }
+    let others = best.values().filter(|it| it.0 == Verdict::Other).count();
+    if own > 1 {
+        best.retain(|_, found| found.0 == Verdict::Possible);
+        sections.push(Section { label: None, lines: best });
+    }
+    others
+}
+
+/// The certain lines first, then the possible ones, then text; in each, source before tests.
+fn add_rows(
+    listing: &mut Listing,
+    project: &Project,
+    sections: &[Section],
+    name: &str,
+    path: impl Fn(FileId) -> String,
+) {
+    let mut all = Vec::new();
+    for (at, section) in sections.iter().enumerate() {
+        for (&(file, line), &(verdict, kind)) in &section.lines {
+            let is_test = Class::of(&project.paths()[file]) == Class::Test;
+            all.push(((verdict, kind == UseKind::Text, at, is_test, file), line, kind));
+        }
+    }
+    all.sort();
+    for group in all.chunk_by(|a, b| a.0 == b.0) {
+        let (verdict, is_text, at, _, file) = group[0].0;
+        let doubt =
+            (verdict == Verdict::Possible).then_some(if is_text { "text" } else { "possible" });
+        let label: Vec<&str> = doubt.into_iter().chain(sections[at].label.as_deref()).collect();
+        let (outline, lines) =
+            (project.outline(file), project.text(file).unwrap_or("").lines().collect::<Vec<_>>());
+        for &(_, line, kind) in group {
+            let (text, owner) = (lines.get(line).copied().unwrap_or(""), outline.owner(line));
+            let shown = ShownLine::excerpt(
+                text,
+                text.find(name).map(|at| at..at + name.len()),
+                LONGEST_LINE,
+                EXCERPT_MARGIN,
+            );
+            listing.rows.push(Row {
+                file: listing.counts.len(),
+                line: line + 1,
+                is_match: true,
+                is_cut: shown.is_cut(),
+                symbol: owner.map(|it| symbol(it).into_owned()),
+                names_symbol: owner
+                    .is_some_and(|it| it.line == line && !it.qualified.contains('.')),
+                usage: Some((verdict == Verdict::Certain, kind)),
+                text: shown.text.into_owned(),
+                ..Row::default()
+            });
+        }
+        listing.counts.push(FileCount { file: path(file), count: group.len() });
+        listing.labels.push(label.join(" "));
+    }
+}

@@ -1,0 +1,109 @@
+//! The files of a project as the resolver sees them, each read at most once.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::engine::corpus::Corpus;
+use crate::error::Result;
+use crate::files::FileId;
+use crate::outline::Outline;
+use crate::query::{Matcher, Pattern, PatternOptions};
+use crate::symbols::{File, Source, is_resolved};
+
+pub(super) struct Project<'a> {
+    pub corpus: &'a Corpus<'a>,
+    paths: Vec<String>,
+    texts: Vec<OnceLock<Option<Arc<str>>>>,
+    files: Vec<OnceLock<Option<File>>>,
+    scans: Mutex<HashMap<String, Vec<FileId>>>,
+}
+
+impl<'a> Project<'a> {
+    pub fn new(corpus: &'a Corpus<'a>) -> Project<'a> {
+        let all = || 0..corpus.tree.files.len();
+        Project {
+            corpus,
+            paths: all().map(|file| corpus.tree.project_path(file)).collect(),
+            texts: all().map(|_| OnceLock::new()).collect(),
+            files: all().map(|_| OnceLock::new()).collect(),
+            scans: Mutex::default(),
+        }
+    }
+
+    pub fn outline(&self, file: FileId) -> Arc<Outline> {
+        self.corpus.caches.outlines.parse(
+            &self.paths[file],
+            self.text(file).unwrap_or(""),
+            self.corpus.store.as_ref(),
+        )
+    }
+
+    fn shared_text(&self, file: FileId) -> Option<&Arc<str>> {
+        let read = || self.corpus.whole_text(file).filter(|_| !self.corpus.tree.files[file].secret);
+        self.texts[file].get_or_init(|| read().map(Arc::from)).as_ref()
+    }
+
+    fn scan(&self, word: &str) -> Vec<FileId> {
+        let known = || self.scans.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(files) = known().get(word) {
+            return files.clone();
+        }
+        // It fails only if the search was cancelled, which the searcher reports.
+        let scan = exactly(word).and_then(|matcher| self.corpus.scan_matches(&matcher));
+        let files: Vec<FileId> = scan.iter().flat_map(|it| &it.files).map(|it| it.file).collect();
+        known().insert(word.to_owned(), files.clone());
+        files
+    }
+}
+
+impl Source for Project<'_> {
+    fn paths(&self) -> &[String] {
+        &self.paths
+    }
+
+    fn text(&self, file: FileId) -> Option<&str> {
+        self.shared_text(file).map(AsRef::as_ref)
+    }
+
+    fn file(&self, file: FileId) -> Option<&File> {
+        let read = || {
+            let (text, corpus) = (
+                is_resolved(&self.paths[file]).then(|| self.shared_text(file))??.clone(),
+                self.corpus,
+            );
+            let facts =
+                corpus.caches.outlines.facts(&self.paths[file], &text, corpus.store.as_ref());
+            Some(File { text, facts: facts? })
+        };
+        self.files[file].get_or_init(read).as_ref()
+    }
+
+    fn having(&self, word: &str, among: Option<&[FileId]>) -> Vec<FileId> {
+        let has = |file: &FileId| {
+            self.text(*file).is_some_and(|text| occurrences(text, word).next().is_some())
+        };
+        let files = among.map_or_else(
+            || self.scan(word),
+            |among| among.par_iter().copied().filter(has).collect(),
+        );
+        // The resolver goes on to read them, one after another.
+        files.par_iter().for_each(|&file| _ = self.file(file));
+        files
+    }
+}
+
+pub(super) fn exactly(word: &str) -> Result<Matcher> {
+    let options =
+        PatternOptions { case_sensitive: true, whole_word: true, ..PatternOptions::default() };
+    Ok(Matcher::new(vec![Pattern::literal(word, options)?]))
+}
+
+/// Where `word` stands in `text` as a whole word.
+pub(super) fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_';
+    memchr::memmem::find_iter(text.as_bytes(), word.as_bytes()).filter(move |&at| {
+        !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part)
+    })
+}

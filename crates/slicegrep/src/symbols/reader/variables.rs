@@ -1,0 +1,473 @@
+//! Variables, fields and parameters.
+
+use tree_sitter::Node;
+
+use super::{DEEPEST, Reader, child_of_kind, children, field, is_name, word};
+use crate::symbols::facts::{
+    DeclarationKind, Expression, Index, ScopeKind, UNKNOWN, UseKind, Wanted,
+};
+use crate::symbols::language::Language;
+
+const KOTLIN_TYPES: &[&str] = &["user_type", "nullable_type", "function_type"];
+
+impl Reader<'_> {
+    pub(super) fn variables(&mut self, node: Node) -> Option<()> {
+        let (language, declared) = (self.language, field(node, &["type"]));
+        match node.kind() {
+            "assignment"
+            | "assignment_expression"
+            | "assignment_statement"
+            | "augmented_assignment"
+            | "augmented_assignment_expression"
+            | "compound_assignment_expr" => self.assignment(node)?,
+            "global_statement" | "nonlocal_statement" => {
+                let text = self.text;
+                self.nonlocal.extend(children(node).into_iter().map(|it| word(it).of(text)));
+                return None;
+            }
+            "declaration" | "field_declaration" if language == Language::C => {
+                let typed = self.read_type(declared);
+                let all: Vec<Node> =
+                    node.children_by_field_name("declarator", &mut node.walk()).collect();
+                all.iter().for_each(|it| self.declarator(*it, node, typed, UNKNOWN));
+                self.read_but(
+                    node,
+                    &all.into_iter().map(Some).chain([declared]).collect::<Vec<_>>(),
+                );
+            }
+            // An embedded type is a base, and a field of its own name.
+            "field_declaration" if language == Language::Go && field(node, &["name"]).is_none() => {
+                self.base(declared?);
+                let (typed, mut name) = (*self.current().bases.last()?, declared?);
+                while let Some(inner) = field(name, &["name", "type"]) {
+                    name = inner;
+                }
+                self.variable(name, node, typed, UNKNOWN);
+            }
+            "property_declaration" | "for_statement" if language == Language::Kotlin => {
+                let head = child_of_kind(node, &["variable_declaration"])?;
+                let (after, typed) =
+                    (head.next_named_sibling(), self.read_type(child_of_kind(head, KOTLIN_TYPES)));
+                let mut value = self.read_value(after);
+                if node.kind() == "for_statement" {
+                    value = self.add(Expression::Element(value));
+                }
+                self.variable(head.named_child(0)?, head, typed, value);
+                self.read_but(node, &[Some(head), after]);
+            }
+            "class_parameter" => _ = self.parameter(node, false),
+            "local_variable_declaration"
+            | "field_declaration"
+            | "constant_declaration"
+            | "variable_declaration"
+            | "property_declaration"
+                if child_of_kind(node, &["variable_declarator", "property_element"]).is_some()
+                    && language != Language::Script =>
+            {
+                let typed = self.read_declared(declared);
+                for part in children(node).into_iter().filter(|it| Some(*it) != declared) {
+                    let Some(name) = field(part, &["name"]).filter(|_| {
+                        ["variable_declarator", "property_element"].contains(&part.kind())
+                    }) else {
+                        self.read(part);
+                        continue;
+                    };
+                    let value = self.read_value(children(part).pop().filter(|it| *it != name));
+                    self.bind(name, part, typed, value);
+                }
+            }
+            "variable_declarator"
+            | "public_field_definition"
+            | "field_definition"
+            | "property_signature"
+            | "property_declaration"
+            | "field_declaration"
+            | "let_declaration"
+            | "const_item"
+            | "static_item"
+            | "var_spec"
+            | "const_spec"
+            | "short_var_declaration"
+            | "resource"
+            | "catch_formal_parameter"
+            | "catch_declaration"
+            | "catch_clause"
+            | "let_condition"
+            | "named_expression"
+            | "pair"
+            | "type_switch_statement"
+            | "match_arm"
+            | "declaration_pattern"
+            | "declaration_expression"
+            | "instanceof_expression"
+            | "as_pattern"
+                if node.kind() != "pair" || language == Language::Script =>
+            {
+                self.definition(node, false)?
+            }
+            "for_statement"
+            | "for_in_statement"
+            | "for_in_clause"
+            | "enhanced_for_statement"
+            | "foreach_statement"
+            | "for_range_loop"
+            | "for_expression"
+            | "range_clause" => self.definition(node, true)?,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// A type that is written out, which `var` and `auto` are not.
+    fn read_declared(&mut self, node: Option<Node>) -> Index {
+        self.read_type(node.filter(|it| !["var", "auto"].contains(&self.text_of(*it))))
+    }
+
+    /// Names with a type or a value, or those of a loop with what it runs over.
+    fn definition(&mut self, node: Node, is_loop: bool) -> Option<()> {
+        let label =
+            ["name", "alias", "pattern", "left", "key", "property", "parameter", "declarator"]
+                .into_iter()
+                .find(|it| field(node, &[it]).is_some())?;
+        let (declared, given) = match node.kind() {
+            "instanceof_expression" if label == "left" => return None,
+            "instanceof_expression" => (field(node, &["right"]), None),
+            "match_arm" => (None, None),
+            _ => (
+                field(node, &["type"]).or_else(|| child_of_kind(node, &["catch_type"])),
+                field(node, &["value", "right"]),
+            ),
+        };
+        let names: Vec<Node> =
+            node.children_by_field_name(label, &mut node.walk()).filter(Node::is_named).collect();
+        if node.kind() == "pair" && !names.iter().all(|it| is_name(*it)) {
+            return None;
+        }
+        let (typed, mut value) = (self.read_declared(declared), self.read_value(given));
+        if let Expression::Tuple(values) = &self.facts.expressions[value as usize]
+            && let [only] = values[..]
+        {
+            value = only;
+        }
+        if is_loop {
+            value = self.add(Expression::Element(value));
+        }
+        match node.kind() {
+            "range_clause" => value = self.add(Expression::Tuple(vec![UNKNOWN, value])),
+            "type_switch_statement" => value = UNKNOWN,
+            _ => {}
+        }
+        let from = self.facts.declarations.len();
+        for (at, name) in names.iter().enumerate() {
+            let value =
+                if names.len() > 1 { self.add(Expression::Nth(value, at as u8)) } else { value };
+            self.bind(*name, node, typed, value);
+        }
+        // What has a body is declared before it.
+        if is_loop || ["catch_clause", "match_arm", "type_switch_statement"].contains(&node.kind())
+        {
+            let end = given.or(names.last().copied())?.end_byte() as u32;
+            self.facts.declarations[from..].iter_mut().for_each(|it| it.whole.1 = end);
+        }
+        self.read_but(
+            node,
+            &names.into_iter().map(Some).chain([declared, given]).collect::<Vec<_>>(),
+        );
+        Some(())
+    }
+
+    fn assignment(&mut self, node: Node) -> Option<()> {
+        let (left, right) = (field(node, &["left"])?, field(node, &["right"]));
+        let (typed, value) = (self.read_type(field(node, &["type"])), self.read_value(right));
+        let is_plain = !node.kind().starts_with("augmented");
+        let is_variable = is_name(left)
+            || ["variable_name", "pattern_list", "tuple_pattern", "left_assignment_list"]
+                .contains(&left.kind());
+        if is_plain
+            && is_variable
+            && self.language.declares_by_assigning()
+            && !self.nonlocal.contains(&self.text_of(left))
+        {
+            self.bind(left, node, typed, value);
+            return Some(());
+        }
+        if self.text_of(left) == "module.exports" {
+            self.facts.default = value;
+        }
+        let target =
+            self.read(if left.kind() == "expression_list" && left.named_child_count() == 1 {
+                left.named_child(0)?
+            } else {
+                left
+            });
+        self.mark(target, UseKind::Write, Wanted::Value);
+        let is_on_self = self.text_of(left).starts_with(['@'])
+            || ["self", "this"].contains(&left.child(0).map_or("", |it| self.text_of(it)));
+        match self.facts.expressions[target as usize] {
+            Expression::Member(_, name)
+                if is_plain
+                    && is_on_self
+                    && (self.language.declares_by_assigning()
+                        || self.language == Language::Script) =>
+            {
+                let Some((scope, _)) =
+                    self.facts.outwards(self.scope).find(|it| it.1.kind == ScopeKind::Type)
+                else {
+                    return Some(());
+                };
+                self.within(scope, |it| {
+                    let declaration = it.declare(None, node, DeclarationKind::Value);
+                    (declaration.name, declaration.typed, declaration.value) = (name, typed, value);
+                });
+            }
+            // A variable that is given a second value may have a second type.
+            Expression::Name(name, _) if self.language == Language::Script => {
+                let all = self
+                    .facts
+                    .outwards(self.scope)
+                    .flat_map(|it| it.1.declarations.iter().copied());
+                let found = { all }.find(|&it| {
+                    self.facts.declarations[it as usize].name.of(self.text) == name.of(self.text)
+                });
+                found.inspect(|&it| self.facts.declarations[it as usize].value = UNKNOWN);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Declares the names of a pattern.
+    fn bind(&mut self, pattern: Node, whole: Node, typed: Index, value: Index) {
+        if self.depth > DEEPEST {
+            return;
+        }
+        self.depth += 1;
+        let parts = children(pattern);
+        match pattern.kind() {
+            // In a Rust pattern a capital marks a variant or a constant.
+            "identifier"
+                if self.language == Language::Rust
+                    && !whole.kind().ends_with("_item")
+                    && self.text_of(pattern).starts_with(char::is_uppercase) =>
+            {
+                _ = self.read(pattern)
+            }
+            "variable_name" if self.current().kind.has_members() => {
+                parts.into_iter().for_each(|it| self.variable(it, whole, typed, value))
+            }
+            "variable_name" => self.variable(pattern, whole, typed, value),
+            _ if is_name(pattern) => self.variable(pattern, whole, typed, value),
+            "expression_list" | "pattern_list" | "tuple_pattern" => {
+                for (at, part) in parts.into_iter().enumerate() {
+                    let value = self.add(Expression::Nth(value, at as u8));
+                    self.bind(part, whole, UNKNOWN, value);
+                }
+            }
+            "object_pattern" => {
+                let of =
+                    if typed == UNKNOWN { value } else { self.add(Expression::Instance(typed)) };
+                let is_import = matches!(
+                    self.facts.expressions[of as usize],
+                    Expression::Module(..) | Expression::Awaited(_)
+                );
+                for part in parts {
+                    let (key, name) = (
+                        field(part, &["key", "left"]).unwrap_or(part),
+                        field(part, &["value", "left"]).unwrap_or(part),
+                    );
+                    let value = if is_name(key) { self.member(of, key) } else { UNKNOWN };
+                    self.read_value(field(part, &["right"]));
+                    if is_import && is_name(name) {
+                        self.declare(Some(name), whole, DeclarationKind::Import).value = value;
+                    } else {
+                        self.bind(name, whole, UNKNOWN, value);
+                    }
+                }
+            }
+            "mut_pattern"
+            | "reference_pattern"
+            | "reference_declarator"
+            | "pointer_declarator"
+            | "match_pattern"
+            | "as_pattern_target"
+                if parts.len() == 1 =>
+            {
+                self.bind(parts[0], whole, typed, value)
+            }
+            kind if kind.ends_with("pattern")
+                || kind.ends_with("_list")
+                || kind == "inferred_parameters" =>
+            {
+                let read = ["type", "right", "condition"].map(|it| field(pattern, &[it]));
+                let is_wrapper =
+                    read[0].is_some_and(|it| ["Some", "Ok"].contains(&self.text_of(it)));
+                let value = if is_wrapper { self.add(Expression::Element(value)) } else { UNKNOWN };
+                for part in parts {
+                    if read.contains(&Some(part)) || part.kind() == "field_identifier" {
+                        self.read(part);
+                    } else {
+                        if part.kind() == "shorthand_field_identifier" {
+                            self.member(UNKNOWN, part);
+                        }
+                        self.bind(part, whole, UNKNOWN, value);
+                    }
+                }
+            }
+            _ => _ = self.read(pattern),
+        }
+        self.depth -= 1;
+    }
+
+    pub(super) fn variable(&mut self, name: Node, whole: Node, typed: Index, value: Index) {
+        let declaration = self.declare(Some(name), whole, DeclarationKind::Value);
+        (declaration.typed, declaration.value) = (typed, value);
+    }
+
+    /// A C declarator, which has the name somewhere inside.
+    pub(super) fn declarator(
+        &mut self,
+        mut node: Node,
+        whole: Node,
+        typed: Index,
+        mut value: Index,
+    ) {
+        let (mut head, mut owner) = (None, None);
+        while !is_name(node) {
+            match node.kind() {
+                "function_declarator" => head = Some(node),
+                // A pointer to a function.
+                "parenthesized_declarator" => head = None,
+                "init_declarator" => value = self.read_value(field(node, &["value"])),
+                "array_declarator" => _ = self.read_value(field(node, &["size"])),
+                "qualified_identifier" => {
+                    let Some(scope) = field(node, &["scope"]) else { break };
+                    owner = Some(match owner {
+                        Some(outer) => self.member(outer, scope),
+                        None => self.read_type(Some(scope)),
+                    });
+                }
+                _ => {}
+            }
+            let Some(inner) = field(node, &["declarator", "name"]).or(children(node).pop()) else {
+                break;
+            };
+            node = inner;
+        }
+        let is_local = self.current().kind.is_local() && whole.kind() == "declaration";
+        // A constructor does not hide its type.
+        let name = Some(node).filter(|_| field(whole, &["type"]).is_some());
+        let declare = |it: &mut Self| match head {
+            Some(head) if !is_local => {
+                _ = it.function(
+                    if whole.kind() == "function_definition" { whole } else { head },
+                    name,
+                    head,
+                    typed,
+                )
+            }
+            _ => {
+                head.inspect(|head| _ = it.read_value(field(*head, &["parameters"])));
+                it.variable(node, whole, typed, value);
+            }
+        };
+        let from = self.facts.declarations.len();
+        match owner {
+            Some(owner) => self.inside(ScopeKind::Extension(owner), None, declare),
+            None => declare(self),
+        }
+        let is_private = self.scope == 0 && self.text_of(whole).starts_with("static ");
+        self.facts.declarations.get_mut(from).into_iter().for_each(|it| it.is_private = is_private);
+    }
+
+    /// Declares each of `list`, and returns the fewest and the most arguments that it takes.
+    pub(super) fn parameters(&mut self, list: Node, is_method: bool) -> (u8, u8) {
+        let all = if is_name(list) || list.kind() == "implicit_parameter" {
+            vec![list]
+        } else {
+            children(list)
+        };
+        let (mut fewest, mut most) = (0_u8, 0_u8);
+        for (at, &parameter) in all.iter().enumerate() {
+            let (text, kind) = (self.text_of(parameter), parameter.kind());
+            if ["void", "self_parameter"].contains(&text) || kind == "self_parameter" {
+                continue;
+            }
+            let count = self.parameter(parameter, is_method && at == 0);
+            let has_default =
+                text.contains('=') || parameter.next_sibling().is_some_and(|it| it.kind() == "=");
+            fewest = fewest.saturating_add(
+                if has_default || kind.contains("spread") || kind.contains("variadic") {
+                    0
+                } else {
+                    count
+                },
+            );
+            most = most.saturating_add(count);
+        }
+        let text = self.text_of(list);
+        // An extension's receiver is an argument only at times.
+        let is_open = ["...", "params ", "vararg ", "(this "].iter().any(|it| text.contains(it));
+        if is_open {
+            (if self.language == Language::Java { fewest } else { 0 }, u8::MAX)
+        } else {
+            (fewest, most)
+        }
+    }
+
+    /// Returns how many names it has.
+    fn parameter(&mut self, node: Node, may_be_self: bool) -> u8 {
+        let declared = field(node, &["type"]).or_else(|| child_of_kind(node, KOTLIN_TYPES));
+        let mut typed = self.read_declared(declared);
+        let mut names: Vec<Node> = ["name", "pattern", "declarator"]
+            .iter()
+            .flat_map(|it| node.children_by_field_name(it, &mut node.walk()).collect::<Vec<_>>())
+            .filter(Node::is_named)
+            .collect();
+        if is_name(node) || node.kind().ends_with("pattern") || node.kind() == "implicit_parameter"
+        {
+            names = vec![node];
+        } else {
+            if names.is_empty() {
+                let rest = children(node).into_iter().filter(|it| Some(*it) != declared);
+                names.extend(
+                    rest.map(|it| {
+                        field(it, &["name"])
+                            .filter(|_| it.kind() == "variable_declarator")
+                            .unwrap_or(it)
+                    })
+                    .find(|it| it.kind() == "identifier" || it.kind().ends_with("pattern")),
+                );
+            }
+            self.read_but(
+                node,
+                &names
+                    .iter()
+                    .copied()
+                    .map(Some)
+                    .chain([declared, child_of_kind(node, &["variable_declarator"])])
+                    .collect::<Vec<_>>(),
+            );
+        }
+        if node.kind().contains("variadic") {
+            typed = self.add(Expression::List(typed));
+        }
+        let is_field = node.kind() == "property_promotion_parameter"
+            || child_of_kind(node, &["accessibility_modifier"]).is_some();
+        for &name in &names {
+            let is_self = may_be_self
+                && self.language == Language::Python
+                && ["self", "cls"].contains(&self.text_of(name));
+            let value = if is_self { self.add(Expression::This(self.scope)) } else { UNKNOWN };
+            match name.kind() {
+                "implicit_parameter" => self.variable(name, node, typed, value),
+                kind if kind.ends_with("declarator") => self.declarator(name, node, typed, value),
+                _ => self.bind(name, node, typed, value),
+            }
+            if is_field {
+                let class = self.current().parent;
+                self.within(class, |it| it.bind(name, node, typed, UNKNOWN));
+            }
+        }
+        names.len().max(1) as u8
+    }
+}
