@@ -66,6 +66,7 @@ class Result(_Record):
     files: list[str]
     outline: list[dict[str, Any]]
     counts: list[dict[str, Any]]
+    uses: list[dict[str, Any]]
     next_page: int | None
     follow_up: str | None
     negative_evidence: list[str]

@@ -53,6 +53,10 @@ def focused_read(
     invert_match: bool = False,
     max_count: int | None = None,
     types_not: str | Iterable[str] = (),
+    uses: bool = False,
+    calls: bool = False,
+    impls: bool = False,
+    depth: int = 1,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -96,6 +100,10 @@ def focused_read(
         invert_match: Give the lines that do not match.
         max_count: At most this many matching lines in each file.
         types_not: Leave out files of these types.
+        uses: Fill `Result.uses` with every line that refers to the symbol that `pattern` names.
+        calls: Fill it with the definitions that the symbol refers to.
+        impls: Fill it with the symbol's subtypes, implementations and overrides.
+        depth: With `uses` or `calls`, how many steps to follow.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -136,6 +144,10 @@ def focused_read(
         "invert_match": _switch("invert_match", invert_match),
         "max_count": None if max_count is None else _count("max_count", max_count),
         "types_not": _texts("types_not", types_not),
+        "uses": _switch("uses", uses),
+        "calls": _switch("calls", calls),
+        "impls": _switch("impls", impls),
+        "depth": _count("depth", depth),
     }
     others = [_path(other) for other in _items(paths)]
     fields, text = _native.search(_path(path), _text("pattern", pattern), others, json.dumps(keywords))

@@ -29,6 +29,9 @@ OPTIONS = [
     (".", "checkout", {"explain": True}, "--explain"),
     (".", "checkout", {"budget": 150, "page": 2}, "--budget 150 --page 2"),
     (".", "checkout", {"lines": True}, "--lines"),
+    (".", "Cart.checkout", {"uses": True, "depth": 2}, "--uses --depth 2"),
+    (".", "src/views.py:1", {"calls": True}, "--calls"),
+    (".", "Cart", {"impls": True}, "--impls"),
     (".", "checkout", {"no_tests": True}, "--no-tests"),
     ("src", r"self\):\s+return", {"multiline": True}, "-U"),
     ("src/cart.py", "checkout", {"invert_match": True}, "-v"),
@@ -78,7 +81,9 @@ async def test_a_location_an_outline_and_a_list_of_files():
         for location in ["src/cart.py:4-5", "src/cart.py:6", "src/cart.py#Cart.checkout"]:
             expected = command(location, "")
             assert "def checkout" in expected
-            assert focused_read(location, budget="auto").render() == expected == await call("focused_read", path=location)
+            assert (
+                focused_read(location, budget="auto").render() == expected == await call("focused_read", path=location)
+            )
         for path, pattern in [("src/cart.py", ""), (".", ""), (".", "notify")]:
             result = focused_read(path, pattern, outline=True, budget="auto")
             assert result.outline and result.render() == command(path, pattern, "--outline")

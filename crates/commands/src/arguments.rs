@@ -17,6 +17,7 @@ Examples:
   slicegrep make_context src              a name: its whole definition, a caller and a test
   slicegrep 'retry|timeout' --no-tests    words or a regex: the best slices, then further matches
   slicegrep --lines -w retry              every matching line, under its definition
+  slicegrep --uses Cart.add               every line that refers to it; also --calls, --impls
   slicegrep a.py:120-160 b.py#Cart.add    read places; FILE:120 is the definition around that line
   slicegrep src/core.py                   a file's definitions, or a folder's map
   slicegrep - < report.txt                a pasted bug report or stack trace

@@ -34,6 +34,7 @@ whole, then uses. This is cheapest. Set lines to get just the matching lines.
 - with no name to guess, plain words (`uploads are not retried`), or a pasted error or stack trace.
 With no pattern, path is a place to read: `a.py:120-160`, `a.py:120` (the function there), \
 `a.py#Cart.add`; further ones go in paths.
+Before an edit, set uses, with pattern `Cart.add` or `a.py:120`, for every line that refers to it.
 OTHER CANDIDATES and OTHER MATCHES are places to read next. \"Not found\" is exact.";
 
 const OUTLINE: &str = "\

@@ -139,6 +139,11 @@ impl<'a> Query<'a> {
             let pieces: Vec<&str> = pattern.text.split('|').collect();
             if !is_absent(number) || self.options.fixed_strings || pattern.text.contains('\n') {
                 patterns.push(Ok(pattern.clone()));
+            } else if self.is_qualified(&pattern.text)
+                && let Some(loose) = Pattern::regex(&pattern.text, "", self.options)?
+            {
+                differs = true;
+                patterns.push(Ok(loose));
             } else if !pattern.is_literal && syntax::has_operators(&pattern.text) {
                 differs = true;
                 patterns.push(Pattern::literal(&pattern.text, self.options));
@@ -161,8 +166,19 @@ impl<'a> Query<'a> {
     }
 
     fn pattern(&self, text: &str, flags: &str) -> Result<Pattern> {
-        Pattern::regex(text, flags, self.options)?
-            .map_or_else(|| Pattern::literal(text, self.options), Ok)
+        let options = PatternOptions {
+            whole_word: self.options.whole_word || self.is_qualified(text),
+            ..self.options
+        };
+        Pattern::regex(text, flags, options)?.map_or_else(|| Pattern::literal(text, options), Ok)
+    }
+
+    /// Such a name matches longer ones only if it does not occur whole.
+    fn is_qualified(&self, text: &str) -> bool {
+        !self.options.exact_only
+            && text.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+            && !text.contains(['\\', ' '])
+            && Name::parse(text).is_some_and(|it| it.owner.is_some())
     }
 
     fn matcher(&self, patterns: impl IntoIterator<Item = Result<Pattern>>) -> Result<Matcher> {

@@ -71,8 +71,10 @@ pub(crate) fn map_items(
         let mut used: Vec<usize> = (0..definitions.len())
             .filter(|&at| definitions[at].kind != Kind::Block && !definitions[at].test)
             .collect();
+        let is_entry_point = references.entry_points(document.file);
         used.sort_by_cached_key(|&at| {
             Reverse((
+                is_entry_point(&definitions[at]),
                 references.of_definition(&definitions[at]).to_bits(),
                 !definitions[at].declaration,
             ))

@@ -10,12 +10,25 @@ use crate::text::{self, for_each_word, is_compound};
 
 /// A file stands for its most used names, so that size alone does not win.
 const NAMES_OF_FILE: usize = 8;
+/// A map leads with at most this many files that have an entry point.
+const MOST_ENTRY_FILES: usize = 3;
+/// What a package exports stands in one of these, where a name counts as used by this many files.
+const FACADES: &[&str] = &["__init__.py", "lib.rs", "index.ts", "index.js"];
+const FACADE_WEIGHT: u32 = 4;
+/// In the decorator of a route or a command.
+const ENTRY_MARKS: &[&str] = &[
+    ".route(", ".command(", ".group(", ".get(", ".post(", "Mapping(", "@Get(", "@Post(", "#[get(",
+    "#[post(", "[HttpGet", "[HttpPost",
+];
 
 /// The names that one file defines, each with its `distinctness`, and the words of its code.
 pub(crate) struct Mentions {
     file: FileId,
     defined: Vec<(u64, f32)>,
     words: Vec<u64>,
+    /// The names of its `main`, its routes and its commands.
+    entry_points: Vec<u64>,
+    is_facade: bool,
 }
 
 impl Mentions {
@@ -35,7 +48,24 @@ impl Mentions {
             named.map(|it| (xxh3_64(it.name.as_bytes()), distinctness(it))).collect();
         defined.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         defined.dedup_by_key(|(name, _)| *name);
-        Mentions { file, defined, words }
+        let lines: Vec<&str> = text::lines(text).map(|it| it.1).collect();
+        let is_entry = |it: &&Definition| {
+            let mut decorators = lines[it.span.start..it.line]
+                .iter()
+                .filter(|it| it.trim_start().starts_with(['@', '#', '[']));
+            it.kind == Kind::Function
+                && !it.test
+                && (it.name.eq_ignore_ascii_case("main")
+                    || decorators.any(|line| ENTRY_MARKS.iter().any(|mark| line.contains(mark))))
+        };
+        let entry_points = outline
+            .definitions
+            .iter()
+            .filter(is_entry)
+            .map(|it| xxh3_64(it.name.as_bytes()))
+            .collect();
+        let is_facade = FACADES.contains(&path.rsplit('/').next().unwrap_or(path));
+        Mentions { file, defined, words, entry_points, is_facade }
     }
 }
 
@@ -73,8 +103,11 @@ impl References {
         for (name, _) in files.iter().flat_map(|file| &file.defined) {
             names.entry(*name).or_default().0 += 1;
         }
-        for word in files.iter().flat_map(|file| &file.words) {
-            names.entry(*word).and_modify(|(_, holders)| *holders += 1);
+        for file in &files {
+            let weight = if file.is_facade { FACADE_WEIGHT } else { 1 };
+            for word in &file.words {
+                names.entry(*word).and_modify(|(_, holders)| *holders += weight);
+            }
         }
         References { files, names }
     }
@@ -84,6 +117,12 @@ impl References {
         self.names.get(&name).map_or(0.0, |&(definers, holders)| {
             holders.saturating_sub(definers) as f32 / definers as f32
         })
+    }
+
+    pub(super) fn entry_points(&self, file: FileId) -> impl Fn(&Definition) -> bool {
+        let names =
+            self.files.iter().find(|it| it.file == file).map_or(&[][..], |it| &it.entry_points);
+        |definition| names.contains(&xxh3_64(definition.name.as_bytes()))
     }
 
     pub(super) fn of_definition(&self, definition: &Definition) -> f32 {
@@ -105,6 +144,12 @@ impl References {
         let mut scored: Vec<(f32, FileId)> =
             self.files.iter().map(score).filter(|&(score, _)| score > 0.0).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        scored.into_iter().take(most).map(|(_, file)| file).collect()
+        let entries =
+            self.files.iter().filter(|it| relevance.is_none() && !it.entry_points.is_empty());
+        let mut files: Vec<FileId> =
+            entries.map(|it| it.file).take(MOST_ENTRY_FILES.min(most / 3)).collect();
+        scored.retain(|it| !files.contains(&it.1));
+        files.extend(scored.into_iter().take(most - files.len()).map(|(_, file)| file));
+        files
     }
 }

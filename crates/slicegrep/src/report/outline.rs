@@ -98,7 +98,10 @@ fn details(overview: &Overview, items: usize) -> Vec<Vec<Detail>> {
         let (definitions, details) =
             (&overview.documents[item.document].outline.definitions, &mut details[item.document]);
         for at in std::iter::successors(Some(item.definition), |&at| definitions[at].parent) {
-            let wanted = if at == item.definition && item.with_signature {
+            // The name of an `impl` is that of its type, and says nothing of its trait.
+            let is_impl = definitions[at].kind == Kind::Block
+                && overview.documents[item.document].path.ends_with(".rs");
+            let wanted = if is_impl || (at == item.definition && item.with_signature) {
                 Detail::Signature
             } else {
                 Detail::Name

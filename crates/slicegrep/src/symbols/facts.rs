@@ -86,6 +86,7 @@ pub(crate) struct Declaration {
     pub(super) arity: (u8, u8),
     /// No other file can name it.
     pub(super) is_private: bool,
+    pub(super) is_reassigned: bool,
 }
 
 #[derive(Encode, Decode)]
@@ -120,10 +121,16 @@ pub(super) enum Expression {
     Call(Index, Option<u8>),
     /// A value of this type.
     Instance(Index),
+    /// The same, made here, and so of no subtype.
+    New(Index),
+    /// The name of a keyword argument, or a key in a literal.
+    Key,
     This(Index),
     Super(Index),
     /// A value or type that is written out: this scope's members are its own.
     Object(Index),
+    /// What pytest passes to a test for a parameter of this name.
+    Fixture(Word),
     /// This declaration.
     Declared(Index),
     /// The type of a collection of this type.

@@ -21,3 +21,4 @@ mod ripgrep;
 mod routes;
 mod slices;
 mod undefined;
+mod uses;

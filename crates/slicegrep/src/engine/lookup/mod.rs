@@ -10,6 +10,7 @@ pub(super) use undefined::whole_word;
 
 use super::corpus::{Corpus, Limits, Loader};
 use super::coverage;
+use super::uses::with_judge;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
@@ -44,7 +45,9 @@ pub(super) fn answer(
     let qualified =
         named().filter(|(_, name)| name.owner.is_some() && !corpus.request.pattern.fixed_strings);
     for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
-        let (related, lines) = qualified::resolve(corpus, number, name, &mut loader)?;
+        let (related, lines) = with_judge(corpus, |judge| {
+            qualified::resolve(corpus, number, name, &mut loader, judge)
+        })?;
         candidates.extend(related);
         members.push((name, lines));
     }
@@ -63,7 +66,7 @@ pub(super) fn answer(
     let mut summary = coverage::of_patterns(corpus, matcher, scan, &loader.documents);
     for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > summary.matches) {
         summary.notes.push(format!(
-            "'{}' alone is on {lines} lines; search for that to see every call",
+            "'{}' alone is on {lines} lines; --uses lists those that mean this one",
             name.member
         ));
     }

@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use crate::document::Document;
 use crate::engine::corpus::{Corpus, Loader};
+use crate::engine::uses::Judge;
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::outline::{Definition, component_name};
@@ -13,6 +14,7 @@ use crate::query::{Fit, Hit, LineMatcher, Matcher, Name};
 use crate::rank::{self, Candidate, Lookup, Role};
 use crate::scan::FileMatches;
 use crate::span::Span;
+use crate::symbols::Verdict;
 
 /// Files parsed in search of one definition.
 const FILES: usize = 8;
@@ -20,13 +22,14 @@ const FILES: usize = 8;
 const MOST_CALLS_BESIDE: usize = 3;
 
 /// `Context.invoke` is defined as `invoke` and called as `ctx.invoke`. Makes the definition a hit
-/// of alternative `number`, and returns callers and a test as related: their receiver is unknown.
+/// of alternative `number`, and returns callers and a test as related: they lack the pattern's text.
 /// Also returns how many lines have the member's name.
 pub(super) fn resolve(
     corpus: &Corpus,
     number: usize,
     name: &Name,
     loader: &mut Loader,
+    judge: &Judge,
 ) -> Result<(Vec<Candidate>, usize)> {
     let members = Matcher::respelt(name);
     let scan = corpus.scan_matches(&members)?;
@@ -48,43 +51,74 @@ pub(super) fn resolve(
         );
     }
     loader.load_around(&files, Some(&members))?;
-    let documents = &mut loader.documents;
-
-    let mut is_defined = false;
+    let in_document = |document: &Document| {
+        let own = document
+            .outline
+            .definitions
+            .iter()
+            .filter(|it| name.is_defined_by(it, &document.project_path));
+        own.map(|it| (document.file, document.offset + it.line)).collect::<Vec<_>>()
+    };
+    let mut places: Vec<(FileId, usize)> = loader.documents.iter().flat_map(in_document).collect();
+    let is_inherited = places.is_empty();
+    if is_inherited {
+        let types = corpus.scan_matches(&Matcher::respelt(&owner))?;
+        let types = types.files.iter().filter(|it| it.counts[0].defines >= Fit::Whole);
+        let types: Vec<FileId> = types.map(|it| it.file).take(FILES).collect();
+        places = judge.members(&types, &owner.member, &name.member);
+        let homes: Vec<FileId> = places.iter().map(|it| it.0).take(FILES).collect();
+        loader.load_around(&homes, Some(&members))?;
+        files.extend(homes);
+    }
+    let (documents, is_defined) = (&mut loader.documents, !places.is_empty());
     for document in documents.iter_mut() {
         for definition in &document.outline.clone().definitions {
-            if name.is_defined_by(definition, &document.project_path) {
-                is_defined = true;
+            if places.contains(&(document.file, document.offset + definition.line))
+                && name.is_member(&definition.name)
+            {
                 add_hit(document, definition, number as u16);
             }
         }
     }
+    let is_home = |document: &Document| places.iter().any(|it| it.0 == document.file);
     let lookup = Lookup { patterns: &members.patterns, totals: &[0], asks_for_tests: false };
-    let mut uses: Vec<Candidate> = Vec::new();
+    let (mut uses, mut inherited) = (Vec::new(), Vec::new());
     for (index, document) in
         documents.iter().enumerate().filter(|(_, it)| is_defined && files.contains(&it.file))
     {
         let mut hits = members.hits(document.text.as_str());
-        // In its own file a member is often called with no receiver.
-        let is_home = document
-            .outline
-            .definitions
-            .iter()
-            .any(|it| name.is_defined_by(it, &document.project_path));
-        hits.retain(|hit| {
-            is_home || document.line(hit.line)[..hit.range.start].ends_with(['.', '>'])
+        if is_inherited {
+            // Scored by its member's name, since its owner has another.
+            let mut own = hits.clone();
+            own.retain(|hit| places.contains(&(document.file, document.offset + hit.line)));
+            inherited.extend(
+                lookup
+                    .candidates(index, document, &own, 20)
+                    .into_iter()
+                    .map(|it| Candidate { alternative: number, ..it }),
+            );
+        }
+        let judges: Vec<_> =
+            places.iter().filter_map(|&it| judge.lines(document.file, &name.member, it)).collect();
+        let verdict = |line: usize| judges.iter().map(|it| it(document.offset + line)).min();
+        hits.retain(|hit| match verdict(hit.line) {
+            Some(verdict) => verdict != Verdict::Other,
+            // In its own file a member is often called with no receiver.
+            None => {
+                is_home(document)
+                    || document.line(hit.line)[..hit.range.start].ends_with(['.', '>'])
+            }
         });
         hits.retain(|hit| document.hits_in(Span::line(hit.line)).is_empty());
-        uses.extend(lookup.candidates(index, document, &hits, 20));
+        for mut candidate in lookup.candidates(index, document, &hits, 20) {
+            if verdict(candidate.line) == Some(Verdict::Possible) {
+                candidate.score /= 4.0;
+            }
+            uses.push(candidate);
+        }
     }
     rank::sort(&mut uses, documents);
-    let elsewhere = |candidate: &&Candidate| {
-        !documents[candidate.document]
-            .outline
-            .definitions
-            .iter()
-            .any(|it| name.is_defined_by(it, &documents[candidate.document].project_path))
-    };
+    let elsewhere = |candidate: &&Candidate| !is_home(&documents[candidate.document]);
     let best = [Role::Caller, Role::Test]
         .map(|role| uses.iter().filter(elsewhere).find(|candidate| candidate.role == role));
     let beside = uses
@@ -99,7 +133,7 @@ pub(super) fn resolve(
     };
     let lines = scan.counts(0).map(|(_, count)| count.lines).sum();
     Ok((
-        best.into_iter().flatten().chain(beside).map(related).collect(),
+        best.into_iter().flatten().chain(beside).map(related).chain(inherited).collect(),
         if is_defined { lines } else { 0 },
     ))
 }

@@ -1,6 +1,7 @@
 //! Who uses a symbol, what it uses, and what implements it. The exact scan finds the candidates, and
 //! only those are resolved, so there is no graph to build or to go stale.
 
+mod judge;
 mod project;
 mod relations;
 mod target;
@@ -9,6 +10,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
+pub(super) use self::judge::{Judge, with_judge};
 use self::project::{Project, exactly};
 use self::relations::{Lines, Relations};
 use super::corpus::Corpus;
@@ -86,6 +88,15 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
             && !(request.counting.no_tests && is_test())
     };
     sections.iter_mut().for_each(|it| it.lines.retain(|place, _| is_listed(place)));
+    // One of several definitions is no other meaning of the name.
+    let defining: Vec<_> = target
+        .symbols
+        .iter()
+        .map(|it| (it.file, resolver.declaration(*it).line as usize))
+        .collect();
+    sections.iter_mut().for_each(|it| {
+        it.lines.retain(|place, found| found.0 != Verdict::Other || !defining.contains(place))
+    });
     let others = settle(&mut sections, target.symbols.len().max(1));
     if others > 0 {
         summary.notes.push(format!(

@@ -89,7 +89,7 @@ impl<'a> Relations<'a> {
     }
 
     /// An alias counts only where it can be followed, or where it is a member of something unknown.
-    fn uses_in(
+    pub fn uses_in(
         self,
         file: FileId,
         name: &str,

@@ -40,11 +40,7 @@ pub(super) fn find(
         symbols.retain(|&it| is_owned(project, resolver, it, &name));
         if symbols.is_empty() {
             let owners = defined(resolver, &project.having(owner, None), owner);
-            let inherited =
-                all.first().map(|it| resolver.name(*it)).into_iter().flat_map(|member| {
-                    owners.iter().flat_map(move |it| resolver.member_of(*it, member))
-                });
-            symbols = inherited.collect();
+            symbols = owners.iter().flat_map(|it| resolver.member_of(*it, &name.member)).collect();
         }
         if symbols.is_empty() && !all.is_empty() {
             let near: Vec<String> =

@@ -42,6 +42,7 @@ impl Reader<'_> {
             | "abstract_method_signature"
             | "method_declaration"
             | "method_elem"
+            | "annotation_type_element_declaration"
             | "function_item"
             | "function_signature_item"
             | "method"
@@ -90,6 +91,7 @@ impl Reader<'_> {
             | "class"
             | "enum_declaration"
             | "record_declaration"
+            | "annotation_type_declaration"
             | "struct_declaration"
             | "object_declaration"
             | "trait_declaration"
@@ -282,6 +284,7 @@ impl Reader<'_> {
                         "struct_type" | "interface_type" if node.kind() == "type_spec" => {
                             children(child).into_iter().for_each(|part| it.part(part))
                         }
+                        "statement_block" => _ = it.read_all(child),
                         "formal_parameters" | "parameter_list" => _ = it.parameters(child, false),
                         _ if node.kind() == "type_spec"
                             && field(node, &["type"]) == Some(child) =>

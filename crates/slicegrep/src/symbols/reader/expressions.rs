@@ -56,9 +56,14 @@ impl Reader<'_> {
                 return Some(self.refer(name, Expression::Name(word(name), scope)));
             }
             "string" | "string_literal" | "template_string" | "list" | "array" | "dictionary"
-            | "hash" => {
+            | "class_literal" | "typeof_expression" | "hash" => {
                 self.read_all(node);
                 Expression::Builtin
+            }
+            // Neither can end in a field.
+            "method_reference" | "scoped_identifier" if !self.in_type => {
+                let method = self.path(node)?;
+                return Some(self.mark(method, UseKind::Read, Wanted::Function(None)));
             }
             "attribute"
             | "member_expression"
@@ -85,10 +90,6 @@ impl Reader<'_> {
             }
             "member_binding_expression" => {
                 return Some(self.member(UNKNOWN, *children(node).first()?));
-            }
-            "method_reference" => {
-                let method = self.path(node)?;
-                return Some(self.mark(method, UseKind::Read, Wanted::Function(None)));
             }
             "call"
             | "call_expression"
@@ -164,11 +165,11 @@ impl Reader<'_> {
                 Expression::Tuple(children(node).into_iter().map(|it| self.read(it)).collect())
             }
             // The name of a keyword argument is the callee's, and a literal's key is a member of its type.
-            "keyword_argument" | "keyed_element" => {
+            "keyword_argument" | "keyed_element" | "element_value_pair" => {
                 let key = children(node).first().copied()?;
                 let name = Some(key.named_child(0).unwrap_or(key))
                     .filter(|it| is_name(*it) && word(*it).1 == word(key).1)?;
-                self.member(UNKNOWN, name);
+                self.refer(name, Expression::Key);
                 return Some(self.read_but(node, &[Some(key)]));
             }
             "token_tree" => return Some(self.tokens(node)),
@@ -311,7 +312,7 @@ impl Reader<'_> {
         self.mark(typed, UseKind::Call, Wanted::Type);
         let body = child_of_kind(node, &["class_body"]);
         self.read_but(node, &[name, body]);
-        let Some(body) = body else { return Some(self.add(Expression::Instance(typed))) };
+        let Some(body) = body else { return Some(self.add(Expression::New(typed))) };
         Some(self.inside(ScopeKind::Type, None, |it| {
             it.current().bases.push(typed);
             it.read_all(body);

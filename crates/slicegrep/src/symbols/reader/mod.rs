@@ -161,6 +161,7 @@ impl<'a> Reader<'a> {
             value: UNKNOWN,
             arity: (0, u8::MAX),
             is_private,
+            is_reassigned: false,
         });
         &mut self.facts.declarations[index as usize]
     }

@@ -220,8 +220,7 @@ impl Reader<'_> {
                     (declaration.name, declaration.typed, declaration.value) = (name, typed, value);
                 });
             }
-            // A variable that is given a second value may have a second type.
-            Expression::Name(name, _) if self.language == Language::Script => {
+            Expression::Name(name, _) => {
                 let all = self
                     .facts
                     .outwards(self.scope)
@@ -229,7 +228,7 @@ impl Reader<'_> {
                 let found = { all }.find(|&it| {
                     self.facts.declarations[it as usize].name.of(self.text) == name.of(self.text)
                 });
-                found.inspect(|&it| self.facts.declarations[it as usize].value = UNKNOWN);
+                found.inspect(|&it| self.facts.declarations[it as usize].is_reassigned = true);
             }
             _ => {}
         }
@@ -453,11 +452,20 @@ impl Reader<'_> {
         }
         let is_field = node.kind() == "property_promotion_parameter"
             || child_of_kind(node, &["accessibility_modifier"]).is_some();
+        let function = self.current().owner.map(|it| self.facts.declarations[it as usize].name);
+        let is_test = self.language == Language::Python
+            && function.is_some_and(|it| it.of(self.text).starts_with("test"));
         for &name in &names {
             let is_self = may_be_self
                 && self.language == Language::Python
                 && ["self", "cls"].contains(&self.text_of(name));
-            let value = if is_self { self.add(Expression::This(self.scope)) } else { UNKNOWN };
+            let value = if is_self {
+                self.add(Expression::This(self.scope))
+            } else if is_test {
+                self.add(Expression::Fixture(word(name)))
+            } else {
+                UNKNOWN
+            };
             match name.kind() {
                 "implicit_parameter" => self.variable(name, node, typed, value),
                 kind if kind.ends_with("declarator") => self.declarator(name, node, typed, value),

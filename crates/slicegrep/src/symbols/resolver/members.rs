@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::names::folder;
 use super::{Language, Place, Resolver, Symbol, Value, Verdict};
-use crate::symbols::facts::{DeclarationKind, ScopeKind, Wanted};
+use crate::symbols::facts::{DeclarationKind, Expression, Index, Reference, ScopeKind, Wanted};
 
 /// Bounds a hierarchy that has a circle in it.
 const MOST_ANCESTORS: usize = 200;
@@ -56,13 +56,25 @@ impl<'a> Resolver<'a> {
             let mut parts = vec![place];
             for (file, facts) in files.into_iter().filter_map(|it| Some((it, &self.source.file(it)?.facts))) {
                 let is_part = |it: &Place| match self.scope(*it).kind {
-                    ScopeKind::Extension(_) => matches!(self.this(*it), Value::Instance(of) if self.is_same_type(of, place)),
+                    ScopeKind::Extension(typed) if self.spelling(file, typed) != name => false,
+ScopeKind::Extension(_) => matches!(self.this(*it), Value::Instance(of) if self.is_same_type(of, place)),
                     kind => kind.has_members() && *it != place && self.is_same_type(*it, place),
                 };
                 parts.extend((0..facts.scopes.len() as u32).map(|scope| Place { file, scope }).filter(is_part));
             }
             parts.into()
         })
+    }
+
+    /// The last name in the type `typed`.
+    fn spelling(&self, file: usize, typed: Index) -> &'a str {
+        match self.facts(file).expressions[typed as usize] {
+            Expression::Name(name, _) | Expression::Member(_, name) => {
+                name.of(&self.file(file).text)
+            }
+            Expression::Generic(base, _) => self.spelling(file, base),
+            _ => "",
+        }
     }
 
     pub(super) fn bases(&self, place: Place) -> Vec<Value> {
@@ -134,8 +146,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// The member `name` of the type `owner`, its own or inherited.
-    pub fn member_of(&self, owner: Symbol, name: &'a str) -> Vec<Symbol> {
-        match self.member(&Value::Declared([owner].into()), name, Wanted::Any, owner.file) {
+    pub fn member_of(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
+        let Value::Instance(place) = self.instance_of(Value::Declared([owner].into())) else {
+            return Vec::new();
+        };
+        match self.in_type(place, name, Wanted::Any) {
             Value::Declared(found) => found.to_vec(),
             _ => Vec::new(),
         }
@@ -164,13 +179,13 @@ impl<'a> Resolver<'a> {
         }
         // A Go type may have the method from one that it embeds, and that one need not fit the interface.
         match self.is_subtype(below, above) {
-            _ if language == Language::Go && self.scope(above).kind != ScopeKind::Interface => {
+            _ if language == Language::Go
+                && (!are_functions || self.scope(above).kind != ScopeKind::Interface) =>
+            {
                 Verdict::Other
             }
             Verdict::Other
-                if language == Language::Go
-                    && are_functions
-                    && self.scope(below).kind != ScopeKind::Interface =>
+                if language == Language::Go && self.scope(below).kind != ScopeKind::Interface =>
             {
                 Verdict::Possible
             }
@@ -241,11 +256,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type that names a base with `reference`.
-    pub fn subtype_at(&self, file: usize, reference: &super::Reference) -> Option<Symbol> {
+    pub fn subtype_at(&self, file: usize, reference: &Reference) -> Option<Symbol> {
         let facts = self.facts(file);
         let names_it = |&base: &u32| {
             base == reference.expression
-                || matches!(facts.expressions[base as usize], super::Expression::Generic(name, _) if name == reference.expression)
+                || matches!(facts.expressions[base as usize], Expression::Generic(name, _) if name == reference.expression)
         };
         let scope = facts.scopes.iter().position(|it| it.bases.iter().any(names_it))? as u32;
         match self.this(Place { file, scope }) {

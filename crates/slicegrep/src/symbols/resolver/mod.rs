@@ -122,9 +122,17 @@ impl<'a> Resolver<'a> {
                 // Where types are not checked, the declared one is only a hint.
                 let is_hint = language.declares_by_assigning()
                     && self.overrides(it, target) != Verdict::Other;
-                self.is_same(it, target) || is_hint || self.overrides(target, it) != Verdict::Other
+                self.is_same(it, target)
+                    || is_hint
+                    || (self.overrides(target, it) != Verdict::Other
+                        && self.may_dispatch(file, reference, target))
             }),
             Value::Unknown | Value::Null => self.is_in_reach(file, reference, target),
+            Value::ForeignMember
+                if !self.fits(reference, target) || !self.may_dispatch(file, reference, target) =>
+            {
+                false
+            }
             Value::ForeignMember => {
                 self.owner(target).is_some_and(|owner| {
                     language.is_structural()
@@ -145,23 +153,60 @@ impl<'a> Resolver<'a> {
         if facts.language != self.facts(target.file).language {
             return true;
         }
-        let fits = match reference.wanted {
-            Wanted::Function(count) if facts.language.has_overloads() => self.takes(target, count),
+        self.fits(reference, target)
+            && match facts.expressions[reference.expression as usize] {
+                Expression::Key => {
+                    declaration.kind == DeclarationKind::Value || facts.language == Language::Java
+                }
+                Expression::Member(of, _)
+                    if !is_member
+                        && matches!(facts.language, Language::Python | Language::Script)
+                        && !self.may_be_module(file, of) =>
+                {
+                    false
+                }
+                Expression::Name(..) if is_member => {
+                    facts.language.has_implicit_this() || facts.language == Language::Rust
+                }
+                // Only a package has a function as a member, and only a name stands for a package.
+                Expression::Member(of, _) if !is_member && facts.language == Language::Go => {
+                    matches!(facts.expressions[of as usize], Expression::Name(..))
+                        && self.resolve(file, of, Wanted::Value) == Value::Unknown
+                }
+                _ => {
+                    !self.is_local(target)
+                        || (file == target.file && declaration.line <= reference.line)
+                }
+            }
+    }
+
+    /// Whether `target` takes the arguments of `reference`, in a language that counts them.
+    fn fits(&self, reference: &Reference, target: Symbol) -> bool {
+        let language = self.facts(target.file).language;
+        match reference.wanted {
+            // One call may give all the arguments of another.
+            Wanted::Function(Some(1)) if language == Language::Go => {
+                self.declaration(target).arity.1 > 0
+            }
+            Wanted::Function(count) if language.has_overloads() || language == Language::Go => {
+                self.takes(target, count)
+            }
             _ => true,
+        }
+    }
+
+    /// Whether the receiver of `reference` can be of a type that has `target`.
+    fn may_dispatch(&self, file: usize, reference: &Reference, target: Symbol) -> bool {
+        let Expression::Member(of, _) = self.facts(file).expressions[reference.expression as usize]
+        else {
+            return true;
         };
-        fits && match facts.expressions[reference.expression as usize] {
-            Expression::Name(..) if is_member => {
-                facts.language.has_implicit_this() || facts.language == Language::Rust
+        match self.exact_type(file, of) {
+            Some(Value::Instance(exact)) => {
+                !matches!(self.in_type(exact, self.name(target), reference.wanted), Value::Declared(found) if !found.iter().any(|it| self.is_same(*it, target)))
             }
-            // Only a package has a function as a member, and only a name stands for a package.
-            Expression::Member(of, _) if !is_member && facts.language == Language::Go => {
-                matches!(facts.expressions[of as usize], Expression::Name(..))
-                    && self.resolve(file, of, Wanted::Value) == Value::Unknown
-            }
-            _ => {
-                !self.is_local(target)
-                    || (file == target.file && declaration.line <= reference.line)
-            }
+            Some(Value::Foreign | Value::List(_)) => self.facts(file).language.has_extensions(),
+            _ => true,
         }
     }
 

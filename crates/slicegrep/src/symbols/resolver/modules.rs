@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use foldhash::HashMap;
 
 use super::names::folder;
-use super::{Language, Place, Resolver, Source, Value};
+use super::{Language, Place, Resolver, Source, Symbol, Value};
 use crate::symbols::facts::{ScopeKind, TOP};
 
 const SCRIPT_ENDINGS: &[&str] = &[
@@ -115,6 +115,22 @@ impl Resolver<'_> {
     pub(super) fn submodule(&self, module: Place, name: &str) -> Option<Value> {
         let package = self.source.paths()[module.file].strip_suffix("__init__.py")?;
         self.python_at(&join(package, name))
+    }
+
+    /// The pytest fixture `name`, in `file` or in the nearest `conftest.py` that has it.
+    pub(super) fn fixture(&self, file: usize, name: &str) -> Option<Symbol> {
+        let paths = self.source.paths();
+        let mut shared = self.layout.with_stem("conftest").to_vec();
+        shared.retain(|&it| paths[file].starts_with(paths[it].trim_end_matches("conftest.py")));
+        shared.sort_by_key(|&it| std::cmp::Reverse(paths[it].len()));
+        let is_fixture = |it: &Symbol| {
+            let above = &self.file(it.file).text[..self.declaration(*it).whole.0 as usize];
+            above.trim_end().rsplit('\n').next().is_some_and(|it| it.contains("fixture"))
+        };
+        [file]
+            .into_iter()
+            .chain(shared)
+            .find_map(|file| self.named(file, name).into_iter().find(is_fixture))
     }
 
     fn python_at(&self, path: &str) -> Option<Value> {

@@ -5,6 +5,11 @@ use std::rc::Rc;
 use super::{Language, Place, Resolver, Symbol, Value};
 use crate::symbols::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted, Word};
 
+const SCRIPT_GLOBALS: &[&str] = &[
+    "Array", "BigInt", "Date", "JSON", "Map", "Math", "Number", "Object", "Promise", "Reflect",
+    "RegExp", "Set", "String", "Symbol", "console",
+];
+
 impl<'a> Resolver<'a> {
     pub(super) fn look_up(&self, from: Place, word: Word, wanted: Wanted) -> Value {
         let (file, facts) = (from.file, self.facts(from.file));
@@ -69,9 +74,12 @@ impl<'a> Resolver<'a> {
         }
         match language {
             Language::Rust => self.module(from, name).or_unknown(is_unsure),
+            Language::Script if SCRIPT_GLOBALS.contains(&name) => {
+                Value::External.or_unknown(is_unsure)
+            }
             // It may be a global, a macro, a member of a lambda's receiver or a package's own name.
             Language::Script | Language::Ruby | Language::Kotlin | Language::C => Value::Unknown,
-            Language::Go if wanted == Wanted::Value => Value::Unknown,
+            Language::Go | Language::Python if wanted == Wanted::Value => Value::Unknown,
             Language::Java | Language::CSharp | Language::Php
                 if !matches!(wanted, Wanted::Function(_)) =>
             {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Place, Resolver, Symbol, Value};
+use super::{Language, Place, Resolver, Symbol, Value};
 use crate::symbols::facts::{DeclarationKind, Expression, Index, UNKNOWN, Wanted};
 
 /// The usual methods of collections and wrappers that give what is held, and that give it still wrapped.
@@ -27,7 +27,7 @@ impl Resolver<'_> {
     fn evaluate(&self, file: usize, expression: Index, wanted: Wanted) -> Value {
         let (text, place) = (&self.file(file).text, |scope| Place { file, scope });
         match self.facts(file).expressions[expression as usize] {
-            Expression::Unknown => Value::Unknown,
+            Expression::Unknown | Expression::Key => Value::Unknown,
             Expression::Builtin => Value::Builtin,
             Expression::Null => Value::Null,
             Expression::Root => Value::Package("".into()),
@@ -43,6 +43,9 @@ impl Resolver<'_> {
                 other => other,
             },
             Expression::Declared(index) => Value::Declared([Symbol { file, index }].into()),
+            Expression::Fixture(name) => {
+                self.fixture(file, name.of(text)).map_or(Value::Unknown, |it| self.returned(it))
+            }
             Expression::Object(scope) => Value::Instance(place(scope)),
             Expression::This(scope) => self.this(place(scope)),
             Expression::Super(scope) => match self.this(place(scope)) {
@@ -55,7 +58,7 @@ impl Resolver<'_> {
                 },
                 _ => Value::Unknown,
             },
-            Expression::Instance(typed) => self.instance(file, typed),
+            Expression::Instance(typed) | Expression::New(typed) => self.instance(file, typed),
             Expression::Call(callee, count) => self.result(file, callee, count),
             Expression::List(element) => Value::List(self.instance(file, element).into()),
             Expression::Generic(base, held) => match self.instance(file, base) {
@@ -88,10 +91,56 @@ impl Resolver<'_> {
                 Value::Tuple(parts) => {
                     parts.get(usize::from(at)).cloned().unwrap_or(Value::Unknown)
                 }
-                only if at == 0 && self.facts(file).language == super::Language::Go => only,
+                only if at == 0 && self.facts(file).language == Language::Go => only,
                 _ => Value::Unknown,
             },
         }
+    }
+
+    /// The type of the local variable `expression`, if all that it ever holds is one new object.
+    pub(super) fn exact_type(&self, file: usize, expression: Index) -> Option<Value> {
+        let Value::Declared(found) = self.resolve(file, expression, Wanted::Value) else {
+            return None;
+        };
+        let declaration = self.declaration(found[0]);
+        let is_fixed = found.len() == 1
+            && self.is_local(found[0])
+            && declaration.kind == DeclarationKind::Value
+            && !declaration.is_reassigned;
+        match self.facts(found[0].file).expressions[declaration.value as usize] {
+            Expression::New(typed) if is_fixed => Some(self.instance(found[0].file, typed)),
+            _ => None,
+        }
+    }
+
+    /// Whether `expression`, whose value is unknown, could be a module. A call gives one only if it loads it.
+    pub(super) fn may_be_module(&self, file: usize, expression: Index) -> bool {
+        let (text, expressions) = (&self.file(file).text, &self.facts(file).expressions);
+        self.deeper(true, || match expressions[expression as usize] {
+            Expression::Call(callee, _) => match expressions[callee as usize] {
+                Expression::Name(name, _) | Expression::Member(_, name) => {
+                    ["import", "require", "load", "module"]
+                        .iter()
+                        .any(|it| name.of(text).to_lowercase().contains(it))
+                }
+                _ => true,
+            },
+            Expression::Awaited(of) | Expression::Element(of) => self.may_be_module(file, of),
+            Expression::Name(..) | Expression::Member(..)
+                if let Value::Declared(found) = self.resolve(file, expression, Wanted::Value) =>
+            {
+                let declaration = self.declaration(found[0]);
+                found.len() > 1
+                    || declaration.is_reassigned
+                    || self.may_be_module(found[0].file, declaration.value)
+            }
+            Expression::Member(of, _) => {
+                matches!(expressions[of as usize], Expression::This(_))
+                    || self.may_be_module(file, of)
+            }
+            Expression::New(_) | Expression::Builtin => false,
+            _ => true,
+        })
     }
 
     fn is_bare(&self, file: usize, expression: Index) -> bool {
@@ -111,6 +160,14 @@ impl Resolver<'_> {
         match (self.declaration(symbols[0]).kind, typed) {
             (DeclarationKind::Value, Some(&it)) => {
                 self.instance(it.file, self.declaration(it).typed)
+            }
+            // In a script, a second value may have a second type.
+            (DeclarationKind::Value, None)
+                if self.declaration(symbols[0]).is_reassigned
+                    && self.facts(symbols[0].file).language != Language::Go
+                    && self.facts(symbols[0].file).language.is_structural() =>
+            {
+                Value::Unknown
             }
             (DeclarationKind::Value, None) => self.deeper(Value::Unknown, || {
                 agreed(symbols.iter().map(|&it| self.value(it.file, self.declaration(it).value)))
@@ -162,6 +219,13 @@ impl Resolver<'_> {
         }
     }
 
+    fn returned(&self, function: Symbol) -> Value {
+        match self.declaration(function) {
+            it if it.typed == UNKNOWN => self.value(function.file, it.value),
+            it => self.instance(function.file, it.typed),
+        }
+    }
+
     fn result(&self, file: usize, callee: Index, count: Option<u8>) -> Value {
         let receiver = match self.facts(file).expressions[callee as usize] {
             Expression::Member(of, name) => {
@@ -172,6 +236,14 @@ impl Resolver<'_> {
         match &receiver {
             Some((Value::List(held), name)) if TAKING.contains(name) => return (**held).clone(),
             Some((list @ Value::List(_), name)) if KEEPING.contains(name) => return list.clone(),
+            // With no type argument and no argument to infer one from, another project's method cannot give a type of this one.
+            Some((of, name))
+                if count == Some(0)
+                    && self.facts(file).language == Language::Java
+                    && (matches!(of, Value::Foreign | Value::Builtin) || *name == "getClass") =>
+            {
+                return Value::Foreign;
+            }
             _ => {}
         }
         let Value::Declared(symbols) =
@@ -191,10 +263,7 @@ impl Resolver<'_> {
                 {
                     this.clone()
                 }
-                (DeclarationKind::Function, _) if declaration.typed == UNKNOWN => {
-                    self.value(symbol.file, declaration.value)
-                }
-                (DeclarationKind::Function, _) => self.instance(symbol.file, declaration.typed),
+                (DeclarationKind::Function, _) => self.returned(symbol),
                 _ => self.instance_of(Value::Declared(Rc::from([symbol]))),
             }
         }))
