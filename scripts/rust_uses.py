@@ -33,7 +33,7 @@ def mark(tree: Path, files: list[Path]) -> None:
 def compiled_uses(tree: Path, package: str) -> dict[str, set[Place]]:
     command = ["cargo", "rustc", "--profile=check", "--lib", "--all-features", "--message-format=json", "-p", package]
     output = subprocess.check_output([*command, "--", "--cap-lints=warn"], cwd=tree, text=True)
-    uses = defaultdict(set)
+    uses: dict[str, set[Place]] = defaultdict(set)
     for message in (json.loads(line).get("message", {}) for line in output.splitlines()):
         if found := re.match(r"use of deprecated .*: (\S+\.rs:\d+)$", message.get("message", "")):
             uses[found[1]].update((it["file_name"], it["line_start"]) for it in message["spans"] if it["is_primary"])

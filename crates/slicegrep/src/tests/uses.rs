@@ -486,7 +486,7 @@ Kiln.fireproof is not.",
     let report = project.search("Kiln.fire", 900);
     let symbols: Vec<_> = report.chunks.iter().filter_map(|it| it.symbol.as_deref()).collect();
     assert_eq!(symbols[..2], ["Base.fire", "bake"]);
-    assert!(!symbols.contains(&"shoot") && report.total_matches == 2, "{}", report.render());
+    assert!(!symbols.contains(&"shoot") && report.total_matches == 3, "{}", report.render());
 }
 
 #[test]
@@ -510,4 +510,20 @@ def index(): ...",
     let report = crate::search(".", "", &options).unwrap();
     assert_eq!([&report.outline[0].symbol, &report.outline[1].symbol], ["main", "index"]);
     assert!(report.render().contains("impl Hinged for KilnDoor"), "{}", report.render());
+}
+
+#[test]
+fn marks_are_part_of_a_name_and_a_bare_folder_is_a_package() {
+    check(View::Uses, "$fire", "--- a.js\nfunction $fire() {}\n$fire(); // sure\nfire();");
+    check(View::Uses, "fire", "--- a.js\nfunction fire() {}\nfire(); // sure\n$fire();");
+    check(
+        View::Uses,
+        "Kiln#hot?",
+        "--- a.rb\nclass Kiln\n  def hot?; end\nend\nKiln.new.hot? # sure",
+    );
+    check(
+        View::Uses,
+        "fire",
+        "--- shop/kiln.py\ndef fire(): ...\n--- a.py\nfrom shop import kiln\nkiln.fire()  # sure",
+    );
 }

@@ -107,6 +107,12 @@ impl<'a> Relations<'a> {
         for at in occurrences(text, name) {
             line += count_line_feeds(&text[counted..at]);
             counted = at;
+            // `$fire` is another name, where a `$` may be part of one.
+            if text[..at].ends_with('$')
+                && self.references(file).any(|it| it.name.0 as usize + 1 == at)
+            {
+                continue;
+            }
             let reference = references.iter().find(|it| it.name.0 as usize == at);
             let declaration =
                 declared.iter().find(|it| resolver.declaration(**it).name.0 as usize == at);

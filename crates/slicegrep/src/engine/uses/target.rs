@@ -30,7 +30,7 @@ pub(super) fn find(
     {
         return at(project, resolver, file, &location);
     }
-    let name = Name::parse(query).filter(|_| !query.contains('/')).or_else(|| Some(Name { owner: None, member: query.to_owned() }).filter(|_| is_identifier(query.trim_end_matches(['?', '!'])))).ok_or_else(|| {
+    let name = name_in(query).ok_or_else(|| {
         let query = printable(query);
         Error::InvalidPattern(format!("'{query}' is no symbol; give a name, Class.name, or FILE#Class.name or FILE:LINE of a file in the project"))
     })?;
@@ -195,4 +195,15 @@ pub(super) fn describe(project: &Project, resolver: &Resolver, symbol: Symbol) -
     let (path, line) =
         (project.corpus.tree.shown_path(symbol.file), resolver.declaration(symbol).line + 1);
     printable(&format!("{} ({path}:{line})", spelling(project, resolver, symbol))).into_owned()
+}
+
+/// Unlike a look-up, this keeps the marks that are part of a name: `$store`, `empty?`.
+fn name_in(query: &str) -> Option<Name> {
+    let is_plain = |part: &str| is_identifier(&part.trim_end_matches(['?', '!']).replace('$', "_"));
+    let (owner, member) =
+        query.rsplit_once(['.', '#']).map_or((None, query), |it| (Some(it.0), it.1));
+    if is_plain(member) && owner.is_none_or(|it| is_plain(it) && !["self", "this"].contains(&it)) {
+        return Some(Name { owner: owner.map(str::to_owned), member: member.to_owned() });
+    }
+    Name::parse(query).filter(|_| !query.contains('/'))
 }

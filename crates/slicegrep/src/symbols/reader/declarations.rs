@@ -184,7 +184,7 @@ impl Reader<'_> {
             | "communication_case"
             | "type_switch_statement"
                 if !language.declares_by_assigning()
-                    && !(node.kind() == "if_statement" && language != Language::Go) =>
+                    && (node.kind() != "if_statement" || language == Language::Go) =>
             {
                 self.inside(ScopeKind::Block, None, |it| {
                     it.variables(node).map_or_else(|| it.read_all(node), |()| UNKNOWN)

@@ -59,7 +59,7 @@ enum Value {
     Foreign,
     /// A member of such a value, which a type of this project may implement.
     ForeignMember,
-    /// With dots; in Go, a folder.
+    /// With dots; in Go and Python, a folder.
     Package(Rc<str>),
     Module(Place),
     /// Several are overloads, or declarations of which any may be meant.

@@ -133,10 +133,16 @@ impl Resolver<'_> {
             .find_map(|file| self.named(file, name).into_iter().find(is_fixture))
     }
 
-    fn python_at(&self, path: &str) -> Option<Value> {
-        [format!("{path}.py"), join(path, "__init__.py"), format!("{path}.pyi")]
+    /// A folder of modules is a package even without an `__init__.py`.
+    pub(super) fn python_at(&self, path: &str) -> Option<Value> {
+        let files = [format!("{path}.py"), join(path, "__init__.py"), format!("{path}.pyi")];
+        let has_modules = || {
+            self.layout.in_folder(path).iter().any(|&it| self.source.paths()[it].ends_with(".py"))
+        };
+        files
             .iter()
             .find_map(|it| self.layout.at(it))
+            .or_else(|| has_modules().then(|| Value::Package(path.into())))
     }
 
     fn python(&self, own: &str, dotted: &str) -> Option<Value> {

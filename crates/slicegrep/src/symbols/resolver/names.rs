@@ -235,6 +235,9 @@ impl<'a> Resolver<'a> {
                     })
                 }
             }),
+            Value::Package(folder) if self.facts(from).language == Language::Python => {
+                self.python_at(&format!("{folder}/{name}")).unwrap_or(Value::Unknown)
+            }
             Value::Package(package) => match self.in_package(package.clone(), name, wanted, from) {
                 found if !found.is_empty() => self.follow(found, wanted),
                 _ if matches!(self.facts(from).language, Language::Go | Language::C) => {
