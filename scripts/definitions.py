@@ -35,7 +35,8 @@ def is_definition(tag: dict[str, str]) -> bool:
         declares = re.search(rf"const (?:[{{\[][^=]*)?\b{re.escape(name)}\b", line)
         if line.startswith("/^import ") or (tag["kind"] == "constant" and not declares):
             return False
-    return name.isidentifier() and tag["kind"] not in NO_DEFINITIONS
+    # ctags decodes the escapes in a key, and so can give a name that no file spells.
+    return name.isidentifier() and name.isascii() and tag["kind"] not in NO_DEFINITIONS
 
 
 def defined_names(tree: Path, files: list[str]) -> set[str]:

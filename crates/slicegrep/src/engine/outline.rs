@@ -35,6 +35,9 @@ pub(super) fn overview(corpus: &Corpus, findings: Option<Findings>) -> Result<Ov
         loader.load(&references.best_files(relevance.as_ref(), most))?;
         (map_items(&loader.documents, &references, relevance.as_ref()), Some(mapped))
     };
+    if matched.is_none() {
+        coverage::note_bare_returns(&loader.documents, &mut summary);
+    }
     Ok(Overview { documents: loader.documents, items, summary, matched, mapped })
 }
 

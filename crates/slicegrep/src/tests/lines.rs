@@ -106,3 +106,17 @@ fn many_words_match_as_few_do() {
     let found: Vec<_> = report.chunks.iter().map(|it| it.patterns.join(" ")).collect();
     assert_eq!(found, ["word1 word3 word12", "kiln", r"x\-y"]);
 }
+
+#[test]
+fn bare_carriage_returns_are_named() {
+    let project = Project::new("--- a.py\ndef fire():\r    pass\rdef cool():\r    pass");
+    let mut options = project.options(500);
+    for (view, pattern) in [(View::Slices, "cool"), (View::Outline, "")] {
+        options.view = view;
+        let notes = crate::search("a.py", pattern, &options).unwrap().notes;
+        assert!(
+            notes[0].starts_with("a.py ends its lines with a bare carriage return"),
+            "{notes:?}"
+        );
+    }
+}

@@ -56,7 +56,7 @@ fn a_name_that_is_only_imported_and_used_is() {
         ("a.java", "import oven.Kiln;\nclass A extends Kiln { Kiln a = Kiln.of(new Kiln()); }"),
         ("a.c", "#include <oven.h>\nint f(Kiln *a) { return Kiln(a); }"),
         ("a.rs", "wrap! { pub use oven::{Door, Kiln}; impl A for Kiln<B> {} }"),
-        ("a.py", "a = POINTER(Kiln)"),
+        ("a.py", "a = POINTER(Kiln)\nb = {Kiln: 1}"),
         ("a.cs", "class A : Kiln { Kiln a = new Kiln(); }"),
         ("a.rb", "class A < Kiln\n  def f = Kiln.new\nend"),
     ] {

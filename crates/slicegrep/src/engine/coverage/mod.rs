@@ -7,9 +7,10 @@ pub(super) use patterns::of_patterns;
 pub(super) use terms::{of_terms, scan_unseen_words};
 
 use super::corpus::Corpus;
+use crate::document::Document;
 use crate::report::{SearchSummary, Skipped};
 use crate::scan::Skips;
-use crate::text::count;
+use crate::text::{count, printable};
 
 /// The summary of a search in which nothing has matched yet.
 pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
@@ -62,4 +63,16 @@ fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + 
     .into_iter()
     .filter(|(holds, _)| *holds)
     .map(|(_, note)| note.to_owned())
+}
+
+/// Such a file is one line to git, to grep and to slicegrep, which its author may not expect.
+pub(super) fn note_bare_returns(documents: &[Document], summary: &mut SearchSummary) {
+    let has_them =
+        |it: &&Document| it.all_lines().len() == 1 && it.line(0).trim_end().contains('\r');
+    summary.notes.extend(documents.iter().find(has_them).map(|it| {
+        format!(
+            "{} ends its lines with a bare carriage return, so it is one line; convert it to LF",
+            printable(&it.path)
+        )
+    }));
 }

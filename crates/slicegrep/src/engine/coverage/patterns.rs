@@ -26,6 +26,7 @@ pub(crate) fn of_patterns(
     let tree = corpus.tree;
     let mut summary = summary(corpus, scan.skips);
     summary.say_in_tests(scan.in_tests);
+    super::note_bare_returns(documents, &mut summary);
     let mut lines: HashMap<FileId, usize> = HashMap::default();
     for document in documents.iter().filter(|document| !document.hits.is_empty()) {
         *lines.entry(document.file).or_default() += document.hits.len();

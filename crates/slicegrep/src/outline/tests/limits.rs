@@ -83,6 +83,7 @@ fn huge_and_minified_files_are_not_parsed() {
     assert!(!is_parsed("a.js", &format!("// {}\n", "a".repeat(100)).repeat(11_000)));
     assert!(!is_parsed("a.js", &"var a=1;".repeat(1000)));
     assert!(is_parsed("a.js", "var a = '\0';"));
+    assert!(is_parsed("a.py", &"a = '\\x1b[0m'\n".repeat(500)));
 }
 
 #[test]

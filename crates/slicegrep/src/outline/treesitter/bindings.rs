@@ -232,6 +232,9 @@ fn is_use(grammar: &Grammar, path: &[(Node, Option<&str>)], text: &str, has_macr
             if node.start_byte() == parent.start_byte() {
                 return true;
             }
+        } else if kind == "pair" && parent.parent().is_some_and(|it| it.kind() == "dictionary") {
+            // A key in Python is an expression.
+            return true;
         } else if kind.contains("pattern") {
             return field == Some("type");
         } else if field.is_some_and(|it| USE_FIELDS.contains(&it))

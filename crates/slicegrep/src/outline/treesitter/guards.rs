@@ -14,10 +14,14 @@ pub(super) fn is_shallow(text: &str) -> bool {
     let is_no_bracket = |byte: &mut u8| !b"([{".contains(byte);
     let mut waiting: Vec<u8> = Vec::new();
     let mut previous = b' ';
-    for byte in text.bytes() {
+    // Tests of terminal output are full of these, and none is ever closed.
+    let is_escape =
+        |at: usize| [r"\x1b", r"\033", r"\u001b"].iter().any(|it| text[..at].ends_with(it));
+    for (at, byte) in text.bytes().enumerate() {
         let after_operand = || is_word(previous) || b")]}>\"'.".contains(&previous);
         match byte {
             b' ' | b'\t' | b'\r' => continue,
+            b'[' if is_escape(at) => continue,
             b'(' | b'[' | b'{' | b'<' => waiting.push(byte),
             b'*' | b'&' | b'!' | b'~' | b'-' | b'+' if !after_operand() => waiting.push(byte),
             b',' | b'>' => {
