@@ -22,6 +22,8 @@ pub(crate) struct SearchSummary {
     pub files_searched: usize,
     pub files_matched: usize,
     pub matches: usize,
+    /// What `matches` counts, if not matching lines.
+    pub noun: Option<&'static str>,
     pub skipped: Skipped,
     /// The globs and types, if they left something out.
     pub filter: Option<String>,

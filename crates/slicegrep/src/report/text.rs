@@ -107,10 +107,11 @@ pub(super) fn verdict(
     budget: Budget,
 ) -> String {
     let (matched, searched) = (summary.files_matched, count(summary.files_searched, "file"));
+    let noun = summary.noun.unwrap_or("match");
     let found = match summary.question {
-        _ if matched == 0 => format!("no match in {searched}"),
+        _ if matched == 0 => format!("no {noun} in {searched}"),
         Some(_) => format!("words of the question in {matched} of {searched}"),
-        None => format!("{} in {matched} of {searched}", count(summary.matches, "match")),
+        None => format!("{} in {matched} of {searched}", count(summary.matches, noun)),
     };
     format!("{}, {found}{}", headline(shown, tokens, budget), skipped(summary))
 }

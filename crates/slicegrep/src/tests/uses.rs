@@ -527,3 +527,23 @@ fn marks_are_part_of_a_name_and_a_bare_folder_is_a_package() {
         "--- shop/kiln.py\ndef fire(): ...\n--- a.py\nfrom shop import kiln\nkiln.fire()  # sure",
     );
 }
+
+#[test]
+fn long_chains_end_and_lose_no_use() {
+    let steps: String = (0..2000).map(|n| format!("a{} = a{n}\n", n + 1)).collect();
+    let calls = ".g()".repeat(2000);
+    let fixture = format!(
+        "--- a.py\nclass A:\n    def f(self): ...\na0 = A()\n{steps}a2000.f()  # maybe\na0{calls}.f()  # maybe"
+    );
+    check(View::Uses, "A.f", &fixture);
+}
+
+#[test]
+fn a_missing_member_and_an_unused_one_are_told_apart() {
+    let project =
+        Project::new("--- a.py\nclass Kiln:\n    def cool(self): ...\n    def fire(self): ...");
+    let error = ask(&project, View::Uses, "Kiln.fir", 1).unwrap_err().to_string();
+    assert_eq!(error, "'Kiln' has no 'fir'; the nearest: Kiln.fire (a.py:3), Kiln.cool (a.py:2)");
+    let report = ask(&project, View::Uses, "Kiln.fire", 1).unwrap();
+    assert!(!report.matched && report.render().contains("no use in 1 file"), "{}", report.render());
+}

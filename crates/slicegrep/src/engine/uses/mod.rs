@@ -112,6 +112,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     add_rows(&mut listing, &project, &sections, &target.name, path);
     let files: BTreeSet<&str> = listing.counts.iter().map(|it| &*it.file).collect();
     let summary = &mut listing.summary;
+    summary.noun = Some(if request.view == View::Uses { "use" } else { "definition" });
     (summary.matches, summary.files_matched) =
         (listing.rows.len() + summary.withheld_matches, files.len() + summary.withheld.len());
     Ok(Some(listing))

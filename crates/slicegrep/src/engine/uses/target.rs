@@ -36,11 +36,14 @@ pub(super) fn find(
     })?;
     let mut symbols = defined(resolver, &project.having(&name.member, None), &name.member);
     if let Some(owner) = &name.owner {
-        let all = symbols.clone();
+        let mut all = symbols.clone();
         symbols.retain(|&it| is_owned(project, resolver, it, &name));
         if symbols.is_empty() {
             let owners = defined(resolver, &project.having(owner, None), owner);
             symbols = owners.iter().flat_map(|it| resolver.member_of(*it, &name.member)).collect();
+            if symbols.is_empty() && all.is_empty() {
+                all = nearest_members(project, resolver, &owners, &name.member);
+            }
         }
         if symbols.is_empty() && !all.is_empty() {
             let near: Vec<String> =
@@ -78,6 +81,25 @@ pub(super) fn distinct(resolver: &Resolver, symbols: Vec<Symbol>) -> Vec<Symbol>
         }
     }
     kept
+}
+
+/// The members that the files of `owners` give them, by their likeness to `name`.
+fn nearest_members(
+    project: &Project,
+    resolver: &Resolver,
+    owners: &[Symbol],
+    name: &str,
+) -> Vec<Symbol> {
+    let mut members = Vec::new();
+    for &owner in owners {
+        let count = project.file(owner.file).map_or(0, |it| it.facts.declarations.len() as u32);
+        let all = (0..count).map(|index| Symbol { index, ..owner });
+        members.extend(
+            all.filter(|&it| resolver.owner_of(it) == Some(owner) && !resolver.name(it).is_empty()),
+        );
+    }
+    members.sort_by_key(|it| strsim::osa_distance(name, resolver.name(*it)));
+    distinct(resolver, members)
 }
 
 fn is_owned(project: &Project, resolver: &Resolver, symbol: Symbol, name: &Name) -> bool {

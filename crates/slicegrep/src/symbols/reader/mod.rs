@@ -4,6 +4,7 @@
 mod declarations;
 mod expressions;
 mod imports;
+mod parameters;
 mod variables;
 
 use tree_sitter::Node;
