@@ -4,7 +4,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use fastrand::Rng;
 use tempfile::TempDir;
@@ -16,6 +15,7 @@ use crate::fuzzing::files_below;
 use crate::index::Index;
 use crate::query::Query;
 use crate::request::Request;
+use crate::tests::project::git;
 use crate::{Cache, Options, Report, Searcher, search};
 
 const WORDS: &[&str] = &[
@@ -96,20 +96,7 @@ impl World {
     }
 
     fn git(&self, arguments: &str) {
-        let identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ];
-        Command::new("git")
-            .args(identity)
-            .args(arguments.split(' '))
-            .current_dir(self.root())
-            .output()
-            .unwrap();
+        git(&self.root(), &arguments.split(' ').collect::<Vec<_>>());
     }
 
     fn commit(&self) {

@@ -13,7 +13,7 @@ use memchr::{memchr, memrchr};
 use smallvec::{SmallVec, smallvec};
 
 use super::Name;
-use super::pattern::{Pattern, Undecided, compile};
+use super::pattern::{Pattern, PatternOptions, Undecided, compile};
 use crate::error::{Error, Result};
 use crate::text::{count_line_feeds, lines, word_around};
 
@@ -73,6 +73,12 @@ impl Words {
 }
 
 impl Matcher {
+    pub fn whole_word(word: &str, case_sensitive: bool) -> Result<Matcher> {
+        let options =
+            PatternOptions { case_sensitive, whole_word: true, ..PatternOptions::default() };
+        Ok(Matcher::new(vec![Pattern::literal(word, options)?]))
+    }
+
     pub fn new(patterns: Vec<Pattern>) -> Matcher {
         Matcher {
             patterns,

@@ -205,3 +205,35 @@ fn fixed_text_is_not_read_as_a_qualified_name() {
     assert!(!report.matched && report.chunks.is_empty());
     assert_eq!(report.negative_evidence, ["Pattern 'Cart.checkout(' not found in ."]);
 }
+
+#[test]
+fn a_qualified_look_up_follows_bases_and_shows_real_callers() {
+    let project = Project::new(
+        "--- base.py
+class Base:
+    def fire(self): ...
+--- kiln.py
+from base import Base
+class Kiln(Base): ...
+class Gun:
+    def fire(self): ...
+--- a.py
+from kiln import Gun, Kiln
+def shoot():
+    Gun().fire()
+--- b.py
+from kiln import Kiln
+def bake(kiln: Kiln):
+    kiln.fire()
+--- notes.md
+Kiln.fire is hot.
+
+# More
+
+Kiln.fireproof is not.",
+    );
+    let report = project.search("Kiln.fire", 900);
+    let symbols: Vec<_> = report.chunks.iter().filter_map(|it| it.symbol.as_deref()).collect();
+    assert_eq!(symbols[..2], ["Base.fire", "bake"]);
+    assert!(!symbols.contains(&"shoot") && report.total_matches == 3, "{}", report.render());
+}

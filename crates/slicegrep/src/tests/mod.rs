@@ -17,6 +17,7 @@ mod patterns;
 pub(crate) mod project;
 mod properties;
 mod questions;
+mod resolver;
 mod ripgrep;
 mod routes;
 mod slices;

@@ -101,3 +101,26 @@ fn more_files_than_the_budget_can_name_are_counted() {
         report.render()
     );
 }
+
+#[test]
+fn a_map_leads_with_entry_points_and_keeps_the_trait_of_an_impl() {
+    let project = Project::new(
+        "--- a.rs
+pub struct KilnDoor;
+impl Hinged for KilnDoor {
+    fn swing_open() {}
+}
+--- b.rs
+pub fn open_door(door: KilnDoor) { door.swing_open() }
+--- c.rs
+fn main() { open_door(KilnDoor) }
+--- d.py
+@app.route('/')
+def index(): ...",
+    );
+    let mut options = project.options(900);
+    options.view = View::Outline;
+    let report = crate::search(".", "", &options).unwrap();
+    assert_eq!([&report.outline[0].symbol, &report.outline[1].symbol], ["main", "index"]);
+    assert!(report.render().contains("impl Hinged for KilnDoor"), "{}", report.render());
+}

@@ -37,20 +37,7 @@ impl Project {
     }
 
     pub fn git(&self, arguments: &[&str]) {
-        let identity = [
-            "-c",
-            "user.name=Test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ];
-        let done = Command::new("git")
-            .args(identity)
-            .args(arguments)
-            .current_dir(self.root())
-            .output()
-            .unwrap();
+        let done = git(&self.root(), arguments);
         assert!(
             done.status.success(),
             "git {arguments:?}: {}",
@@ -136,3 +123,9 @@ def charge_card(total, dry_run):
 def test_refuses_debt():
     assert charge_card(3, True)
 "#;
+
+pub fn git(folder: &Path, arguments: &[&str]) -> std::process::Output {
+    let identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"];
+    let settings = identity.into_iter().flat_map(|it| ["-c", it]);
+    Command::new("git").args(settings).args(arguments).current_dir(folder).output().unwrap()
+}

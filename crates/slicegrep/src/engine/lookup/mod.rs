@@ -6,8 +6,6 @@ mod undefined;
 
 use rayon::prelude::*;
 
-pub(super) use undefined::whole_word;
-
 use super::corpus::{Corpus, Limits, Loader};
 use super::coverage;
 use super::uses::with_judge;

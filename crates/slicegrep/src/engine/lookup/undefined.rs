@@ -7,7 +7,7 @@ use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::FileId;
 use crate::outline::{is_code, is_prose, may_define};
-use crate::query::{Fit, Matcher, Name, Pattern, PatternOptions};
+use crate::query::{Fit, Matcher, Name};
 use crate::text::lines;
 
 /// Of a name that is in more code than this, nothing is claimed: a grammar reads 5 MB/s.
@@ -18,10 +18,10 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
     // Whoever types a capital means that spelling, if it occurs.
     let mut case_sensitive =
         corpus.request.pattern.case_sensitive || name.member.contains(char::is_uppercase);
-    let mut scan = corpus.scan_matches(&whole_word(name, case_sensitive)?)?;
+    let mut scan = corpus.scan_matches(&Matcher::whole_word(&name.member, case_sensitive)?)?;
     if scan.files.is_empty() && case_sensitive != corpus.request.pattern.case_sensitive {
         case_sensitive = false;
-        scan = corpus.scan_matches(&whole_word(name, false)?)?;
+        scan = corpus.scan_matches(&Matcher::whole_word(&name.member, false)?)?;
     }
     scan.files.retain(|found| !is_prose(&corpus.tree.project_path(found.file)));
     let sizes = scan.files.iter().map(|found| corpus.tree.files[found.file].size);
@@ -33,7 +33,7 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
     }
     // A line that looks like a definition most likely is one, which spares the other files.
     scan.files.sort_by_key(|found| found.counts[0].defines < Fit::Whole);
-    let matcher = whole_word(name, case_sensitive)?;
+    let matcher = Matcher::whole_word(&name.member, case_sensitive)?;
     let has_only_uses = |file| has_only_uses(corpus, file, &matcher, name, case_sensitive);
     Ok(scan.files.first().is_none_or(|it| has_only_uses(it.file))
         && scan.files.par_iter().skip(1).all(|it| has_only_uses(it.file)))
@@ -78,9 +78,4 @@ fn names_a_file(corpus: &Corpus, name: &Name) -> bool {
         .files
         .iter()
         .any(|it| it.path.iter().any(is_named) && is_code(&it.path.to_string_lossy()))
-}
-
-pub(crate) fn whole_word(name: &Name, case_sensitive: bool) -> Result<Matcher> {
-    let options = PatternOptions { case_sensitive, whole_word: true, ..PatternOptions::default() };
-    Ok(Matcher::new(vec![Pattern::literal(&name.member, options)?]))
 }

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 pub(super) use self::judge::{Judge, with_judge};
-use self::project::{Project, exactly};
+use self::project::Project;
 use self::relations::{Lines, Relations};
 use super::corpus::Corpus;
 use super::coverage;
@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::files::{Class, FileId, LARGEST_WHOLE};
 use crate::layout::{ShownLine, symbol};
 use crate::options::View;
+use crate::query::Matcher;
 use crate::report::{FileCount, Listing, Row};
 use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
 use crate::text::{count, printable};
@@ -45,7 +46,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
         searched.tree.files.iter().enumerate().map(|(file, it)| (it.stamp, file)).collect();
     let in_searched = |file: FileId| by_stamp.get(&whole.tree.files[file].stamp).copied();
     let target = target::find(&project, &resolver, query, |file| in_searched(file).is_some())?;
-    let matcher = exactly(&target.name)?;
+    let matcher = Matcher::whole_word(&target.name, true)?;
     let scan = searched.scan_matches(&matcher)?;
     if scan.files.is_empty() && target.symbols.is_empty() {
         return Ok(None);

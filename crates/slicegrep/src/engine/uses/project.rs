@@ -6,10 +6,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::engine::corpus::Corpus;
-use crate::error::Result;
 use crate::files::FileId;
 use crate::outline::Outline;
-use crate::query::{Matcher, Pattern, PatternOptions};
+use crate::query::Matcher;
 use crate::symbols::{File, Source, is_resolved};
 
 pub(super) struct Project<'a> {
@@ -51,7 +50,8 @@ impl<'a> Project<'a> {
             return files.clone();
         }
         // It fails only if the search was cancelled, which the searcher reports.
-        let scan = exactly(word).and_then(|matcher| self.corpus.scan_matches(&matcher));
+        let scan =
+            Matcher::whole_word(word, true).and_then(|matcher| self.corpus.scan_matches(&matcher));
         let files: Vec<FileId> = scan.iter().flat_map(|it| &it.files).map(|it| it.file).collect();
         known().insert(word.to_owned(), files.clone());
         files
@@ -92,12 +92,6 @@ impl Source for Project<'_> {
         files.par_iter().for_each(|&file| _ = self.file(file));
         files
     }
-}
-
-pub(super) fn exactly(word: &str) -> Result<Matcher> {
-    let options =
-        PatternOptions { case_sensitive: true, whole_word: true, ..PatternOptions::default() };
-    Ok(Matcher::new(vec![Pattern::literal(word, options)?]))
 }
 
 /// Where `word` stands in `text` as a whole word.

@@ -260,8 +260,7 @@ impl Reader<'_> {
             {
                 return Some(self.module(arguments[0]));
             }
-            (Language::Go, "new" | "make", _)
-            | (Language::Python, "cast" | "t.cast" | "typing.cast", _) => {
+            (Language::Go, "new" | "make", _) | (Language::Python, "cast" | "typing.cast", _) => {
                 let (list, first) = (list?, arguments.first().copied());
                 self.read(function);
                 self.read_but(list, &[first]);
