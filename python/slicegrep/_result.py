@@ -67,6 +67,10 @@ class Result(_Record):
     outline: list[dict[str, Any]]
     counts: list[dict[str, Any]]
     uses: list[dict[str, Any]]
+    changed: list[dict[str, Any]]
+    tests: list[dict[str, Any]]
+    related: list[str]
+    commits: list[dict[str, Any]]
     next_page: int | None
     follow_up: str | None
     negative_evidence: list[str]

@@ -57,6 +57,10 @@ def focused_read(
     calls: bool = False,
     impls: bool = False,
     depth: int = 1,
+    diff: bool | str = False,
+    patch: str | None = None,
+    rev: str | None = None,
+    log: bool = False,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -104,6 +108,11 @@ def focused_read(
         calls: Fill it with the definitions that the symbol refers to.
         impls: Fill it with the symbol's subtypes, implementations and overrides.
         depth: With `uses` or `calls`, how many steps to follow.
+        diff: Review uncommitted work, or what `git diff` shows for these revisions. Fills
+            `Result.changed`, `uses`, `tests` and `related`.
+        patch: Review this unified diff.
+        rev: Search or read the files of this commit.
+        log: Fill `Result.commits` with those that shaped a location.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -148,6 +157,10 @@ def focused_read(
         "calls": _switch("calls", calls),
         "impls": _switch("impls", impls),
         "depth": _count("depth", depth),
+        "diff": _text("diff", diff) if isinstance(diff, str) else _switch("diff", diff),
+        "patch": None if patch is None else _text("patch", patch),
+        "rev": None if rev is None else _text("rev", rev),
+        "log": _switch("log", log),
     }
     others = [_path(other) for other in _items(paths)]
     fields, text = _native.search(_path(path), _text("pattern", pattern), others, json.dumps(keywords))

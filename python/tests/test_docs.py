@@ -29,7 +29,14 @@ def blocks(language):
 
 @pytest.fixture(autouse=True)
 def example(project, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(ROOT / "docs/example", tmp_path / "example"))
+    monkeypatch.chdir(
+        shutil.copytree(ROOT / "docs/example", tmp_path / "example", ignore=shutil.ignore_patterns("__pycache__"))
+    )
+    # With these, an example's commits have the same ids everywhere.
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ["AUTHOR", "COMMITTER"]:
+        for key, value in [("NAME", "Test"), ("EMAIL", "test@example.com"), ("DATE", "2026-01-05T12:00:00Z")]:
+            monkeypatch.setenv(f"GIT_{role}_{key}", value)
     monkeypatch.setenv("PATH", f"{BUILT}{os.pathsep}{os.environ['PATH']}")
 
 

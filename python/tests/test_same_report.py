@@ -1,6 +1,7 @@
 """The command, Python and MCP give the same report for the same request."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -69,6 +70,30 @@ async def test_each_option(path, pattern, options, flags):
 def test_options_that_mcp_goes_without(options, flags):
     expected = command(".", "Checkout", *flags.split())
     assert command(".", "Checkout") != expected == focused_read(".", "Checkout", budget="auto", **options).render()
+
+
+@pytest.mark.anyio
+async def test_changes_and_history(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"]
+    (tmp_path / "old.py").write_text("def fire():\n    return 1\n")
+    for arguments in ["init -q", "add .", "commit -qm Start", "mv old.py new.py", "commit -qm Move"]:
+        subprocess.run([*git, *arguments.split()], check=True)
+    (tmp_path / "new.py").write_text("def fire():\n    return 2\n")
+    patch = subprocess.run([*git, "diff"], check=True, capture_output=True, text=True).stdout
+    async with connect() as client:
+        for path, options, flags, expected in [
+            (".", {"diff": True}, "--diff", "+    return 2"),
+            (".", {"patch": patch}, "--diff", "+    return 2"),
+            (".", {"diff": "HEAD~ HEAD"}, "--diff HEAD~ HEAD", "renamed from old.py"),
+            ("old.py#fire", {"rev": "HEAD~"}, "--rev HEAD~", "return 1"),
+            ("new.py#fire", {"log": True}, "--log", "| Start"),
+        ]:
+            text = command(path, *flags.split())
+            assert expected in text
+            assert focused_read(path, budget="auto", **options).render() == text
+            assert await ask(client, path, "", **options) == text
+    assert command("--diff", "new.py") == command("--diff")
 
 
 @pytest.mark.anyio

@@ -2,14 +2,14 @@
 
 use std::error::Error;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, ColorChoice, Parser};
-use slicegrep::internal::{add_note, is_location};
+use slicegrep::internal::{add_note, is_revision};
 use slicegrep::{Options, View};
 
-use crate::operands::Operands;
-use crate::search_options::{GREP, SearchOptions};
+use crate::operands::{Files, Operands};
+use crate::search_options::{Diff, GREP, SearchOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +20,8 @@ Examples:
   slicegrep --uses Cart.add               every line that refers to it; also --calls, --impls
   slicegrep a.py:120-160 b.py#Cart.add    read places; FILE:120 is the definition around that line
   slicegrep src/core.py                   a file's definitions, or a folder's map
+  slicegrep --diff [main...HEAD]          review a change: definitions, their uses, tests to run
+  slicegrep b.py#Cart.add --log           the commits that shaped it; --rev REV searches a commit
   slicegrep - < report.txt                a pasted bug report or stack trace
 
 Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
@@ -30,7 +32,7 @@ Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 pub(crate) struct Arguments {
     /// A pattern and paths, or locations. The pattern is a name, a regex, an error message or a
     /// question; - reads it from standard input
-    #[arg(value_name = "PATTERN|PATH", required_unless_present_any = ["paths", "mcp", "regexp", "all_files"], value_hint = clap::ValueHint::AnyPath)]
+    #[arg(value_name = "PATTERN|PATH", required_unless_present_any = ["paths", "mcp", "regexp", "all_files", "diff"], value_hint = clap::ValueHint::AnyPath)]
     words: Vec<OsString>,
     /// A further file, folder or location
     #[arg(long = "path", value_name = "PATH")]
@@ -94,13 +96,15 @@ impl Arguments {
     /// The first path, the pattern and the options.
     pub fn search_inputs(&self) -> Result<(PathBuf, String, Options), Box<dyn Error>> {
         let mut search = self.search.clone();
-        let operands = if self.regexp.is_empty() && search.names_symbol() {
-            Operands::of_symbol(&self.words, &self.paths)?
-        } else if self.regexp.is_empty() && !search.all_files {
-            Operands::read(&self.words, &self.paths, search.outline)?
+        let files = Files(self.search.rev.as_deref());
+        let operands = if !self.regexp.is_empty() || search.all_files || search.log {
+            Operands::of_paths(&self.words, &self.paths)
+        } else if let Some(Diff(Some(revisions))) = &mut search.diff {
+            Operands::of_paths(&without_revisions(&self.words, revisions), &self.paths)
+        } else if search.names_symbol() {
+            Operands::of_symbol(&self.words, &self.paths, files)?
         } else {
-            let paths = self.words.iter().map(PathBuf::from).chain(self.paths.clone()).collect();
-            Operands { paths, is_grep_order: true, ..Operands::default() }
+            Operands::read(&self.words, &self.paths, search.outline, files)?
         };
         let pattern = match (operands.pattern, &self.regexp[..]) {
             (Some(word), _) => Some(
@@ -136,7 +140,7 @@ impl Arguments {
 
         let (mut options, mut paths) = (Options::default(), operands.paths.into_iter());
         let path = paths.next().unwrap_or_else(|| ".".into());
-        if pattern.is_none() && !is_location(&path) {
+        if pattern.is_none() && !files.has_location(&path) {
             options.view = View::Outline;
         }
         (options.auto_budget, options.paths) = (!self.json, paths.collect());
@@ -144,6 +148,21 @@ impl Arguments {
         operands.note.into_iter().for_each(|note| add_note(&mut options, note));
         Ok((path, pattern.unwrap_or_default(), options))
     }
+}
+
+/// Sorts the value of `--diff` and the words around it into paths and revisions.
+fn without_revisions(words: &[OsString], revisions: &mut String) -> Vec<OsString> {
+    let (mut paths, exists) = (words.to_vec(), |word: &str| Path::new(word).exists());
+    if revisions != "-" && exists(revisions) && !is_revision(revisions) {
+        paths.push(std::mem::take(revisions).into());
+    }
+    // As in `git diff A B`.
+    let is_second =
+        |word: &OsString| word.to_str().is_some_and(|it| !exists(it) && is_revision(it));
+    if let Some(at) = paths.iter().position(is_second).filter(|_| !revisions.is_empty()) {
+        *revisions += &format!(" {}", paths.remove(at).display());
+    }
+    paths
 }
 
 /// What to use in place of a flag that grep or ripgrep has and slicegrep lacks.

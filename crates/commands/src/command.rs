@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 
 use clap::ColorChoice;
-use slicegrep::View;
+use slicegrep::internal::add_note;
+use slicegrep::{Changes, View};
 
 use crate::action::{self, Action};
 use crate::arguments::Arguments;
@@ -16,7 +17,8 @@ const SUCCESS: u8 = 0;
 const NO_MATCH: u8 = 1;
 const FAILURE: u8 = 2;
 /// Just over the longest pattern, so that the engine refuses an endless input by its own limit.
-const LONGEST_INPUT: u64 = 2 << 20;
+const LONGEST_PATTERN: u64 = 2 << 20;
+const LONGEST_PATCH: u64 = 64 << 20;
 
 /// The whole program: takes its name and arguments, and returns its exit status.
 pub fn main(words: Vec<OsString>) -> u8 {
@@ -51,8 +53,17 @@ fn run(action: Action) -> Result<u8, Box<dyn Error>> {
 
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     heap::grow_in_large_steps();
-    let (path, pattern, options) = arguments.search_inputs()?;
-    let pattern = if pattern == "-" { read_input()? } else { pattern };
+    let (path, pattern, mut options) = arguments.search_inputs()?;
+    let pattern = if pattern == "-" { read_input(LONGEST_PATTERN)? } else { pattern };
+    if options.changes == Changes::Revisions("-".into()) {
+        let patch = read_input(LONGEST_PATCH)?;
+        if patch.len() as u64 >= LONGEST_PATCH - 3 {
+            return Err("the patch is over 64 MB; give its revisions, or split it".into());
+        }
+        options.changes = Changes::Patch(patch);
+    } else if pattern.starts_with("diff --git ") {
+        add_note(&mut options, "the patch was searched for as words; --diff - reviews it".into());
+    }
     let report = slicegrep::search(path, &pattern, &options)?;
     warn(&report.warnings);
     let output = if arguments.quiet {
@@ -77,11 +88,11 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     Ok(if report.matched { SUCCESS } else { NO_MATCH })
 }
 
-fn read_input() -> Result<String, String> {
+fn read_input(longest: u64) -> Result<String, String> {
     let mut bytes = Vec::new();
-    let read = io::stdin().take(LONGEST_INPUT).read_to_end(&mut bytes);
-    read.map_err(|error| format!("cannot read the pattern from standard input: {error}"))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    let read = io::stdin().take(longest).read_to_end(&mut bytes);
+    read.map_err(|error| format!("cannot read standard input: {error}"))?;
+    Ok(slicegrep::internal::decode(&bytes))
 }
 
 fn uses_color(choice: ColorChoice) -> bool {

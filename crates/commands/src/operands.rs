@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use slicegrep::internal::{is_location, is_written_as_location};
+use slicegrep::internal::{self, is_written_as_location};
 
 #[derive(Default)]
 pub(crate) struct Operands {
@@ -17,11 +17,35 @@ pub(crate) struct Operands {
     pub note: Option<String>,
 }
 
+/// The files that words may name: those on the disk, and those of a revision if one is given.
+#[derive(Clone, Copy)]
+pub(crate) struct Files<'a>(pub Option<&'a str>);
+
+impl Files<'_> {
+    fn has(self, path: &Path) -> bool {
+        path.exists() || self.0.is_some_and(|revision| internal::is_in_commit(revision, path))
+    }
+
+    pub fn has_location(self, path: &Path) -> bool {
+        internal::is_location(path)
+            || self.0.is_some_and(|it| internal::is_location_in_commit(it, path))
+    }
+}
+
 impl Operands {
+    pub fn of_paths(words: &[OsString], further: &[PathBuf]) -> Operands {
+        let paths = words.iter().map(PathBuf::from).chain(further.iter().cloned()).collect();
+        Operands { paths, is_grep_order: true, ..Operands::default() }
+    }
+
     /// A symbol may be written as a location, and stands first or after one path.
-    pub fn of_symbol(words: &[OsString], further: &[PathBuf]) -> Result<Operands, String> {
+    pub fn of_symbol(
+        words: &[OsString],
+        further: &[PathBuf],
+        files: Files,
+    ) -> Result<Operands, String> {
         let (symbol, paths) = match words {
-            [path, symbol] if Path::new(path).exists() && !Path::new(symbol).is_dir() => {
+            [path, symbol] if files.has(path.as_ref()) && !Path::new(symbol).is_dir() => {
                 (symbol, &words[..1])
             }
             [symbol, paths @ ..] => (symbol, paths),
@@ -36,9 +60,11 @@ impl Operands {
         words: &[OsString],
         further: &[PathBuf],
         is_outline: bool,
+        files: Files,
     ) -> Result<Operands, String> {
         let paths = |words: &[OsString]| words.iter().map(PathBuf::from).collect::<Vec<_>>();
-        let exists = |word: &OsString| Path::new(word).exists();
+        let exists = |word: &OsString| files.has(word.as_ref());
+        let is_location = |word: &Path| files.has_location(word);
         let shown = |word: &OsString| format!("{word:?}");
         let places = || Operands { paths: paths(words), ..Operands::default() };
         let as_in_grep = || Operands {
@@ -53,7 +79,7 @@ impl Operands {
                 let is_place = (is_outline && exists(only)) || is_location(&further[0]);
                 if is_place { places() } else { as_in_grep() }
             }
-            [only] if is_outline || exists(only) || is_meant_as_path(only.as_ref()) => places(),
+            [only] if is_outline || exists(only) || is_location(only.as_ref()) || is_meant_as_path(only.as_ref()) => places(),
             [_] => as_in_grep(),
             [first, empty, ..] if is_location(first.as_ref()) && empty.is_empty() => {
                 Operands { paths: paths(&words[..1]), ..Operands::default() }
@@ -102,5 +128,5 @@ fn is_meant_as_path(word: &Path) -> bool {
     let top = word.components().position(|part| is_name(&part)).map_or(0, |at| at + 1);
     let starts_with_folder = top > 0 && word.components().take(top).collect::<PathBuf>().is_dir();
     let is_pasted = word.to_string_lossy().contains('\n') || word.to_string_lossy().contains(": ");
-    is_location(word) || (!is_pasted && (starts_with_folder || is_written_as_location(word)))
+    !is_pasted && (starts_with_folder || is_written_as_location(word))
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use clap::{ArgAction, Args};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slicegrep::{Error, Options, View};
+use slicegrep::{Changes, Error, Options, View};
 
 pub(crate) const GREP: &str = "As in grep";
 
@@ -48,6 +48,19 @@ pub struct SearchOptions {
     /// With uses or calls, 2 follows them one step further
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
+    /// Review a change: "true" for uncommitted work, or revisions as for git diff
+    #[arg(long, value_name = "REVS", num_args = 0..=1, default_missing_value = "", help = "Review uncommitted work, or what git diff REVS shows; - reads a patch from standard input")]
+    #[schemars(with = "Option<String>")]
+    pub(crate) diff: Option<Diff>,
+    /// Review this unified diff
+    #[arg(skip)]
+    patch: Option<String>,
+    /// Search or read the files of this commit
+    #[arg(long, value_name = "REV")]
+    pub(crate) rev: Option<String>,
+    /// The commits that shaped a location
+    #[arg(long)]
+    pub(crate) log: bool,
     /// Leave out test files and inline tests
     #[arg(long)]
     no_tests: bool,
@@ -139,8 +152,19 @@ impl SearchOptions {
 
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
     pub fn apply(self, options: &mut Options) -> Result<(), Error> {
+        options.changes = match (self.diff.clone().and_then(|it| it.0), self.patch.clone()) {
+            (Some(revisions), Some(_)) if !revisions.is_empty() => {
+                return Err(Error::InvalidOption("give revisions or a patch, not both".into()));
+            }
+            (_, Some(patch)) => Changes::Patch(patch),
+            (Some(revisions), _) if !revisions.is_empty() => Changes::Revisions(revisions),
+            _ => Changes::Uncommitted,
+        };
+        let is_diff = self.patch.is_some() || self.diff.as_ref().is_some_and(|it| it.0.is_some());
         // Of grep's options, the one that prints less wins.
         let views = [
+            (is_diff, View::Diff),
+            (self.log, View::Log),
             (self.outline, View::Outline),
             (self.uses, View::Uses),
             (self.calls, View::Calls),
@@ -153,9 +177,10 @@ impl SearchOptions {
         ];
         let mut asked = views.into_iter().filter_map(|(is_asked, view)| is_asked.then_some(view));
         options.view = asked.next().unwrap_or(options.view);
-        if (self.outline || self.names_symbol()) && asked.next().is_some() {
+        if (self.outline || self.names_symbol() || is_diff || self.log) && asked.next().is_some() {
             return Err(Error::InvalidOption(
-                "choose one of outline, uses, calls, impls and a list of files or lines".into(),
+                "choose one of outline, uses, calls, impls, diff, log and a list of files or lines"
+                    .into(),
             ));
         }
         if let Some(budget) = self.budget {
@@ -187,7 +212,32 @@ impl SearchOptions {
         options.line_numbers = self.line_numbers;
         options.no_ignore = self.no_ignore;
         options.follow = self.follow;
+        options.rev = self.rev;
         Ok(())
+    }
+}
+
+/// The revisions, which are empty for uncommitted work. `None` asks for no diff.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "serde_json::Value")]
+pub(crate) struct Diff(pub Option<String>);
+
+impl From<&str> for Diff {
+    fn from(revisions: &str) -> Diff {
+        Diff(Some(revisions.to_owned()))
+    }
+}
+
+impl TryFrom<serde_json::Value> for Diff {
+    type Error = &'static str;
+
+    /// A schema has room for one type, so a client may quote `true`.
+    fn try_from(value: serde_json::Value) -> Result<Diff, &'static str> {
+        match value.as_str().or(value.as_bool().map(|it| if it { "true" } else { "false" })) {
+            Some("true") => Ok("".into()),
+            Some("false") => Ok(Diff(None)),
+            revisions => revisions.map(Diff::from).ok_or("diff is true, false or revisions"),
+        }
     }
 }
 

@@ -54,12 +54,6 @@ impl Text {
     pub fn as_str(&self) -> &str {
         &self.all
     }
-}
-
-impl Document {
-    pub fn all_lines(&self) -> Span {
-        Span::new(0, self.text.starts.len() - 1)
-    }
 
     pub fn line(&self, line: usize) -> &str {
         let text = self.lines(Span::line(line));
@@ -68,7 +62,22 @@ impl Document {
 
     /// With the line feed after each.
     pub fn lines(&self, span: Span) -> &str {
-        &self.text.all[self.text.starts[span.start] as usize..self.text.starts[span.end] as usize]
+        &self.all[self.starts[span.start] as usize..self.starts[span.end] as usize]
+    }
+}
+
+impl Document {
+    pub fn all_lines(&self) -> Span {
+        Span::new(0, self.text.starts.len() - 1)
+    }
+
+    pub fn line(&self, line: usize) -> &str {
+        self.text.line(line)
+    }
+
+    /// With the line feed after each.
+    pub fn lines(&self, span: Span) -> &str {
+        self.text.lines(span)
     }
 
     /// The number by which an editor knows `line`.

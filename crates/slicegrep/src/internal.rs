@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 pub use crate::cache::{Cached, Progress, resolved};
 pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder, hub_token};
 pub use crate::engine::{Prepared, prepare};
-use crate::files::{FileOptions, FileTree, locate};
+use crate::files::{FileOptions, FileTree, locate, readings, real_path};
+use crate::history::Repository;
 use crate::{Cache, Error, Options, Report, cache};
 
 /// The default cache.
@@ -38,6 +39,31 @@ pub fn is_location(path: &Path) -> bool {
     }
     let located = FileOptions::new(&Options::default()).and_then(|it| locate(path, "", &it));
     located.is_ok_and(|(_, location)| !location.is_empty())
+}
+
+/// Whether `revisions` name commits of the repository around the working folder.
+pub fn is_revision(revisions: &str) -> bool {
+    Repository::holding(Path::new(".")).is_ok_and(|it| it.range(revisions).is_ok())
+}
+
+/// Whether the commit `revision` has a file or folder at `path`.
+pub fn is_in_commit(revision: &str, path: &Path) -> bool {
+    let has = |repository: Repository| {
+        let real = real_path(path);
+        let parts: Vec<_> = real
+            .strip_prefix(&repository.top)
+            .ok()?
+            .iter()
+            .map(|it| it.to_string_lossy())
+            .collect();
+        repository.blob(&format!("{revision}:{}", parts.join("/")))
+    };
+    Repository::holding(path).ok().and_then(has).is_some()
+}
+
+/// As [`is_location`], in the commit `revision`.
+pub fn is_location_in_commit(revision: &str, path: &Path) -> bool {
+    readings(path).any(|(file, _)| is_in_commit(revision, file)) && !is_in_commit(revision, path)
 }
 
 /// For a list of files: their lines, and what else there is to say.
@@ -79,4 +105,9 @@ pub fn is_written_as_location(path: &Path) -> bool {
 /// Ranks without git's history.
 pub fn skip_history(options: &mut Options) {
     options.history = false;
+}
+
+/// `bytes` as text: UTF-8, unless a byte-order mark says otherwise.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }

@@ -16,6 +16,7 @@
 #![cfg_attr(not(feature = "internal"), allow(dead_code, unused_imports))]
 
 mod cache;
+mod change;
 mod dense;
 mod document;
 mod engine;
@@ -46,11 +47,13 @@ mod tests;
 mod text;
 mod tokens;
 
+pub use change::Status;
 pub use engine::{Searcher, search};
 pub use error::Error;
-pub use options::{Boundary, Cache, Objective, Options, View};
+pub use options::{Boundary, Cache, Changes, Objective, Options, View};
 pub use report::{
-    Chunk, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped, Use, Why,
+    Changed, Chunk, Commit, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped,
+    Test, Use, Why,
 };
 pub use symbols::UseKind;
 

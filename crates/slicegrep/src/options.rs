@@ -81,6 +81,10 @@ pub struct Options {
     pub guarded: bool,
     /// Set this flag from another thread to end the search with [`Error::Cancelled`].
     pub cancel: Option<Arc<AtomicBool>>,
+    /// Search the files of this commit, and not those on the disk.
+    pub rev: Option<String>,
+    /// What [`View::Diff`] reviews.
+    pub changes: Changes,
     pub(crate) history: bool,
     /// What the command has to say of how it read its arguments.
     pub(crate) note: Option<String>,
@@ -123,6 +127,8 @@ impl Default for Options {
             max_count: None,
             no_tests: false,
             types_not: Vec::new(),
+            rev: None,
+            changes: Changes::Uncommitted,
             note: None,
             history: true,
         }
@@ -156,6 +162,24 @@ pub enum View {
     Calls,
     /// [`Report::uses`](crate::Report::uses): its subtypes, implementations and overrides.
     Implementations,
+    /// [`Report::changed`](crate::Report::changed), with the uses, tests and related files of
+    /// [`Options::changes`]. It takes no pattern.
+    Diff,
+    /// [`Report::commits`](crate::Report::commits): those that shaped a location or a file.
+    Log,
+}
+
+/// A change to review.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Changes {
+    /// Staged, unstaged and new files.
+    #[default]
+    Uncommitted,
+    /// What `git diff` shows for these, as `main`, `main...HEAD` or `HEAD^!`.
+    Revisions(String),
+    /// A unified diff, whether or not it has been applied.
+    Patch(String),
 }
 
 /// Where the cache is. It only accelerates: the report is the same without it.

@@ -54,6 +54,10 @@ impl Request {
             let cause = "a depth is 1 or more, and goes with uses or calls";
             return Err(Error::InvalidOption(cause.into()));
         }
+        if options.rev.is_some() && view == View::Diff {
+            let cause = "a diff names its own revisions, as in A..B; leave out rev";
+            return Err(Error::InvalidOption(cause.into()));
+        }
         let context = if view == View::Lines { 0 } else { CONTEXT };
         let report = ReportOptions {
             budget: match options.budget {

@@ -46,6 +46,9 @@ impl Arguments {
         given.remove("wait_for_previous");
         // It is the default, and the schema has room for one type only.
         given.retain(|name, value| name != "budget" || *value != "auto");
+        if let Some(diff) = given.get_mut("diff").filter(|it| it.is_boolean()) {
+            *diff = diff.to_string().into();
+        }
         for (name, value) in &mut given {
             let Some(schema) = parameters.get(name) else {
                 let names: Vec<_> = parameters.keys().map(String::as_str).collect();

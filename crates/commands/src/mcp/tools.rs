@@ -18,7 +18,7 @@ pub(super) const TOOLS: &[Tool] = &[
         title: "Outline code",
         description: OUTLINE,
         view: View::Outline,
-        only: Some(&["path", "pattern", "paths", "budget", "globs"]),
+        only: Some(&["path", "pattern", "paths", "budget", "globs", "rev"]),
     },
 ];
 
@@ -35,6 +35,7 @@ whole, then uses. This is cheapest. Set lines to get just the matching lines.
 With no pattern, path is a place to read: `a.py:120-160`, `a.py:120` (the function there), \
 `a.py#Cart.add`; further ones go in paths.
 Before an edit, set uses, with pattern `Cart.add` or `a.py:120`, for every line that refers to it.
+After one, set diff to \"true\" for what it touches and the tests to run.
 OTHER CANDIDATES and OTHER MATCHES are places to read next. \"Not found\" is exact.";
 
 const OUTLINE: &str = "\

@@ -3,8 +3,9 @@
 use tracing::debug_span;
 
 use super::corpus::{Corpus, Limits};
+use super::revisions::Comparison;
 use super::route::Route;
-use super::{error_message, lines, location, lookup, outline, question, uses};
+use super::{diff, error_message, lines, location, log, lookup, outline, question, uses};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
 use crate::options::View;
@@ -28,9 +29,17 @@ pub(super) enum ReportKind<'a> {
     Uses(&'a str),
     Outline(Option<Query<'a>>),
     Locations,
+    Diff(Comparison<'a>),
+    Log,
 }
 
 impl<'a> ReportKind<'a> {
+    pub fn diff(pattern: &str, locations: usize, comparison: Comparison<'a>) -> Result<Self> {
+        let cause = "a diff takes files or folders, and neither a pattern nor a location";
+        let is_plain = pattern.is_empty() && locations == 0;
+        is_plain.then_some(ReportKind::Diff(comparison)).ok_or(Error::InvalidOption(cause.into()))
+    }
+
     /// Of the `paths`, `locations` name lines or a definition.
     pub fn new(
         pattern: &'a str,
@@ -40,6 +49,12 @@ impl<'a> ReportKind<'a> {
     ) -> Result<Self> {
         let query = || Query::parse(pattern, request.pattern);
         let cause = match (locations, request.view) {
+            (_, View::Log) if pattern.is_empty() && paths == 1 && request.report.page == 1 => {
+                return Ok(ReportKind::Log);
+            }
+            (_, View::Log) => {
+                "a log is of one location, such as FILE#name or FILE:1-40, and has no pattern or pages"
+            }
             (0, View::Slices) => return query().map(ReportKind::Slices),
             (0, View::Files) => return query().map(ReportKind::Files),
             (0, View::Lines | View::OnlyMatching | View::Counts) => {
@@ -71,7 +86,7 @@ impl<'a> ReportKind<'a> {
     }
 }
 
-/// `project` is for uses, if `corpus` is only a part of it.
+/// `project` is for uses and diffs, if `corpus` is only a part of it.
 pub(super) fn answer(
     corpus: &mut Corpus,
     project: Option<&Corpus>,
@@ -102,6 +117,10 @@ pub(super) fn answer(
             let findings = query.as_ref().map(|query| find(corpus, query)).transpose()?;
             report::outline(&outline::overview(corpus, findings)?, options)
         }
+        ReportKind::Diff(comparison) => {
+            report::review(&diff::find(corpus, project.unwrap_or(corpus), comparison)?, options)
+        }
+        ReportKind::Log => report::log(&log::find(corpus, locations)?, options),
         ReportKind::Locations => report::quote(&location::find(corpus, locations)?, options),
     })
 }

@@ -2,17 +2,21 @@
 //! hands it to the module of its route. Those read files through `corpus` and state what is absent
 //! through `coverage`; `indexing` fills the cache afterwards.
 
+mod changes;
 mod corpus;
 mod coverage;
+mod diff;
 mod dispatch;
 mod error_message;
 mod indexing;
 mod lines;
 mod location;
+mod log;
 mod lookup;
 mod outline;
 mod pool;
 mod question;
+mod revisions;
 mod route;
 mod searcher;
 #[cfg(feature = "training")]

@@ -7,6 +7,7 @@ use super::corpus::{Caches, Corpus};
 use super::dispatch::{self, ReportKind};
 use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
+use super::revisions;
 use crate::error::{Error, Result};
 use crate::files::{FileId, FileOptions, FileTree, Location, Root, Watched, locate};
 use crate::options::Options;
@@ -53,18 +54,22 @@ impl Searcher {
         pattern: &str,
         options: &Options,
     ) -> Result<Report> {
-        let request = Request::new(options)?;
+        let mut request = Request::new(options)?;
+        let comparison = revisions::resolve(path.as_ref(), options, &mut request.files)?;
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
         let located =
             paths.map(|path| locate(path, pattern, &request.files)).collect::<Result<Vec<_>>>()?;
         let locations = located.iter().filter(|(_, it)| !it.is_empty()).count();
-        let kind = ReportKind::new(pattern, located.len(), locations, &request)?;
+        let kind = match comparison {
+            Some(comparison) => ReportKind::diff(pattern, locations, comparison)?,
+            None => ReportKind::new(pattern, located.len(), locations, &request)?,
+        };
         in_pool(threads(), || {
             let started = Instant::now();
             let (mut tree, locations) = self.walk(located, &request.files)?;
             tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
-            let around = matches!(kind, ReportKind::Uses(_))
+            let around = matches!(kind, ReportKind::Uses(_) | ReportKind::Diff(_))
                 .then(|| self.project_around(&tree, &request.files))
                 .flatten();
             let project =

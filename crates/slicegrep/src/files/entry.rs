@@ -1,10 +1,13 @@
 //! A file as the walk saw it, and the stamp by which a cache knows it again.
 
-use std::fs::Metadata;
+use std::fs::{File, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::SnapshotFile;
 
 /// A second write this soon after the first may leave the same times, on a coarse file system.
 /// The crate's own tests run on fine ones, and cannot wait that long.
@@ -17,10 +20,10 @@ pub(crate) struct Entry {
     pub size: u64,
     /// Only the places of its matches may be reported.
     pub secret: bool,
-    /// A hash of its absolute path, size, times and inode.
+    /// A hash of its absolute path, size, times and inode; in a commit, of its path and blob.
     pub stamp: u64,
     /// When it last changed, in nanoseconds since 1970.
-    changed: u64,
+    pub(super) changed: u64,
 }
 
 impl Entry {
@@ -33,6 +36,24 @@ impl Entry {
         let stamp =
             xxh3_64_with_seed(facts.as_flattened(), xxh3_64_with_seed(name, xxh3_64(folder)));
         Entry { path, size: metadata.len(), secret, stamp, changed }
+    }
+
+    pub(super) fn of_blob(path: PathBuf, file: &SnapshotFile, secret: bool) -> Entry {
+        let whole_path = xxh3_64(file.path.as_os_str().as_encoded_bytes());
+        let stamp = xxh3_64_with_seed(file.id.as_bytes(), whole_path);
+        Entry { path, size: file.size.unwrap_or(0), secret, stamp, changed: 0 }
+    }
+
+    /// Opens it at `path`, if it is still what its stamp stands for and will show any later write.
+    pub(super) fn open_settled(&self, path: &Path) -> io::Result<File> {
+        let (now, opened) = (SystemTime::now(), File::open(path)?);
+        let folder = path.parent().unwrap_or(path);
+        let again = Entry::new(folder, self.path.clone(), &opened.metadata()?, self.secret);
+        if again == *self && self.is_settled(now) {
+            Ok(opened)
+        } else {
+            Err(io::Error::other("it has changed"))
+        }
     }
 
     /// Whether any write from `now` on is sure to change the stamp.

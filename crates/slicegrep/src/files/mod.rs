@@ -12,6 +12,7 @@ mod notebook;
 mod options;
 mod read;
 mod root;
+mod snapshot;
 mod tracked;
 mod walk;
 mod watch;
@@ -22,7 +23,6 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use foldhash::HashSet;
 
@@ -31,8 +31,9 @@ pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
 pub(crate) use location::{Location, is_written_as_location, locate, readings};
 pub(crate) use options::FileOptions;
-pub(crate) use read::Skip;
-pub(crate) use root::Root;
+pub(crate) use read::{Skip, text_of};
+pub(crate) use root::{Root, real_path, repository_of};
+pub(crate) use snapshot::{Snapshot, SnapshotFile};
 pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
@@ -84,9 +85,13 @@ impl WalkSkips {
 
 impl FileTree {
     pub fn walk(root: Root, options: &FileOptions) -> Result<FileTree> {
-        let (files, passed) = match &root.file {
-            Some(file) => (Arc::new(vec![file.entry.clone()]), WalkSkips::default()),
-            None => {
+        let (files, passed) = match (&root.file, &root.snapshot) {
+            (Some(file), _) => (Arc::new(vec![file.entry.clone()]), WalkSkips::default()),
+            (None, Some(snapshot)) => {
+                let (files, passed) = snapshot.list(&root, options);
+                (Arc::new(files), passed)
+            }
+            (None, None) => {
                 let ignores = if options.no_ignore {
                     Ignores::default()
                 } else {
@@ -152,6 +157,15 @@ impl FileTree {
         first.as_deref().filter(|_| self.roots().all(|root| root.repository == *first))
     }
 
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        self.first_root().snapshot.as_deref()
+    }
+
+    /// How a report prints `project_path`, if a search of these roots would cover such a file.
+    pub fn show_if_covered(&self, project_path: &str, options: &FileOptions) -> Option<String> {
+        self.roots().find_map(|root| root.show_if_covered(project_path, options))
+    }
+
     /// A named file is read by other rules than the index knows.
     pub fn has_named_file(&self) -> bool {
         self.roots().any(|root| root.file.is_some())
@@ -191,6 +205,10 @@ impl FileTree {
 
     fn open(&self, file: FileId) -> std::io::Result<Box<dyn Read + '_>> {
         let root = self.root_of(file);
+        if let Some(snapshot) = &root.snapshot {
+            let bytes = snapshot.read(&root.below_project().join(&self.files[file].path))?;
+            return Ok(Box::new(std::io::Cursor::new(bytes)));
+        }
         Ok(match root.file.as_ref().and_then(|file| file.piped.as_deref()) {
             Some(bytes) => Box::new(&bytes[..]),
             None => Box::new(File::open(root.folder.join(&self.files[file].path))?),
@@ -205,6 +223,13 @@ impl FileTree {
         let before =
             memchr::memchr(b'\n', &head).and_then(|at| head[..at].iter().rfind(|&&it| it != 0));
         before == Some(&b'\r')
+    }
+
+    /// A file as it is stored, if it has at most `largest` bytes.
+    pub fn bytes(&self, file: FileId, largest: u64) -> std::result::Result<Vec<u8>, Skip> {
+        let mut bytes = Vec::new();
+        let size = self.open(file)?.take(largest + 1).read_to_end(&mut bytes)?;
+        if size as u64 > largest { Err(Skip::OverLimit) } else { Ok(bytes) }
     }
 
     /// All of a file, if it has at most `largest` bytes.
@@ -240,15 +265,13 @@ impl FileTree {
         file: FileId,
         mut each: impl FnMut(&str),
     ) -> std::result::Result<(), Skip> {
-        let (entry, now) = (&self.files[file], SystemTime::now());
-        let path = self.root_of(file).folder.join(&entry.path);
-        let opened = File::open(&path)?;
-        let folder = path.parent().unwrap_or(&path);
-        let again = Entry::new(folder, entry.path.clone(), &opened.metadata()?, entry.secret);
-        if again != *entry || !entry.is_settled(now) || entry.secret {
-            return Err(Skip::Unreadable);
-        }
-        read::file(opened, entry, Reading::default(), |block| {
+        let entry = &self.files[file];
+        let source = match self.snapshot() {
+            _ if entry.secret => return Err(Skip::Unreadable),
+            Some(_) => self.open(file)?,
+            None => Box::new(entry.open_settled(&self.full_path(file))?),
+        };
+        read::file(source, entry, Reading::default(), |block| {
             each(block);
             ControlFlow::Continue(())
         })

@@ -1,7 +1,9 @@
 //! What a request says of the files to search.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::Snapshot;
 use super::allowed_roots::AllowedRoots;
 use super::filter::Filter;
 use crate::error::{Cancel, Result};
@@ -17,6 +19,8 @@ pub(crate) struct FileOptions {
     pub(super) no_ignore: bool,
     pub(super) follow: bool,
     pub(super) guarded: bool,
+    /// The commit whose files are meant, if not those on the disk.
+    pub snapshot: Option<Arc<Snapshot>>,
     pub cancel: Cancel,
 }
 
@@ -24,6 +28,19 @@ impl FileOptions {
     /// `path` with its links resolved.
     pub fn real(&self, path: &Path) -> Option<PathBuf> {
         dunce::canonicalize(self.base.join(path)).ok()
+    }
+
+    /// Where `path` leads, if that is allowed.
+    pub fn allowed(&self, path: &Path) -> Result<PathBuf> {
+        let full = self.base.join(path);
+        self.allowed_roots.check(path, &Path::new(".").join(&full)).map(|()| full)
+    }
+
+    /// The folder that relative paths start from, below `repository` and with a slash after it.
+    pub fn working_folder_in(&self, repository: Option<&Path>) -> String {
+        let here = super::real_path(&self.base);
+        let parts = repository.and_then(|top| here.strip_prefix(top).ok()).into_iter().flatten();
+        parts.map(|part| format!("{}/", part.display())).collect()
     }
 
     pub fn without_filter(&self) -> FileOptions {
@@ -39,6 +56,7 @@ impl FileOptions {
             no_ignore: options.no_ignore,
             follow: options.follow,
             guarded: options.guarded,
+            snapshot: None,
             cancel: Cancel(options.cancel.clone()),
         })
     }

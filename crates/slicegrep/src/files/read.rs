@@ -58,6 +58,18 @@ pub(super) fn file(
     Ok(())
 }
 
+/// The text of a file at `path` with these bytes.
+pub(crate) fn text_of(path: &str, bytes: &[u8]) -> Result<String, Skip> {
+    let entry =
+        Entry { path: path.into(), size: bytes.len() as u64, secret: false, stamp: 0, changed: 0 };
+    let mut text = String::with_capacity(bytes.len());
+    file(bytes, &entry, Reading::default(), |block| {
+        text += block;
+        ControlFlow::Continue(())
+    })?;
+    Ok(text)
+}
+
 /// `size` is what the walk saw, and only saves reads.
 fn blocks(
     source: impl Read,

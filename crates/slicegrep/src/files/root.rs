@@ -7,14 +7,14 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::FileOptions;
-use super::{Entry, is_secret};
+use super::{Entry, Snapshot, is_secret};
 use crate::error::{Error, Result};
 use crate::text::printable;
 
 /// A pipe can be read only once, so it is held in memory.
 const LARGEST_PIPE: u64 = 256 << 20;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Root {
     /// What the report calls the place that was searched.
     pub name: String,
@@ -24,6 +24,8 @@ pub(crate) struct Root {
     pub repository: Option<PathBuf>,
     /// Set when one file is searched.
     pub file: Option<NamedFile>,
+    /// Set when the files are those of a commit.
+    pub snapshot: Option<Arc<Snapshot>>,
     typed: PathBuf,
     below_project: PathBuf,
 }
@@ -39,6 +41,9 @@ pub(crate) struct NamedFile {
 impl Root {
     /// `pattern` only serves to notice that the two were swapped.
     pub fn resolve(path: &Path, pattern: &str, options: &FileOptions) -> Result<Root> {
+        if let Some(snapshot) = &options.snapshot {
+            return Root::in_commit(path, snapshot, options);
+        }
         let FileOptions { base, allowed_roots, .. } = options;
         let unreadable = |source| Error::Unreadable { path: path.to_owned(), source };
         let mut full =
@@ -89,7 +94,7 @@ impl Root {
             )
         };
         let folder = folder.canonicalize().map_err(unreadable)?;
-        let repository = folder.ancestors().find(|at| at.join(".git").exists()).map(Path::to_owned);
+        let repository = repository_of(&folder).map(Path::to_owned);
         Ok(Root {
             name: typed.to_string_lossy().into_owned(),
             typed: typed.components().filter(|part| *part != Component::CurDir).collect(),
@@ -100,7 +105,73 @@ impl Root {
             folder,
             repository,
             file,
+            snapshot: None,
         })
+    }
+
+    fn in_commit(path: &Path, snapshot: &Arc<Snapshot>, options: &FileOptions) -> Result<Root> {
+        let (mut typed, mut full) = (path.to_owned(), real_path(&options.base.join(path)));
+        options.allowed_roots.check(path, &full)?;
+        let below = |full: &Path| full.strip_prefix(&snapshot.top).map(Path::to_owned).ok();
+        let found = below(&full).map_or(&[][..], |it| snapshot.at(&it));
+        if found.is_empty() && full != snapshot.top {
+            let advice = format!("the commit '{}' does not have it", printable(&snapshot.name));
+            return Err(Error::PathNotFound { path: typed, advice });
+        }
+        let mut file = found.first().filter(|it| Some(&it.path) == below(&full).as_ref());
+        if let Some(file) = file.filter(|it| it.is_link || it.size.is_none()) {
+            let cause = if file.is_link {
+                "it is a link or a submodule".to_owned()
+            } else {
+                format!("the repository lacks its content{}", snapshot.advice)
+            };
+            return Err(Error::InvalidOption(format!(
+                "cannot read '{}' in that commit: {cause}",
+                printable(&path.to_string_lossy())
+            )));
+        }
+        if file.is_some() {
+            full = folder_of(&full);
+        }
+        if options.recursive && file.take().is_some() {
+            typed = folder_of(&typed);
+            options.allowed_roots.check(&typed, &full)?;
+        }
+        let file = file.map(|file| {
+            let name = file.path.file_name().unwrap_or_default();
+            let entry = Entry::of_blob(name.into(), file, is_secret(name) && options.guarded);
+            NamedFile { entry, piped: None, is_private: is_secret(name) }
+        });
+        Ok(Root {
+            name: format!("{} at {}", typed.display(), snapshot.name),
+            typed: typed.components().filter(|part| *part != Component::CurDir).collect(),
+            below_project: below(&full).unwrap_or_default(),
+            folder: full,
+            repository: Some(snapshot.top.clone()),
+            file,
+            snapshot: Some(Arc::clone(snapshot)),
+        })
+    }
+
+    /// Whether the caller's globs and types let a walk reach the file at `below`.
+    pub(super) fn admits(&self, below: &Path, options: &FileOptions) -> bool {
+        let mut steps = below.ancestors().filter(|it| !it.as_os_str().is_empty());
+        options.filter.is_empty()
+            || steps.all(|it| options.filter.admits([&self.typed, &self.folder], it, it != below))
+    }
+
+    /// How a report prints `project_path`, if that is in this root. It need not exist.
+    pub fn show_if_covered(&self, project_path: &str, options: &FileOptions) -> Option<String> {
+        let below = Path::new(project_path).strip_prefix(&self.below_project).ok()?;
+        let is_covered = self
+            .file
+            .as_ref()
+            .map_or_else(|| self.admits(below, options), |it| it.entry.path == below);
+        is_covered.then(|| self.show(below))
+    }
+
+    pub(super) fn below_project(&self) -> &Path {
+        &self.below_project
     }
 
     pub fn show(&self, below: &Path) -> String {
@@ -115,6 +186,24 @@ impl Root {
     pub fn typed(&self) -> &Path {
         &self.typed
     }
+}
+
+/// The top of the working tree that the absolute `path` is in.
+pub(crate) fn repository_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|at| at.join(".git").exists())
+}
+
+/// Absolute, without `..`, and without links as far as it exists.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    path.components().fold(PathBuf::new(), |mut real, part| {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        real.canonicalize().unwrap_or(real)
+    })
 }
 
 fn slashed(path: &Path) -> String {

@@ -21,12 +21,12 @@ use super::{Entry, GitFolders, Root, is_secret};
 use crate::error::{Logged, Result};
 
 const VERSION_CONTROL: &[&str] = &[".git", ".hg", ".svn", ".bzr", ".jj", "_darcs"];
-const DEPENDENCIES: &[&str] = &[
+pub(super) const DEPENDENCIES: &[&str] = &[
     "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache",
     ".pytest_cache",
 ];
 /// A folder that holds one of these is a virtual environment or a cache.
-const DEPENDENCY_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
+pub(super) const DEPENDENCY_MARKS: &[&str] = &["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 /// Bounds the recursion.
 const DEEPEST: usize = 256;
 

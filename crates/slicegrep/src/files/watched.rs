@@ -32,6 +32,7 @@ impl Watched {
     /// The same as [`FileTree::walk`].
     pub fn tree(&self, root: Root, options: &FileOptions) -> Result<FileTree> {
         let is_plain = root.file.is_none()
+            && root.snapshot.is_none()
             && options.filter.is_empty()
             && !options.no_ignore
             && !options.follow;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::error::Logged;
+use crate::error::{Error, Logged, Result};
 use crate::files::GitFolders;
+use crate::text::printable;
 
 /// Each of these would make git start a program, or make its output depend on who asks.
 const SETTINGS: &[&str] = &[
@@ -16,11 +17,12 @@ const SETTINGS: &[&str] = &[
     "core.quotePath=false",
     "diff.suppressBlankEmpty=false",
     "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
 ];
 /// Set by hooks and wrappers, these would point git at another repository than the searched one.
 const FOREIGN: &[&str] = &[
     "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-    "GIT_DIFF_OPTS",
+    "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
 ];
 
 pub(super) struct Git {
@@ -73,19 +75,17 @@ impl Git {
     }
 
     pub fn refusal(&self) -> Option<String> {
-        let folder = crate::text::printable(&self.worktree.to_string_lossy()).into_owned();
+        let folder = printable(&self.worktree.to_string_lossy()).into_owned();
         self.is_refused.load(Ordering::Relaxed).then(|| {
             format!("ranking without history: git does not trust the owner of '{folder}'; add it to git's safe.directory, or set SLICEGREP_HISTORY=off")
         })
     }
 
-    /// Feeds `input` to a command and hands its output to `read`. `None` if anything fails.
-    pub fn run(
-        &self,
-        arguments: &[&str],
-        input: &str,
-        read: impl FnOnce(&mut dyn BufRead) -> std::io::Result<()>,
-    ) -> Option<()> {
+    pub fn is_merging(&self) -> bool {
+        self.folders.own.join("MERGE_HEAD").exists()
+    }
+
+    pub fn command(&self) -> Command {
         let mut command = Command::new("git");
         command.arg("-C").arg(&self.worktree).arg("--no-pager").arg("--no-replace-objects");
         for setting in SETTINGS {
@@ -102,7 +102,43 @@ impl Git {
             ("GIT_FLUSH", "0"),
             ("LC_ALL", "C"),
         ]);
-        let mut child = command
+        command
+    }
+
+    /// All that a command prints, where the answer depends on it.
+    pub fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let done = self.command().args(arguments).stdin(Stdio::null()).output();
+        let done =
+            done.map_err(|error| Error::System(format!("cannot run git: {error}; install it")))?;
+        if done.status.success() {
+            return Ok(done.stdout);
+        }
+        let complaint = String::from_utf8_lossy(&done.stderr);
+        let cause =
+            complaint.lines().find(|it| it.starts_with("fatal")).unwrap_or(complaint.trim());
+        Err(Error::System(format!("git failed: {}{}", printable(cause), self.advice_on_clone())))
+    }
+
+    /// Why an object may be absent from a sound repository.
+    pub fn advice_on_clone(&self) -> &'static str {
+        if !self.promised_packs().is_empty() {
+            "; this is a partial clone, and slicegrep fetches nothing, so fetch what it lacks first"
+        } else if !self.shallow_commits().is_empty() {
+            "; this is a shallow clone, so older commits need git fetch --unshallow"
+        } else {
+            ""
+        }
+    }
+
+    /// Feeds `input` to a command and hands its output to `read`. `None` if anything fails.
+    pub fn run(
+        &self,
+        arguments: &[&str],
+        input: &str,
+        read: impl FnOnce(&mut dyn BufRead) -> std::io::Result<()>,
+    ) -> Option<()> {
+        let mut child = self
+            .command()
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -20,7 +20,7 @@ const MOST_FILES_BY_LINE: usize = 12;
 const MOST_FILES: usize = 400;
 const MOST_LINES: usize = 600;
 const MESSAGE_BYTES: usize = 500;
-const DIFF_TREE: &[&str] =
+pub(super) const DIFF_TREE: &[&str] =
     &["diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules"];
 
 #[derive(Clone, Default, bitcode::Encode, bitcode::Decode)]
@@ -51,21 +51,13 @@ impl Commit {
 
 /// Newest first, merges aside; and whether git gave all that was asked. A partial clone does not.
 pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commit>, bool) {
-    let mut ids = String::new();
-    // Merges count towards the limit, so that a history of nothing else ends too.
-    let listing =
-        ["rev-list", "--parents", &format!("--max-count={}", COMMITS * 3 / 2), head, "--"];
-    let mut is_whole =
-        git.run(&listing, "", |out| out.read_to_string(&mut ids).map(drop)).is_some();
-    let ids = ids
-        .lines()
-        .filter_map(|line| line.split_once(' ').filter(|(_, parents)| !parents.contains(' ')));
-
+    let ids = recent_ids(git, head, COMMITS);
+    let mut is_whole = ids.is_some();
     let stored: Vec<Commit> = store.and_then(|store| store.get("log")).unwrap_or_default();
     let mut known: HashMap<String, Commit> =
         stored.into_iter().map(|commit| (commit.id.clone(), commit)).collect();
     let (mut commits, mut new) = (Vec::new(), Vec::new());
-    for (id, _) in ids.take(COMMITS) {
+    for id in ids.iter().flatten() {
         new.push(!known.contains_key(id));
         commits.push(
             known.remove(id).unwrap_or_else(|| Commit { id: id.to_owned(), ..Commit::default() }),
@@ -75,9 +67,15 @@ pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commi
     let mut unread: Vec<&mut Commit> =
         commits.iter_mut().zip(&new).filter(|(_, new)| **new).map(|(commit, _)| commit).collect();
     let has_news = !unread.is_empty();
-    if !in_shares(&mut unread, |share| read_changes(git, share, "-M")) {
+    // A clone may lack a few large blobs for good, which must not cost it all of its history.
+    let skips = is_whole && git.promised_packs().is_empty();
+    let names = |share: &mut [&mut Commit]| {
+        read_changes(git, share, "-M")
+            || (skips && share.len() == 1 && read_changes(git, share, "--no-renames"))
+    };
+    if !in_shares(&mut unread, skips, &names) {
         is_whole = false;
-        in_shares(&mut unread, |share| read_changes(git, share, "--no-renames"));
+        in_shares(&mut unread, false, &|share| read_changes(git, share, "--no-renames"));
     }
     let mut unread: Vec<&mut Commit> = commits
         .iter_mut()
@@ -85,7 +83,10 @@ pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commi
         .filter(|commit| !commit.has_lines && commit.is_worth_lines())
         .collect();
     let has_news = has_news || !unread.is_empty();
-    is_whole &= in_shares(&mut unread, |share| read_lines(git, share));
+    is_whole &= in_shares(&mut unread, skips, &|share| {
+        read_lines(git, share) || (skips && share.len() == 1)
+    });
+    unread.iter_mut().for_each(|commit| commit.has_lines = true);
     if let Some(store) = store.filter(|_| is_whole && has_news) {
         store.put("log", &commits);
     }
@@ -100,13 +101,41 @@ pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commi
     (commits, is_whole)
 }
 
-/// One git process for each core.
+/// Newest first, without merges and without commits that have no parent.
+pub(super) fn recent_ids(git: &Git, head: &str, most: usize) -> Option<Vec<String>> {
+    // Merges count towards the limit, so that a history of nothing else ends too.
+    let (limit, mut ids) = (format!("--max-count={}", most * 3 / 2), String::new());
+    git.run(&["rev-list", "--parents", &limit, head, "--"], "", |out| {
+        out.read_to_string(&mut ids).map(drop)
+    })?;
+    let plain =
+        ids.lines().filter_map(|line| line.split_once(' ').filter(|it| !it.1.contains(' ')));
+    Some(plain.take(most).map(|(id, _)| id.to_owned()).collect())
+}
+
+/// One git process for each core. With `halves`, a share that fails is tried again in two.
 fn in_shares(
     commits: &mut [&mut Commit],
-    read: impl Fn(&mut [&mut Commit]) -> bool + Sync,
+    halves: bool,
+    read: &(dyn Fn(&mut [&mut Commit]) -> bool + Sync),
 ) -> bool {
+    fn attempt(
+        share: &mut [&mut Commit],
+        halves: bool,
+        read: &dyn Fn(&mut [&mut Commit]) -> bool,
+    ) -> bool {
+        let half = share.len().div_ceil(2);
+        read(share)
+            || (halves
+                && share.len() > 1
+                && share.chunks_mut(half).all(|it| attempt(it, true, read)))
+    }
     let share = commits.len().div_ceil(rayon::current_num_threads()).max(50);
-    commits.par_chunks_mut(share).filter_map(|share| (!read(share)).then_some(())).count() == 0
+    commits
+        .par_chunks_mut(share)
+        .filter_map(|share| (!attempt(share, halves, read)).then_some(()))
+        .count()
+        == 0
 }
 
 fn input(commits: &[&mut Commit]) -> String {
@@ -168,8 +197,20 @@ fn message_terms(message: &str) -> Vec<u32> {
 }
 
 fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
-    let arguments =
-        [DIFF_TREE, &["-M", "-U2", "--always", "--no-prefix", "--format=%x01"]].concat();
+    // Only code is kept, so git is spared the rest.
+    let mut suffixes = std::collections::BTreeSet::new();
+    for change in commits.iter_mut().flat_map(|commit| &mut commit.changes) {
+        (change.written, change.beside) = Default::default();
+        let paths = [&change.path]
+            .into_iter()
+            .chain(&change.renamed_from)
+            .filter(|_| is_code(&change.path));
+        suffixes
+            .extend(paths.filter_map(|path| Some(format!("*{}", path.rsplit(['.', '/']).next()?))));
+    }
+    let mut arguments =
+        [DIFF_TREE, &["-M", "-U2", "--always", "--no-prefix", "--format=%x01", "--"]].concat();
+    arguments.extend(suffixes.iter().map(String::as_str));
     let input = input(commits);
     let parse = |out: &mut dyn BufRead| {
         let (mut commits, mut commit) = (commits.iter_mut(), None);
@@ -195,9 +236,7 @@ fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
         }
         Ok(())
     };
-    let was_read = git.run(&arguments, &input, parse).is_some();
-    commits.iter_mut().for_each(|commit| commit.has_lines = was_read);
-    was_read
+    git.run(&arguments, &input, parse).is_some()
 }
 
 /// The change to `path`, if its lines are to be kept.

@@ -1,8 +1,13 @@
-//! What the ancestors of HEAD, and edits not yet committed, say about a file. The only stage
-//! that runs git. Without git or a repository it is quietly off.
+//! The only stage that runs git. `History` is what past commits say about a file, for ranking, and
+//! is quietly off without git. `Repository` answers questions that are about commits.
 
+mod changed_paths;
 mod git;
+mod line_log;
 mod log;
+mod objects;
+mod removals;
+mod repository;
 mod tables;
 mod worktree;
 
@@ -11,11 +16,17 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+pub(crate) use changed_paths::{ChangedPath, Version};
+pub(crate) use line_log::LineCommit;
+pub(crate) use repository::Repository;
 pub(crate) use tables::{LineChange, Tables};
 
 use crate::cache::{MemoryCache, Store};
 use crate::error::{Error, Result};
 use git::Git;
+
+/// A search of another commit must not evict the history of HEAD.
+const ENTRIES: [&str; 2] = ["history", "other-history"];
 
 /// Which parts of history a ranking may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,15 +62,19 @@ pub(crate) struct History {
 }
 
 impl History {
-    /// The error is a warning: git refuses to read the repository.
+    /// That of `commit`, or else of HEAD. The error is a warning: git refuses to read the repository.
     pub fn load(
         worktree: &Path,
+        commit: Option<&str>,
         mode: HistoryMode,
         store: Option<&Store>,
         memory: &MemoryCache<Tables>,
     ) -> std::result::Result<Option<History>, String> {
         let git = Git::new(worktree);
-        let Some(head) = (mode != HistoryMode::Off).then(|| git.head()).flatten() else {
+        let Some(head) = (mode != HistoryMode::Off)
+            .then(|| commit.map(str::to_owned).or_else(|| git.head()))
+            .flatten()
+        else {
             return git.refusal().map_or(Ok(None), Err);
         };
         let key = key(&git, &head);
@@ -70,7 +85,9 @@ impl History {
                 // What a partial clone lacks, it lacks until it fetches a pack, which changes the key.
                 let is_lasting =
                     is_whole || (!commits.is_empty() && !git.promised_packs().is_empty());
-                store.filter(|_| is_lasting).inspect(|store| store.put("history", &entry));
+                store
+                    .filter(|_| is_lasting)
+                    .inspect(|store| store.put(ENTRIES[usize::from(commit.is_some())], &entry));
                 entry.1
             });
             let bytes = tables.bytes();
@@ -101,7 +118,8 @@ fn key(git: &Git, head: &str) -> u128 {
 }
 
 fn stored(store: Option<&Store>, key: u128) -> Option<Tables> {
-    store?.get::<(u128, Tables)>("history").filter(|(of, _)| *of == key).map(|(_, tables)| tables)
+    let read = |name: &&str| store?.get::<(u128, Tables)>(name).filter(|(of, _)| *of == key);
+    ENTRIES.iter().find_map(read).map(|(_, tables)| tables)
 }
 
 /// What a line is known by across commits, whatever its number and indentation.

@@ -13,7 +13,8 @@ mod relevance;
 
 pub(crate) use groups::Group;
 pub(crate) use learned::{
-    Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, unit_candidates, units,
+    Boost, FileRanking, HistorySignals, RankInput, Unit, exact_candidates, frequency, rarity,
+    unit_candidates, units,
 };
 #[cfg(feature = "training")]
 pub(crate) use learned::{Signals, measure};

@@ -1,6 +1,7 @@
 //! The answer to a search, as data and as text. Pure.
 
 mod chunks;
+mod commits;
 mod compose;
 mod files;
 mod finish;
@@ -8,6 +9,7 @@ mod listing;
 mod locations;
 mod omissions;
 mod outline;
+mod review;
 mod shortlist;
 mod summary;
 mod text;
@@ -18,11 +20,15 @@ use serde::Serialize;
 
 use crate::symbols::UseKind;
 
+pub use commits::Commit;
+pub(crate) use commits::{CommitRow, Log, log};
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
 pub(crate) use listing::{Listing, MOST_ROWS, Row, list};
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
+pub(crate) use review::{ChangeRow, HunkLine, Review, TestRow, UseRow, review};
+pub use review::{Changed, Test};
 pub(crate) use summary::{Alternative, Findings, SearchSummary};
 
 /// What a search found. Its fields are the keys of the JSON form.
@@ -43,6 +49,14 @@ pub struct Report {
     pub counts: Vec<FileCount>,
     /// With [`View::Uses`](crate::View::Uses) and its kin, the lines, the certain ones first.
     pub uses: Vec<Use>,
+    /// With [`View::Diff`](crate::View::Diff), what changed, file by file in line order.
+    pub changed: Vec<Changed>,
+    /// With [`View::Diff`](crate::View::Diff), the tests to run, the likeliest first.
+    pub tests: Vec<Test>,
+    /// With [`View::Diff`](crate::View::Diff), unchanged source files that the change may need, the likeliest first.
+    pub related: Vec<String>,
+    /// With [`View::Log`](crate::View::Log), the commits, the newest first.
+    pub commits: Vec<Commit>,
     /// The page to ask for next, if there is one.
     pub next_page: Option<usize>,
     /// What to ask for to see what was left out, as the text's `NEXT` line words it.

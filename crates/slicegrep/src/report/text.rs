@@ -200,7 +200,7 @@ pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
     text
 }
 
-fn looks_like_report(line: &str) -> bool {
+pub(super) fn looks_like_report(line: &str) -> bool {
     const OPENINGS: &[&str] = &[
         "slicegrep: ", "NEGATIVE EVIDENCE", "SECRET FILES", "NOTE: ", "OTHER MATCHES",
         "OTHER CANDIDATES", "NOT SHOWN", "NEXT: ", "EXPLANATION", "  - Pattern '",

@@ -121,3 +121,22 @@ fn a_repository_without_commits_or_with_a_broken_store_is_searched_without_histo
     project.write(".git/HEAD", "1234567890123456789012345678901234567890\n");
     assert_eq!(project.search(QUESTION, 500), plain);
 }
+
+#[test]
+fn a_blob_that_the_clone_lacks_costs_only_its_own_commit() {
+    let project = Project::new("--- kiln.py\nheat = 1\n--- big.py\nsize = 1");
+    project.commit("Start");
+    project.write("big.py", "size = 2\n");
+    project.commit("Grow");
+    project.write("kiln.py", "def fire_the_kiln():\n    return 1300\n");
+    project.commit("Fire the kiln hotter for stoneware");
+    let id = super::project::git(&project.root(), &["rev-parse", "HEAD~2:big.py"]).stdout;
+    let (folder, name) = str::from_utf8(&id).unwrap().trim().split_at(2);
+    std::fs::remove_file(project.root().join(".git/objects").join(folder).join(name)).unwrap();
+    let report = project.search("fire the kiln hotter for stoneware", 500);
+    assert!(
+        report.chunks[0].rank_reason.contains(&"similar_commit".into()),
+        "{:?}",
+        report.chunks[0]
+    );
+}

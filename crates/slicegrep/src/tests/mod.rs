@@ -2,6 +2,8 @@
 //! because there a file is old enough to index after milliseconds.
 
 mod budget;
+mod commits;
+mod diffs;
 mod evidence;
 mod files;
 mod golden;

@@ -45,6 +45,26 @@ impl Project {
         );
     }
 
+    /// Commits everything, in a new repository if there is none.
+    pub fn commit(&self, message: &str) {
+        for arguments in [&["init", "-qb", "main"][..], &["add", "-A"], &["commit", "-qm", message]]
+        {
+            self.git(arguments);
+        }
+    }
+
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = fs::read_to_string(self.root().join(path)).unwrap();
+        assert!(text.contains(old), "{path} lacks {old:?}");
+        self.write(path, text.replace(old, new));
+    }
+
+    pub fn error(&self, path: &str, pattern: &str, adjust: impl FnOnce(&mut Options)) -> String {
+        let mut options = self.options(0);
+        adjust(&mut options);
+        crate::search(path, pattern, &options).unwrap_err().to_string()
+    }
+
     pub fn options(&self, budget: usize) -> Options {
         Options {
             budget,

@@ -78,9 +78,15 @@ impl<'a> Corpus<'a> {
         Ok(self.dense.get_or_init(|| Dense { model, sketches, warning }))
     }
 
+    pub fn uses_history(&self) -> bool {
+        self.history_mode != HistoryMode::Off
+    }
+
     pub fn preload_history(&self) {
-        if let Some(worktree) =
-            self.tree.repository().filter(|_| self.history_mode != HistoryMode::Off)
+        if let Some(worktree) = self
+            .tree
+            .repository()
+            .filter(|_| self.history_mode != HistoryMode::Off && self.tree.snapshot().is_none())
         {
             History::preload(worktree, self.store.as_ref(), &self.caches.histories);
         }
@@ -88,8 +94,13 @@ impl<'a> Corpus<'a> {
 
     pub fn history(&self) -> Option<History> {
         let (worktree, _span) = (self.tree.repository()?, debug_span!("history").entered());
-        let history =
-            History::load(worktree, self.history_mode, self.store.as_ref(), &self.caches.histories);
+        let history = History::load(
+            worktree,
+            self.tree.snapshot().map(|it| &*it.commit),
+            self.history_mode,
+            self.store.as_ref(),
+            &self.caches.histories,
+        );
         history.unwrap_or_else(|refusal| {
             self.history_warning.get_or_init(|| refusal);
             None

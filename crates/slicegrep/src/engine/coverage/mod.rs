@@ -8,6 +8,7 @@ pub(super) use terms::{of_terms, scan_unseen_words};
 
 use super::corpus::Corpus;
 use crate::document::Document;
+use crate::files::Snapshot;
 use crate::report::{SearchSummary, Skipped};
 use crate::scan::Skips;
 use crate::text::{count, printable};
@@ -28,9 +29,19 @@ pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
         files_searched: tree.files.len() - skips.total(),
         skipped,
         no_tests: corpus.request.counting.no_tests,
-        notes: Vec::from_iter(corpus.request.note.clone()),
+        notes: corpus
+            .request
+            .note
+            .clone()
+            .into_iter()
+            .chain(tree.snapshot().filter(|_| skipped.unreadable > 0).map(lacking))
+            .collect(),
         ..SearchSummary::default()
     }
+}
+
+fn lacking(snapshot: &Snapshot) -> String {
+    format!("the repository lacks some files of that commit{}", snapshot.advice)
 }
 
 /// Where nothing matched, the next question is whether it could be in what was left out.

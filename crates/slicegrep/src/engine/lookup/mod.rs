@@ -1,5 +1,6 @@
 //! The look-up route: exact matches, the definition first.
 
+mod former;
 mod qualified;
 mod suggest;
 mod undefined;
@@ -17,6 +18,7 @@ use crate::query::{Hit, Matcher, Name, Pattern, Query, asks_for_tests};
 use crate::rank::{self, Candidate, Extent, Lookup, Ranking, Reason};
 use crate::report::Findings;
 use crate::scan::MatchScan;
+use crate::text::is_compound;
 
 /// Each costs a pass over the files.
 const MOST_NAMES_SOUGHT: usize = 4;
@@ -94,6 +96,30 @@ pub(super) fn answer(
                 &name.spelling(),
                 !is_absent && is_text(pattern, number, &loader.documents),
             );
+        }
+        // A changelog may still have a name that the code has lost.
+        let is_prose = |(file, _)| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
+        let is_gone = |name: &&Name| {
+            is_absent
+                || (is_compound(&name.member)
+                    && !scan.is_absent(number)
+                    && scan.counts(number).all(is_prose))
+        };
+        let former = match pattern
+            .name
+            .as_ref()
+            .filter(is_gone)
+            .filter(|_| number < MOST_NAMES_SOUGHT && scan.in_tests == 0)
+        {
+            Some(name) => former::find(corpus, number, name, &mut loader)?,
+            None => None,
+        };
+        if let Some((note, renamed)) = former {
+            summary.notes.push(note);
+            if renamed.is_some() {
+                candidates.extend(renamed);
+                continue;
+            }
         }
         summary.notes.extend(suggest::did_you_mean(&suggested, &loader.documents));
         candidates.extend(suggested);

@@ -11,8 +11,9 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 pub(super) use self::judge::{Judge, with_judge};
-use self::project::Project;
-use self::relations::{Lines, Relations};
+pub(super) use self::project::Project;
+use self::relations::Lines;
+pub(super) use self::relations::Relations;
 use super::corpus::Corpus;
 use super::coverage;
 use crate::error::{Error, Result};

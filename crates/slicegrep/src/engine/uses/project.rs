@@ -11,11 +11,13 @@ use crate::outline::Outline;
 use crate::query::Matcher;
 use crate::symbols::{File, Source, is_resolved};
 
-pub(super) struct Project<'a> {
+pub(in crate::engine) struct Project<'a> {
     pub corpus: &'a Corpus<'a>,
     paths: Vec<String>,
     texts: Vec<OnceLock<Option<Arc<str>>>>,
     files: Vec<OnceLock<Option<File>>>,
+    /// The files whose text is not that of the corpus.
+    replaced: Vec<FileId>,
     scans: Mutex<HashMap<String, Vec<FileId>>>,
 }
 
@@ -27,8 +29,22 @@ impl<'a> Project<'a> {
             paths: all().map(|file| corpus.tree.project_path(file)).collect(),
             texts: all().map(|_| OnceLock::new()).collect(),
             files: all().map(|_| OnceLock::new()).collect(),
+            replaced: Vec::new(),
             scans: Mutex::default(),
         }
+    }
+
+    /// Gives `file` another text, or none. With no `file`, adds one at `path`. Returns its number.
+    pub fn replace(&mut self, file: Option<FileId>, path: &str, text: Option<&str>) -> FileId {
+        let file = file.unwrap_or_else(|| {
+            self.paths.push(path.to_owned());
+            self.texts.push(OnceLock::new());
+            self.files.push(OnceLock::new());
+            self.paths.len() - 1
+        });
+        self.texts[file] = OnceLock::from(text.map(Arc::from));
+        self.replaced.push(file);
+        file
     }
 
     pub fn outline(&self, file: FileId) -> Arc<Outline> {
@@ -44,7 +60,8 @@ impl<'a> Project<'a> {
         self.texts[file].get_or_init(|| read().map(Arc::from)).as_ref()
     }
 
-    fn scan(&self, word: &str) -> Vec<FileId> {
+    /// The files that have `word`.
+    pub fn scan(&self, word: &str) -> Vec<FileId> {
         let known = || self.scans.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(files) = known().get(word) {
             return files.clone();
@@ -52,7 +69,13 @@ impl<'a> Project<'a> {
         // It fails only if the search was cancelled, which the searcher reports.
         let scan =
             Matcher::whole_word(word, true).and_then(|matcher| self.corpus.scan_matches(&matcher));
-        let files: Vec<FileId> = scan.iter().flat_map(|it| &it.files).map(|it| it.file).collect();
+        let mut files: Vec<FileId> =
+            scan.iter().flat_map(|it| &it.files).map(|it| it.file).collect();
+        let has = |file: &&FileId| {
+            self.text(**file).is_some_and(|it| occurrences(it, word).next().is_some())
+        };
+        files.retain(|file| !self.replaced.contains(file));
+        files.extend(self.replaced.iter().filter(has));
         known().insert(word.to_owned(), files.clone());
         files
     }

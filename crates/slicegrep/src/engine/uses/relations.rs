@@ -13,10 +13,10 @@ use crate::text::{count_line_feeds, for_each_subword};
 const MOST_GUESSES: usize = 3;
 
 /// The best that is known of each line, which is counted from 0.
-pub(super) type Lines = BTreeMap<(FileId, usize), (Verdict, UseKind)>;
+pub(in crate::engine) type Lines = BTreeMap<(FileId, usize), (Verdict, UseKind)>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Relations<'a> {
+pub(in crate::engine) struct Relations<'a> {
     pub project: &'a Project<'a>,
     pub resolver: &'a Resolver<'a>,
 }

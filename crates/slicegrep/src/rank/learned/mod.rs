@@ -15,6 +15,7 @@ mod semantic;
 mod signals;
 mod units;
 
+pub(crate) use bm25::{frequency, rarity};
 pub(crate) use candidates::{Boost, exact_candidates, unit_candidates};
 pub(crate) use files::FileRanking;
 pub(crate) use history_signals::HistorySignals;

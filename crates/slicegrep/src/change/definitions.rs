@@ -1,0 +1,139 @@
+//! Sorts changed lines by definition, and says what became of each.
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::matching::{DefinitionId, defined, definitions, signature, successors};
+use super::{FileChange, FileVersion};
+use crate::outline::{Definition, Kind};
+
+/// What a change did to a definition or a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// It is gone.
+    Removed,
+    /// It has another name.
+    Renamed,
+    /// It is in another file, or has another owner.
+    Moved,
+    /// It has another signature.
+    Signature,
+    /// Its lines differ.
+    Modified,
+    /// It is new.
+    Added,
+}
+
+pub(crate) struct DefinitionChange {
+    pub file: usize,
+    /// With neither, these are lines outside any definition.
+    pub old: Option<DefinitionId>,
+    pub new: Option<DefinitionId>,
+    pub status: Status,
+    /// Positions in the file's `lines`.
+    pub lines: Vec<usize>,
+}
+
+impl DefinitionChange {
+    pub fn before<'a>(&self, files: &'a [FileChange]) -> Option<(&'a FileVersion, &'a Definition)> {
+        self.old.and_then(|(file, at)| defined(&files[file].old, at))
+    }
+
+    pub fn after<'a>(&self, files: &'a [FileChange]) -> Option<(&'a FileVersion, &'a Definition)> {
+        self.new.and_then(|(file, at)| defined(&files[file].new, at))
+    }
+}
+
+/// File by file, in line order.
+pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange> {
+    let successors = successors(files);
+    let origins: HashMap<DefinitionId, DefinitionId> =
+        successors.iter().map(|(old, new)| (*new, *old)).collect();
+    let mut changes: Vec<DefinitionChange> = Vec::new();
+    for (number, file) in files.iter().enumerate() {
+        let mut positions = HashMap::default();
+        let is_blank = |at: &usize| file.text_of(file.lines[*at]).trim().is_empty();
+        let changed: Vec<usize> =
+            (0..file.lines.len()).filter(|&at| file.lines[at].is_changed()).collect();
+        let has_only_blanks = changed.iter().all(is_blank);
+        for at in changed {
+            let line = file.lines[at];
+            let (version, others) =
+                if line.new.is_some() { (&file.new, &origins) } else { (&file.old, &successors) };
+            let own = version.as_ref().zip(line.new.or(line.old)).and_then(|(version, line)| {
+                owner(version, line, |it| others.contains_key(&(number, it)))
+            });
+            // The space between two definitions belongs to neither.
+            if is_blank(&at)
+                && !has_only_blanks
+                && own.is_none_or(|it| {
+                    definitions(version)[it].kind != Kind::Function
+                        && others.contains_key(&(number, it))
+                })
+            {
+                continue;
+            }
+            let own = own.map(|it| (number, it));
+            let other = own.and_then(|it| others.get(&it).copied());
+            let (old, new) = if line.new.is_some() { (other, own) } else { (own, other) };
+            // What moved to another file is reported there.
+            if new.is_none_or(|it| it.0 == number) {
+                let position = *positions.entry((old, new)).or_insert_with(|| {
+                    changes.push(DefinitionChange {
+                        file: number,
+                        old,
+                        new,
+                        status: Status::Modified,
+                        lines: Vec::new(),
+                    });
+                    changes.len() - 1
+                });
+                changes[position].lines.push(at);
+            }
+        }
+    }
+    changes.iter_mut().for_each(|it| it.status = status(it, files, &successors));
+    changes
+}
+
+/// The definition that answers for `line`. One that is new or gone answers for all its members.
+fn owner(version: &FileVersion, line: usize, lasts: impl Fn(usize) -> bool) -> Option<usize> {
+    let all = &version.outline.definitions;
+    let own = version.outline.owner(line)?;
+    let mut at = all.partition_point(|it| it.span.start < own.span.start);
+    at += all[at..].iter().position(|it| std::ptr::eq(it, own))?;
+    while let Some(parent) = all[at].parent.filter(|&it| {
+        !lasts(at) && !lasts(it) && matches!(all[it].kind, Kind::Type | Kind::Function)
+    }) {
+        at = parent;
+    }
+    Some(at)
+}
+
+fn status(
+    change: &DefinitionChange,
+    files: &[FileChange],
+    successors: &HashMap<DefinitionId, DefinitionId>,
+) -> Status {
+    let (Some((before, old)), Some((after, new))) = (change.before(files), change.after(files))
+    else {
+        return match (change.old, change.new, files[change.file].status) {
+            (Some(_), ..) | (None, None, Status::Removed) => Status::Removed,
+            (_, Some(_), _) | (.., Status::Added) => Status::Added,
+            _ => Status::Modified,
+        };
+    };
+    let old_file = change.old.map_or(change.file, |it| it.0);
+    let parent = old.parent.and_then(|it| successors.get(&(old_file, it))).map(|it| it.1);
+    if old.name != new.name {
+        Status::Renamed
+    } else if old_file != change.file || (old.qualified != new.qualified && parent != new.parent) {
+        Status::Moved
+    } else if old.kind == Kind::Function && signature(before, old) != signature(after, new) {
+        Status::Signature
+    } else {
+        Status::Modified
+    }
+}

@@ -1,0 +1,82 @@
+//! What differs between two versions of some files, down to their definitions. It knows neither
+//! git nor the disk.
+
+mod definitions;
+mod lines;
+mod matching;
+pub(crate) mod patch;
+mod renames;
+
+use std::sync::Arc;
+
+pub use definitions::Status;
+pub(crate) use definitions::{DefinitionChange, changed_definitions};
+pub(crate) use lines::{DiffLine, align};
+pub(crate) use matching::successors;
+pub(crate) use renames::pair_renamed_files;
+
+use crate::document::Text;
+use crate::outline::Outline;
+
+pub(crate) struct FileChange {
+    /// Below the project's root. Of a deleted file, the path that it had.
+    pub path: String,
+    /// `None` where the file does not exist, and for both if it has a `summary`.
+    pub old: Option<FileVersion>,
+    pub new: Option<FileVersion>,
+    /// All lines of both versions, in order.
+    pub lines: Vec<DiffLine>,
+    /// What to say in place of its lines: that it is binary, for one.
+    pub summary: Option<String>,
+    pub status: Status,
+}
+
+pub(crate) struct FileVersion {
+    pub path: String,
+    pub text: Text,
+    pub outline: Arc<Outline>,
+    /// Only the lines that a patch holds are known, and the rest are blank.
+    pub is_partial: bool,
+}
+
+impl FileChange {
+    pub fn new(old: Option<FileVersion>, new: Option<FileVersion>) -> FileChange {
+        let lines = align(
+            old.as_ref().map_or("", |it| it.text.as_str()),
+            new.as_ref().map_or("", |it| it.text.as_str()),
+        );
+        let status = match (&old, &new) {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            (Some(old), Some(new)) if old.path != new.path => Status::Renamed,
+            _ => Status::Modified,
+        };
+        let path = new.as_ref().or(old.as_ref()).map(|it| it.path.clone()).unwrap_or_default();
+        FileChange { path, old, new, lines, summary: None, status }
+    }
+
+    pub fn summarised(path: &str, status: Status, summary: impl Into<String>) -> FileChange {
+        let (path, summary) = (path.to_owned(), Some(summary.into()));
+        FileChange { path, old: None, new: None, lines: Vec::new(), summary, status }
+    }
+
+    pub fn text_of(&self, line: DiffLine) -> &str {
+        let (version, number) = match line.new {
+            Some(number) => (&self.new, number),
+            None => (&self.old, line.old.unwrap_or(0)),
+        };
+        version.as_ref().map_or("", |it| it.text.line(number))
+    }
+
+    /// How many of these `lines` were added, and how many removed.
+    pub fn counts(&self, lines: impl Iterator<Item = usize>) -> (usize, usize) {
+        lines.map(|at| self.lines[at]).fold((0, 0), |(added, removed), line| {
+            (added + usize::from(line.old.is_none()), removed + usize::from(line.new.is_none()))
+        })
+    }
+
+    /// Where line `old` is now, if the change kept it.
+    pub fn kept(&self, old: usize) -> Option<usize> {
+        self.lines.get(old..)?.iter().find(|it| it.old == Some(old))?.new
+    }
+}

@@ -1,0 +1,229 @@
+//! Reads both versions of each file that a change touches, from git or from a patch.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::corpus::Corpus;
+use crate::change::patch::{self, FilePatch, NEW, OLD};
+use crate::change::{FileChange, FileVersion, Status, pair_renamed_files};
+use crate::document::Text;
+use crate::error::Result;
+use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret, text_of};
+use crate::history::{ChangedPath, Repository, Version};
+use crate::outline::Outline;
+
+/// Of a larger change, the further files are only named.
+const MOST_FILES: usize = 1500;
+const MOST_BYTES: usize = 48 << 20;
+const BATCH: usize = 32;
+pub(super) const LACKING: &str = "the repository lacks its content";
+const SECRET: &str = "holds secrets, so its lines are withheld";
+
+/// A file's text, or why it is not shown.
+type Content = std::result::Result<String, String>;
+
+pub(super) struct ChangeReader<'a> {
+    corpus: &'a Corpus<'a>,
+    by_path: HashMap<String, FileId>,
+}
+
+fn names_a_secret(path: &str) -> bool {
+    is_secret(path.rsplit('/').next().unwrap_or(path).as_ref())
+}
+
+fn status<T>(old: &Option<T>, new: &Option<T>) -> Status {
+    match (old, new) {
+        (None, _) => Status::Added,
+        (_, None) => Status::Removed,
+        _ => Status::Modified,
+    }
+}
+
+fn cause(skip: Skip) -> String {
+    match skip {
+        Skip::Binary => "binary",
+        Skip::Unreadable => "unreadable",
+        Skip::OverLimit => "too large to compare",
+    }
+    .to_owned()
+}
+
+impl<'a> ChangeReader<'a> {
+    pub fn new(corpus: &'a Corpus<'a>) -> ChangeReader<'a> {
+        let files = 0..corpus.tree.files.len();
+        ChangeReader {
+            corpus,
+            by_path: files.map(|it| (corpus.tree.project_path(it), it)).collect(),
+        }
+    }
+
+    /// The searched file at `path`.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// Those of `paths` that really differ, in path order.
+    pub fn read(
+        &self,
+        repository: &Repository,
+        mut paths: Vec<ChangedPath>,
+    ) -> Result<Vec<FileChange>> {
+        let (mut files, mut bytes) = (Vec::new(), 0);
+        paths.sort_by_cached_key(|it| Class::of(&it.path) != Class::Source);
+        for batch in paths.chunks(BATCH) {
+            self.corpus.request.files.cancel.check()?;
+            let is_full = files.len() >= MOST_FILES || bytes >= MOST_BYTES;
+            let read = |it: &ChangedPath| match is_full {
+                true => Some(FileChange::summarised(
+                    &it.path,
+                    status(&it.old, &it.new),
+                    "not read, as the change is too large; give its path",
+                )),
+                false => self.compare(repository, it),
+            };
+            let new: Vec<FileChange> = batch.par_iter().filter_map(read).collect();
+            bytes += new
+                .iter()
+                .flat_map(|it| [&it.old, &it.new])
+                .flatten()
+                .map(|it| it.text.as_str().len())
+                .sum::<usize>();
+            files.extend(new);
+        }
+        let mut files = pair_renamed_files(files);
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(files)
+    }
+
+    fn compare(&self, repository: &Repository, changed: &ChangedPath) -> Option<FileChange> {
+        let ChangedPath { path, old, new, .. } = changed;
+        let summarised = |cause: &str| Some(FileChange::summarised(path, status(old, new), cause));
+        let bytes = |version: &Version| match version {
+            Version::Link => Err("a link or a submodule".to_owned()),
+            Version::Blob(id) => repository
+                .blob(id)
+                .ok_or_else(|| format!("{LACKING}{}", repository.advice_on_clone())),
+            Version::OnDisk => {
+                let file = self
+                    .file(path)
+                    .ok_or("not read, as a search leaves it out; use --no-ignore")?;
+                self.corpus.tree.bytes(file, 16 * LARGEST_WHOLE).map_err(cause)
+            }
+        };
+        let [before, after] = match [old, new].map(|it| it.as_ref().map(bytes).transpose()) {
+            [Ok(before), Ok(after)] => [before, after],
+            [Err(cause), _] | [_, Err(cause)] => return summarised(&cause),
+        };
+        if before == after {
+            return summarised("only its mode differs").filter(|_| changed.has_new_mode);
+        }
+        if names_a_secret(path) {
+            return summarised(SECRET);
+        }
+        let text = |bytes: Vec<u8>| -> Content {
+            let is_small = bytes.len() as u64 <= LARGEST_WHOLE;
+            text_of(path, &bytes)
+                .and_then(|it| is_small.then_some(it).ok_or(Skip::OverLimit))
+                .map_err(cause)
+        };
+        match [before, after].map(|it| it.map(text).transpose()) {
+            [Ok(before), Ok(after)] if before == after => {
+                summarised("only its line endings or its encoding differ")
+            }
+            [Ok(before), Ok(after)] => Some(
+                self.file_change([before, after].map(|it| it.map(|text| (&**path, text))), false),
+            ),
+            [Err(cause), _] | [_, Err(cause)] => summarised(&cause),
+        }
+    }
+
+    fn file_change(&self, sides: [Option<(&str, String)>; 2], is_partial: bool) -> FileChange {
+        let is_generated = sides
+            .iter()
+            .flatten()
+            .all(|(path, text)| Class::of(path).refine(text) == Class::Vendor);
+        let version = |(path, text): (&str, String)| {
+            let text = Text::new(text);
+            let outline = match is_partial || is_generated {
+                true => Arc::new(Outline::heuristic("", text.as_str())),
+                false => self.corpus.caches.outlines.parse(
+                    path,
+                    text.as_str(),
+                    self.corpus.store.as_ref(),
+                ),
+            };
+            FileVersion { path: path.to_owned(), text, outline, is_partial }
+        };
+        let [old, new] = sides.map(|it| it.map(version));
+        let change = FileChange::new(old, new);
+        if is_generated {
+            let (added, removed) = change.counts(0..change.lines.len());
+            return FileChange::summarised(
+                &change.path,
+                change.status,
+                format!("a lock file, generated or vendored, +{added} -{removed}"),
+            );
+        }
+        change
+    }
+
+    /// The files of a patch that `is_wanted`. Only searched files are opened, whatever paths it has.
+    pub fn read_patch(
+        &self,
+        text: &str,
+        is_wanted: impl Fn(&str) -> bool + Sync,
+    ) -> Result<Vec<FileChange>> {
+        let read = |patch: &FilePatch| {
+            let paths =
+                patch.paths.each_ref().map(|it| it.as_deref().map(|path| self.project_path(path)));
+            let path = paths.iter().flatten().next_back().filter(|it| is_wanted(it))?;
+            Some(match () {
+                () if paths.iter().flatten().any(|it| names_a_secret(it)) => {
+                    FileChange::summarised(path, status(&paths[OLD], &paths[NEW]), SECRET)
+                }
+                () if patch.is_binary => FileChange::summarised(
+                    path,
+                    status(&paths[OLD], &paths[NEW]),
+                    cause(Skip::Binary),
+                ),
+                () => self.patched(patch, paths.each_ref().map(Option::as_deref)),
+            })
+        };
+        let mut files: Vec<FileChange> = patch::parse(text)?.par_iter().filter_map(read).collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(pair_renamed_files(files))
+    }
+
+    /// A patch may be relative to the project or to the searched folder, with or without a prefix.
+    fn project_path(&self, written: &str) -> String {
+        let bare = written.split_once('/').map_or(written, |it| it.1);
+        let has_prefix = written.as_bytes().get(1) == Some(&b'/')
+            && written.starts_with(['a', 'b', 'c', 'i', 'w']);
+        let readings =
+            if has_prefix { [bare, written] } else { [written.trim_start_matches("./"), bare] };
+        let here = self.corpus.request.files.working_folder_in(self.corpus.tree.repository());
+        let all = readings.iter().flat_map(|it| [it.to_string(), format!("{here}{it}")]);
+        all.into_iter().find(|it| self.file(it).is_some()).unwrap_or_else(|| readings[0].to_owned())
+    }
+
+    fn patched(&self, patch: &FilePatch, paths: [Option<&str>; 2]) -> FileChange {
+        let on_disk = |side: usize| {
+            let file = self.file(paths[side]?).filter(|&it| !self.corpus.tree.files[it].secret)?;
+            Some((side, self.corpus.whole_text(file)?))
+        };
+        let both = |(side, text): (usize, String)| {
+            let other = patch.other_side(&text, side)?;
+            Some(if side == OLD { [text, other] } else { [other, text] })
+        };
+        let (first, is_whole) = (patch.longer_side(), paths.contains(&None));
+        let found = [first, 1 - first]
+            .into_iter()
+            .filter(|_| !is_whole)
+            .find_map(|side| both(on_disk(side)?));
+        let is_partial = found.is_none() && !is_whole;
+        let [old, new] = found.unwrap_or_else(|| [OLD, NEW].map(|side| patch.partial_text(side)));
+        self.file_change([paths[OLD].zip(Some(old)), paths[NEW].zip(Some(new))], is_partial)
+    }
+}

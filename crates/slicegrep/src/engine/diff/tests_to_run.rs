@@ -1,0 +1,89 @@
+//! The tests of a change, named as their runner takes them.
+
+use super::companions::Companion;
+use super::reach::Reach;
+use crate::change::{DefinitionChange, FileChange};
+use crate::engine::corpus::Corpus;
+use crate::files::Class;
+use crate::outline::{Definition, Kind, is_code};
+use crate::report::{Test, TestRow};
+
+/// A file with more such tests is better run whole.
+const MOST_NAMED: usize = 6;
+
+/// The tests that the change itself touches, and then the `likely` files.
+pub(super) fn rows(
+    corpus: &Corpus,
+    files: &[FileChange],
+    changes: &[DefinitionChange],
+    reach: &Reach,
+    likely: Vec<Companion>,
+    path: &dyn Fn(&str) -> String,
+) -> Vec<TestRow> {
+    let mut rows = Vec::new();
+    let reaching = |project_path: &str| {
+        let reached = reach.files.iter().find(|it| corpus.tree.project_path(*it.0) == project_path);
+        let mut tests: Vec<_> = reached.into_iter().flat_map(|it| &it.1.tests).collect();
+        tests.sort_by_key(|it| (&it.0, it.1.line));
+        tests.into_iter().map(|it| &it.1)
+    };
+    for (number, file) in
+        files.iter().enumerate().filter(|(_, it)| it.new.is_some() && is_code(&it.path))
+    {
+        let own =
+            changes.iter().filter(|it| it.file == number).filter_map(|it| Some(it.after(files)?.1));
+        let is_test_file = Class::of(&file.path) == Class::Test;
+        let own: Vec<&Definition> = own.filter(|it| is_test_file || it.test).collect();
+        let reason = if is_test_file || !own.is_empty() { "changed" } else { "beside the change" };
+        let tests: Vec<&Definition> = own.into_iter().chain(reaching(&file.path)).collect();
+        if is_test_file || !tests.is_empty() {
+            rows.push(row(path(&file.path), tests, reason.into()));
+        }
+    }
+    for Companion { file, reason } in likely {
+        let project_path = corpus.tree.project_path(file);
+        rows.push(row(path(&project_path), reaching(&project_path).collect(), reason));
+    }
+    rows
+}
+
+fn row(file: String, definitions: Vec<&Definition>, reason: String) -> TestRow {
+    let mut tests: Vec<Test> = Vec::new();
+    for definition in definitions.iter().filter(|it| is_runnable(it)) {
+        let (name, symbol) =
+            (Some(runner_name(&file, definition)), Some(definition.qualified.clone()));
+        let test = Test { file: file.clone(), symbol, name };
+        if !tests.contains(&test) && tests.len() <= MOST_NAMED {
+            tests.push(test);
+        }
+    }
+    if tests.is_empty() || tests.len() > MOST_NAMED {
+        tests = vec![Test { file, symbol: None, name: None }];
+    }
+    TestRow { tests, reason }
+}
+
+/// A helper or a fixture is none.
+fn is_runnable(definition: &Definition) -> bool {
+    let is_named_so =
+        ["test", "Test", "Example", "Fuzz"].iter().any(|it| definition.name.starts_with(it));
+    match definition.kind {
+        Kind::Function => is_named_so || definition.test,
+        Kind::Block => definition.name.contains(' ') || definition.test,
+        _ => false,
+    }
+}
+
+/// For pytest, `cargo test`, Maven, `dotnet test`, and a filter by name or title.
+fn runner_name(file: &str, test: &Definition) -> String {
+    let owner = test.qualified.strip_suffix(&test.name).unwrap_or("").trim_end_matches('.');
+    match file.rsplit('.').next() {
+        Some("py") => format!("{file}::{}", test.qualified.replace('.', "::")),
+        Some("rs") => test.qualified.replace('.', "::"),
+        Some("java" | "kt" | "scala") if !owner.is_empty() => {
+            format!("{}#{}", owner.replace('.', "$"), test.name)
+        }
+        Some("cs") => test.qualified.clone(),
+        _ => test.name.clone(),
+    }
+}

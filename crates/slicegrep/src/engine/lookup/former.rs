@@ -1,0 +1,144 @@
+//! A name that used to exist: the commit that removed it, and what it is called now.
+
+use crate::change::successors;
+use crate::engine::changes::ChangeReader;
+use crate::engine::corpus::{Corpus, Loader};
+use crate::engine::revisions::short;
+use crate::error::Result;
+use crate::history::Repository;
+use crate::outline::{Definition, is_code};
+use crate::query::{Matcher, Name};
+use crate::rank::{self, Candidate};
+use crate::report::SearchSummary;
+use crate::text::shorten;
+
+const MOST_RENAMES: usize = 4;
+/// Commits that are read in full, of those that seem to remove a name.
+const MOST_CHECKED: usize = 4;
+const FILES: usize = 8;
+
+struct Removal {
+    commit: String,
+    path: String,
+    old: Definition,
+    /// Its file and definition after the commit, if it was renamed.
+    new: Option<(String, Definition)>,
+}
+
+/// A note on what became of `name`, with today's definition if it was renamed.
+pub(super) fn find(
+    corpus: &Corpus,
+    number: usize,
+    name: &Name,
+    loader: &mut Loader,
+) -> Result<Option<(String, Option<Candidate>)>> {
+    let _span = tracing::debug_span!("former_name").entered();
+    let Some(repository) =
+        corpus.tree.repository().filter(|_| corpus.uses_history()).map(Repository::at)
+    else {
+        return Ok(None);
+    };
+    let Some(first) = removal(corpus, &repository, name) else { return Ok(None) };
+    let Ok((date, subject)) = repository.describe(&first.commit) else { return Ok(None) };
+    let (old, commit) = (
+        SearchSummary::quote(&first.old.qualified),
+        format!(
+            "{} ({date}, {})",
+            short(&first.commit),
+            SearchSummary::quote(&shorten(&subject, 80))
+        ),
+    );
+    let Some((_, renamed)) = &first.new else {
+        return Ok(Some((format!("{old} was removed from {} in {commit}", first.path), None)));
+    };
+    let note =
+        format!("{old} was renamed to {} in {commit}", SearchSummary::quote(&renamed.qualified));
+    let mut latest = first.new.clone();
+    for _ in 0..MOST_RENAMES {
+        let Some((path, definition)) = latest else { break };
+        let name = Name { owner: None, member: definition.name.clone() };
+        if let Some(candidate) = today(corpus, (&path, &definition), &name, loader)? {
+            let since = if definition.name == renamed.name {
+                String::new()
+            } else {
+                format!(", and is now {}", SearchSummary::quote(&definition.qualified))
+            };
+            return Ok(Some((note + &since, Some(Candidate { alternative: number, ..candidate }))));
+        }
+        latest = removal(corpus, &repository, &name)
+            .filter(|it| it.old.qualified == definition.qualified)
+            .and_then(|it| it.new);
+    }
+    Ok(Some((note, None)))
+}
+
+/// The definition as it stands, in its file or else under the same owner.
+fn today(
+    corpus: &Corpus,
+    (path, then): (&str, &Definition),
+    name: &Name,
+    loader: &mut Loader,
+) -> Result<Option<Candidate>> {
+    let matcher = Matcher::whole_word(&then.name, true)?;
+    let scan = corpus.scan_matches(&matcher)?;
+    let mut files = rank::lookup_files(corpus.tree, &scan, false, FILES);
+    files.truncate(FILES);
+    files.extend(
+        scan.files.iter().map(|it| it.file).filter(|&it| corpus.tree.project_path(it) == path),
+    );
+    loader.load_around(&files, Some(&matcher))?;
+    let all = loader.documents.iter().enumerate().flat_map(|(index, document)| {
+        let same = document
+            .outline
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|it| it.1.qualified == then.qualified);
+        same.map(move |(at, it)| (document.project_path != path, it.declaration, index, at))
+    });
+    Ok(all.min().map(|(.., index, at)| rank::suggestion(index, &loader.documents[index], at, name)))
+}
+
+/// The newest commit that took `name` out of the searched paths.
+fn removal(corpus: &Corpus, repository: &Repository, name: &Name) -> Option<Removal> {
+    let head = corpus.tree.snapshot().map(|it| it.commit.clone()).or_else(|| repository.head())?;
+    let (reader, mut checked) = (std::cell::LazyCell::new(|| ChangeReader::new(corpus)), 0);
+    let check = |commit: &str| {
+        checked += 1;
+        let mut paths = (checked <= MOST_CHECKED)
+            .then(|| repository.changed_paths(Some(&format!("{commit}^")), Some(commit)).ok())??;
+        paths.retain(|it| {
+            is_code(&it.path)
+                && corpus.tree.show_if_covered(&it.path, &corpus.request.files).is_some()
+        });
+        let files = reader.read(repository, paths).ok()?;
+        let (successors, mut found) = (successors(&files), Vec::new());
+        for (number, old) in
+            files.iter().enumerate().filter_map(|(at, it)| Some((at, it.old.as_ref()?)))
+        {
+            let named = old
+                .outline
+                .definitions
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| it.name == name.member && name.is_defined_by(it, &old.path));
+            for (at, definition) in named {
+                let new = successors.get(&(number, at)).and_then(|&(file, at)| {
+                    files[file]
+                        .new
+                        .as_ref()
+                        .map(|it| (it.path.clone(), it.outline.definitions[at].clone()))
+                });
+                let is_kept = new.as_ref().is_some_and(|it| it.1.name == definition.name);
+                found.extend((!is_kept).then(|| Removal {
+                    commit: commit.to_owned(),
+                    path: old.path.clone(),
+                    old: definition.clone(),
+                    new,
+                }));
+            }
+        }
+        found.into_iter().min_by_key(|it| (it.new.is_none(), it.old.test))
+    };
+    repository.find_removal(&head, &name.member, corpus.store.as_ref(), check)
+}

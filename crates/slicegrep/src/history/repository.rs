@@ -1,0 +1,137 @@
+//! A repository's commits and their trees, for a caller that needs an answer or an error.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::git::Git;
+use super::objects::Objects;
+use crate::error::{Error, Result};
+use crate::files::{Snapshot, SnapshotFile, real_path, repository_of};
+use crate::text::printable;
+
+pub(crate) struct Repository {
+    pub top: PathBuf,
+    pub(super) git: Git,
+    objects: Objects,
+}
+
+impl Repository {
+    pub fn at(top: &Path) -> Repository {
+        Repository { top: top.to_owned(), git: Git::new(top), objects: Objects::default() }
+    }
+
+    /// The one that holds `path`, which need not exist today.
+    pub fn holding(path: &Path) -> Result<Repository> {
+        let real = real_path(path);
+        repository_of(&real).map(Repository::at).ok_or_else(|| {
+            Error::InvalidOption(format!(
+                "'{}' is not in a git repository, so it has no commits or changes; give a path in one",
+                printable(&real.to_string_lossy())
+            ))
+        })
+    }
+
+    /// `None` if there is no commit yet.
+    pub fn head(&self) -> Option<String> {
+        self.git.head()
+    }
+
+    /// The id of the commit that `revision` names.
+    pub fn commit(&self, revision: &str) -> Result<String> {
+        let id = |name: &str| Some(self.objects.read(&self.git, name).ok()??.id);
+        let named = id(revision).filter(|_| !revision.starts_with('-'));
+        if let Some(commit) = named.and_then(|it| id(&format!("{it}^{{commit}}"))) {
+            return Ok(commit);
+        }
+        // This fails, and says why, if git is missing or refuses the repository.
+        self.git.output(&["rev-parse", "--git-dir"])?;
+        let advice = match self.git.advice_on_clone() {
+            _ if self.head().is_none() => "; the repository has no commit yet",
+            "" => "; give a branch, a tag or a commit's id",
+            advice => advice,
+        };
+        Err(Error::InvalidOption(format!("no such revision: '{}'{advice}", printable(revision))))
+    }
+
+    /// What `git diff REVISIONS` compares: a commit or nothing, with a commit or the working tree.
+    pub fn range(&self, revisions: &str) -> Result<(Option<String>, Option<String>)> {
+        let commit = |name: &str| self.commit(if name.is_empty() { "HEAD" } else { name });
+        let revisions = revisions.trim();
+        if let Some((left, right)) = revisions.split_once("...") {
+            let (left, right) = (commit(left)?, commit(right)?);
+            let base = self.git.output(&["merge-base", &left, &right]).map_err(|_| {
+                let (revisions, advice) = (printable(revisions), self.git.advice_on_clone());
+                Error::InvalidOption(format!(
+                    "the sides of '{revisions}' have no commit in common{advice}"
+                ))
+            })?;
+            return Ok((Some(String::from_utf8_lossy(&base).trim().to_owned()), Some(right)));
+        }
+        if let Some(only) = revisions.strip_suffix("^!") {
+            let new = commit(only)?;
+            let (parent, is_cut_off) = (commit(&format!("{new}^")), self.is_cut_off(&new));
+            return Ok((if is_cut_off { Some(parent?) } else { parent.ok() }, Some(new)));
+        }
+        // `HEAD@{2 days ago}` is one revision.
+        let pair = revisions
+            .split_once("..")
+            .or(revisions.split_once(' ').filter(|it| !it.0.contains('{')));
+        Ok(match pair {
+            Some((old, new)) => (Some(commit(old)?), Some(commit(new.trim())?)),
+            None => (Some(commit(revisions)?), None),
+        })
+    }
+
+    /// Why an object may be absent, to end a message with.
+    pub fn advice_on_clone(&self) -> &'static str {
+        self.git.advice_on_clone()
+    }
+
+    /// Whether a shallow clone lacks the parents of `commit`.
+    pub fn is_cut_off(&self, commit: &str) -> bool {
+        self.git.shallow_commits().lines().any(|it| it == commit)
+    }
+
+    /// `name` is an id, or `COMMIT:PATH`. `None` if the repository lacks it.
+    pub fn blob(&self, name: &str) -> Option<Vec<u8>> {
+        Some(self.objects.read(&self.git, name).ok()??.bytes)
+    }
+
+    /// The files of `commit`, which the caller knows as `name`.
+    pub fn snapshot(self: &Arc<Self>, name: &str, commit: &str) -> Result<Snapshot> {
+        let listing = self.git.output(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
+        let listing = String::from_utf8_lossy(&listing);
+        let file = |record: &str| {
+            let (about, path) = record.split_once('\t')?;
+            let (id, is_link) = (about.rsplit(' ').next()?.to_owned(), !about.starts_with("100"));
+            Some(SnapshotFile { path: path.into(), id, size: None, is_link })
+        };
+        let mut files: Vec<SnapshotFile> = listing.split('\0').filter_map(file).collect();
+        // Asked apart, since `ls-tree -l` gives up at the first blob that a partial clone lacks.
+        let ids: String = files.iter().flat_map(|it| [&it.id, "\n"]).collect();
+        let sizes = ["cat-file", "--buffer", "--batch-check=%(objectsize)"];
+        let read = self.git.run(&sizes, &ids, |out| {
+            let lines = files.iter_mut().zip(io::BufRead::lines(out));
+            lines
+                .into_iter()
+                .try_for_each(|(file, line)| line.map(|it| file.size = it.parse().ok()))
+        });
+        if read.is_none() || (!files.is_empty() && files.iter().all(|it| it.size.is_none())) {
+            let (name, advice) = (printable(name), self.git.advice_on_clone());
+            return Err(Error::System(format!(
+                "the repository lacks the files of '{name}'{advice}"
+            )));
+        }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        let repository = Arc::clone(self);
+        Ok(Snapshot {
+            name: name.to_owned(),
+            commit: commit.to_owned(),
+            top: self.top.clone(),
+            files,
+            advice: self.git.advice_on_clone(),
+            blob: Box::new(move |id| repository.blob(id)),
+        })
+    }
+}

@@ -1,0 +1,322 @@
+//! The review of a change.
+
+use expect_test::expect;
+
+use super::project::{Project, functions, git};
+use crate::{Changes, Options, Report, Status, View};
+
+const KILN: &str = r#"
+--- kiln/heat.py
+def ramp(start, end):
+    step = (end - start) / 10
+    return [start + step * n for n in range(10)]
+
+
+def _clamp(degrees):
+    return min(degrees, 1300)
+
+
+def fire(degrees):
+    return _clamp(degrees)
+
+
+def cool(degrees):
+    return degrees - 100
+--- kiln/plan.py
+from kiln.heat import cool, ramp
+
+
+def bisque():
+    return ramp(20, 1000), cool(1000)
+--- kiln/road.py
+def ramp(width):
+    return width
+
+
+def exit_lane():
+    return ramp(3)
+--- tests/test_plan.py
+from kiln.heat import fire, ramp
+from kiln import road
+
+
+class TestRamp:
+    def test_rises(self):
+        assert ramp(0, 10)[1] == 1
+
+
+def test_limit():
+    assert fire(2000) == 1300
+
+
+def test_road():
+    assert road.ramp(1) == 1
+"#;
+
+fn kiln() -> Project {
+    let project = Project::new(KILN);
+    project.commit("Start");
+    project
+}
+
+fn of(changes: Changes) -> impl FnOnce(&mut Options) {
+    move |options| (options.view, options.changes) = (View::Diff, changes)
+}
+
+fn review(project: &Project, changes: Changes) -> Report {
+    project.search_with(".", "", of(changes))
+}
+
+fn revisions(text: &str) -> Changes {
+    Changes::Revisions(text.into())
+}
+
+fn changed(report: &Report) -> Vec<(&str, &str, Status)> {
+    report
+        .changed
+        .iter()
+        .map(|it| (&*it.file, it.symbol.as_deref().unwrap_or(""), it.status))
+        .collect()
+}
+
+fn patch_of(project: &Project) -> String {
+    String::from_utf8(git(&project.root(), &["diff", "HEAD"]).stdout).unwrap()
+}
+
+fn break_things(project: &Project) {
+    project.edit("kiln/heat.py", "def ramp(start, end):", "def ramp(start, end, steps):");
+    project.edit("kiln/heat.py", "1300", "1250");
+    project.edit("kiln/heat.py", "\n\ndef cool(degrees):\n    return degrees - 100\n", "");
+}
+
+#[test]
+fn a_review_has_the_definitions_what_they_break_and_their_tests() {
+    let project = kiln();
+    break_things(&project);
+    expect![[r#"
+        slicegrep: 3 definitions changed in 1 file, ~322 tokens
+
+        ## kiln/heat.py:1-3 ramp [new signature, +1 -1]
+        -def ramp(start, end):
+        +def ramp(start, end, steps):
+             step = (end - start) / 10
+             return [start + step * n for n in range(10)]
+
+        ## kiln/heat.py:6-7 _clamp [+1 -1]
+         def _clamp(degrees):
+        -    return min(degrees, 1300)
+        +    return min(degrees, 1250)
+
+        ## kiln/heat.py:14-15 cool [removed; old line numbers]
+        -def cool(degrees):
+        -    return degrees - 100
+
+        USES of cool, which was removed:
+        kiln/plan.py:1: from kiln.heat import cool, ramp
+        kiln/plan.py:5 bisque: return ramp(20, 1000), cool(1000)
+
+        USES of ramp, which has a new signature:
+        tests/test_plan.py:1: from kiln.heat import fire, ramp
+        tests/test_plan.py:7 TestRamp.test_rises: assert ramp(0, 10)[1] == 1
+
+        USES of _clamp:
+        kiln/heat.py:11 fire: return _clamp(degrees)
+
+        TESTS:
+        tests/test_plan.py::TestRamp::test_rises tests/test_plan.py::test_limit [uses ramp]
+
+        RELATED FILES (unchanged):
+        kiln/plan.py [uses cool]
+    "#]]
+    .assert_eq(&review(&project, Changes::Uncommitted).render());
+}
+
+#[test]
+fn every_way_to_name_a_change_gives_one_review() {
+    let project = kiln();
+    project.git(&["switch", "-qc", "topic"]);
+    break_things(&project);
+    let (expected, patch) = (review(&project, Changes::Uncommitted), patch_of(&project));
+    let same = |changes: Changes| {
+        let found = review(&project, changes.clone());
+        assert_eq!(
+            (&found.changed, &found.uses),
+            (&expected.changed, &expected.uses),
+            "{changes:?}"
+        );
+    };
+    same(Changes::Patch(patch.clone()));
+    same(Changes::Patch(format!("\u{feff}{}", patch.replace('\n', "\r\n"))));
+    project.git(&["add", "-A"]);
+    same(Changes::Uncommitted);
+    project.commit("Break things");
+    assert!(!review(&project, Changes::Uncommitted).matched);
+    ["main", "main..topic", "main...HEAD", "main topic", "HEAD^!"]
+        .map(revisions)
+        .into_iter()
+        .for_each(same);
+    project.git(&["switch", "-q", "main"]);
+    same(Changes::Patch(patch));
+    same(revisions("...topic"));
+}
+
+#[test]
+fn a_use_that_the_change_has_updated_is_not_listed() {
+    let project = kiln();
+    project.edit("kiln/heat.py", "def ramp(", "def gradient(");
+    project.edit(
+        "kiln/plan.py",
+        "from kiln.heat import cool, ramp",
+        "import os\nfrom kiln.heat import cool, gradient",
+    );
+    let report = review(&project, Changes::Uncommitted);
+    assert_eq!(changed(&report)[0], ("kiln/heat.py", "gradient", Status::Renamed));
+    let uses: Vec<_> = report.uses.iter().map(|it| (&*it.file, it.line, it.certain)).collect();
+    assert_eq!(
+        uses,
+        [
+            ("kiln/plan.py", 6, true),
+            ("tests/test_plan.py", 1, true),
+            ("tests/test_plan.py", 7, true)
+        ]
+    );
+}
+
+#[test]
+fn files_without_lines_to_review_take_one_line_each() {
+    let project = kiln();
+    for (path, text) in [("Cargo.lock", "a\n"), (".env", "KEY=old_secret\n"), ("logo.png", "\0a")] {
+        project.write(path, text);
+    }
+    project.commit("Add assets");
+    for (path, text) in
+        [("Cargo.lock", "a\nb\n"), (".env", "KEY=new_secret\n"), ("logo.png", "\0b")]
+    {
+        project.write(path, text);
+    }
+    project.edit("kiln/plan.py", "\n", "\r\n");
+    std::fs::rename(project.root().join("kiln/road.py"), project.root().join("kiln/lane.py"))
+        .unwrap();
+    expect![[r#"
+        slicegrep: 5 files changed, ~81 tokens
+
+        CHANGED (lines not shown):
+        .env [holds secrets, so its lines are withheld]
+        Cargo.lock [a lock file, generated or vendored, +1 -0]
+        kiln/lane.py [renamed from kiln/road.py]
+        kiln/plan.py [only its line endings or its encoding differ]
+        logo.png [binary]
+    "#]]
+    .assert_eq(&review(&project, Changes::Uncommitted).render());
+    for changes in [Changes::Uncommitted, Changes::Patch(patch_of(&project))] {
+        assert!(!review(&project, changes).to_json().contains("_secret"));
+    }
+}
+
+#[test]
+fn a_file_that_usually_changes_along_is_named() {
+    let project = kiln();
+    for round in 0..3 {
+        project.write("kiln/schema.py", format!("FIELDS = {round}\n"));
+        project.write("kiln/wire.py", format!("WIDTH = {round}\n"));
+        project.commit("Add a field");
+    }
+    project.write("kiln/schema.py", "FIELDS = 9\n");
+    assert_eq!(review(&project, Changes::Uncommitted).related, ["kiln/wire.py"]);
+}
+
+#[test]
+fn a_large_change_becomes_a_list_and_its_pages_hold_every_line() {
+    let project = Project::new(&format!("--- big.py\n{}", functions("price", 60, "amount")));
+    project.commit("Start");
+    project.edit("big.py", "return amount", "return -amount");
+    let (mut page, mut added) = (Some(1), 0);
+    while let Some(number) = page {
+        let report = project
+            .search_with(".", "", |it| (it.view, it.budget, it.page) = (View::Diff, 400, number));
+        assert!(report.total_tokens <= 400, "{}", report.render());
+        assert!(
+            number > 1
+                || (report.changed.len() > 15 && report.changed.iter().all(|it| it.diff.is_none()))
+        );
+        added += report.render().matches("\n+    return -amount").count();
+        page = report.next_page;
+    }
+    assert_eq!(added, 60);
+}
+
+#[test]
+fn a_patch_that_fits_no_file_shows_its_hunks_and_says_so() {
+    let patch =
+        "--- a/../elsewhere.py\n+++ b/../elsewhere.py\n@@ -7,2 +7,2 @@\n keep\n-old\n+new\n";
+    expect![[r#"
+        slicegrep: 1 file changed, ~64 tokens
+        NOTE: 1 file on the disk fit neither side of the patch, so only the hunks are shown, without definitions or uses
+
+        ## ../elsewhere.py:8-8 [+1 -1]
+        @@ 7
+         keep
+        -old
+        +new
+    "#]].assert_eq(&review(&Project::new(KILN), Changes::Patch(patch.into())).render());
+}
+
+#[test]
+fn what_cannot_be_compared_is_an_error_that_names_its_cause() {
+    let (project, plain) = (kiln(), Project::new(KILN));
+    let patch = |text: &str| Changes::Patch(format!("--- a/x.py\n+++ b/x.py\n{text}"));
+    for (project, changes, cause) in [
+        (&plain, Changes::Uncommitted, "not in a git repository"),
+        (&project, revisions("main..nowhere"), "no such revision: 'nowhere'"),
+        (&project, revisions("--output=written"), "no such revision: '--output=written'"),
+        (&project, revisions("HEAD:kiln/heat.py"), "no such revision"),
+        (&project, Changes::Patch("some words\n".into()), "names no file"),
+        (&project, patch("@@ -1,2 +1,2 @@\n-a\n+b\n"), "fewer lines than it says"),
+        (&project, patch("@@ -1 +1 @@\n-a\n+b\n+c\n"), "more lines than it says"),
+        (&project, patch("@@ -x +1 @@\n"), "at line 3"),
+    ] {
+        let error = project.error(".", "", of(changes));
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_first_commit_and_a_merge_in_progress_are_noted() {
+    let project = Project::new("--- a.py\nx = 1");
+    project.git(&["init", "-qb", "main"]);
+    let report = review(&project, Changes::Uncommitted);
+    assert!(report.matched && report.notes[0].contains("no commit yet"));
+    assert!(project.error(".", "", of(revisions("HEAD"))).contains("no commit yet"));
+    project.commit("Start");
+    for (branch, text) in [("left", "x = 2\n"), ("right", "x = 3\n")] {
+        project.git(&["switch", "-qc", branch, "main"]);
+        project.write("a.py", text);
+        project.commit(branch);
+    }
+    git(&project.root(), &["merge", "left"]);
+    let text = review(&project, Changes::Uncommitted).render();
+    assert!(text.contains("a merge is in progress") && text.contains("+<<<<<<<"), "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn nothing_that_the_repository_configures_is_run() {
+    let project = kiln();
+    project.write(".git/info/attributes", "* filter=spy diff=spy\n");
+    // An index that is older than its files makes git read them.
+    let index =
+        std::fs::File::options().write(true).open(project.root().join(".git/index")).unwrap();
+    index.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(1)).unwrap();
+    for key in [
+        "filter.spy.clean", "filter.spy.process", "diff.spy.textconv", "diff.external",
+        "core.fsmonitor",
+    ] {
+        project.git(&["config", key, "touch .git/ran; false"]);
+    }
+    project.edit("kiln/heat.py", "1300", "1250");
+    assert!(review(&project, Changes::Uncommitted).matched);
+    assert!(project.search_with("kiln/heat.py#fire", "", |it| it.view = View::Log).matched);
+    assert!(!project.root().join(".git/ran").exists());
+    git(&project.root(), &["diff-index", "HEAD"]);
+    assert!(project.root().join(".git/ran").exists(), "git alone would have run one");
+}
