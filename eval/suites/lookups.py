@@ -24,7 +24,9 @@ _DEFINITION = {
     "java": r"\s*(?:public|protected|private) [\w<>\[\], ?.@]*?(?P<kind>) (?P<name>[a-z]\w+)\(.*\{$",
     "c": r"(?P<kind>)[a-z]\w*[\w *]*[ *](?P<name>\w+)\([^;]*\{$",
     "ruby": r"\s*(?P<kind>def|class|module) (?:self\.)?(?P<name>\w+)",
+    "php": r"\s*(?:(?:public|protected|private|static|final|abstract) )*(?P<kind>function|class) (?P<name>\w+)",
 }
+_DEFINITION["javascript"] = _DEFINITION["typescript"]
 _CONSTANT = re.compile(
     r"(?:#define +|\s*(?:[\w()<>\[\]]+ )*(?:const|final) (?:[\w<>\[\]]+ )?)?"
     r"([A-Z][A-Z0-9]+_[A-Z0-9_]+)(?:\s*(?::[^=]+)?=\s*[^=\s]| +\d)"

@@ -11,9 +11,9 @@ from pathlib import Path
 from eval import clones
 
 from . import samples
-from .file_prior import fit_file_prior
+from .file_prior import FAMILIES, fit_weights
 from .fit import encode, fit
-from .validate import held_out, summary
+from .validate import held_out, held_out_chances, summary
 
 PROJECT = Path(__file__).resolve().parents[2]
 MODEL = PROJECT / "crates/slicegrep/src/rank/learned/model.bin"
@@ -29,9 +29,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m eval.train", description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True, help="folder of full clones")
     parser.add_argument("--work", type=Path, required=True, help="folder for checkouts and signals (a few GB)")
-    parser.add_argument("--questions", type=Path, help="labelled questions, as JSON Lines")
+    parser.add_argument("--data", type=Path, help="folder of reports.jsonl and questions.jsonl")
     parser.add_argument("--reuse", action="store_true", help="take the signals that --work already holds")
-    parser.add_argument("--file-prior", action="store_true", help="fit only the weights that order a question's files")
     parser.add_argument(
         "--validate",
         nargs="*",
@@ -43,19 +42,22 @@ def main() -> None:
     work.mkdir(parents=True, exist_ok=True)
     corpora = clones.find(args.corpora, None, "change", [])
     if not args.reuse:
-        collect = partial(samples.collect, emitter=build_emitter(), work=work, questions=args.questions)
+        collect = partial(samples.collect, emitter=build_emitter(), work=work, data=args.data)
         with ProcessPoolExecutor() as pool:
             list(pool.map(collect, reversed(corpora)))
     collected = [sample for corpus in corpora for sample in samples.load(corpus, work)]
-    if args.file_prior:
-        MODEL.with_name("file_prior.weights").write_text(f"{fit_file_prior(collected)}\n")
-    elif args.validate is None:
+    if args.validate:
+        for prefix in args.validate:
+            print(f"without {prefix}:\n{summary(held_out(held_out_chances(collected, (prefix,))))}", flush=True)
+        return
+    scored = held_out_chances(collected)
+    print(summary(held_out(scored)))
+    if args.validate is None:
+        # The chances come from trees that never saw the repository: those that did know its answers.
+        weights = [fit_weights([task for task in scored if task[0].task.family == family]) for family in FAMILIES]
+        MODEL.with_name("file_prior.weights").write_text(f"{[[round(float(w), 2) for w in row] for row in weights]}\n")
         MODEL.write_bytes(encode(fit(collected)))
         print(f"trained on {len(collected)} tasks of {len(corpora)} repositories")
-    elif not args.validate:
-        print(summary(held_out(collected)))
-    for prefix in args.validate or []:
-        print(f"without {prefix}: {summary(held_out(collected, (prefix,)))}", flush=True)
 
 
 if __name__ == "__main__":

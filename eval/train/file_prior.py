@@ -1,49 +1,54 @@
-"""Fits the weights that order a question's files."""
+"""Fits the weights that order the files of a question, and those of a bug report."""
 
 from __future__ import annotations
+
+from collections import Counter
 
 import numpy as np
 
 from .samples import FILE, Floats, Sample
-from .validate import held_out_chances
 
-STEPS, RATE = 3000, 0.3
-# Keeps the weights small, as there are few questions.
+FAMILIES = ("question", "issue")
+STEPS = 12
+# Keeps the weights near those that change nothing, as there are few such tasks.
 PENALTY = 0.003
 
 
 def features(sample: Sample, chance: Floats) -> tuple[Floats, Floats]:
     """A row for each file, as rank/learned/file_prior.rs has it, and whether the file is an answer."""
     wanted = {span.path for need in sample.task.needs for span in need}
-    is_test = sample.signal("file_is_test") * (1 - sample.signal("query_asks_tests"))
+    heeds_class = 1 - sample.signal("query_asks_tests")
+    classes = [sample.signal(name) * heeds_class for name in ("file_is_test", "file_is_source")]
     named = np.sqrt(sample.signal("name_file_coverage")) * sample.signal("name_file_share")
-    rows, labels = [], []
-    for file in np.unique(sample.places[chance > 0, FILE]):
-        own = (sample.places[:, FILE] == file) & (chance > 0)
-        best = [signal[own].max() for signal in (is_test, named, sample.signal("name_coverage"))]
-        rows.append([np.log(chance[own].sum()), *best])
-        labels.append(sample.files[int(file)] in wanted)
-    return np.array(rows, np.float32), np.array(labels, np.float32)
+    others = map(sample.signal, ["name_coverage", "pointed_frame", "pointed_path", "pointed_error"])
+    signals = np.stack([np.log(chance), *classes, named, *others], axis=1)
+    files = np.unique(sample.places[:, FILE])
+    owns = [sample.places[:, FILE] == file for file in files]
+    rows = [[np.log(chance[own].sum()), *signals[own].max(axis=0)] for own in owns]
+    return np.array(rows, np.float32), np.array([sample.files[int(file)] in wanted for file in files], np.float32)
 
 
-def _descend(tasks: list[tuple[Floats, Floats]]) -> list[float]:
-    """Gradient descent on a softmax over each question's files."""
-    weights = np.zeros(tasks[0][0].shape[1])
+def fit_weights(tasks: list[tuple[Sample, Floats]]) -> Floats:
+    """Newton's method on a softmax over each task's files. A repository with many tasks counts less for each."""
+    counts = Counter(sample.corpus for sample, _ in tasks)
+    cases = [(*features(sample, chance), counts[sample.corpus] ** -0.5) for sample, chance in tasks]
+    cases = [case for case in cases if case[1].any()]
+    neutral = np.eye(1, cases[0][0].shape[1]).ravel()
+    weights, total = neutral.copy(), sum(share for _, _, share in cases)
     for _ in range(STEPS):
-        gradient = PENALTY * weights
-        for rows, labels in tasks:
+        gradient, curvature = PENALTY * (weights - neutral), PENALTY * np.eye(len(weights))
+        for rows, labels, share in cases:
             odds = np.exp(rows @ weights)
-            gradient += (odds / odds.sum() - labels / labels.sum()) @ rows / len(tasks)
-        weights -= RATE * gradient
-    return [round(float(weight), 2) for weight in weights]
+            chances = odds / odds.sum()
+            centred = rows - chances @ rows
+            gradient += share / total * (chances - odds * labels / (odds @ labels)) @ rows
+            curvature += share / total * (centred.T * chances) @ centred
+        weights -= np.linalg.solve(curvature, gradient)
+    return weights.astype(np.float32)
 
 
-def fit_file_prior(samples: list[Sample]) -> list[float]:
-    """The chances come from trees that never saw the repository: those that did know its answers."""
-    tasks = []
-    for sample, rows, finalists in held_out_chances(samples):
-        if sample.task.family == "question" and len(rows):
-            chance = np.zeros(len(sample.places), np.float32)
-            chance[rows] = finalists
-            tasks.append(features(sample, chance))
-    return _descend([task for task in tasks if task[1].any()])
+def reweigh(sample: Sample, chance: Floats, weights: Floats) -> Floats:
+    """The units' chances, scaled so that each file has the chance that `weights` give it."""
+    _, files = np.unique(sample.places[:, FILE], return_inverse=True)
+    odds = np.exp(features(sample, chance)[0] @ weights)
+    return np.asarray(chance * (odds / odds.sum() / np.bincount(files, chance))[files], np.float32)

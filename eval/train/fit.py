@@ -24,7 +24,7 @@ PARAMETERS: dict[str, Any] = {
     "min_sum_hessian_in_leaf": 2.0,
     "lambda_l2": 20.0,
     "max_delta_step": 1.5,
-    "feature_fraction": 0.5,
+    "feature_fraction": 0.3,
     "max_bin": 63,
     "use_missing": False,
     "deterministic": True,
@@ -32,9 +32,11 @@ PARAMETERS: dict[str, Any] = {
     "seed": 1,
     "verbose": -1,
 }
-FAMILY_WEIGHTS = {"terms": 1.0, "message": 1.0, "report": 1.5, "concept": 0.7, "question": 3.0}
-# The share of tasks that is learnt with each of these groups hidden, as many searches lack it.
-SOMETIMES_ABSENT = {"history": 0.2, "dense": 0.6}
+FAMILY_WEIGHTS = {"terms": 1.0, "message": 1.0, "issue": 4.0, "concept": 0.7, "question": 3.0}
+# The share of tasks that is learnt without history, as many searches lack it.
+WITHOUT_HISTORY = 0.15
+# The engine applies these by rule.
+UNLEARNT = ("dense", "pointed")
 BEST_BY_TEXT, BEST_BY_HISTORY, DRAWN = 70, 25, 60
 
 
@@ -61,8 +63,9 @@ def labels(sample: Sample) -> Floats:
     return shares / np.float32(len(sample.task.needs))
 
 
-def hide(signals: Floats, names: Sequence[str], prefixes: tuple[str, ...]) -> Floats:
-    return signals * np.array([not name.startswith(prefixes) for name in names], np.float32)
+def hide(signals: Any, names: Sequence[str], prefixes: tuple[str, ...]) -> Floats:
+    is_kept = np.array([not name.startswith(prefixes) for name in names], np.float32)
+    return np.asarray(signals * is_kept, np.float32)
 
 
 def _draw(sample: Sample, shares: Floats, rng: np.random.Generator) -> tuple[Indexes, Floats]:
@@ -86,8 +89,8 @@ def fit(samples: list[Sample], hidden: tuple[str, ...] = ()) -> lightgbm.Booster
         shares = labels(sample) * FAMILY_WEIGHTS[sample.task.family]
         if shares.any():
             rows, offsets = _draw(sample, shares, rng)
-            blind = tuple(group for group, share in SOMETIMES_ABSENT.items() if rng.random() < share)
-            parts.append((hide(sample.signals[rows], names, hidden + blind), shares[rows], offsets))
+            blind = ("history",) if rng.random() < WITHOUT_HISTORY else ()
+            parts.append((hide(sample.signals[rows], names, UNLEARNT + hidden + blind), shares[rows], offsets))
     signals, targets, offsets = (np.concatenate(column) for column in zip(*parts, strict=True))
     sizes = np.array([len(part[1]) for part in parts])
     starts = np.cumsum(sizes) - sizes

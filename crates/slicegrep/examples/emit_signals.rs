@@ -1,4 +1,4 @@
-//! Serves the ranker's trainer. For each input line `[folder, path, query]` it writes a line of
+//! Serves the ranker's trainer. For each input line `[folder, commit, path, query]` it writes a line of
 //! JSON with the names of the signals, the files and a count, then that many 32-bit floats.
 
 use std::io::{self, Write};
@@ -10,9 +10,10 @@ use slicegrep::{Options, Searcher};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (searcher, mut out) = (Searcher::new(), io::stdout().lock());
     for line in io::stdin().lines() {
-        let [folder, path, query]: [String; 3] = serde_json::from_str(&line?)?;
+        let [folder, commit, path, query]: [String; 4] = serde_json::from_str(&line?)?;
         let mut options = Options::default();
-        (options.working_dir, options.budget) = (Some(folder.into()), 2000);
+        (options.working_dir, options.rev) = (Some(folder.into()), Some(commit));
+        options.budget = 2000;
         let found = candidates(&searcher, Path::new(&path), &query, &options)?;
         writeln!(
             out,

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::Searcher;
 use super::corpus::{Corpus, Loader};
-use super::question::{QuestionContext, SemanticQuery};
+use super::indexing::CacheUpdate;
+use super::question::{QuestionContext, stack_trace};
+use super::revisions;
 use crate::error::Result;
 use crate::files::{FileTree, Root};
 use crate::layout::Cost;
@@ -32,20 +34,20 @@ pub fn candidates(
     text: &str,
     options: &Options,
 ) -> Result<Candidates> {
-    let request = Request::new(options)?;
+    let mut request = Request::new(options)?;
+    revisions::resolve(path, options, &mut request.files)?;
     let tree = FileTree::walk(Root::resolve(path, text, &request.files)?, &request.files)?;
     let corpus = Corpus::new(&tree, &request, &searcher.caches)?;
     let context = QuestionContext::new(&corpus, &Query::parse(text, request.pattern)?)?;
-    // Each task is a fresh checkout with no sketches, and making them would double the time.
-    let semantic = SemanticQuery::unproposed(&corpus, &context.question)?;
     let mut loader = Loader::new(&corpus, None, Some(&context.question));
-    loader.load(&context.best_files(&corpus, semantic.as_ref()))?;
+    loader.load(&context.best_files(&corpus, None))?;
+    let (boosts, _) = stack_trace::find(&corpus, &context.question, &mut loader)?;
     let documents = loader.documents;
     let mut candidates = Candidates {
         files: documents.iter().map(|it| it.path.clone()).collect(),
         rows: Vec::new(),
     };
-    for row in measure(&context.rank_input(&corpus, &documents, semantic.as_ref())) {
+    for row in measure(&context.rank_input(&corpus, &documents, None, boosts)) {
         let (document, span) = (&documents[row.document], row.unit.span);
         let tokens = Cost::of(document.lines(span).trim_end()).budget();
         candidates.rows.extend(
@@ -54,6 +56,7 @@ pub fn candidates(
         );
         candidates.rows.extend(row.signals.values());
     }
+    CacheUpdate::left_by(corpus, false).map(|update| update.run(true, &|_| true));
     Ok(candidates)
 }
 

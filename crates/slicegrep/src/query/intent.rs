@@ -9,10 +9,6 @@ pub(crate) struct Intent {
     pub opens_as_question: bool,
     pub asks_for_change: bool,
     pub asks_for_tests: bool,
-    pub asks_for_addition: bool,
-    pub asks_for_removal: bool,
-    pub asks_for_docs: bool,
-    pub asks_for_maintenance: bool,
     /// One short sentence, with no `scope:` before it and no issue number.
     is_plain: bool,
 }
@@ -62,21 +58,10 @@ pub(super) fn read_intent(word: &str, intent: &mut Intent) {
         "now", "prevent", "refactor", "rename", "replace", "revert", "should", "simplify", "tweak", "update", "use",
         "adding", "better", "correctly", "fixing", "made", "reduce", "removing", "restore", "simplified", "switch",
     ];
-    const DOCS: &[&str] = &[
-        "clarify", "comment", "doc", "docstring", "document", "documentation", "example", "grammar", "javadoc", "link",
-        "mention", "spelling", "wording",
-    ];
-    const MAINTENANCE: &[&str] = &[
-        "annotation", "compat", "compatibility", "hint", "import", "include", "typing", "unused", "warning",
-    ];
     let is_one_of = |words: &[&str]| {
         words.iter().any(|known| word.strip_prefix(known).is_some_and(|end| ["", "s", "es", "d", "ed", "ped"].contains(&end)))
     };
-    intent.asks_for_addition |= is_one_of(ADDING);
-    intent.asks_for_removal |= is_one_of(REMOVING);
-    intent.asks_for_change |= intent.asks_for_addition || intent.asks_for_removal || is_one_of(CHANGING);
-    intent.asks_for_docs |= is_one_of(DOCS);
-    intent.asks_for_maintenance |= is_one_of(MAINTENANCE);
+    intent.asks_for_change |= is_one_of(ADDING) || is_one_of(REMOVING) || is_one_of(CHANGING);
 }
 
 /// Whether the query is after tests, which then lose no rank for being tests.

@@ -18,6 +18,8 @@ const MOST_TERMS: usize = 160;
 const MOST_NAMES: usize = 6;
 const MOST_PATHS: usize = 20;
 const MOST_ERRORS: usize = 3;
+/// Plain words, beyond its title, that make a text more than the output of a program.
+const WRITTEN_UP: usize = 15;
 /// What a term is worth beside the word that it was derived from.
 const SUBWORD: f32 = 0.7;
 const DERIVED: f32 = 0.5;
@@ -41,6 +43,17 @@ pub(crate) struct Question {
     /// Error messages that it quotes.
     pub errors: Vec<String>,
     pub intent: Intent,
+    /// It has a title and some sentences, so that a stack trace in it is one clue among others.
+    pub is_written_up: bool,
+    /// Each word in its very spelling, and how surely it is meant as a name, from 0 to 1.
+    pub spellings: HashMap<String, Spelling>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spelling {
+    pub as_name: f32,
+    pub in_title: bool,
+    pub count: usize,
 }
 
 #[derive(Clone, Default)]
@@ -84,7 +97,15 @@ impl Question {
             builder.question.names.push(name);
             builder.question.spells_a_name = true;
         }
-        for (field, passage) in passages(text, &frame_lines) {
+        let passages = passages(text, &frame_lines);
+        let words = |field| {
+            let of_field =
+                passages.iter().filter(|it| it.0 == field).flat_map(|it| it.1.split(' '));
+            of_field.filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)).count()
+        };
+        builder.question.is_written_up =
+            words(Field::Title) >= 2 && words(Field::Prose) >= WRITTEN_UP;
+        for (field, passage) in passages {
             builder.read(field, passage);
         }
         for (depth, frame) in frames.iter().enumerate().take(12) {
@@ -164,6 +185,19 @@ impl QuestionBuilder {
                 let name = Name::parse(word).filter(|name| !self.question.names.contains(name));
                 self.question.names.extend(name);
             }
+            let is_member = passage[..at].ends_with(['.', '#']) || passage[..at].ends_with("::");
+            let is_capital = at > 1 && word.starts_with(char::is_uppercase);
+            let spelling = self.question.spellings.entry(word.to_owned()).or_default();
+            let as_name = if is_name || is_member {
+                1.0
+            } else if is_capital || field == Field::Code {
+                0.5
+            } else {
+                0.2
+            };
+            spelling.as_name = spelling.as_name.max(as_name);
+            spelling.in_title |= field == Field::Title;
+            spelling.count += 1;
             self.read_word(word, weight, is_name, field == Field::Title);
 
             let is_plain =

@@ -18,8 +18,10 @@ pub(crate) struct Required {
 
 impl Required {
     /// The frames of a stack trace, innermost first.
-    pub fn of_frames(frames: Vec<Candidate>) -> Required {
-        Required { primary: frames, is_certain: true, ..Required::default() }
+    pub fn of_frames(mut frames: Vec<Candidate>, is_certain: bool) -> Required {
+        // Scores order the report, which the ranker's chances then do alone.
+        frames.iter_mut().filter(|_| !is_certain).for_each(|it| it.score = 0.0);
+        Required { primary: frames, is_certain, ..Required::default() }
     }
 
     pub fn certain(&self) -> Option<&Candidate> {

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::files::FileId;
 use crate::history::History;
 use crate::query::{Query, Question};
-use crate::rank::{FileRanking, HistorySignals, RankInput};
+use crate::rank::{Boost, FileRanking, HistorySignals, RankInput};
 use crate::scan::TermScan;
 
 /// What stage two reads for each step of `Limits::question_scale`.
@@ -45,15 +45,18 @@ impl QuestionContext {
         corpus: &Corpus,
         documents: &'a [Document],
         semantic: Option<&SemanticQuery>,
+        boosts: Vec<Boost>,
     ) -> RankInput<'a> {
         let (question, history) = (&self.question, self.history.as_ref());
         let paths: Vec<&str> = documents.iter().map(|it| it.project_path.as_str()).collect();
         RankInput {
             documents,
             question,
+            boosts,
             files: &self.files,
             history: history.map(|history| HistorySignals::new(history, question)),
             committed: history
+                .filter(|_| corpus.tree.snapshot().is_none())
                 .map(|it| it.committed_lines(&paths, corpus.store.as_ref()))
                 .unwrap_or_default(),
             nearness: semantic.map(|it| it.nearness(corpus, documents)).unwrap_or_default(),

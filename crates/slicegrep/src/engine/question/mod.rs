@@ -3,11 +3,11 @@
 mod context;
 mod named_symbol;
 mod semantic;
-mod stack_trace;
+pub(super) mod stack_trace;
 mod word_list;
 
 pub(super) use context::QuestionContext;
-pub(super) use semantic::SemanticQuery;
+use semantic::SemanticQuery;
 pub(super) use word_list::answer_word_list;
 
 use super::corpus::{Corpus, Loader};
@@ -62,11 +62,11 @@ fn rank(
     let required = if frames.is_empty() {
         named_symbol::required(corpus, context, &mut loader)?
     } else {
-        Required::of_frames(frames)
+        Required::of_frames(frames, !context.question.is_written_up)
     };
     let (documents, _span) = (loader.documents, tracing::debug_span!("rank").entered());
-    let input = context.rank_input(corpus, &documents, semantic);
-    let mut candidates = rank::unit_candidates(&input, &boosts, corpus.request.report.explain);
+    let input = context.rank_input(corpus, &documents, semantic, boosts);
+    let mut candidates = rank::unit_candidates(&input, corpus.request.report.explain);
     rank::sort(&mut candidates, &documents);
     let mut ranking = Ranking { documents, candidates, required, order: Order::Value };
     if exact.is_some() {

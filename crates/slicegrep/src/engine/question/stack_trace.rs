@@ -23,7 +23,7 @@ const PATH_BOOST: f32 = 1.0;
 const ERROR_BOOST: f32 = 1.0;
 
 /// Also returns a candidate for each frame that is in the searched files, innermost first.
-pub(super) fn find(
+pub(in crate::engine) fn find(
     corpus: &Corpus,
     question: &Question,
     loader: &mut Loader,

@@ -8,7 +8,6 @@ use super::signals::{Row, Signals};
 use super::{file_prior, semantic};
 use crate::document::Document;
 use crate::rank::{Candidate, Extent, Reason, Role, boilerplate};
-use crate::span::Span;
 
 /// Every unit goes through the first trees, and only the best of them through the rest.
 const FIRST_TREES: usize = 24;
@@ -23,27 +22,11 @@ const FURTHER_UNIT: f32 = 0.02;
 const LICENCE_BOOST: f32 = -5.0;
 const EXPLAINED_SIGNALS: usize = 6;
 
-/// Lines that a report points at outright, and what that adds to the logarithm of their odds.
-/// Commits, which the model learns from, have no stack traces or paths to teach it this.
-pub(crate) struct Boost {
-    pub document: usize,
-    pub span: Span,
-    pub boost: f32,
-    pub reason: Reason,
-}
-
 /// A candidate's `chance` is the unit's share of what the task needs. A file's best unit has the
 /// file's chance as its `score`, so that the likeliest files come first.
-pub(crate) fn unit_candidates(
-    input: &RankInput,
-    boosts: &[Boost],
-    explain: bool,
-) -> Vec<Candidate> {
+pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate> {
     let rows = measure(input);
-    let pointing = |row: &'_ Row| {
-        let (document, span) = (row.document, row.unit.span);
-        boosts.iter().filter(move |it| it.document == document && !span.within(it.span).is_empty())
-    };
+    let pointing = |row: &Row| input.pointing(row.document, row.unit.span);
     let priors = rows.iter().map(|row| {
         semantic::boost(row)
             + if is_licence(input, row) { LICENCE_BOOST } else { 0.0 }
@@ -67,6 +50,13 @@ pub(crate) fn unit_candidates(
     let odds: f32 = finalists.iter().map(|(_, score)| (score - best).exp()).sum();
     finalists.iter_mut().for_each(|(_, score)| *score = (*score - best).exp() / odds);
     let of_files = file_prior::chances(input, &finalists);
+    if input.question.intent.is_report {
+        let mut sums = vec![f32::MIN_POSITIVE; of_files.len()];
+        finalists.iter().for_each(|(row, chance)| sums[row.document] += chance);
+        finalists
+            .iter_mut()
+            .for_each(|(row, chance)| *chance *= of_files[row.document] / sums[row.document]);
+    }
     let mut is_led = vec![false; of_files.len()];
     let candidate = |&(row, chance): &(&Row, f32)| {
         let (leads, of_file) =

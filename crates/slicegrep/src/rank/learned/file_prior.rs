@@ -1,32 +1,39 @@
 //! Each file's chance of holding what was asked about.
 //!
 //! The trees learn mostly from commits, which touch tests and whichever file holds the words. One
-//! who asks how something works wants the file that is named for it.
+//! who asks how something works wants the file that is named for it, and a bug report points at
+//! source by its frames, paths and messages.
 
 use super::measure::RankInput;
 use super::signals::Row;
 
-/// On the logarithm of a file's odds, for: the logarithm of its units' chances, being a test, its
-/// name, and the best name that it defines. `python -m eval.train --file-prior` writes them.
-const WEIGHTS: [f32; 4] = include!("file_prior.weights");
+const FEATURES: usize = 9;
+/// On the logarithm of a file's odds, for a question and for a report. `python -m eval.train` writes them.
+const WEIGHTS: [[f32; FEATURES]; 2] = include!("file_prior.weights");
 
 /// By document. `units` are rows with their chances.
 pub(super) fn chances(input: &RankInput, units: &[(&Row, f32)]) -> Vec<f32> {
     let intent = input.question.intent;
-    // For each file: its units' chances, the best of their names, and one of them.
-    let mut files: Vec<(f32, f32, Option<&Row>)> = vec![(0.0, 0.0, None); input.documents.len()];
-    for &(row, chance) in units {
-        let (sum, name, _) = files[row.document];
-        files[row.document] = (sum + chance, name.max(row.signals.name_coverage), Some(row));
+    // The sum of a file's units' chances, and then the most that one of them has of each other feature.
+    let mut files = vec![[0.0_f32; FEATURES]; input.documents.len()];
+    for &(Row { document, signals: it, .. }, chance) in units {
+        let is_test = if intent.asks_for_tests { 0.0 } else { it.file_is_test };
+        let is_source = if intent.asks_for_tests { 0.0 } else { it.file_is_source };
+        let named = it.name_file_coverage.sqrt() * it.name_file_share;
+        let own = [
+            chance, is_test, is_source, named, it.name_coverage, it.pointed_frame, it.pointed_path,
+            it.pointed_error,
+        ];
+        files[*document][0] += chance;
+        files[*document][1..].iter_mut().zip(own).for_each(|(most, value)| *most = most.max(value));
     }
-    let odds = |&(sum, name, row): &(f32, f32, Option<&Row>)| match row.map(|row| &row.signals) {
-        Some(it) if intent.explores() => {
-            let is_test = if intent.asks_for_tests { 0.0 } else { it.file_is_test };
-            let features =
-                [sum.ln(), is_test, it.name_file_coverage.sqrt() * it.name_file_share, name];
-            features.iter().zip(WEIGHTS).map(|(value, weight)| value * weight).sum::<f32>().exp()
+    let odds = |&(mut features): &[f32; FEATURES]| {
+        if features[1] == 0.0 || !(intent.explores() || intent.is_report) {
+            return features[0];
         }
-        _ => sum,
+        (features[0], features[1]) = (features[0].ln(), features[1].ln());
+        let weights = WEIGHTS[usize::from(intent.is_report)];
+        features.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>().exp()
     };
     let all = files.iter().map(odds).sum::<f32>().max(f32::MIN_POSITIVE);
     files.iter().map(|file| odds(file) / all).collect()

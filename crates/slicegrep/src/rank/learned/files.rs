@@ -29,7 +29,12 @@ pub(crate) struct FileScore {
     pub(super) path: String,
     pub(super) text: f32,
     pub(super) definitions: f32,
+    /// As the signals `file_title`, `file_names` and `file_title_definitions`.
+    pub(super) by_field: [f32; 3],
     pub(super) coverage: f32,
+    /// Coverage of the title by its name, and by its folders.
+    pub(super) titled: [f32; 2],
+    pub(super) words: f32,
     pub(super) name: Overlap,
     pub(super) folder: Overlap,
     pub(super) history: Activity,
@@ -54,24 +59,34 @@ impl FileRanking {
         let mean = (term_scan.files.iter().map(|found| tree.files[found.file].size).sum::<u64>()
             / term_scan.files.len().max(1) as u64) as f32;
 
-        let mut pool: Vec<(FileId, [f32; 3])> = Vec::with_capacity(term_scan.files.len());
+        let mut pool: Vec<(FileId, [f32; 6])> = Vec::with_capacity(term_scan.files.len());
         for found in &term_scan.files {
-            let (mut sums, length) = ([0.0; 3], size(found.file) / mean.max(1.0));
+            let (mut sums, length) = ([0.0; 6], size(found.file) / mean.max(1.0));
             for count in &found.counts {
-                let weight = weights.each[count.term as usize];
-                sums[0] += weight
+                let (term, weight) =
+                    (&question.terms[count.term as usize], weights.each[count.term as usize]);
+                let text = weight
                     * bm25::frequency(
                         count.uses as f32 + 2.0 * count.definitions as f32,
                         length,
                         0.35,
                     );
-                sums[1] += weight * bm25::frequency(count.definitions as f32, length, 0.2);
-                sums[2] += weight / weights.total;
+                let defined = weight * bm25::frequency(count.definitions as f32, length, 0.2);
+                let (in_title, is_name) = (f32::from(term.in_title), f32::from(term.is_name));
+                let parts = [
+                    text,
+                    defined,
+                    weight / weights.total,
+                    in_title * text,
+                    is_name * text,
+                    in_title * defined,
+                ];
+                sums.iter_mut().zip(parts).for_each(|(sum, part)| *sum += part);
             }
             pool.push((found.file, sums));
         }
         if pool.len() > POOL {
-            let text = |sums: &[f32; 3]| sums[0] + DEFINITIONS_WEIGHT * sums[1];
+            let text = |sums: &[f32; 6]| sums[0] + sums[3] + DEFINITIONS_WEIGHT * sums[1];
             pool.select_nth_unstable_by(POOL, |a, b| {
                 text(&b.1).total_cmp(&text(&a.1)).then(a.0.cmp(&b.0))
             });
@@ -79,25 +94,30 @@ impl FileRanking {
         }
 
         let mut finder = question.set.finder();
-        let describe = |(file, [text, definitions, coverage]): (FileId, [f32; 3])| {
-            let path = tree.project_path(file);
-            let (folder, name) = module_name(&path);
-            FileScore {
-                file,
-                class: Class::of(&path),
-                text,
-                definitions,
-                coverage,
-                name: weights.overlap(&mut finder, name),
-                folder: weights.overlap(&mut finder, folder),
-                history: history
-                    .map(|history| history.activity(history.of_file(&path), false))
-                    .unwrap_or_default(),
-                path,
-                lexical: 0.0,
-                score: 0.0,
-            }
-        };
+        let title = weights.of(question, |term| term.in_title);
+        let describe =
+            |(file, [text, definitions, coverage, by_field @ ..]): (FileId, [f32; 6])| {
+                let path = tree.project_path(file);
+                let (folder, name) = module_name(&path);
+                FileScore {
+                    file,
+                    class: Class::of(&path),
+                    text,
+                    definitions,
+                    by_field,
+                    coverage,
+                    titled: [name, folder].map(|it| title.overlap(&mut finder, it).coverage),
+                    words: history.map_or(0.0, |it| it.words(&path)),
+                    name: weights.overlap(&mut finder, name),
+                    folder: weights.overlap(&mut finder, folder),
+                    history: history
+                        .map(|history| history.activity(history.of_file(&path), false))
+                        .unwrap_or_default(),
+                    path,
+                    lexical: 0.0,
+                    score: 0.0,
+                }
+            };
         let mut files: Vec<FileScore> = pool.into_iter().map(describe).collect();
         combine(&mut files, question.intent.asks_for_tests);
         files.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
@@ -115,14 +135,21 @@ fn combine(files: &mut [FileScore], asks_for_tests: bool) {
     let (text, definitions) = (best(|file| file.text), best(|file| file.definitions));
     let (churn, like_commits) =
         (best(|file| file.history.churn[1]), best(|file| file.history.like_commits));
+    let by_field =
+        [best(|it| it.by_field[0]), best(|it| it.by_field[1]), best(|it| it.by_field[2])];
+    let words = best(|file| file.words);
     for file in files {
+        file.by_field.iter_mut().zip(by_field).for_each(|(value, best)| *value /= best);
+        file.words /= words;
         (file.text, file.definitions) = (file.text / text, file.definitions / definitions);
         let factor = class_factor(file.class, asks_for_tests);
-        let names = NAME_WEIGHT * file.name.coverage.sqrt() * file.name.share
+        let names = NAME_WEIGHT * file.name.coverage.max(file.titled[0]).sqrt() * file.name.share
             + FOLDER_WEIGHT * file.folder.coverage;
+        let text = (file.text + file.by_field[0]) / 2.0;
         let history = CHURN_WEIGHT * (file.history.churn[1] / churn).sqrt()
-            + LIKE_COMMITS_WEIGHT * (file.history.like_commits / like_commits).sqrt();
-        file.lexical = factor * (file.text + DEFINITIONS_WEIGHT * file.definitions + names);
+            + LIKE_COMMITS_WEIGHT
+                * (file.history.like_commits / like_commits).sqrt().max(file.words);
+        file.lexical = factor * (text + DEFINITIONS_WEIGHT * file.definitions + names);
         file.score = file.lexical + factor * history;
     }
 }
@@ -138,11 +165,11 @@ pub(super) fn class_factor(class: Class, asks_for_tests: bool) -> f32 {
     }
 }
 
-pub(super) fn is_front(stem: &str) -> bool {
+fn is_front(stem: &str) -> bool {
     matches!(stem, "__init__" | "index" | "mod" | "lib")
 }
 
-pub(super) fn stem(path: &str) -> &str {
+fn stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

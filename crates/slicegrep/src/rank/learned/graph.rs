@@ -9,68 +9,93 @@ use super::signals::Row;
 use crate::document::Document;
 use crate::files::{Class, subject_of_test};
 use crate::outline::{Definition, LineKind};
+use crate::span::Span;
 use crate::text::{for_each_word, word_around};
 
 /// Callers are sought for this many names.
 const SOUGHT: usize = 4;
 const SHORTEST_NAME: usize = 4;
 
+/// Lines that the search starts from. `own` is the name of their definition.
+pub(super) struct Seed<'a> {
+    pub document: usize,
+    pub span: Span,
+    pub own: &'a str,
+    pub weight: f32,
+}
+
+/// How much some seeds name each definition, and what each other file defines.
+pub(super) struct Callees<'a> {
+    names: HashMap<&'a str, f32>,
+    files: Vec<f32>,
+}
+
+fn is_named(definition: &&Definition) -> bool {
+    definition.name.len() >= SHORTEST_NAME && definition.is_symbol()
+}
+
+fn name_of<'a>(row: &Row, documents: &'a [Document]) -> &'a str {
+    let definition = row.unit.definition.map(|at| &documents[row.document].outline.definitions[at]);
+    definition.filter(is_named).map_or("", |it| &it.name)
+}
+
+impl<'a> Callees<'a> {
+    pub fn new(seeds: &[Seed], documents: &'a [Document]) -> Callees<'a> {
+        // Each word of the seeds, with its weight and the document that it is from.
+        let mut used: HashMap<&str, Vec<(usize, f32)>> = HashMap::default();
+        for seed in seeds {
+            let (document, mut words) = (&documents[seed.document], Vec::new());
+            for line in
+                seed.span.lines().filter(|&line| document.outline.lines[line] == LineKind::Code)
+            {
+                for_each_word(document.line(line), |_, word| {
+                    words.extend((word != seed.own).then_some(word))
+                });
+            }
+            words.sort_unstable();
+            words.dedup();
+            words
+                .into_iter()
+                .for_each(|word| used.entry(word).or_default().push((seed.document, seed.weight)));
+        }
+        let all = documents.iter().enumerate().flat_map(|(at, it)| {
+            it.outline.definitions.iter().filter(is_named).map(move |it| (at, it.name.as_str()))
+        });
+        let in_use: Vec<(usize, &str)> = all.filter(|(_, name)| used.contains_key(name)).collect();
+        // A name that many define is shared out between them.
+        let mut definers: HashMap<&str, f32> = HashMap::default();
+        in_use.iter().for_each(|&(_, name)| *definers.entry(name).or_default() += 1.0);
+        let from = |name: &str, except: Option<usize>| {
+            used[name].iter().filter(|it| Some(it.0) != except).map(|it| it.1).sum::<f32>()
+                / definers[name]
+        };
+        let mut files = vec![0.0; documents.len()];
+        in_use.iter().for_each(|&(document, name)| files[document] += from(name, Some(document)));
+        Callees { names: definers.keys().map(|&name| (name, from(name, None))).collect(), files }
+    }
+
+    /// For the row's definition, and for its file.
+    pub fn of(&self, row: &Row, documents: &[Document]) -> [f32; 2] {
+        [self.names.get(name_of(row, documents)).copied().unwrap_or(0.0), self.files[row.document]]
+    }
+}
+
 /// `seeds` are the best rows, each with a weight, best first.
 pub(super) fn describe(rows: &mut [Row], seeds: &[(usize, f32)], documents: &[Document]) {
-    let definition =
-        |row: &Row| row.unit.definition.map(|at| &documents[row.document].outline.definitions[at]);
-    let is_named = |it: &&Definition| it.name.len() >= SHORTEST_NAME && it.is_symbol();
-
-    // Each word of the seeds, with its weight and the document that it is from.
-    let mut used: HashMap<&str, Vec<(usize, f32)>> = HashMap::default();
-    let mut sought: Vec<(&str, f32)> = Vec::new();
-    for &(seed, weight) in seeds {
-        let (row, document) = (&rows[seed], &documents[rows[seed].document]);
-        let own = definition(row).filter(is_named).map(|it| it.name.as_str());
-        let mut words = Vec::new();
-        for line in
-            row.unit.span.lines().filter(|&line| document.outline.lines[line] == LineKind::Code)
-        {
-            for_each_word(document.line(line), |_, word| {
-                words.extend((Some(word) != own).then_some(word))
-            });
-        }
-        words.sort_unstable();
-        words.dedup();
-        words
-            .into_iter()
-            .for_each(|word| used.entry(word).or_default().push((row.document, weight)));
-        sought.extend(
-            own.filter(|own| sought.len() < SOUGHT && sought.iter().all(|(name, _)| name != own))
-                .map(|own| (own, weight)),
-        );
-    }
-
-    // A name that many define is shared out between them.
-    let mut definers: HashMap<&str, f32> = HashMap::default();
-    let all = || {
-        documents.iter().enumerate().flat_map(|(at, it)| {
-            it.outline.definitions.iter().filter(is_named).map(move |it| (at, it))
-        })
+    let seed = |&(at, weight): &(usize, f32)| {
+        let row = &rows[at];
+        Seed { document: row.document, span: row.unit.span, own: name_of(row, documents), weight }
     };
-    let in_use: Vec<(usize, &str)> = all()
-        .map(|(at, it)| (at, it.name.as_str()))
-        .filter(|(_, name)| used.contains_key(name))
-        .collect();
-    in_use.iter().for_each(|&(_, name)| *definers.entry(name).or_default() += 1.0);
-    let mut of_files = vec![0.0; documents.len()];
-    for &(document, name) in &in_use {
-        of_files[document] += used[name]
-            .iter()
-            .filter(|(from, _)| *from != document)
-            .map(|(_, weight)| weight)
-            .sum::<f32>()
-            / definers[name];
+    let seeds: Vec<Seed> = seeds.iter().map(seed).collect();
+    let (callees, mut sought) = (Callees::new(&seeds, documents), Vec::<(&str, f32)>::new());
+    for seed in seeds.iter().filter(|it| !it.own.is_empty()) {
+        if sought.len() < SOUGHT && sought.iter().all(|it| it.0 != seed.own) {
+            sought.push((seed.own, seed.weight));
+        }
     }
-
     let finders: Vec<Finder> = sought.iter().map(|(name, _)| Finder::new(name)).collect();
     rows.par_iter_mut().with_min_len(256).for_each(|row| {
-        let own = definition(row).map_or("", |it| it.name.as_str());
+        let own = name_of(row, documents);
         let text = documents[row.document].lines(row.unit.span);
         for (&(name, weight), finder) in
             sought.iter().zip(&finders).filter(|((name, _), _)| *name != own)
@@ -82,11 +107,7 @@ pub(super) fn describe(rows: &mut [Row], seeds: &[(usize, f32)], documents: &[Do
                 row.signals.graph_caller += weight;
             }
         }
-        if let Some(definers) = definers.get(own) {
-            row.signals.graph_callee =
-                used[own].iter().map(|(_, weight)| weight).sum::<f32>() / definers;
-        }
-        row.signals.graph_file_callee = of_files[row.document];
+        [row.signals.graph_callee, row.signals.graph_file_callee] = callees.of(row, documents);
     });
 }
 

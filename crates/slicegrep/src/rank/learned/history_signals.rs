@@ -17,6 +17,8 @@ pub(crate) struct HistorySignals<'a> {
     history: &'a History,
     /// For each commit, how like the query its message is, from 0 to about 1.
     likeness: Vec<f32>,
+    /// For each commit, the sum over its words of their weight, shared among the commits that have them.
+    words: Vec<f32>,
     /// For each commit, what is left of it at each half-life.
     decay: Vec<[f32; 3]>,
 }
@@ -52,7 +54,7 @@ impl<'a> HistorySignals<'a> {
     pub fn new(history: &'a History, question: &Question) -> HistorySignals<'a> {
         let tables = &history.tables;
         let commits = tables.focus.len();
-        let mut likeness = vec![0.0; commits];
+        let (mut likeness, mut words) = (vec![0.0; commits], vec![0.0; commits]);
         if matches!(history.mode, HistoryMode::Full | HistoryMode::Shuffled) {
             let mut total = 0.0;
             for term in &question.terms {
@@ -60,6 +62,7 @@ impl<'a> HistorySignals<'a> {
                 let weight = term.weight * bm25::rarity(holders.len().max(1), commits);
                 total += if holders.is_empty() { 0.3 * weight } else { weight };
                 for commit in holders.iter().map(|&commit| usize::from(commit)) {
+                    words[commit] += weight / (holders.len() as f32 + 3.0);
                     likeness[commit] += weight
                         * bm25::frequency(
                             1.0,
@@ -77,16 +80,21 @@ impl<'a> HistorySignals<'a> {
         HistorySignals {
             history,
             likeness,
+            words,
             decay: std::iter::successors(Some([1.0; 3]), older).take(commits).collect(),
         }
     }
 
-    pub(super) fn topic(&self) -> f32 {
-        self.likeness.iter().take(5).copied().fold(0.0, f32::max)
-    }
-
     fn of_path(&self, path: &str) -> (&[u16], &[LineChange]) {
         self.history.tables.of_file(path, self.history.mode == HistoryMode::Shuffled)
+    }
+
+    /// About the chance that a commit with one of the query's words changes this file.
+    pub(super) fn words(&self, path: &str) -> f32 {
+        let worth = |&commit: &u16| {
+            self.words[usize::from(commit)] * self.history.tables.focus[usize::from(commit)].powi(2)
+        };
+        self.of_path(path).0.iter().map(worth).sum()
     }
 
     pub(super) fn of_file(&self, path: &str) -> impl Iterator<Item = Touch> {
@@ -157,18 +165,21 @@ impl<'a> HistorySignals<'a> {
         sum
     }
 
-    /// For each of `places`, how much it changed together with the others that have a weight.
-    pub(super) fn cochange(&self, places: &[(f32, &[Touch])]) -> Vec<f32> {
-        if self.history.mode == HistoryMode::ChurnOnly {
-            return vec![0.0; places.len()];
-        }
-        let pull = |weight: f32, touches: &[Touch]| weight / (touches.len() as f32).sqrt();
+    /// For each commit, how much it bears on the `places` that have a weight.
+    fn pulls(&self, places: &[(f32, &[Touch])]) -> Vec<f32> {
         let mut pulls = vec![0.0; self.likeness.len()];
-        for &(weight, touches) in places.iter().filter(|(weight, _)| *weight > 0.0) {
+        let is_on = self.history.mode != HistoryMode::ChurnOnly;
+        for &(weight, touches) in places.iter().filter(|(weight, _)| is_on && *weight > 0.0) {
             touches.iter().for_each(|touch| {
                 pulls[usize::from(touch.commit)] += pull(weight, touches) * touch.weight
             });
         }
+        pulls
+    }
+
+    /// For each of `places`, how much it changed together with the others that have a weight.
+    pub(super) fn cochange(&self, places: &[(f32, &[Touch])]) -> Vec<f32> {
+        let pulls = self.pulls(places);
         let together = |&(weight, touches): &(f32, &[Touch])| {
             let others = |touch: &Touch| {
                 let commit = usize::from(touch.commit);
@@ -179,6 +190,10 @@ impl<'a> HistorySignals<'a> {
         };
         places.iter().map(together).collect()
     }
+}
+
+fn pull(weight: f32, touches: &[Touch]) -> f32 {
+    weight / (touches.len() as f32).sqrt()
 }
 
 impl LineHistory {

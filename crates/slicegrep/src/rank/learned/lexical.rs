@@ -30,7 +30,7 @@ pub(super) struct Overlap {
     /// The share of the name's subwords.
     pub share: f32,
     /// The term that is the whole name.
-    whole: Option<usize>,
+    pub whole: Option<usize>,
 }
 
 impl Weights {
@@ -39,6 +39,17 @@ impl Weights {
             if n == 0 { 0.0 } else { term.weight * bm25::rarity(n, all) }
         };
         let each: Vec<f32> = question.terms.iter().zip(holders).map(weight).collect();
+        Weights { total: each.iter().sum::<f32>().max(f32::MIN_POSITIVE), each }
+    }
+
+    /// Those of some terms alone.
+    pub fn of(&self, question: &Question, is_kept: fn(&Term) -> bool) -> Weights {
+        let kept = question
+            .terms
+            .iter()
+            .zip(&self.each)
+            .map(|(term, &weight)| if is_kept(term) { weight } else { 0.0 });
+        let each: Vec<f32> = kept.collect();
         Weights { total: each.iter().sum::<f32>().max(f32::MIN_POSITIVE), each }
     }
 
@@ -135,15 +146,6 @@ impl<'a> Lexical<'a> {
         among_files: &'a Weights,
         among_units: &'a Weights,
     ) -> Lexical<'a> {
-        let only = |is_kept: fn(&Term) -> bool| {
-            let each: Vec<f32> = question
-                .terms
-                .iter()
-                .zip(&among_units.each)
-                .map(|(term, &weight)| if is_kept(term) { weight } else { 0.0 })
-                .collect();
-            Weights { total: each.iter().sum::<f32>().max(f32::MIN_POSITIVE), each }
-        };
         let mut typed: Vec<(&str, f32)> = question
             .terms
             .iter()
@@ -168,8 +170,8 @@ impl<'a> Lexical<'a> {
             question,
             among_files,
             among_units,
-            title: only(|term| term.in_title),
-            names: only(|term| term.is_name),
+            title: among_units.of(question, |term| term.in_title),
+            names: among_units.of(question, |term| term.is_name),
         }
     }
 

@@ -3,14 +3,16 @@
 use rayon::prelude::*;
 
 use super::files::{FileRanking, class_factor};
+use super::graph::{self, Callees};
 use super::history_signals::{Activity, HistorySignals, LineHistory, Touch};
 use super::lexical::{Lexical, Shared, Weights, terms_of};
 use super::signals::{Row, Signals};
 use super::units::{Unit, units};
-use super::{graph, place, semantic};
+use super::{place, semantic, spelling};
 use crate::document::Document;
 use crate::files::Class;
 use crate::query::Question;
+use crate::rank::Reason;
 use crate::span::Span;
 
 /// How many of the best units and files the graph and co-change start from.
@@ -31,6 +33,15 @@ pub(crate) struct RankInput<'a> {
     pub committed: Vec<Option<Vec<u32>>>,
     /// For each document, each unit's cosine with the question, if there is an embedding model.
     pub nearness: Vec<Vec<f32>>,
+    pub boosts: Vec<Boost>,
+}
+
+impl RankInput<'_> {
+    pub(super) fn pointing(&self, document: usize, span: Span) -> impl Iterator<Item = &Boost> {
+        self.boosts
+            .iter()
+            .filter(move |it| it.document == document && !span.within(it.span).is_empty())
+    }
 }
 
 /// In the order of documents and lines.
@@ -73,9 +84,20 @@ pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
     if !input.nearness.is_empty() {
         semantic::describe(&mut rows);
     }
+    let inward = Callees::new(&spelling::describe(&mut rows, input), documents);
     graph::describe(&mut rows, &seeds, documents);
     if let Some(history) = &input.history {
         cochange(&mut rows, &seeds, input, history);
+    }
+    for row in &mut rows {
+        [row.signals.graph_inward, row.signals.graph_file_inward] = inward.of(row, documents);
+        for boost in input.pointing(row.document, row.unit.span) {
+            *match boost.reason {
+                Reason::StackFrame => &mut row.signals.pointed_frame,
+                Reason::PathMentioned => &mut row.signals.pointed_path,
+                _ => &mut row.signals.pointed_error,
+            } += boost.boost;
+        }
     }
     rows
 }
@@ -169,6 +191,11 @@ fn of_file(input: &RankInput, document: &Document, lines: &LineHistory) -> Signa
         signals.file_text = file.text;
         signals.file_definitions = file.definitions;
         signals.file_coverage = file.coverage;
+        [signals.file_title, signals.file_names, signals.file_title_definitions] = file.by_field;
+        [signals.name_file_title, signals.name_folder_title] = file.titled;
+        signals.name_file_whole =
+            file.name.whole.map_or(0.0, |term| input.question.terms[term].weight);
+        signals.history_file_words = file.words;
         signals.file_rank =
             (files.iter().filter(|other| other.lexical > file.lexical).count() as f32 + 1.0).ln();
         signals.name_file_coverage = file.name.coverage;
@@ -187,7 +214,6 @@ fn of_file(input: &RankInput, document: &Document, lines: &LineHistory) -> Signa
         signals.history_file_likeness = summary.likeness;
         signals.history_file_like_commits = summary.like_commits;
         signals.history_file_like_lately = summary.like_lately;
-        signals.history_topic = history.topic();
     }
     signals
 }
@@ -326,4 +352,13 @@ fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], input: &RankInput, history
         (row.signals.history_unit_cochange, row.signals.history_file_cochange) =
             (together, of_files[row.document]);
     }
+}
+
+/// Lines that a report points at outright, and what that adds to the logarithm of their odds.
+/// Commits, which the model learns from, have no stack traces or paths to teach it this.
+pub(crate) struct Boost {
+    pub document: usize,
+    pub span: Span,
+    pub boost: f32,
+    pub reason: Reason,
 }

@@ -13,13 +13,14 @@ mod model;
 mod place;
 mod semantic;
 mod signals;
+mod spelling;
 mod units;
 
 pub(crate) use bm25::{frequency, rarity};
-pub(crate) use candidates::{Boost, exact_candidates, unit_candidates};
+pub(crate) use candidates::{exact_candidates, unit_candidates};
 pub(crate) use files::FileRanking;
 pub(crate) use history_signals::HistorySignals;
-pub(crate) use measure::RankInput;
+pub(crate) use measure::{Boost, RankInput};
 pub(crate) use units::{Unit, units};
 #[cfg(feature = "training")]
 pub(crate) use {measure::measure, signals::Signals};

@@ -1,11 +1,10 @@
 //! Signals that do not depend on the query's words: what kind of code a unit is, and where.
 
-use super::files::{is_front, stem};
 use super::signals::Signals;
 use super::units::Unit;
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Kind, LineKind, is_constructor};
+use crate::outline::{Kind, LineKind};
 use crate::query::Question;
 use crate::rank::reason::share;
 
@@ -16,27 +15,16 @@ const BRANCHES: &[&str] = &[
 
 /// The signals that all units of a document share.
 pub(super) fn of_document(document: &Document, question: &Question) -> Signals {
-    let (intent, path) = (question.intent, &document.project_path);
+    let intent = question.intent;
     Signals {
         query_terms: question.terms.iter().filter(|term| term.word.is_some()).count() as f32,
         query_is_list: intent.is_list.into(),
         query_is_report: intent.is_report.into(),
-        query_is_question: intent.opens_as_question.into(),
-        query_asks_change: intent.asks_for_change.into(),
         query_asks_tests: intent.asks_for_tests.into(),
-        query_asks_addition: intent.asks_for_addition.into(),
-        query_asks_removal: intent.asks_for_removal.into(),
-        query_asks_docs: intent.asks_for_docs.into(),
-        query_asks_upkeep: intent.asks_for_maintenance.into(),
         file_size: document.text.as_str().len() as f32,
         file_is_source: (document.class == Class::Source).into(),
         file_is_test: (document.class == Class::Test).into(),
         file_is_code: matches!(document.class, Class::Source | Class::Test | Class::Example).into(),
-        file_is_header: [".h", ".hpp", ".d.ts", ".pyi"]
-            .iter()
-            .any(|suffix| path.ends_with(suffix))
-            .into(),
-        file_is_front: is_front(stem(path)).into(),
         ..Signals::default()
     }
 }
@@ -58,14 +46,9 @@ pub(super) fn describe(signals: &mut Signals, document: &Document, unit: Unit) {
     if let Some(definition) = unit.definition.map(|at| &document.outline.definitions[at]) {
         signals.place_definition_lines = definition.span.len() as f32;
         signals.place_is_function = (definition.kind == Kind::Function).into();
-        signals.place_is_type = (definition.kind == Kind::Type).into();
         signals.place_has_signature = span.contains(definition.line).into();
         signals.place_offset = span.start as f32 - definition.line as f32;
         signals.place_ends_definition = (span.end == definition.span.end).into();
-        let owner = definition.qualified.rsplit('.').nth(1);
-        signals.place_is_constructor =
-            (is_constructor(&definition.name) || owner == Some(&definition.name)).into();
-        signals.place_is_declaration = definition.declaration.into();
         signals.place_doc = definition.doc.within(span).len() as f32 / span.len() as f32;
         signals.place_is_private = definition.name.starts_with('_').into();
         signals.place_is_test = signals.file_is_test.max(definition.test.into());

@@ -2,7 +2,6 @@
 
 use super::signals::Row;
 
-const BEST_IN_FILE: usize = 3;
 /// Short texts are near to anything by chance, so a unit's cosine counts in full only from this size.
 const TELLING_BYTES: f32 = 200.0;
 /// What a standard deviation of nearness adds to the logarithm of a unit's odds, if none of the
@@ -28,26 +27,10 @@ pub(super) fn describe(rows: &mut [Row]) {
     for (rank, (_, at)) in order.into_iter().enumerate() {
         rows[at].signals.dense_rank = 1.0 / (1.0 + (rank as f32 + 1.0).ln());
     }
-    for file in rows.chunk_by_mut(|a, b| a.document == b.document) {
-        let of_file = mean_of_best(file, BEST_IN_FILE);
-        for definition in file.chunk_by_mut(|a, b| a.unit.definition == b.unit.definition) {
-            let of_definition = mean_of_best(definition, 1);
-            for it in definition.iter_mut().map(|row| &mut row.signals) {
-                (it.dense_definition, it.dense_file) = (of_definition, of_file);
-            }
-        }
-    }
 }
 
-fn mean_of_best(rows: &[Row], count: usize) -> f32 {
-    let mut values: Vec<f32> = rows.iter().map(|row| row.signals.dense_unit).collect();
-    values.sort_unstable_by(|a, b| b.total_cmp(a));
-    values.truncate(count);
-    values.iter().sum::<f32>() / values.len() as f32
-}
-
-/// The model learns from commits, whose words are nearly always in their code, so it has no way
-/// to learn that meaning must stand in for words that are missing. This and the next function see to that.
+/// The trees are trained without embeddings, which add nothing while a query's words are in its code.
+/// Meaning must still stand in for words that are missing. This and the next function see to that.
 pub(super) fn boost(row: &Row) -> f32 {
     WORDLESS_BOOST * row.signals.query_missing.powi(2) * row.signals.dense_unit
 }

@@ -37,14 +37,7 @@ signals! {
     query_terms,
     query_is_list,
     query_is_report,
-    query_is_question,
-    query_asks_change,
     query_asks_tests,
-    query_asks_addition,
-    query_asks_removal,
-    query_asks_docs,
-    /// It speaks of imports, types or compatibility.
-    query_asks_upkeep,
     /// The share of its words that occur nowhere.
     query_missing,
 
@@ -109,10 +102,26 @@ signals! {
     name_folder_coverage,
     /// How many of the query's first two words, where a scope such as `unix:` stands, are in the path.
     name_scope,
+    /// How surely the query spells this very name, in its title and anywhere, shared among its definitions.
+    name_in_title,
+    name_spelt,
+    name_parent_spelt,
+    /// The sums of the first two over the file's definitions, relative.
+    name_file_defines_title,
+    name_file_defines_spelt,
+    /// Coverage of the title by the file's name, and by its folders.
+    name_file_title,
+    name_folder_title,
+    /// The weight of the query's term for the file's whole name.
+    name_file_whole,
 
     file_text,
     /// BM25 of the names that the file defines, relative.
     file_definitions,
+    /// BM25 of the title's terms alone, of those written as code, and of the title's in defined names.
+    file_title,
+    file_names,
+    file_title_definitions,
     file_coverage,
     file_rank,
     /// The blend of the file's best unit.
@@ -123,15 +132,11 @@ signals! {
     file_is_source,
     file_is_test,
     file_is_code,
-    file_is_header,
-    /// A module's front: `__init__`, `index`, `mod` or `lib`.
-    file_is_front,
 
     place_lines,
     place_bytes,
     place_definition_lines,
     place_is_function,
-    place_is_type,
     place_has_signature,
     /// Lines from the signature to the unit.
     place_offset,
@@ -139,8 +144,6 @@ signals! {
     place_in_file,
     place_ends_file,
     place_is_private,
-    place_is_constructor,
-    place_is_declaration,
     /// The share of its lines that are the definition's doc comment.
     place_doc,
     place_is_test,
@@ -154,17 +157,17 @@ signals! {
     graph_caller,
     /// The best units of other files name what this file defines.
     graph_file_callee,
+    /// The definitions that the query spells name this definition, or what this file defines.
+    graph_inward,
+    graph_file_inward,
     /// The BM25 of the file's test, or of the test's subject.
     graph_twin,
 
     /// How near the unit is in meaning, in standard deviations from the candidates' mean, so that
-    /// no model's scale matters. Like the next three, it is 0 without a model.
+    /// no model's scale matters. Like the next, it is 0 without a model.
     dense_unit,
     /// 1 for the nearest unit, falling with the logarithm of the rank.
     dense_rank,
-    /// The best `dense_unit` in the definition, and the mean of the best three in the file.
-    dense_definition,
-    dense_file,
 
     /// Commits to the file, halving in worth every 4, 40 and 400 commits; relative.
     history_file_days,
@@ -177,8 +180,8 @@ signals! {
     history_file_cochange,
     /// Like commits again, but only those of the last weeks count.
     history_file_like_lately,
-    /// The best likeness of the last five commits: whether the query continues them.
-    history_topic,
+    /// How much the query's words go with this file in commit messages, relative.
+    history_file_words,
     history_unit_days,
     history_unit_weeks,
     history_unit_months,
@@ -197,4 +200,9 @@ signals! {
     history_definition_weeks,
     history_definition_months,
     history_definition_likeness,
+
+    /// What a stack frame, a mentioned path and a quoted error add to the logarithm of the odds.
+    pointed_frame,
+    pointed_path,
+    pointed_error,
 }
