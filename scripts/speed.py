@@ -6,6 +6,7 @@ import argparse
 import csv
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -20,8 +21,11 @@ from mcp_client import Server
 
 # ripgrep is spared these, which would make it print most lines.
 FILLER = {"and", "are", "between", "for", "how", "is", "the", "where"}
-# slicegrep does not index a file until it has been at rest for this long.
+# slicegrep does not index a file that was written less than two seconds ago.
 SETTLING_SECONDS = 2.1
+# A larger tree takes too long to commit and check out.
+MOST_FILES_FOR_A_WORKTREE = 20_000
+LONG_LIST = 700
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,10 @@ class Run:
     output: bytes
 
 
-def run(tree: Path, *command: str | Path) -> Run:
+def run(tree: Path, *command: str | Path, errors: int | None = None) -> Run:
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output)
+        process = subprocess.Popen(command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
@@ -60,22 +64,26 @@ class Bench:
         rounds = [[measure() for measure in measures] for _ in range((runs or self.runs) + 1)]
         return [1000 * median(column) for column in zip(*rounds[1:])]
 
+    def files(self) -> list[str]:
+        return os.fsdecode(run(self.tree, self.ripgrep, "--files", "--hidden", "-g", "!.git").output).splitlines()
+
     def cold(self, query: str) -> float:
         shutil.rmtree(self.cache, ignore_errors=True)
         return self.ours(".", query).seconds
 
     def first_searches(self, lookup: str, question: str) -> None:
-        scan, cold, asked = self.medians(
+        scan, cold, words, asked = self.medians(
             lambda: self.theirs("look-up", lookup).seconds,
             lambda: self.cold(lookup),
+            lambda: self.theirs("question", question).seconds,
             lambda: self.cold(question),
             runs=3,
         )
-        print(f"empty cache: look-up {cold:.0f} ms (ripgrep {scan:.0f}), question {asked:.0f} ms")
+        print(f"empty cache: look-up {beside(cold, scan)}, question {beside(asked, words)}")
         shutil.rmtree(self.cache, ignore_errors=True)
         built = self.ours("--index", ".")
         size = sum(file.stat().st_size for file in self.cache.rglob("*")) / 2**20
-        files = os.fsdecode(run(self.tree, self.ripgrep, "--files", "--hidden", "-g", "!.git").output).splitlines()
+        files = self.files()
         source = sum((self.tree / file).stat().st_size for file in files) / 2**20
         ratio = 1000 * built.seconds / scan
         print(f"--index: {built.seconds:.1f} s ({ratio:.0f} x ripgrep), {built.megabytes:.0f} MB of memory", end="")
@@ -106,6 +114,60 @@ class Bench:
             warm, after = self.medians(measure, partial(edited, measure))
             print(f"after an edit, {way}: {after - warm:+.1f} ms")
 
+    def heavy_patterns(self) -> None:
+        theirs, ours = self.medians(
+            lambda: run(self.tree, self.ripgrep, "-ic", "e", ".").seconds, lambda: self.ours(".", "e").seconds, runs=3
+        )
+        print(f"a pattern on nearly every line: {beside(ours, theirs)}, {self.ours('.', 'e').megabytes:.0f} MB")
+        texts = ((self.tree / file).read_text(errors="replace") for file in sorted(self.files())[::7][:2000])
+        names = sorted({name for text in texts for name in re.findall(r"\b[a-z]{3,}_[a-z]{3,}\b", text)})
+        words = "|".join(names[:: max(1, len(names) // LONG_LIST)][:LONG_LIST])
+        theirs, ours = self.medians(
+            lambda: self.theirs("list", words).seconds, lambda: self.ours(".", words).seconds, runs=3
+        )
+        print(f"a list of {words.count('|') + 1} words: {beside(ours, theirs)}")
+
+    def second_worktree(self, query: str) -> None:
+        """Commits a copy of the tree and indexes it. Each run is the first search of a new worktree."""
+        with tempfile.TemporaryDirectory() as scratch:
+            first = shutil.copytree(self.tree, Path(scratch, "first"), ignore=shutil.ignore_patterns(".git"))
+            git = partial(run, first, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com")
+            time.sleep(SETTLING_SECONDS)
+            for arguments in ["init", "-q"], ["add", "."], ["-c", "gc.auto=0", "commit", "-qm", "All"]:
+                git(*arguments)
+            run(first, self.slicegrep, "--index", ".")
+            others = [Path(scratch, str(number)) for number in range(6)]
+            for other in others:
+                git("worktree", "add", "-q", "--detach", other)
+            for_them, for_us = iter(others), iter(others)
+            theirs, ours = self.medians(
+                lambda: run(next(for_them), self.ripgrep, "-i", query, ".").seconds,
+                lambda: run(next(for_us), self.slicegrep, ".", query).seconds,
+                runs=len(others) - 1,
+            )
+        print(f"first look-up in a second worktree: {beside(ours, theirs)}")
+
+    def codesearch(self, queries: list[str]) -> None:
+        """An indexed grep. It does not look for changed files, so its answers can be stale."""
+        index = self.cache.with_name("csearchindex")
+        os.environ["CSEARCHINDEX"] = str(index)
+        built = run(self.tree, "cindex", ".", errors=subprocess.DEVNULL)
+
+        def ratio(query: str) -> float:
+            scan, indexed = self.medians(
+                lambda: self.theirs("look-up", query).seconds,
+                lambda: run(self.tree, "csearch", "-i", query).seconds,
+            )
+            return indexed / scan
+
+        ratios = list(map(ratio, queries))
+        print(f"csearch: look-up median {median(ratios):.3f}, worst {max(ratios):.3f}", end="")
+        print(f"; its index takes {built.seconds:.1f} s and {index.stat().st_size / 2**20:.1f} MB")
+
+
+def beside(ours: float, ripgrep: float) -> str:
+    return f"{ours:.0f} ms ({ours / ripgrep:.2f} x ripgrep)"
+
 
 def timed(server: Server, query: str) -> float:
     started = time.perf_counter()
@@ -124,8 +186,13 @@ def measure_tree(bench: Bench, queries: list[tuple[str, str]]) -> None:
     for name, kind, at in ("look-up", "look-up", 0), ("question", "question", 0), ("MCP look-up", "look-up", 1):
         values = [pair[at] for of, *pair in ratios if of == kind]
         print(f"{name}: median {median(values):.3f}, worst {max(values):.3f}")
-    everything = bench.ours(".", "e")
-    print(f"a pattern on nearly every line: {everything.seconds:.1f} s, {everything.megabytes:.0f} MB")
+    bench.heavy_patterns()
+    if len(bench.files()) <= MOST_FILES_FOR_A_WORKTREE:
+        bench.second_worktree(lookup)
+    if shutil.which("csearch"):
+        bench.codesearch([query for kind, query in queries if kind == "look-up"])
+    else:
+        print("csearch: not installed")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use slicegrep::Options;
-use slicegrep::internal::{Progress, cache_usage, prepare, resolved};
+use slicegrep::internal::{Progress, cache_usage, prepare, real_path};
 
 use crate::progress;
 
@@ -44,12 +44,11 @@ pub(crate) fn info() -> Outcome {
 /// Clears every project's cache, or those that hold any of `folder`.
 pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
     // A project that has been deleted can still be named.
-    let folder = folder.map(std::path::absolute).transpose()?.map(|it| resolved(&it));
-    let overlaps = |project: &Path| {
-        folder.as_ref().is_none_or(|it| it.starts_with(project) || project.starts_with(it))
-    };
+    let folder = folder.map(real_path);
     let (cache, mut freed) = (cache_usage()?, 0);
-    for cached in cache.projects.iter().filter(|it| overlaps(&it.project)) {
+    for cached in
+        cache.projects.iter().filter(|it| folder.as_ref().is_none_or(|folder| it.is_for(folder)))
+    {
         cached.clear().map_err(|error| {
             format!("cannot clear {}: {error}; check its permissions", cache.home.display())
         })?;

@@ -8,7 +8,7 @@ use slicegrep::fuzzing::{Trial, trial};
 thread_local! {
     static TRIAL: RefCell<Trial> = {
         let stage = std::env::var("FUZZED_STAGE").unwrap_or_default();
-        RefCell::new(trial(&stage).expect("FUZZED_STAGE is query, outline, pack or cache"))
+        RefCell::new(trial(&stage).expect("FUZZED_STAGE names a stage"))
     };
 }
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use crate::outline::Outline;
 use crate::query::{LineMatcher, Message, PatternOptions, Query, Question};
-use crate::{Boundary, Cache, Objective, Options, Report, View, search};
+use crate::{Boundary, Cache, Changes, Objective, Options, Report, View, search};
 
 /// One for each grammar, and then for the other kinds of outline.
 const SUFFIXES: &[&str] = &[
@@ -22,13 +22,18 @@ const PATTERNS: &[&str] = &[
 /// A trial, with whatever it keeps from one input to the next.
 pub type Trial = Box<dyn FnMut(&[u8])>;
 
-/// The trial of `query`, `outline`, `pack` or `cache`.
+/// The trial of `query`, `outline`, `pack`, `cache`, `patch`, `uses` or `git-index`.
 pub fn trial(stage: &str) -> Option<Trial> {
     match stage {
         "query" => Some(Box::new(query)),
         "outline" => Some(Box::new(outline)),
         "pack" => Some(pack()),
         "cache" => Some(cache()),
+        "patch" => Some(patch()),
+        "uses" => Some(uses()),
+        "git-index" => {
+            Some(Box::new(|input| assert!(crate::files::count_entries(input) <= input.len())))
+        }
         _ => None,
     }
 }
@@ -123,6 +128,65 @@ fn pack() -> Trial {
     })
 }
 
+/// Any text is a patch or an error, and the two halves of it are a change to review.
+fn patch() -> Trial {
+    let scratch = TempDir::new().unwrap();
+    Box::new(move |input| {
+        let [suffix, budget, text @ ..] = input else { return };
+        let (name, text) =
+            (format!("a.{}", pick(SUFFIXES, *suffix)), String::from_utf8_lossy(text));
+        let mut options =
+            Options { view: View::Diff, budget: usize::from(*budget) * 3, ..options_in(&scratch) };
+        let lines: Vec<&str> = text.lines().collect();
+        let (old, new) = lines.split_at(lines.len() / 2);
+        let signed = |sign, lines: &[&str]| {
+            lines.iter().map(|it| format!("{sign}{it}\n")).collect::<String>()
+        };
+        let header = format!("--- a/{name}\n+++ b/{name}\n");
+        let whole = format!(
+            "{header}@@ -1,{} +1,{} @@\n{}{}",
+            old.len(),
+            new.len(),
+            signed("-", old),
+            signed("+", new)
+        );
+        let file = scratch.path().join("project").join(&name);
+        fs::write(&file, signed("", new)).unwrap();
+        for (patch, is_valid) in [(text.to_string(), false), (header + &text, false), (whole, true)]
+        {
+            options.changes = Changes::Patch(patch);
+            match search(".", "", &options) {
+                Ok(report) => check_report(&report, &[]),
+                Err(error) => assert!(!is_valid, "{error}"),
+            }
+        }
+        fs::remove_file(file).unwrap();
+    })
+}
+
+/// Two files of one text, so that whatever it imports or extends may lead in a circle.
+fn uses() -> Trial {
+    let scratch = TempDir::new().unwrap();
+    Box::new(move |input| {
+        let [suffix, word, text @ ..] = input else { return };
+        let (options, text) = (options_in(&scratch), String::from_utf8_lossy(text));
+        let files = ["a", "b"].map(|stem| {
+            scratch.path().join(format!("project/{stem}.{}", pick(&SUFFIXES[..13], *suffix)))
+        });
+        files.iter().for_each(|file| fs::write(file, &*text).unwrap());
+        let mut words = vec!["run"];
+        crate::text::for_each_word(&text, |_, word| words.push(word));
+        for (view, depth) in [(View::Uses, 2), (View::Calls, 2), (View::Implementations, 1)] {
+            let report =
+                search(".", pick(&words, *word), &Options { view, depth, ..options.clone() });
+            assert!(
+                report.iter().flat_map(|it| &it.uses).all(|it| it.line <= text.split('\n').count())
+            );
+        }
+        files.iter().for_each(|file| fs::remove_file(file).unwrap());
+    })
+}
+
 fn check_report(report: &Report, files: &[(&str, String)]) {
     // The least that is ever said is a verdict and a pointer.
     assert!(
@@ -201,7 +265,7 @@ fn each_stage_stands_random_input() {
         "*", "\n",
     ];
     let mut rng = fastrand::Rng::with_seed(8);
-    for stage in ["query", "outline", "pack", "cache"] {
+    for stage in ["query", "outline", "pack", "cache", "patch", "uses", "git-index"] {
         let mut trial = trial(stage).unwrap();
         for _ in 0..60 {
             let mut input: Vec<u8> = (0..5).map(|_| rng.u8(..)).collect();

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-pub use crate::cache::{Cached, Progress, resolved};
+pub use crate::cache::{Cached, Progress};
 pub use crate::dense::{DEFAULT_MODEL, MODEL_FILES, hub_folder, hub_token};
 pub use crate::engine::{Prepared, prepare};
-use crate::files::{FileOptions, FileTree, locate, readings, real_path};
+pub use crate::files::real_path;
+use crate::files::{FileOptions, FileTree, locate, readings};
 use crate::history::Repository;
 use crate::{Cache, Error, Options, Report, cache};
 

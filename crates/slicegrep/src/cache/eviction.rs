@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use super::Store;
 use super::store::{LABEL, TAG};
 use crate::error::Logged;
+use crate::files::repository_of;
 
 /// How exactly a project's last use is recorded.
 const USE_STEP: Duration = Duration::from_secs(60);
@@ -67,6 +68,15 @@ impl Cached {
             folder,
             entries,
         }
+    }
+
+    /// Whether it holds anything of `folder`, which may be another checkout than its `project`.
+    pub fn is_for(&self, folder: &Path) -> bool {
+        let key = |store: &Path| Some(store.file_name()?.to_str()?.split_once('-')?.0.to_owned());
+        let is_shared = |top| key(&Store::new(Path::new(""), top, 0).folder) == key(&self.folder);
+        folder.starts_with(&self.project)
+            || self.project.starts_with(folder)
+            || repository_of(folder).is_some_and(is_shared)
     }
 
     /// Deletes it.

@@ -14,7 +14,7 @@ use crate::files::{FileId, FileTree};
 const BATCH_BYTES: u64 = 48 << 20;
 const BATCH_FILES: usize = 16_000;
 /// Fewer missing files than this are quicker scanned than given a segment, unless they are large.
-const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
+pub(super) const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
 const FEWEST_BYTES: u64 = 4 << 20;
 /// Edits leave small segments. When there are too many, their files are read again into one.
 const SMALL_BYTES: u64 = 2 << 20;
@@ -88,6 +88,7 @@ impl SegmentSet {
         let mut files = settled(tree, self.missing.iter().copied().chain(again));
         // Small files cost a scan the most for their size, and files of a size index alike.
         files.sort_by_key(|&file| tree.files[file].size);
+        let content_keys = tree.content_keys();
         let mut goes_on = (options.progress)(Progress::Planned(bytes_of(tree, &files)));
         let (mut rest, mut size) =
             (&files[..], kept.iter().map(|open| open.segment.size()).sum::<u64>());
@@ -107,7 +108,7 @@ impl SegmentSet {
             let batch;
             (batch, rest) =
                 rest.split_at(rest.iter().take(BATCH_FILES).take_while(has_room).count());
-            size += self.add_segment(tree, batch, builder, options)?;
+            size += self.add_segment(tree, (batch, &content_keys), builder, options)?;
             goes_on = (options.progress)(Progress::Done(0));
         }
         Ok(())
@@ -135,7 +136,7 @@ impl SegmentSet {
     fn add_segment(
         &self,
         tree: &FileTree,
-        batch: &[FileId],
+        (batch, content_keys): (&[FileId], &[u64]),
         builder: &impl SegmentBuilder,
         options: &FillOptions,
     ) -> io::Result<u64> {
@@ -160,6 +161,7 @@ impl SegmentSet {
         let mut head = Head {
             scope: tree.first_root().folder.as_os_str().as_encoded_bytes().to_vec(),
             stamps: files.iter().map(|&file| tree.files[file].stamp).collect(),
+            content_keys: files.iter().map(|&file| content_keys[file]).collect(),
             source_bytes: bytes_of(tree, &files),
             ..Head::default()
         };

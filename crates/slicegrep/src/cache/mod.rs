@@ -26,7 +26,7 @@ pub(crate) use segment_set::{OpenSegment, SegmentSet};
 pub(crate) use store::Store;
 
 use crate::error::{Error, Result};
-use crate::files::{FileTree, Root};
+use crate::files::{FileTree, Root, real_path};
 use crate::options::Cache;
 
 const DEFAULT_MEGABYTES: u64 = 2048;
@@ -57,15 +57,7 @@ pub(crate) fn home(cache: &Cache) -> Option<PathBuf> {
             }
         }
     };
-    Some(resolved(&std::path::absolute(folder).ok()?))
-}
-
-/// `path` without links or `..`, as far as it exists.
-pub fn resolved(path: &Path) -> PathBuf {
-    let resolve = |known: &Path| {
-        Some(known.canonicalize().ok()?.join(path.strip_prefix(known).ok()?).components().collect())
-    };
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+    Some(real_path(&folder))
 }
 
 /// The store for a search of `tree`: its first root's repository's, or else that of a folder above

@@ -11,6 +11,8 @@ pub(crate) struct Head {
     /// The folder whose walk it was made from.
     pub(super) scope: Vec<u8>,
     pub(super) stamps: Vec<u64>,
+    /// By which another checkout knows each file, or 0.
+    pub(super) content_keys: Vec<u64>,
     pub(super) source_bytes: u64,
     /// A number for each slot, and the body's table of contents. Their meaning is the builder's.
     pub marks: Vec<u32>,

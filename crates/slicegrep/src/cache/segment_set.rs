@@ -5,6 +5,7 @@ use std::fs;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::fill::FEWEST_FILES;
 use super::{Segment, Store};
 use crate::error::Logged;
 use crate::files::{Entry, FileId, FileTree};
@@ -62,7 +63,23 @@ impl SegmentSet {
                 files,
             }
         };
-        let open = segments.into_iter().map(match_up).collect();
+        let mut open: Vec<OpenSegment> = segments.into_iter().map(match_up).collect();
+        // Reading git's index pays only when much is missing, as in a second checkout.
+        if files.len() >= FEWEST_FILES && open.iter().any(|it| it.live < it.files.len()) {
+            let keys = tree.content_keys();
+            let known = files.values().map(|&file| (keys[file as usize], file));
+            let mut by_content: HashMap<u64, u32> = known.filter(|it| it.0 != 0).collect();
+            for OpenSegment { segment, files: slots, live } in &mut open {
+                for (slot, key) in
+                    slots.iter_mut().zip(&segment.head.content_keys).filter(|it| *it.0 == NO_FILE)
+                {
+                    if let Some(file) = by_content.remove(key) {
+                        (*slot, *live) = (file, *live + 1);
+                        files.remove(&tree.files[file as usize].stamp);
+                    }
+                }
+            }
+        }
         let mut missing: Vec<FileId> = files.into_values().map(|file| file as FileId).collect();
         missing.sort_unstable();
         SegmentSet { store: store.clone(), kind: kind.to_owned(), open, missing }

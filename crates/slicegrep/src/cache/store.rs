@@ -1,6 +1,5 @@
 //! One project's folder in the cache. Any failure reads as an absent entry and writes nothing.
 
-use crate::error::Logged;
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +8,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::error::Logged;
+use crate::files::GitFolders;
 
 /// Changes with the code that fills the cache, so another version's entries are never read.
 const VERSION: &str = env!("SLICEGREP_CACHE_VERSION");
@@ -27,9 +29,26 @@ pub(crate) struct Store {
 }
 
 impl Store {
+    /// All checkouts of a repository get the same folder.
     pub(super) fn new(home: &Path, project: &Path, cap: u64) -> Store {
-        let name = format!("{:016x}-{VERSION}", xxh3_64(project.as_os_str().as_encoded_bytes()));
+        let origin = project.join(".git").exists().then(|| GitFolders::of(project).origin());
+        let key = xxh3_64(origin.as_deref().unwrap_or(project.as_os_str().as_encoded_bytes()));
+        let name = format!("{key:016x}-{VERSION}");
         Store { folder: home.join(name), cap, written: Arc::default(), project: project.to_owned() }
+    }
+
+    /// True the first time that this is asked of a checkout, or if the cache cannot be written.
+    pub fn is_first_visit(&self) -> bool {
+        let name = self.own("visited");
+        !self.folder.join(&name).exists() && {
+            self.put(&name, &true);
+            true
+        }
+    }
+
+    /// The name of an entry that checkouts do not share.
+    pub fn own(&self, name: &str) -> String {
+        format!("{name}-{:016x}", xxh3_64(self.project.as_os_str().as_encoded_bytes()))
     }
 
     pub fn get<T: bitcode::DecodeOwned>(&self, name: &str) -> Option<T> {

@@ -255,6 +255,42 @@ fn searches_build_an_index_that_a_subfolder_shares_and_that_heals() {
 }
 
 #[test]
+fn other_checkouts_share_the_index_for_all_that_is_unchanged() {
+    let world = World::new(22);
+    for name in ["rare", "plain", "edited"] {
+        fs::write(world.root().join(format!("{name}.py")), format!("{name}_zebra = 1\n")).unwrap();
+    }
+    // A file as young as git's index is not trusted.
+    let settle = |folder: &str| {
+        std::thread::sleep(SETTLING);
+        git(
+            &world.root().join(folder),
+            &["update-index", "--force-write-index", "--really-refresh"],
+        );
+    };
+    world.git("init");
+    world.commit();
+    settle(".");
+    world.index();
+    for (command, folder) in [("worktree add", "../second"), ("clone .", "../third")] {
+        world.git(&format!("{command} {folder}"));
+        settle(folder);
+        let read = || {
+            let files = candidates(&world, folder, "rare_zebra").into_iter();
+            files
+                .filter_map(|it| Some(it.strip_suffix(".py")?[folder.len() + 1..].to_owned()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(read(), ["rare"]);
+        fs::write(world.root().join(folder).join("edited.py"), "rare_zebra = 123\n").unwrap();
+        assert_eq!(read(), ["edited", "rare"]);
+        fs::write(world.root().join(folder).join(".gitattributes"), "* ident\n").unwrap();
+        git(&world.root().join(folder), &["add", ".gitattributes"]);
+        assert!(read().contains(&"plain".into()));
+    }
+}
+
+#[test]
 fn many_edits_leave_few_segments() {
     let mut world = World::new(21);
     for _ in 0..25 {

@@ -29,12 +29,9 @@ pub(crate) struct Entry {
 impl Entry {
     /// `folder` is the absolute path of the folder that the file is in.
     pub(super) fn new(folder: &Path, path: PathBuf, metadata: &Metadata, secret: bool) -> Entry {
-        let folder = folder.components().as_path().as_os_str().as_encoded_bytes();
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
         let (modified, changed, inode) = identity(metadata);
-        let facts = [metadata.len(), modified, changed, inode].map(u64::to_le_bytes);
-        let stamp =
-            xxh3_64_with_seed(facts.as_flattened(), xxh3_64_with_seed(name, xxh3_64(folder)));
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let stamp = stamp(folder_key(folder), name, [metadata.len(), modified, changed, inode]);
         Entry { path, size: metadata.len(), secret, stamp, changed }
     }
 
@@ -62,7 +59,19 @@ impl Entry {
     }
 }
 
-fn nanoseconds(time: SystemTime) -> u64 {
+pub(super) fn folder_key(folder: &Path) -> u64 {
+    xxh3_64(folder.components().as_path().as_os_str().as_encoded_bytes())
+}
+
+/// `facts` are the size, the times of modification and change, and the inode.
+pub(super) fn stamp(folder_key: u64, name: &[u8], facts: [u64; 4]) -> u64 {
+    xxh3_64_with_seed(
+        facts.map(u64::to_le_bytes).as_flattened(),
+        xxh3_64_with_seed(name, folder_key),
+    )
+}
+
+pub(super) fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
@@ -76,7 +85,8 @@ fn identity(metadata: &Metadata) -> (u64, u64, u64) {
     (
         time(metadata.mtime(), metadata.mtime_nsec()),
         time(metadata.ctime(), metadata.ctime_nsec()),
-        metadata.ino(),
+        // As much of it as git keeps.
+        metadata.ino() & 0xffff_ffff,
     )
 }
 

@@ -32,8 +32,11 @@ pub(crate) use git_folders::GitFolders;
 pub(crate) use location::{Location, is_written_as_location, locate, readings};
 pub(crate) use options::FileOptions;
 pub(crate) use read::{Skip, text_of};
-pub(crate) use root::{Root, real_path, repository_of};
+pub use root::real_path;
+pub(crate) use root::{Root, repository_of};
 pub(crate) use snapshot::{Snapshot, SnapshotFile};
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use tracked::count_entries;
 pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
@@ -155,6 +158,16 @@ impl FileTree {
     pub fn repository(&self) -> Option<&Path> {
         let first = &self.first_root().repository;
         first.as_deref().filter(|_| self.roots().all(|root| root.repository == *first))
+    }
+
+    /// For each file, a key of its content that other checkouts of the repository share, or 0.
+    pub fn content_keys(&self) -> Vec<u64> {
+        let keys = self
+            .repository()
+            .filter(|_| self.snapshot().is_none())
+            .map(tracked::content_keys)
+            .unwrap_or_default();
+        self.files.iter().map(|it| keys.get(&it.stamp).copied().unwrap_or(0)).collect()
     }
 
     pub fn snapshot(&self) -> Option<&Snapshot> {

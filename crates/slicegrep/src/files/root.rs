@@ -194,7 +194,7 @@ pub(crate) fn repository_of(path: &Path) -> Option<&Path> {
 }
 
 /// Absolute, without `..`, and without links as far as it exists.
-pub(crate) fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
     path.components().fold(PathBuf::new(), |mut real, part| {
         if part == Component::ParentDir {

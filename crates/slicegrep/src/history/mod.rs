@@ -85,9 +85,9 @@ impl History {
                 // What a partial clone lacks, it lacks until it fetches a pack, which changes the key.
                 let is_lasting =
                     is_whole || (!commits.is_empty() && !git.promised_packs().is_empty());
-                store
-                    .filter(|_| is_lasting)
-                    .inspect(|store| store.put(ENTRIES[usize::from(commit.is_some())], &entry));
+                store.filter(|_| is_lasting).inspect(|store| {
+                    store.put(&store.own(ENTRIES[usize::from(commit.is_some())]), &entry)
+                });
                 entry.1
             });
             let bytes = tables.bytes();
@@ -118,7 +118,8 @@ fn key(git: &Git, head: &str) -> u128 {
 }
 
 fn stored(store: Option<&Store>, key: u128) -> Option<Tables> {
-    let read = |name: &&str| store?.get::<(u128, Tables)>(name).filter(|(of, _)| *of == key);
+    let read =
+        |name: &&str| store?.get::<(u128, Tables)>(&store?.own(name)).filter(|(of, _)| *of == key);
     ENTRIES.iter().find_map(read).map(|(_, tables)| tables)
 }
 

@@ -120,6 +120,20 @@ impl Matcher {
         parts
     }
 
+    /// Whether this is one plain regex and no name of some length, so that `count_lines` can serve.
+    pub fn may_be_dense(&self) -> bool {
+        matches!(&self.patterns[..], [only] if !only.backtracks() && only.name.as_ref().is_none_or(|it| it.member.len() < 3))
+            && self.near.is_none()
+            && self.excluded.is_none()
+            && self.any().is_some_and(|it| it.line_terminator().is_some())
+    }
+
+    /// The number of hits in `text`, many times sooner than `scan` if most lines are.
+    pub fn count_lines(&self, text: &str) -> usize {
+        let Some(regex) = self.any() else { return 0 };
+        lines(text).filter(|(_, line)| regex.is_match(line.as_bytes()).unwrap_or(false)).count()
+    }
+
     /// Calls `each` with every hit in `text` and its line.
     pub fn scan(
         &self,

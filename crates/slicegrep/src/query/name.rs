@@ -71,11 +71,18 @@ impl Name {
         format!(r"(?-u:\b{{start-half}})_*(?i:{})_*(?-u:\b{{end-half}})", any_joining(&self.member))
     }
 
-    /// A regex for a part of every name that `distance` accepts: one slip leaves an end of the name whole.
+    /// A regex for a part of every name that `distance` accepts: one slip leaves most of it whole.
     pub(super) fn fragments(&self) -> String {
         let letters: Vec<char> = self.member.trim_matches('_').chars().collect();
         if self.allowed_slips() == 0 {
             return self.respelt();
+        }
+        // Two thirds rule out far more files than a half.
+        if let (third @ 3.., all) = (letters.len() / 3, letters.len()) {
+            let [head, tail, first, last] =
+                [0..all - third - 1, third + 1..all, 0..third, all - third..all]
+                    .map(|part| any_joining(&String::from_iter(&letters[part])));
+            return format!("(?i:{head}|{tail}|{first}.{{0,{}}}{last})", all - 2 * third + 4);
         }
         let half = (letters.len() - 1) / 2;
         let ends = [&letters[..half], &letters[half + 1..]]

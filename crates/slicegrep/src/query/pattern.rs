@@ -172,6 +172,10 @@ impl Pattern {
         }
     }
 
+    pub(super) fn backtracks(&self) -> bool {
+        self.backtracking.is_some()
+    }
+
     /// A plain regex that matches at least every line that this pattern does.
     pub fn source(&self) -> &str {
         &self.source

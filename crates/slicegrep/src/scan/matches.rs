@@ -14,6 +14,10 @@ use crate::text::{count_line_feeds, word_around};
 /// A file's further matching lines are only counted: it is a log or a dump.
 const MOST_EXAMINED: usize = 50_000;
 
+/// Likewise if a pattern that names nothing is on this many of a file's first lines.
+const DENSE: usize = 6;
+const PROBED: usize = 12;
+
 #[derive(Default)]
 pub(crate) struct MatchScan {
     /// The files that match, in path order.
@@ -124,14 +128,30 @@ impl FileMatches {
             matcher.spans_lines() || (counting.no_tests && tree.files[file].size <= LARGEST_WHOLE);
         tree.read_in(file, is_whole, |block| {
             let excluded = LazyCell::new(|| counting.excluded(&tree.project_path(file), block));
-            let count = |hit: Hit, line: &str| {
+            let count = |found: &mut FileMatches, hit: Hit, line: &str| {
                 if counting.no_tests && span::holds(&excluded, hit.line) {
                     found.in_tests += 1;
                 } else {
                     found.add(matcher, &hit, line, first_line);
                 }
             };
-            undecided = matcher.scan(block, count).is_err();
+            let head = if matcher.may_be_dense() && !is_whole {
+                first_lines(block, PROBED)
+            } else {
+                block
+            };
+            let before = found.lines;
+            undecided = matcher.scan(head, |hit, line| count(&mut found, hit, line)).is_err();
+            let rest = &block[head.len()..];
+            if found.lines >= before + DENSE && !rest.is_empty() {
+                let more = matcher.count_lines(rest);
+                found.lines += more;
+                found.counts[0].lines += more;
+            } else if !rest.is_empty() {
+                let _ = matcher.scan(rest, |hit, line| {
+                    count(&mut found, Hit { line: hit.line + PROBED, ..hit }, line)
+                });
+            }
             first_line += count_line_feeds(block);
             if undecided { ControlFlow::Break(()) } else { cancel.flow() }
         })?;
@@ -185,4 +205,10 @@ impl FileMatches {
             }
         }
     }
+}
+
+fn first_lines(text: &str, count: usize) -> &str {
+    &text[..memchr::memchr_iter(b'\n', text.as_bytes())
+        .nth(count - 1)
+        .map_or(text.len(), |at| at + 1)]
 }

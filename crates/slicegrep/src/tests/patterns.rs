@@ -91,3 +91,13 @@ fn unusable_patterns_are_refused_with_the_reason() {
         );
     }
 }
+
+#[test]
+fn a_pattern_on_most_lines_is_counted_exactly() {
+    let (dense, sparse) = ("bee\n".repeat(40) + "fly\n" + "BEE\n", "fly\n".repeat(30) + "bee\n");
+    let project = Project::new(&format!("--- dense.txt\n{dense}--- sparse.txt\n{sparse}"));
+    for pattern in ["e", "^b.e$"] {
+        let report = project.search_with(".", pattern, |it| it.view = crate::View::Counts);
+        assert_eq!(report.counts.iter().map(|it| it.count).collect::<Vec<_>>(), [41, 1]);
+    }
+}

@@ -68,6 +68,10 @@ impl CacheUpdate {
 
     /// The clock only bounds how much is cached, which no report depends on. Nor does a failure.
     pub fn run_briefly(&self, search_took: Duration, is_wanted: impl Fn() -> bool + Sync) {
+        // A checkout that is searched once, as in a new container, gains nothing from an index.
+        if self.store.is_first_visit() {
+            return;
+        }
         let end = Instant::now() + EXTRA + search_took.min(LONGEST_SEARCH);
         self.run(false, &|_| Instant::now() < end && is_wanted()).logged("cache update");
     }
