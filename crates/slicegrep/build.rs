@@ -5,14 +5,27 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 const CACHED_CODE: &[&str] = &[
-    "src/cache", "src/dense", "src/history", "src/index", "src/files/entry.rs", "src/outline",
-    "src/text", "src/files/read.rs", "src/files/notebook.rs", "src/span.rs", "src/symbols",
+    "src/cache",
+    "src/dense",
+    "src/history",
+    "src/index",
+    "src/files/entry.rs",
+    "src/outline",
+    "src/text",
+    "src/files/read.rs",
+    "src/files/notebook.rs",
+    "src/span.rs",
+    "src/symbols",
+    "src/files/content_keys.rs",
+    "src/files/git_index.rs",
 ];
 
 fn main() {
     let mut hasher = DefaultHasher::new();
     env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    for path in CACHED_CODE {
+    // It has the versions of the grammars.
+    let lock = Some(&"../../Cargo.lock").filter(|it| Path::new(it).exists());
+    for path in CACHED_CODE.iter().chain(lock) {
         println!("cargo::rerun-if-changed={path}");
         hash(Path::new(path), &mut hasher);
     }

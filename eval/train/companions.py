@@ -52,6 +52,8 @@ def _cases(corpus: Corpus, program: Path, work: Path, limit: int) -> Iterator[Ca
                 check_out(tree, change.parent)
                 git(tree, "restore", "--source", change.commit, "--", *applied)
                 done = subprocess.run([program, "--diff"], cwd=tree, env=environment, capture_output=True, check=False)
+                if done.returncode not in (0, 1):
+                    raise SystemExit(f"--diff failed for {change.commit}: {done.stderr[-500:]!r}")
                 rows = [row for row in _LOGGED.findall(done.stderr.decode(errors="replace")) if int(row[0]) == kind]
                 signals = np.array([json.loads(row[1]) for row in rows], np.float32)
                 yield Case(corpus.name, kind, signals, np.array([row[2] in wanted for row in rows], np.float32))

@@ -39,7 +39,7 @@ class Sample:
         return self.signals[:, self.names.index(name)].astype(np.float32)
 
     def priors(self) -> Floats:
-        """What the engine adds to the trees' scores by rule."""
+        """What the engine adds to the trees' scores by rule, but for its penalty on licence notices."""
         return self.signal("pointed_frame") + self.signal("pointed_path") + self.signal("pointed_error")
 
     def in_file(self, path: str) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 //! Puts the files that a segment set lacks into it, and retires segments that have stopped earning their place.
 
 use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::SystemTime;
 
@@ -121,6 +122,8 @@ impl SegmentSet {
         is_whole_walk: bool,
     ) -> (Vec<&OpenSegment>, Vec<&OpenSegment>) {
         let folder = tree.first_root().folder.as_os_str().as_encoded_bytes();
+        let is_whole_repository =
+            is_whole_walk && tree.repository() == Some(&tree.first_root().folder);
         let is_small = |open: &OpenSegment| open.segment.head.source_bytes < SMALL_BYTES;
         let is_crowded = self.open.iter().filter(|open| is_small(open)).count() >= MOST_SMALL;
         self.open.iter().partition(|open| {
@@ -128,7 +131,13 @@ impl SegmentSet {
             let below = head.scope.strip_prefix(folder);
             let is_walked = is_whole_walk
                 && below.is_some_and(|below| matches!(below, [] | [b'/' | b'\\', ..]));
-            (is_walked && 2 * open.live < head.stamps.len()) || (is_crowded && is_small(open))
+            // No walk of a deleted checkout will come to retire its segments.
+            let is_abandoned = || {
+                is_whole_repository
+                    && str::from_utf8(&head.scope).is_ok_and(|it| !Path::new(it).exists())
+            };
+            let is_mostly_dead = 2 * open.live < head.stamps.len();
+            (is_mostly_dead && (is_walked || is_abandoned())) || (is_crowded && is_small(open))
         })
     }
 

@@ -1,10 +1,10 @@
-//! What is kept between searches. It only accelerates: no report depends on it.
+//! What is kept between searches. No report depends on it, but for the files that a model proposes.
 
 mod blocks;
 mod eviction;
 mod fill;
 mod memory;
-mod outlines;
+mod parses;
 mod segment;
 mod segment_set;
 mod store;
@@ -20,7 +20,7 @@ pub(crate) use eviction::projects;
 pub use fill::Progress;
 pub(crate) use fill::{FillOptions, SegmentBuilder};
 pub(crate) use memory::MemoryCache;
-pub(crate) use outlines::Outlines;
+pub(crate) use parses::ParseCache;
 pub(crate) use segment::{Head, Segment};
 pub(crate) use segment_set::{OpenSegment, SegmentSet};
 pub(crate) use store::Store;

@@ -47,6 +47,8 @@ impl SegmentSet {
         tree: &FileTree,
         belongs: fn(&Entry) -> bool,
     ) -> SegmentSet {
+        // Kept apart, or a search of either would take the other's segments for dead.
+        let kind = &format!("{}{kind}", if tree.snapshot().is_some() { "commit-" } else { "" });
         let by_stamp = move || -> HashMap<u64, u32> {
             let mut files = HashMap::with_capacity_and_hasher(tree.files.len(), Default::default());
             let wanted = tree.files.iter().enumerate().filter(|(_, entry)| belongs(entry));

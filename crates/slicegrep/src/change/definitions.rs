@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::matching::{DefinitionId, defined, definitions, signature, successors};
+use super::matching::{DefinitionId, defined, definitions, successors};
+use super::signature::signature;
 use super::{FileChange, FileVersion};
 use crate::outline::{Definition, Kind};
 
@@ -24,6 +25,17 @@ pub enum Status {
     Modified,
     /// It is new.
     Added,
+}
+
+impl Status {
+    /// Of a file, by the sides on which it exists.
+    pub(crate) fn of_file<T>(old: &Option<T>, new: &Option<T>) -> Status {
+        match (old, new) {
+            (None, _) => Status::Added,
+            (_, None) => Status::Removed,
+            _ => Status::Modified,
+        }
+    }
 }
 
 pub(crate) struct DefinitionChange {

@@ -2,7 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::renames::{likeness, replacements, runs_by_word, subwords, word_pairs};
+use super::signature::signature;
+use super::similarity::{likeness, replacements, runs_by_word, subwords, word_pairs};
 use super::{FileChange, FileVersion};
 use crate::outline::{Definition, LineKind};
 
@@ -28,22 +29,6 @@ pub(super) fn defined(
 
 pub(super) fn definitions(version: &Option<FileVersion>) -> &[Definition] {
     version.as_ref().map_or(&[], |it| &it.outline.definitions)
-}
-
-pub(super) fn signature(version: &FileVersion, definition: &Definition) -> String {
-    let lines =
-        definition.signature.lines().filter(|&it| version.outline.lines[it] != LineKind::Comment);
-    let text: String = lines
-        .flat_map(|it| version.text.line(it).chars())
-        .filter(|it| !it.is_whitespace())
-        .collect();
-    // A body may start on the signature's line, and a formatter may add a comma.
-    let after_arguments = text.find(')').unwrap_or(0);
-    let end = ["{", "=>", "):"].iter().filter_map(|it| text[after_arguments..].find(it)).min();
-    text[..end.map_or(text.len(), |it| after_arguments + it)]
-        .replace(",)", ")")
-        .trim_end_matches(',')
-        .to_owned()
 }
 
 /// What each old definition has become, unless it is gone.

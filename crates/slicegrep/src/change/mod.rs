@@ -6,6 +6,8 @@ mod lines;
 mod matching;
 pub(crate) mod patch;
 mod renames;
+mod signature;
+mod similarity;
 
 use std::sync::Arc;
 
@@ -21,13 +23,13 @@ use crate::outline::Outline;
 pub(crate) struct FileChange {
     /// Below the project's root. Of a deleted file, the path that it had.
     pub path: String,
-    /// `None` where the file does not exist, and for both if it has a `summary`.
+    /// `None` where the file does not exist, and for both if it has a `skip_reason`.
     pub old: Option<FileVersion>,
     pub new: Option<FileVersion>,
     /// All lines of both versions, in order.
     pub lines: Vec<DiffLine>,
-    /// What to say in place of its lines: that it is binary, for one.
-    pub summary: Option<String>,
+    /// Why its lines are not shown: that it is binary, for one.
+    pub skip_reason: Option<String>,
     pub status: Status,
 }
 
@@ -46,18 +48,16 @@ impl FileChange {
             new.as_ref().map_or("", |it| it.text.as_str()),
         );
         let status = match (&old, &new) {
-            (None, _) => Status::Added,
-            (_, None) => Status::Removed,
             (Some(old), Some(new)) if old.path != new.path => Status::Renamed,
-            _ => Status::Modified,
+            _ => Status::of_file(&old, &new),
         };
         let path = new.as_ref().or(old.as_ref()).map(|it| it.path.clone()).unwrap_or_default();
-        FileChange { path, old, new, lines, summary: None, status }
+        FileChange { path, old, new, lines, skip_reason: None, status }
     }
 
-    pub fn summarised(path: &str, status: Status, summary: impl Into<String>) -> FileChange {
-        let (path, summary) = (path.to_owned(), Some(summary.into()));
-        FileChange { path, old: None, new: None, lines: Vec::new(), summary, status }
+    pub fn skipped(path: &str, status: Status, reason: impl Into<String>) -> FileChange {
+        let (path, skip_reason) = (path.to_owned(), Some(reason.into()));
+        FileChange { path, old: None, new: None, lines: Vec::new(), skip_reason, status }
     }
 
     pub fn text_of(&self, line: DiffLine) -> &str {

@@ -13,6 +13,9 @@ pub(crate) struct FilePatch<'a> {
     /// As written, with any `a/` or `b/`. `None` where the file does not exist.
     pub paths: [Option<String>; 2],
     pub is_binary: bool,
+    /// Without one of these, two paths are two versions of one file, as in `diff -u a.orig a`.
+    pub is_rename: bool,
+    pub is_copy: bool,
     pub hunks: Vec<Hunk<'a>>,
 }
 
@@ -149,9 +152,12 @@ impl<'a> FilePatch<'a> {
     fn read_header(&mut self, line: &'a str) {
         let (key, value) = line.split_once(' ').unwrap_or_default();
         match (key, value.split_once(' ').unwrap_or((value, ""))) {
-            ("new", ("file", _)) | ("copy", ("from", _)) => self.paths[OLD] = None,
+            ("new", ("file", _)) => self.paths[OLD] = None,
             ("deleted", ("file", _)) => self.paths[NEW] = None,
-            ("rename", ("from", from)) => self.paths[OLD] = path(from).map(|it| format!("a/{it}")),
+            ("rename" | "copy", ("from", from)) => {
+                (self.is_rename, self.is_copy) = (key == "rename", key == "copy");
+                self.paths[OLD] = path(from).map(|it| format!("a/{it}"))
+            }
             ("rename" | "copy", ("to", to)) => {
                 self.paths[NEW] = path(to).map(|it| format!("b/{it}"))
             }

@@ -3,12 +3,13 @@
 
 use foldhash::HashSet;
 
-use super::changes::ChangeReader;
+use super::change_reader::ChangeReader;
 use super::corpus::Corpus;
 use super::location;
 use crate::change::{FileChange, align, successors};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location, text_of};
+use crate::history::is_trailer;
 use crate::history::{LineCommit, Repository};
 use crate::layout::{location as place, symbol};
 use crate::rank::Extent;
@@ -148,9 +149,6 @@ fn trace(
 }
 
 fn without_trailers(message: &str) -> String {
-    let is_trailer = |line: &str| {
-        line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '))
-    };
     let lines = message.lines().enumerate().filter(|(at, line)| *at == 0 || !is_trailer(line));
     lines.map(|it| it.1).collect::<Vec<_>>().join("\n").trim().to_owned()
 }

@@ -2,7 +2,7 @@
 //! hands it to the module of its route. Those read files through `corpus` and state what is absent
 //! through `coverage`; `indexing` fills the cache afterwards.
 
-mod changes;
+mod change_reader;
 mod corpus;
 mod coverage;
 mod diff;

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::files::FileOptions;
 use crate::history::Repository;
 use crate::options::{Changes, Options, View};
+use crate::text::short_id;
 
 /// What a diff compares.
 pub(super) enum Comparison<'a> {
@@ -44,12 +45,7 @@ pub(super) fn resolve<'a>(
     let (old, new) =
         revisions.map_or_else(|| Ok((repository.head(), None)), |it| repository.range(it))?;
     if let Some(commit) = &new {
-        files.snapshot = Some(Arc::new(repository.snapshot(short(commit), commit)?));
+        files.snapshot = Some(Arc::new(repository.snapshot(short_id(commit), commit)?));
     }
     Ok(Some(Comparison::Git { repository, old, new, with_untracked: revisions.is_none() }))
-}
-
-/// As much of a commit's id as a report prints.
-pub(super) fn short(id: &str) -> &str {
-    id.get(..10).unwrap_or(id)
 }

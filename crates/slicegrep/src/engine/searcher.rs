@@ -77,8 +77,10 @@ impl Searcher {
             let mut report = dispatch::answer(&mut corpus, project.as_ref(), &kind, &locations)?;
             request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
-            report.warnings.extend(corpus.history_warning.take());
-            match (CacheUpdate::left_by(corpus, false), &self.resident) {
+            let of_project = project.as_ref().and_then(|it| it.history_warning.get().cloned());
+            report.warnings.extend(corpus.history_warning.take().or(of_project));
+            // The project holds what was searched, and most of what was scanned.
+            match (CacheUpdate::left_by(project.unwrap_or(corpus), false), &self.resident) {
                 (Some(update), Some((_, background))) => background.submit(update),
                 (Some(update), None) => {
                     update.run_briefly(started.elapsed(), || request.files.cancel.check().is_ok())

@@ -98,6 +98,18 @@ pub(crate) fn subject_of_test(stem: &str) -> Option<&str> {
     behind.or_else(|| ends.iter().find_map(|end| stem.strip_suffix(end)))
 }
 
+pub(crate) fn is_changelog(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let names =
+        ["changelog", "changes", "history", "news", "releases", "release_notes", "release-notes"];
+    names.contains(&name.split('.').next().unwrap_or("")) && !is_code(path)
+}
+
+/// As `is_secret`, for a path as git writes it.
+pub(crate) fn is_secret_path(path: &str) -> bool {
+    is_secret(path.rsplit('/').next().unwrap_or(path).as_ref())
+}
+
 /// Whether a file of this name holds credentials, or is a copy of one that does.
 pub(crate) fn is_secret(name: &OsStr) -> bool {
     const COPIES: &[&str] =

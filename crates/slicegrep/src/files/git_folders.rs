@@ -23,10 +23,11 @@ impl GitFolders {
     /// The last value of `key` in the repository's own settings. The keys that are asked for here
     /// stand in one section only.
     pub(super) fn setting(&self, key: &str) -> Option<String> {
-        self.values(key).next_back()
+        self.values("", key).pop()
     }
 
-    fn values(&self, key: &str) -> impl DoubleEndedIterator<Item = String> + use<> {
+    /// In each section whose name starts with `section`.
+    fn values(&self, section: &str, key: &str) -> Vec<String> {
         let file = self.common.join("config");
         let text =
             file.is_file().then(|| fs::read_to_string(file).ok()).flatten().unwrap_or_default();
@@ -36,7 +37,13 @@ impl GitFolders {
             let value = quoted.or(value.split(['#', ';']).next())?.trim();
             name.trim().eq_ignore_ascii_case(key).then(|| value.replace(r"\\", r"\"))
         };
-        text.lines().filter_map(value).collect::<Vec<_>>().into_iter()
+        let mut is_inside = section.is_empty();
+        let is_in_section = |line: &&str| {
+            is_inside =
+                line.trim().strip_prefix('[').map_or(is_inside, |it| it.starts_with(section));
+            is_inside
+        };
+        text.lines().filter(is_in_section).filter_map(value).collect()
     }
 
     /// What all worktrees and clones of the repository have in common: the address that they were
@@ -44,8 +51,10 @@ impl GitFolders {
     pub fn origin(&self) -> Vec<u8> {
         let mut common = self.common.clone();
         for _ in 0..LONGEST_CHAIN {
-            let Some(url) =
-                GitFolders { own: common.clone(), common: common.clone() }.values("url").next()
+            let Some(url) = GitFolders { own: common.clone(), common: common.clone() }
+                .values("remote", "url")
+                .into_iter()
+                .next()
             else {
                 break;
             };
@@ -53,10 +62,13 @@ impl GitFolders {
             match path.is_absolute() {
                 true if path.join(".git").exists() => common = GitFolders::of(path).common,
                 true => common = path.to_owned(),
-                // A name and password may stand before the host.
-                false => {
-                    return url.rsplit('@').next().unwrap_or(&url).trim_end_matches(".git").into();
+                // Without a scheme or a user, SSH and HTTPS give the same address.
+                false if url.contains(':') => {
+                    let rest = url.split_once("://").map_or(&*url, |it| it.1);
+                    let rest = rest.rsplit('@').next().unwrap_or(rest).trim_end_matches('/');
+                    return rest.trim_end_matches(".git").replace(':', "/").into();
                 }
+                false => break,
             }
         }
         common.canonicalize().unwrap_or(common).into_os_string().into_encoded_bytes()

@@ -2,9 +2,11 @@
 
 mod allowed_roots;
 mod class;
+mod content_keys;
 mod entry;
 mod filter;
 mod git_folders;
+mod git_index;
 mod ignores;
 mod listing;
 mod location;
@@ -26,17 +28,17 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-pub(crate) use class::{Class, is_secret, subject_of_test};
+pub(crate) use class::{Class, is_changelog, is_secret, is_secret_path, subject_of_test};
 pub(crate) use entry::{Entry, SETTLING};
 pub(crate) use git_folders::GitFolders;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) use git_index::count_entries;
 pub(crate) use location::{Location, is_written_as_location, locate, readings};
 pub(crate) use options::FileOptions;
 pub(crate) use read::{Skip, text_of};
 pub use root::real_path;
 pub(crate) use root::{Root, repository_of};
 pub(crate) use snapshot::{Snapshot, SnapshotFile};
-#[cfg(any(test, feature = "fuzzing"))]
-pub(crate) use tracked::count_entries;
 pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
@@ -165,7 +167,7 @@ impl FileTree {
         let keys = self
             .repository()
             .filter(|_| self.snapshot().is_none())
-            .map(tracked::content_keys)
+            .map(content_keys::content_keys)
             .unwrap_or_default();
         self.files.iter().map(|it| keys.get(&it.stamp).copied().unwrap_or(0)).collect()
     }

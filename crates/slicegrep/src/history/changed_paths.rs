@@ -1,5 +1,10 @@
 //! Which files differ between two commits, or between a commit and the working tree.
 
+use std::fs;
+use std::io::BufRead;
+
+use foldhash::HashSet;
+
 use super::Repository;
 use crate::error::{Error, Result};
 
@@ -13,10 +18,27 @@ pub(crate) struct ChangedPath {
 
 pub(crate) enum Version {
     Blob(String),
-    /// It may differ in its times alone.
     OnDisk,
     /// A symbolic link or a submodule.
     Link,
+}
+
+/// One entry of git's raw diff. Each pair has the old side first.
+struct Record<'a> {
+    path: &'a str,
+    modes: [&'a str; 2],
+    ids: [&'a str; 2],
+}
+
+impl<'a> Record<'a> {
+    fn parse(fields: &[&'a str]) -> Option<Record<'a>> {
+        let [old_mode, new_mode, old_id, new_id, _] =
+            *fields[0].get(1..)?.split(' ').collect::<Vec<_>>()
+        else {
+            return None;
+        };
+        Some(Record { path: fields[1], modes: [old_mode, new_mode], ids: [old_id, new_id] })
+    }
 }
 
 impl Repository {
@@ -28,7 +50,8 @@ impl Repository {
             |it| Ok(it.to_owned()),
         )?;
         let filters = if new.is_none() { self.without_filters()? } else { Vec::new() };
-        let mut arguments: Vec<&str> = filters.iter().flat_map(|it| ["-c", it]).collect();
+        let settings: Vec<&str> = filters.iter().flat_map(|it| ["-c", it]).collect();
+        let mut arguments = settings.clone();
         arguments.extend(if new.is_some() { &["diff-tree", "-r"][..] } else { &["diff-index"] });
         arguments.extend([
             "--raw",
@@ -42,17 +65,40 @@ impl Repository {
         let output = self.git.output(&arguments)?;
         let output = String::from_utf8_lossy(&output);
         let fields: Vec<&str> = output.split('\0').collect();
-        let changed = |record: &[&str]| {
-            let [old_mode, new_mode, old_id, new_id, _] =
-                *record[0].get(1..)?.split(' ').collect::<Vec<_>>()
-            else {
-                return None;
-            };
-            let (old, new) = (version(old_mode, old_id), version(new_mode, new_id));
-            let has_new_mode = old.is_some() && new.is_some() && old_mode != new_mode;
-            Some(ChangedPath { path: record[1].to_owned(), old, new, has_new_mode })
+        let records: Vec<Record> = fields.chunks_exact(2).filter_map(Record::parse).collect();
+        let unchanged = self.only_touched(&records, &settings);
+        let changed = |it: &Record| {
+            let [old, new] = [0, 1].map(|side| version(it.modes[side], it.ids[side]));
+            let has_new_mode = old.is_some() && new.is_some() && it.modes[0] != it.modes[1];
+            ChangedPath { path: it.path.to_owned(), old, new, has_new_mode }
         };
-        Ok(fields.chunks_exact(2).filter_map(changed).collect())
+        Ok(records.iter().filter(|it| !unchanged.contains(it.path)).map(changed).collect())
+    }
+
+    /// git lists whatever has other times than in its index, which after a copy is everything.
+    /// These are the files and links that it would store as they were.
+    fn only_touched<'a>(&self, records: &[Record<'a>], settings: &[&str]) -> HashSet<&'a str> {
+        let doubtful = records.iter().filter(|it| it.modes[0] == it.modes[1] && is_null(it.ids[1]));
+        let (links, mut files): (Vec<_>, Vec<_>) = doubtful.partition(|it| it.modes[0] == "120000");
+        let has_same_target = |link: &&Record| {
+            let target = fs::read_link(self.top.join(link.path)).ok();
+            target.is_some_and(|it| {
+                self.blob(link.ids[0]) == Some(it.into_os_string().into_encoded_bytes())
+            })
+        };
+        let mut same: HashSet<_> =
+            links.into_iter().filter(has_same_target).map(|it| it.path).collect();
+        files.retain(|it| self.top.join(it.path).is_file() && !it.path.contains(['"', '\n', '\r']));
+        if !files.is_empty() {
+            let input: String = files.iter().flat_map(|it| [it.path, "\n"]).collect();
+            self.git.run(&[settings, &["hash-object", "--stdin-paths"]].concat(), &input, |out| {
+                for (file, id) in files.iter().zip(out.lines()) {
+                    same.extend((id? == file.ids[0]).then_some(file.path));
+                }
+                Ok(())
+            });
+        }
+        same
     }
 
     /// The files that are neither tracked nor ignored.
@@ -88,7 +134,12 @@ fn version(mode: &str, id: &str) -> Option<Version> {
     match mode {
         "000000" => None,
         _ if !mode.starts_with("100") => Some(Version::Link),
-        _ if id.bytes().all(|digit| digit == b'0') => Some(Version::OnDisk),
+        _ if is_null(id) => Some(Version::OnDisk),
         _ => Some(Version::Blob(id.to_owned())),
     }
+}
+
+/// git gives this for a file on the disk that it has not read.
+fn is_null(id: &str) -> bool {
+    id.bytes().all(|digit| digit == b'0')
 }

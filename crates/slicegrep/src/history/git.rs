@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crate::cache::Store;
 use crate::error::{Error, Logged, Result};
 use crate::files::GitFolders;
 use crate::text::printable;
@@ -72,6 +73,13 @@ impl Git {
             names.filter(|it| it.extension().is_some_and(|it| it == "promisor")).collect();
         promised.sort();
         promised
+    }
+
+    /// The name in `store` for what was read of commits. A clone that lacks some keeps its own,
+    /// or it would answer otherwise with a cache than without.
+    pub fn entry(&self, store: &Store, name: &str) -> String {
+        let is_complete = self.promised_packs().is_empty() && self.shallow_commits().is_empty();
+        if is_complete { name.to_owned() } else { store.own(name) }
     }
 
     pub fn refusal(&self) -> Option<String> {

@@ -2,14 +2,14 @@
 //! is quietly off without git. `Repository` answers questions that are about commits.
 
 mod changed_paths;
+mod committed_lines;
 mod git;
 mod line_log;
-mod log;
 mod objects;
+mod recent_commits;
 mod removals;
 mod repository;
 mod tables;
-mod worktree;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -80,7 +80,7 @@ impl History {
         let key = key(&git, &head);
         let tables = memory.get_or(key, || {
             let tables = stored(store, key).unwrap_or_else(|| {
-                let (commits, is_whole) = log::newest(&git, &head, store);
+                let (commits, is_whole) = recent_commits::newest(&git, &head, store);
                 let entry = (key, Tables::new(&commits));
                 // What a partial clone lacks, it lacks until it fetches a pack, which changes the key.
                 let is_lasting =
@@ -132,4 +132,9 @@ pub(crate) fn line_key(line: &[u8]) -> Option<u32> {
 
 pub(crate) fn term_key(term: &str) -> u32 {
     xxh3_64(term.as_bytes()) as u32
+}
+
+/// Whether a line of a commit's message is like `Signed-off-by: …`.
+pub(crate) fn is_trailer(line: &str) -> bool {
+    line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '))
 }

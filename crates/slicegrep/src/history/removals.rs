@@ -5,7 +5,7 @@ use std::io::BufRead;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::log::{DIFF_TREE, recent_ids};
+use super::recent_commits::{DIFF_TREE, recent_ids};
 use super::{Repository, term_key};
 use crate::cache::Store;
 use crate::outline::{defined_name, is_code};
@@ -38,7 +38,7 @@ impl Repository {
     ) -> Option<T> {
         let (ids, key) = (recent_ids(&self.git, head, COMMITS)?, term_key(name));
         let stored: Vec<(String, Removals)> =
-            store.and_then(|it| it.get("removals")).unwrap_or_default();
+            store.and_then(|it| it.get(&self.git.entry(it, "removals"))).unwrap_or_default();
         let mut known: HashMap<String, Removals> = stored.into_iter().collect();
         let (had, mut bytes, mut answer) = (known.len(), 0, None);
         for batch in ids.chunks(BATCH) {
@@ -57,7 +57,7 @@ impl Repository {
         }
         if let Some(store) = store.filter(|_| known.len() > had) {
             let kept: Vec<_> = ids.into_iter().filter_map(|id| known.remove_entry(&id)).collect();
-            store.put("removals", &kept);
+            store.put(&self.git.entry(store, "removals"), &kept);
         }
         answer
     }

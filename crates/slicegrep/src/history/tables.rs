@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::log::Commit;
+use super::recent_commits::Commit;
 
 /// A commit is known by its age: 0 is the newest.
 #[derive(Default, bitcode::Encode, bitcode::Decode)]

@@ -35,9 +35,7 @@ impl Index {
     pub fn open(store: &Store, tree: &FileTree) -> Index {
         let belongs = |entry: &Entry| !entry.secret && entry.size <= LARGEST_FILE;
         let barred = (0..tree.files.len()).filter(|&file| !belongs(&tree.files[file])).collect();
-        // Kept apart, or a search of either would take the other's segments for dead.
-        let kind = if tree.snapshot().is_some() { "commit-index" } else { "index" };
-        Index { segments: SegmentSet::open(store, kind, tree, belongs), barred }
+        Index { segments: SegmentSet::open(store, "index", tree, belongs), barred }
     }
 
     pub fn unindexed(&self) -> usize {

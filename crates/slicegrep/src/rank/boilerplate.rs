@@ -3,6 +3,7 @@
 use super::Ranking;
 use super::reason::share;
 use crate::document::Document;
+use crate::files::is_changelog;
 use crate::outline::LineKind;
 use crate::span::Span;
 
@@ -45,11 +46,4 @@ pub(super) fn is_licence(document: &Document, span: Span) -> bool {
     span.start < 20
         && (0..span.end).all(|line| is_notice(&line))
         && signs.iter().any(|sign| document.lines(span.widen(2, 0)).contains(sign))
-}
-
-fn is_changelog(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    let names =
-        ["changelog", "changes", "history", "news", "releases", "release_notes", "release-notes"];
-    names.contains(&name.split('.').next().unwrap_or("")) && !crate::outline::is_code(path)
 }

@@ -6,7 +6,7 @@ use super::text::{self, Sections, cost};
 use super::{Report, SearchSummary};
 use crate::layout::Cost;
 use crate::pack::{Budget, ReportOptions};
-use crate::text::{count, printable, shorten};
+use crate::text::{count, printable, short_id, shorten};
 
 /// Under `auto`.
 const FEW: usize = 5;
@@ -80,9 +80,7 @@ pub(crate) fn log(log: &Log, options: &ReportOptions) -> Report {
     (report.matched, report.follow_up) =
         (!commits.is_empty(), (left > 0).then(|| "--budget 0".into()));
     let closing =
-        Vec::from_iter((left > 0).then(|| {
-            format!("NOT SHOWN: {} that left less of these lines", count(left, "commit"))
-        }));
+        Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "more commit"))));
     let sections =
         Sections { remarks: report.usual_remarks(), rows, closing, ..Sections::default() };
     report
@@ -95,5 +93,5 @@ fn print(row: &CommitRow, message: &str) -> String {
     let Commit { id, date, .. } = &row.commit;
     let lines = message.lines().filter(|it| !it.trim().is_empty());
     let message: String = lines.map(|it| format!("\n| {}", printable(it))).collect();
-    format!("\n## {} {date} [{}]{message}", id.get(..10).unwrap_or(id), printable(&row.label))
+    format!("\n## {} {date} [{}]{message}", short_id(id), printable(&row.label))
 }

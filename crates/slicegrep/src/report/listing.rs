@@ -24,6 +24,8 @@ pub(crate) struct Listing {
     pub labels: Vec<String>,
     /// From the first page on, and further than the page that is asked for.
     pub rows: Vec<Row>,
+    /// The first of the rows that are unlikely to matter. A page that cannot hold them all ends there.
+    pub break_before: Option<usize>,
     /// As in grep, its name is then not repeated.
     pub is_one_file: bool,
     pub summary: SearchSummary,
@@ -82,6 +84,9 @@ pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Re
         let fitting = fitting.count();
         page =
             first..total.min(first + if first + fitting == total { fitting } else { before_rest });
+        if let Some(at) = listing.break_before.filter(|&at| first < at && page.end < total) {
+            page.end = page.end.min(at);
+        }
         if page.is_empty() {
             break;
         }
@@ -166,6 +171,11 @@ impl Listing {
             }
             return format!("{printed}{line}{}{text}", if row.is_match { ':' } else { '-' });
         }
+        // The line that names a method does not say whose it is.
+        let owner = symbol.as_deref().filter(|it| row.names_symbol && !it.contains(' '));
+        let owner =
+            owner.and_then(|it| Some(it.rsplit_once('.')?.0)).filter(|it| !text.contains(it));
+        let name = name.or(owner.filter(|_| !is_same_symbol).map(printable));
         let name = name.map_or_else(String::new, |name| format!(" {name}"));
         format!("{printed}{}{line}{name}: {}", if is_same_symbol { " " } else { "" }, text.trim())
     }

@@ -106,7 +106,7 @@ pub(crate) fn review(review: &Review, options: &ReportOptions) -> Report {
     let mut report = review.summary.report(options.budget.stated());
     let printer = Printer { review, numbered: options.line_numbers };
     let verdict = |tokens| text::headline(&printer.extent(options.page), tokens, options.budget);
-    let closing = "\nNOT SHOWN: 1000 definitions, the lines of 1000, 1000 uses, 100 test files\nNEXT: --page 100";
+    let closing = "\nNOT SHOWN: 1000 changed places, 10000 diff lines, 1000 uses, 100 files\nNEXT: --page 100";
     let fixed = cost(&report.usual_remarks())
         + Cost::of(&verdict(options.budget.stated()))
         + Cost::of(closing);
@@ -181,6 +181,7 @@ impl Printer<'_> {
     fn first_page(&self, room: Cost, budget: Budget) -> (Vec<Item>, Vec<Item>) {
         let Review { changes, uses, tests, related, .. } = self.review;
         let (mut page, mut spent) = (std::collections::BTreeSet::new(), Cost::default());
+        // Says whether all of them fit.
         let mut take = |items: &mut dyn Iterator<Item = Item>, share: f64, spent: &mut Cost| {
             let limit = *spent + room.times(share);
             for item in items {
@@ -192,11 +193,12 @@ impl Printer<'_> {
                         self.cost([item].into_iter(), above)
                     };
                 if !(after.fits(limit) && after.fits(room)) {
-                    break;
+                    return false;
                 }
                 page.insert(item);
                 *spent = after;
             }
+            true
         };
         let breaking = uses.partition_point(|it| it.status < Status::Modified);
         let (most_tests, most_uses) = match budget {
@@ -214,7 +216,7 @@ impl Printer<'_> {
         take(&mut (0..breaking).map(Item::Use), 0.25, &mut spent);
         take(&mut (0..tests.len().min(FIRST_TESTS)).map(Item::Test), 0.2, &mut spent);
         take(&mut (0..related.len()).map(Item::Related), 0.1, &mut spent);
-        take(&mut (0..changes.len()).map(Item::Listed), 1.0, &mut spent);
+        let is_list_whole = take(&mut (0..changes.len()).map(Item::Listed), 1.0, &mut spent);
 
         let mut order: Vec<usize> =
             (0..changes.len()).filter(|&at| !changes[at].lines.is_empty()).collect();
@@ -230,7 +232,6 @@ impl Printer<'_> {
             )
         });
         let mut expanded = vec![false; changes.len()];
-        let is_list_whole = self.cost((0..changes.len()).map(Item::Listed), None).fits(spent);
         for &at in order.iter().filter(|_| is_list_whole) {
             // The list's row goes, and the next one may have to repeat the path.
             let lines = self.cost(self.lines(at), None);

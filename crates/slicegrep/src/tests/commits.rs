@@ -144,3 +144,21 @@ fn another_function_in_its_place_is_no_rename() {
     let words: Vec<&str> = report.notes[0].split(' ').collect();
     expect!["'mix_glaze' was removed from glaze.py in"].assert_eq(&words[..6].join(" "));
 }
+
+#[test]
+fn a_partial_clone_learns_nothing_from_the_cache_of_a_whole_one() {
+    let project = Project::new(&format!("--- glaze.py\n{GLAZE}"));
+    project.commit("Start");
+    project.edit("glaze.py", "mix_glaze", "blend");
+    project.commit("Rename");
+    project.edit("glaze.py", "0.6", "0.5");
+    project.commit("Thin the glaze");
+    project.git(&["config", "uploadpack.allowFilter", "true"]);
+    project.git(&["clone", "-q", "--no-local", "--filter=blob:none", ".", "../partial"]);
+    for pattern in ["mix_glaze", "when is the glaze too thick"] {
+        // Each search is compared with one without a cache.
+        let [whole, partial] =
+            [".", "../partial"].map(|it| project.search_with(it, pattern, |it| it.explain = true));
+        assert_eq!(whole.matched, partial.matched);
+    }
+}

@@ -320,3 +320,131 @@ fn nothing_that_the_repository_configures_is_run() {
     git(&project.root(), &["diff-index", "HEAD"]);
     assert!(project.root().join(".git/ran").exists(), "git alone would have run one");
 }
+
+#[test]
+fn a_test_that_the_change_removed_or_renamed_is_not_named() {
+    let project = kiln();
+    project.edit("kiln/heat.py", "def ramp(start, end):", "def ramp(start, end, steps):");
+    project.edit("tests/test_plan.py", "test_rises", "test_climbs");
+    let tests = review(&project, Changes::Uncommitted).tests;
+    let names: Vec<_> = tests.iter().filter_map(|it| it.name.as_deref()).collect();
+    assert_eq!(names, ["tests/test_plan.py::TestRamp::test_climbs"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_copied_checkout_has_no_change() {
+    let project = kiln();
+    let link = project.root().join("latest");
+    std::os::unix::fs::symlink("kiln", &link).unwrap();
+    project.write(".gitattributes", "*.bat eol=crlf\n");
+    let write = || {
+        project.write("run.bat", "echo\r\n");
+        project.write("node_modules/left/index.js", "pad()\n");
+    };
+    write();
+    project.commit("Add the odd files");
+    // This forgets the times and inodes, as a copy would change them.
+    std::fs::remove_file(project.root().join(".git/index")).unwrap();
+    project.git(&["read-tree", "HEAD"]);
+    assert_eq!(changed(&review(&project, Changes::Uncommitted)), []);
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("tests", &link).unwrap();
+    assert_eq!(
+        changed(&review(&project, Changes::Uncommitted)),
+        [("latest", "", Status::Modified)]
+    );
+}
+
+#[test]
+fn only_a_patch_that_says_so_renames_a_file() {
+    let project = kiln();
+    let hunk = "@@ -2 +2 @@\n-    return width\n+    return width + 1\n";
+    let of = |header: &str| review(&project, Changes::Patch(format!("{header}\n{hunk}")));
+    for header in
+        ["--- kiln/road.py.orig\n+++ kiln/road.py", "--- kiln/road.py\n+++ kiln/road.py.new"]
+    {
+        assert_eq!(changed(&of(header)), [("kiln/road.py", "ramp", Status::Modified)]);
+    }
+    for (verb, status) in [("copy", Status::Added), ("rename", Status::Renamed)] {
+        let header = format!(
+            "diff --git a/kiln/road.py b/kiln/lane.py\n{verb} from kiln/road.py\n{verb} to kiln/lane.py\n--- a/kiln/road.py\n+++ b/kiln/lane.py"
+        );
+        assert_eq!(changed(&of(&header))[0], ("kiln/lane.py", "", status));
+    }
+}
+
+#[test]
+fn a_default_export_of_a_dot_file_is_reviewed() {
+    let project =
+        Project::new("--- .lint.js\nété();\nexport default function rules(a) {\n  return a;\n}");
+    project.commit("Start");
+    project.edit(".lint.js", "rules(a)", "rules(a, b)");
+    assert_eq!(
+        changed(&review(&project, Changes::Uncommitted)),
+        [(".lint.js", "rules", Status::Signature)]
+    );
+}
+
+#[test]
+fn a_new_signature_finds_calls_in_docs_and_only_real_tests() {
+    let project = Project::new(
+        "--- kiln.py
+def set_heat(degrees):
+    return degrees
+--- guide.md
+Call `set_heat(900)`.
+See set_heat for more.
+--- CHANGELOG.md
+Added `set_heat()`.
+--- tests/conftest.py
+import pytest
+from kiln import set_heat
+
+@pytest.fixture
+def hot():
+    return set_heat(9)",
+    );
+    for n in 0..6 {
+        let test = "from kiln import set_heat\n\ndef test_heat():\n    assert set_heat(1) == set_heat(1)\n";
+        project.write(format!("tests/test_kiln_{n}.py"), test);
+    }
+    project.commit("Start");
+    project.edit("kiln.py", "(degrees)", "(degrees, minutes)");
+    let report = review(&project, Changes::Uncommitted);
+    let mentions = report.uses.iter().filter(|it| it.kind == crate::UseKind::Text);
+    assert_eq!(mentions.map(|it| (&*it.file, it.line)).collect::<Vec<_>>(), [("guide.md", 1)]);
+    let tests: Vec<_> = report.tests.iter().map(|it| it.symbol.as_deref()).collect();
+    assert_eq!(tests, [Some("test_heat"); 6]);
+}
+
+#[test]
+fn a_test_that_may_break_goes_before_all_but_the_likeliest() {
+    let project = Project::new(
+        "--- kiln.py
+def heat(degrees):
+    return degrees
+
+def cool():
+    return 1
+--- plan.py
+from kiln import heat
+
+def bisque():
+    return heat(1000)
+--- tests/far/check_plan.py
+from plan import bisque
+
+def test_bisque():
+    assert bisque()",
+    );
+    for n in 0..6 {
+        let test = "from kiln import cool\n\ndef test_cool():\n    assert cool()\n";
+        project.write(format!("tests/test_kiln_{n}.py"), test);
+    }
+    project.commit("Start");
+    project.edit("kiln.py", "(degrees)", "(degrees, minutes)");
+    project.edit("kiln.py", "return 1", "return 2");
+    let tests = review(&project, Changes::Uncommitted).tests;
+    assert_eq!(tests[3].file, "tests/far/check_plan.py");
+}

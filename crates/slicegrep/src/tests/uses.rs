@@ -149,3 +149,44 @@ fn a_missing_member_and_an_unused_one_are_told_apart() {
     let report = ask(&project, View::Uses, "Kiln.fire", 1).unwrap();
     assert!(!report.matched && report.render().contains("no use in 1 file"), "{}", report.render());
 }
+
+#[test]
+fn text_that_is_unlikely_to_mean_a_method_waits_for_a_later_page() {
+    let project = Project::new(
+        "--- kiln.py
+class Kiln:
+    def fire(self): ...
+Kiln().fire()
+--- CHANGELOG.md
+Added Kiln.fire.
+--- guide.md
+Gun.fire is another.
+Call kiln.fire() once.
+See Kiln.fire.",
+    );
+    project.write("about.md", "Keep a fire going.\n".repeat(200));
+    let page = |page| {
+        let mut options = project.options(600);
+        (options.view, options.page) = (View::Uses, page);
+        rows(&crate::search(".", "Kiln.fire", &options).unwrap())
+    };
+    assert_eq!(page(1), ["kiln.py:3", "guide.md:2?", "guide.md:3?"]);
+    assert_eq!(page(2)[..2], ["CHANGELOG.md:1?", "about.md:1?"]);
+    assert_eq!(ask(&project, View::Uses, "Kiln.fire", 1).unwrap().uses.len(), 205);
+}
+
+#[test]
+fn a_note_names_the_other_declarations() {
+    let project = Project::new(
+        "--- kiln.c\n#include \"kiln.h\"\nint fire(int n) { return n; }\nint main() { return fire(1); }\n--- kiln.h\nint fire(int n);",
+    );
+    let report = ask(&project, View::Uses, "kiln.c:2", 1).unwrap();
+    assert!(report.notes.contains(&"also declared at kiln.h:1".into()), "{:?}", report.notes);
+}
+
+#[test]
+fn the_line_that_defines_a_method_is_listed_with_its_class() {
+    let project = Project::new("--- a.py\nclass Kiln:\n    def fire(self): ...\ndef fire(): ...");
+    let text = project.search_with(".", "fire", |it| it.view = View::Lines).render();
+    assert!(text.contains("\n2 Kiln: def fire(self): ...\n3: def fire(): ..."), "{text}");
+}

@@ -42,6 +42,11 @@ pub(crate) fn as_argument(text: &str) -> String {
     if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
+/// As much of a commit's id as a report prints.
+pub(crate) fn short_id(id: &str) -> &str {
+    id.get(..10).unwrap_or(id)
+}
+
 /// The first `bytes` of `text`, with an ellipsis if that is not all.
 pub(crate) fn shorten(text: &str, bytes: usize) -> Cow<'_, str> {
     if text.len() <= bytes {

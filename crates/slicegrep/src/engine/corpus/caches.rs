@@ -1,13 +1,13 @@
 //! What a searcher keeps in memory from one search to the next.
 
-use crate::cache::{MemoryCache, Outlines};
+use crate::cache::{MemoryCache, ParseCache};
 use crate::dense::Embeddings;
 use crate::history::Tables;
 
 const HISTORY_BYTES: usize = 16 << 20;
 
 pub(crate) struct Caches {
-    pub outlines: Outlines,
+    pub parses: ParseCache,
     pub embeddings: Embeddings,
     pub histories: MemoryCache<Tables>,
 }
@@ -15,6 +15,6 @@ pub(crate) struct Caches {
 impl Caches {
     pub fn new() -> Caches {
         let histories = MemoryCache::new(HISTORY_BYTES);
-        Caches { outlines: Outlines::new(), embeddings: Embeddings::new(), histories }
+        Caches { parses: ParseCache::new(), embeddings: Embeddings::new(), histories }
     }
 }

@@ -104,7 +104,7 @@ impl<'a> Loader<'a> {
         let (project_path, text) = (tree.project_path(file), Text::new(text));
         let terms = self.question.map(|it| it.hits(text.as_str())).unwrap_or_default();
         let outline = if parse {
-            caches.outlines.parse(&project_path, text.as_str(), store.as_ref())
+            caches.parses.parse(&project_path, text.as_str(), store.as_ref())
         } else {
             Arc::new(Outline::heuristic(&project_path, text.as_str()))
         };

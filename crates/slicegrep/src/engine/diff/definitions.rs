@@ -19,10 +19,10 @@ pub(super) fn rows(
     for (number, file) in files.iter().enumerate() {
         let own = &changes[changes.partition_point(|it| it.file < number)..];
         let own = &own[..own.partition_point(|it| it.file == number)];
-        let label = match (&file.summary, file.status) {
-            (Some(summary), Status::Added) => Some(format!("new file; {summary}")),
-            (Some(summary), Status::Removed) => Some(format!("deleted; {summary}")),
-            (Some(summary), _) => Some(summary.clone()),
+        let label = match (&file.skip_reason, file.status) {
+            (Some(reason), Status::Added) => Some(format!("new file; {reason}")),
+            (Some(reason), Status::Removed) => Some(format!("deleted; {reason}")),
+            (Some(reason), _) => Some(reason.clone()),
             (_, Status::Renamed) => {
                 file.old.as_ref().map(|it| format!("renamed from {}", path(&it.path)))
             }

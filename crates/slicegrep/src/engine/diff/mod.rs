@@ -2,10 +2,12 @@
 
 mod companions;
 mod definitions;
+mod evidence;
 mod reach;
+mod runnable;
 mod tests_to_run;
 
-use super::changes::ChangeReader;
+use super::change_reader::ChangeReader;
 use super::corpus::Corpus;
 use super::coverage;
 use super::revisions::Comparison;
@@ -48,7 +50,9 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -
                 .extend(notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)));
             let files = reader.read(repository, paths)?;
             let is_lacking = |it: &FileChange| {
-                it.summary.as_ref().is_some_and(|it| it.starts_with(super::changes::LACKING))
+                it.skip_reason
+                    .as_ref()
+                    .is_some_and(|it| it.starts_with(super::change_reader::LACKING))
             };
             if !files.is_empty() && files.iter().all(is_lacking) {
                 return Err(Error::System(format!(
@@ -77,10 +81,10 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -
         summary,
         ..Review::default()
     };
-    if files.iter().any(|it| it.summary.is_none()) {
+    if files.iter().any(|it| it.skip_reason.is_none()) {
         let (reach, evidence) = rayon::join(
             || reach::follow(whole, &reader, &files, &changes, &path),
-            || companions::Evidence::gather(whole, &files, &changes),
+            || evidence::Evidence::gather(whole, &files, &changes),
         );
         let reach = reach?;
         let (tests, related) = evidence?.rank(whole, &files, &reach);

@@ -7,17 +7,18 @@ use std::collections::{BTreeMap, VecDeque};
 
 use foldhash::{HashMap, HashSet};
 
+use super::runnable::holds_tests;
 use crate::change::{DefinitionChange, FileChange, Status};
-use crate::engine::changes::ChangeReader;
+use crate::engine::change_reader::ChangeReader;
 use crate::engine::corpus::Corpus;
 use crate::engine::uses::{Project, Relations};
 use crate::error::Result;
-use crate::files::{Class, FileId};
+use crate::files::{Class, FileId, is_changelog};
 use crate::layout::{ShownLine, symbol};
 use crate::outline::{Definition, is_constructor};
 use crate::report::{Use, UseRow};
 use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
-use crate::text::count;
+use crate::text::{count, is_compound};
 
 /// The files that may be resolved, in all: for a definition that may break its uses, for another
 /// changed one, and for a caller on the way to a test.
@@ -44,6 +45,10 @@ pub(super) struct Reached {
     pub way: Option<Way>,
     /// The definitions in which it does so.
     pub tests: Vec<(Way, Definition)>,
+    /// It surely runs a line that the change left alone, and that uses something removed or redeclared.
+    pub may_break: bool,
+    /// It is among the tests, but holds none.
+    pub is_helper: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +65,8 @@ struct Step {
     qualified: String,
     status: Status,
     depth: usize,
+    /// It is a caller with a line that the change may have broken.
+    is_at_risk: bool,
 }
 
 impl Reach {
@@ -67,7 +74,7 @@ impl Reach {
         let (first, all) =
             (self.not_followed.first()?, count(self.not_followed.len(), "definition"));
         Some(format!(
-            "the uses of {all} were not sought, for the work that it takes; ask as in --uses {first}"
+            "the uses of {all} were skipped, as too many files have the name; ask for each, as in --uses {first}"
         ))
     }
 }
@@ -82,7 +89,7 @@ pub(super) fn follow(
     let _span = tracing::debug_span!("reach").entered();
     let (mut project, mut changed) = (Project::new(corpus), HashMap::default());
     let mut ids = vec![None; files.len()];
-    for (number, file) in files.iter().enumerate().filter(|(_, it)| it.summary.is_none()) {
+    for (number, file) in files.iter().enumerate().filter(|(_, it)| it.skip_reason.is_none()) {
         if let Some(new) = reader
             .file(&file.path)
             .filter(|_| matches!(file.status, Status::Added | Status::Renamed))
@@ -121,6 +128,7 @@ pub(super) fn follow(
             qualified: self::symbol(old).into_owned(),
             status: change.status,
             depth: 0,
+            is_at_risk: false,
         })
     };
     let mut steps: Vec<Step> = changes.iter().filter_map(first_step).collect();
@@ -144,10 +152,9 @@ pub(super) fn follow(
         };
         resolved.extend(holders);
         let mut lines = relations.uses(&step.name, step.symbol);
-        let is_gone = matches!(step.status, Status::Removed | Status::Renamed);
-        lines.retain(|_, &mut (verdict, kind)| {
+        lines.retain(|&(file, line), &mut (verdict, kind)| {
             verdict != Verdict::Other
-                && (kind != UseKind::Text || (is_gone && crate::text::is_compound(&step.name)))
+                && (kind != UseKind::Text || is_outdated(&project, &step, file, line))
         });
         let spread = lines.keys().map(|it| it.0).collect::<HashSet<_>>().len() as f32;
         let (mut callers, mut is_tested) = (Vec::new(), false);
@@ -171,14 +178,23 @@ pub(super) fn follow(
                 let weight = if certain { 1.0 } else { 0.3 } / spread.sqrt();
                 *if step.depth == 0 { &mut reached.direct } else { &mut reached.indirect } +=
                     weight;
-                reached.tests.extend(
-                    outline.owner(line).filter(|_| is_test).map(|it| (way.clone(), it.clone())),
-                );
+                let remains = |test: &&Definition| {
+                    changed.get(&file).is_none_or(|change| {
+                        let mut all = change.new.iter().flat_map(|it| &it.outline.definitions);
+                        all.any(|it| it.qualified == test.qualified)
+                    })
+                };
+                let test = outline.owner(line).filter(|_| is_test).filter(remains);
+                reached.tests.extend(test.map(|it| (way.clone(), it.clone())));
                 reached.way = Some(reached.way.take().map_or(way.clone(), |it| it.min(way)));
                 is_tested |= is_test && certain;
-                callers.extend(
-                    (certain && !is_test).then(|| relations.caller_at(file, line)).flatten(),
-                );
+                let is_left_alone = changed.get(&file).is_none_or(|it| it.kept(line).is_some());
+                let is_at_risk = certain && (step.is_at_risk || (may_break && is_left_alone));
+                reached.may_break |= is_at_risk;
+                reached.is_helper =
+                    class == Class::Test && !holds_tests(&project.paths()[file], &outline);
+                let caller = (certain && !is_test).then(|| relations.caller_at(file, line));
+                callers.extend(caller.flatten().map(|it| (it, is_at_risk)));
             }
             let is_listed = step.depth == 0
                 && (may_break || !(is_test || kind == UseKind::Import))
@@ -210,9 +226,10 @@ pub(super) fn follow(
                 });
             }
         }
-        for caller in callers
+        callers.sort_by_key(|it| !it.1);
+        for (caller, is_at_risk) in callers
             .into_iter()
-            .filter(|it| !is_tested && step.depth + 1 < DEEPEST && seen.insert(*it))
+            .filter(|it| !is_tested && step.depth + 1 < DEEPEST && seen.insert(it.0))
         {
             let name = resolver.name(caller).to_owned();
             steps.push_back(Step {
@@ -221,6 +238,7 @@ pub(super) fn follow(
                 name,
                 status: Status::Modified,
                 depth: step.depth + 1,
+                is_at_risk,
             });
         }
     }
@@ -233,4 +251,20 @@ pub(super) fn follow(
         )
     });
     Ok(reach)
+}
+
+/// Whether a comment or a doc is likely to be wrong now: it has a name that is gone, or shows a call
+/// of a function with a new signature. A plain word could mean anything.
+fn is_outdated(project: &Project, step: &Step, file: FileId, line: usize) -> bool {
+    let shows_a_call = || {
+        let text = project.text(file).and_then(|it| it.lines().nth(line));
+        text.is_some_and(|it| it.contains(&format!("{}(", step.name)))
+    };
+    is_compound(&step.name)
+        && !is_changelog(&project.paths()[file])
+        && match step.status {
+            Status::Removed | Status::Renamed => true,
+            Status::Signature => shows_a_call(),
+            _ => false,
+        }
 }

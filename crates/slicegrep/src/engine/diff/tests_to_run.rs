@@ -2,10 +2,11 @@
 
 use super::companions::Companion;
 use super::reach::Reach;
+use super::runnable::{is_runnable, runner_name};
 use crate::change::{DefinitionChange, FileChange};
 use crate::engine::corpus::Corpus;
 use crate::files::Class;
-use crate::outline::{Definition, Kind, is_code};
+use crate::outline::{Definition, is_code};
 use crate::report::{Test, TestRow};
 
 /// A file with more such tests is better run whole.
@@ -34,7 +35,7 @@ pub(super) fn rows(
             changes.iter().filter(|it| it.file == number).filter_map(|it| Some(it.after(files)?.1));
         let is_test_file = Class::of(&file.path) == Class::Test;
         let own: Vec<&Definition> = own.filter(|it| is_test_file || it.test).collect();
-        let reason = if is_test_file || !own.is_empty() { "changed" } else { "beside the change" };
+        let reason = if is_test_file || !own.is_empty() { "changed" } else { "inline tests" };
         let tests: Vec<&Definition> = own.into_iter().chain(reaching(&file.path)).collect();
         if is_test_file || !tests.is_empty() {
             rows.push(row(path(&file.path), tests, reason.into()));
@@ -49,7 +50,7 @@ pub(super) fn rows(
 
 fn row(file: String, definitions: Vec<&Definition>, reason: String) -> TestRow {
     let mut tests: Vec<Test> = Vec::new();
-    for definition in definitions.iter().filter(|it| is_runnable(it)) {
+    for definition in definitions.iter().filter(|it| is_runnable(&file, it)) {
         let (name, symbol) =
             (Some(runner_name(&file, definition)), Some(definition.qualified.clone()));
         let test = Test { file: file.clone(), symbol, name };
@@ -61,29 +62,4 @@ fn row(file: String, definitions: Vec<&Definition>, reason: String) -> TestRow {
         tests = vec![Test { file, symbol: None, name: None }];
     }
     TestRow { tests, reason }
-}
-
-/// A helper or a fixture is none.
-fn is_runnable(definition: &Definition) -> bool {
-    let is_named_so =
-        ["test", "Test", "Example", "Fuzz"].iter().any(|it| definition.name.starts_with(it));
-    match definition.kind {
-        Kind::Function => is_named_so || definition.test,
-        Kind::Block => definition.name.contains(' ') || definition.test,
-        _ => false,
-    }
-}
-
-/// For pytest, `cargo test`, Maven, `dotnet test`, and a filter by name or title.
-fn runner_name(file: &str, test: &Definition) -> String {
-    let owner = test.qualified.strip_suffix(&test.name).unwrap_or("").trim_end_matches('.');
-    match file.rsplit('.').next() {
-        Some("py") => format!("{file}::{}", test.qualified.replace('.', "::")),
-        Some("rs") => test.qualified.replace('.', "::"),
-        Some("java" | "kt" | "scala") if !owner.is_empty() => {
-            format!("{}#{}", owner.replace('.', "$"), test.name)
-        }
-        Some("cs") => test.qualified.clone(),
-        _ => test.name.clone(),
-    }
 }

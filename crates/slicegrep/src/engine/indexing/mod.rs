@@ -66,7 +66,7 @@ impl CacheUpdate {
         filled.and(sketched)
     }
 
-    /// The clock only bounds how much is cached, which no report depends on. Nor does a failure.
+    /// The clock only bounds how much is cached, and a failure only costs later searches time.
     pub fn run_briefly(&self, search_took: Duration, is_wanted: impl Fn() -> bool + Sync) {
         // A checkout that is searched once, as in a new container, gains nothing from an index.
         if self.store.is_first_visit() {

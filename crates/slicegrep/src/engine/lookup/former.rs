@@ -1,15 +1,15 @@
 //! A name that used to exist: the commit that removed it, and what it is called now.
 
 use crate::change::successors;
-use crate::engine::changes::ChangeReader;
+use crate::engine::change_reader::ChangeReader;
 use crate::engine::corpus::{Corpus, Loader};
-use crate::engine::revisions::short;
 use crate::error::Result;
 use crate::history::Repository;
 use crate::outline::{Definition, is_code};
 use crate::query::{Matcher, Name};
 use crate::rank::{self, Candidate};
 use crate::report::SearchSummary;
+use crate::text::short_id;
 use crate::text::shorten;
 
 const MOST_RENAMES: usize = 4;
@@ -44,7 +44,7 @@ pub(super) fn find(
         SearchSummary::quote(&first.old.qualified),
         format!(
             "{} ({date}, {})",
-            short(&first.commit),
+            short_id(&first.commit),
             SearchSummary::quote(&shorten(&subject, 80))
         ),
     );

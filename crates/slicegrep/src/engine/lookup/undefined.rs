@@ -47,7 +47,7 @@ fn has_only_uses(
     case_sensitive: bool,
 ) -> bool {
     let (path, outlines, store) =
-        (corpus.tree.project_path(file), &corpus.caches.outlines, corpus.store.as_ref());
+        (corpus.tree.project_path(file), &corpus.caches.parses, corpus.store.as_ref());
     let Some(text) = corpus.whole_text(file) else { return false };
     // Data has no grammar here. It may define what it has as a key.
     if !is_code(&path) && !text.starts_with("#!") && !text.contains("<script") {

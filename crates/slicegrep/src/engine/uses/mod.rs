@@ -4,6 +4,7 @@
 mod judge;
 mod project;
 mod relations;
+mod rows;
 mod target;
 
 use std::collections::BTreeSet;
@@ -18,15 +19,12 @@ use super::corpus::Corpus;
 use super::coverage;
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, LARGEST_WHOLE};
-use crate::layout::{ShownLine, symbol};
 use crate::options::View;
 use crate::query::Matcher;
-use crate::report::{FileCount, Listing, Row};
+use crate::report::Listing;
 use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
 use crate::text::{count, printable};
 
-const LONGEST_LINE: usize = 200;
-const EXCERPT_MARGIN: usize = 60;
 /// Of a name with more definitions, the rest are only counted in the note.
 const MOST_DESCRIBED: usize = 4;
 
@@ -71,6 +69,9 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
         View::Calls => format!("used by {}{more}", described.join(", ")),
         _ => format!("subtypes and overrides of {}{more}", described.join(", ")),
     });
+    if request.view == View::Uses {
+        summary.notes.extend(target::further_declarations(&project, &resolver, &target));
+    }
     let too_large =
         scan.files.iter().filter(|it| searched.tree.files[it.file].size > LARGEST_WHOLE);
     summary.notes.extend(too_large.map(|it| {
@@ -111,7 +112,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
             .map_or_else(|| whole.tree.shown_path(file), |it| searched.tree.shown_path(it))
     };
     let mut listing = Listing { summary, ..Listing::default() };
-    add_rows(&mut listing, &project, &sections, &target.name, path);
+    rows::add(&mut listing, relations, &sections, &target, path);
     let files: BTreeSet<&str> = listing.counts.iter().map(|it| &*it.file).collect();
     let summary = &mut listing.summary;
     summary.noun = Some(if request.view == View::Uses { "use" } else { "definition" });
@@ -155,7 +156,7 @@ fn sections(
             format!(
                 "{} {}",
                 if view == View::Calls { "by" } else { "of" },
-                target::spelling(project, resolver, symbol)
+                target::qualified_name(project, resolver, symbol)
             )
         });
         sections.push(Section { label, lines });
@@ -180,53 +181,4 @@ fn settle(sections: &mut Vec<Section>, own: usize) -> usize {
         sections.push(Section { label: None, lines: best });
     }
     others
-}
-
-/// The certain lines first, then the possible ones, then text; in each, source before tests.
-fn add_rows(
-    listing: &mut Listing,
-    project: &Project,
-    sections: &[Section],
-    name: &str,
-    path: impl Fn(FileId) -> String,
-) {
-    let mut all = Vec::new();
-    for (at, section) in sections.iter().enumerate() {
-        for (&(file, line), &(verdict, kind)) in &section.lines {
-            let is_test = Class::of(&project.paths()[file]) == Class::Test;
-            all.push(((verdict, kind == UseKind::Text, at, is_test, file), line, kind));
-        }
-    }
-    all.sort();
-    for group in all.chunk_by(|a, b| a.0 == b.0) {
-        let (verdict, is_text, at, _, file) = group[0].0;
-        let doubt =
-            (verdict == Verdict::Possible).then_some(if is_text { "text" } else { "possible" });
-        let label: Vec<&str> = doubt.into_iter().chain(sections[at].label.as_deref()).collect();
-        let (outline, lines) =
-            (project.outline(file), project.text(file).unwrap_or("").lines().collect::<Vec<_>>());
-        for &(_, line, kind) in group {
-            let (text, owner) = (lines.get(line).copied().unwrap_or(""), outline.owner(line));
-            let shown = ShownLine::excerpt(
-                text,
-                text.find(name).map(|at| at..at + name.len()),
-                LONGEST_LINE,
-                EXCERPT_MARGIN,
-            );
-            listing.rows.push(Row {
-                file: listing.counts.len(),
-                line: line + 1,
-                is_match: true,
-                is_cut: shown.is_cut(),
-                symbol: owner.map(|it| symbol(it).into_owned()),
-                names_symbol: owner
-                    .is_some_and(|it| it.line == line && !it.qualified.contains('.')),
-                usage: Some((verdict == Verdict::Certain, kind)),
-                text: shown.text.into_owned(),
-                ..Row::default()
-            });
-        }
-        listing.counts.push(FileCount { file: path(file), count: group.len() });
-        listing.labels.push(label.join(" "));
-    }
 }

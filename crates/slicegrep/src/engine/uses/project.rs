@@ -48,7 +48,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn outline(&self, file: FileId) -> Arc<Outline> {
-        self.corpus.caches.outlines.parse(
+        self.corpus.caches.parses.parse(
             &self.paths[file],
             self.text(file).unwrap_or(""),
             self.corpus.store.as_ref(),
@@ -96,8 +96,7 @@ impl Source for Project<'_> {
                 is_resolved(&self.paths[file]).then(|| self.shared_text(file))??.clone(),
                 self.corpus,
             );
-            let facts =
-                corpus.caches.outlines.facts(&self.paths[file], &text, corpus.store.as_ref());
+            let facts = corpus.caches.parses.facts(&self.paths[file], &text, corpus.store.as_ref());
             Some(File { text, facts: facts? })
         };
         self.files[file].get_or_init(read).as_ref()

@@ -29,9 +29,9 @@ impl<'a> Relations<'a> {
     /// Every line with the name or an alias of it, bar the definition itself.
     pub fn uses(self, name: &str, symbol: Option<Symbol>) -> Lines {
         let mut lines = Lines::new();
-        for (at, (spelling, files)) in self.spellings(name, symbol).into_iter().enumerate() {
+        for (at, (alias, files)) in self.aliases(name, symbol).into_iter().enumerate() {
             for file in files {
-                self.uses_in(file, &spelling, symbol, at == 0, &mut lines);
+                self.uses_in(file, &alias, symbol, at == 0, &mut lines);
             }
         }
         // A template may spell `KilnDoor` as `<kiln-door>`.
@@ -53,7 +53,7 @@ impl<'a> Relations<'a> {
     }
 
     /// `name` and each name that an import or an export gives it, with the files to look in.
-    fn spellings(self, name: &str, symbol: Option<Symbol>) -> Vec<(String, Vec<FileId>)> {
+    fn aliases(self, name: &str, symbol: Option<Symbol>) -> Vec<(String, Vec<FileId>)> {
         let (project, resolver) = (self.project, self.resolver);
         let mut all = vec![(name.to_owned(), project.having(name, None))];
         let Some(symbol) = symbol else { return all };
@@ -64,6 +64,7 @@ impl<'a> Relations<'a> {
             files.extend(
                 { parts }
                     .find(|it| *it != "index")
+                    .filter(|it| !it.is_empty())
                     .into_iter()
                     .flat_map(|stem| project.having(stem, None)),
             );
@@ -233,7 +234,7 @@ impl<'a> Relations<'a> {
         let mut at = 0;
         while let Some(&(base, standing)) = types.get(at) {
             for (name, file) in self
-                .spellings(resolver.name(base), Some(base))
+                .aliases(resolver.name(base), Some(base))
                 .iter()
                 .flat_map(|(name, files)| files.iter().map(move |file| (name, *file)))
             {

@@ -12,6 +12,7 @@ use crate::text::{is_identifier, printable};
 
 /// Named in a message about a place that defines nothing.
 const NEAREST: usize = 3;
+const MOST_DECLARATIONS: usize = 8;
 
 pub(super) struct Target {
     pub name: String,
@@ -105,7 +106,9 @@ fn nearest_members(
 fn is_owned(project: &Project, resolver: &Resolver, symbol: Symbol, name: &Name) -> bool {
     match resolver.owner_of(symbol) {
         Some(owner) => Some(resolver.name(owner)) == name.owner.as_deref(),
-        None => name.is_owned(&spelling(project, resolver, symbol), &project.paths()[symbol.file]),
+        None => {
+            name.is_owned(&qualified_name(project, resolver, symbol), &project.paths()[symbol.file])
+        }
     }
 }
 
@@ -201,7 +204,7 @@ fn at(project: &Project, resolver: &Resolver, file: FileId, location: &Location)
 }
 
 /// With its owners, as outlines have it.
-pub(super) fn spelling(project: &Project, resolver: &Resolver, symbol: Symbol) -> String {
+pub(super) fn qualified_name(project: &Project, resolver: &Resolver, symbol: Symbol) -> String {
     let (line, name, outline) = (
         resolver.declaration(symbol).line as usize,
         resolver.name(symbol),
@@ -216,7 +219,28 @@ pub(super) fn spelling(project: &Project, resolver: &Resolver, symbol: Symbol) -
 pub(super) fn describe(project: &Project, resolver: &Resolver, symbol: Symbol) -> String {
     let (path, line) =
         (project.corpus.tree.shown_path(symbol.file), resolver.declaration(symbol).line + 1);
-    printable(&format!("{} ({path}:{line})", spelling(project, resolver, symbol))).into_owned()
+    printable(&format!("{} ({path}:{line})", qualified_name(project, resolver, symbol)))
+        .into_owned()
+}
+
+/// A note on the prototypes and overloads' stubs of `target`: no uses, but a rename must change them.
+pub(super) fn further_declarations(
+    project: &Project,
+    resolver: &Resolver,
+    target: &Target,
+) -> Option<String> {
+    let is_further = |&symbol: &Symbol| {
+        resolver.declaration(symbol).kind == DeclarationKind::Function
+            && target.symbols.iter().any(|&it| it != symbol && resolver.is_same(it, symbol))
+    };
+    let place = |it: Symbol| {
+        format!("{}:{}", project.corpus.tree.shown_path(it.file), resolver.declaration(it).line + 1)
+    };
+    let all = defined(resolver, &project.having(&target.name, None), &target.name);
+    let places: Vec<String> = all.into_iter().filter(is_further).map(place).collect();
+    let (named, rest) = places.split_at(places.len().min(MOST_DECLARATIONS));
+    let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!named.is_empty()).then(|| format!("also declared at {}{rest}", printable(&named.join(", "))))
 }
 
 /// Unlike a look-up, this keeps the marks that are part of a name: `$store`, `empty?`.

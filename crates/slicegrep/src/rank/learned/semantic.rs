@@ -7,8 +7,8 @@ const TELLING_BYTES: f32 = 200.0;
 /// What a standard deviation of nearness adds to the logarithm of a unit's odds, if none of the
 /// question's words occurs anywhere.
 const WORDLESS_BOOST: f32 = 3.0;
-/// How far the nearest unit may fall behind the best one for having none of the words.
-const LONGEST_LAG: f32 = 1.5;
+/// The share of the odds that the nearest unit keeps, though it has none of the words.
+const LEAST_SHARE: f32 = 0.08;
 
 /// Takes each row's `dense_unit` as a cosine.
 pub(super) fn describe(rows: &mut [Row]) {
@@ -37,6 +37,7 @@ pub(super) fn boost(row: &Row) -> f32 {
 
 pub(super) fn keep_nearest_in_reach(scored: &mut [(&Row, f32)]) {
     let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
+    let odds: f32 = scored.iter().map(|(_, score)| (score - best).exp()).sum();
     for (row, score) in scored {
         let it = &row.signals;
         if it.dense_rank == 1.0
@@ -44,7 +45,7 @@ pub(super) fn keep_nearest_in_reach(scored: &mut [(&Row, f32)]) {
             && it.file_is_source > 0.0
             && it.query_is_list == 0.0
         {
-            *score = score.max(best - LONGEST_LAG);
+            *score = score.max(best + (LEAST_SHARE * odds).ln());
         }
     }
 }

@@ -169,10 +169,11 @@ signals! {
     /// 1 for the nearest unit, falling with the logarithm of the rank.
     dense_rank,
 
-    /// Commits to the file, halving in worth every 4, 40 and 400 commits; relative.
+    /// Commits to the file, halving in worth every 4, 40 and 400 commits; the last two relative.
     history_file_days,
     history_file_weeks,
     history_file_months,
+    /// As `history_unit_written`.
     history_file_recency,
     /// The best likeness between the query and the message of a commit to the file.
     history_file_likeness,
@@ -192,7 +193,7 @@ signals! {
     history_unit_like_commits,
     history_unit_cochange,
     history_unit_like_lately,
-    /// The same two for the lines around the unit.
+    /// For the lines around the unit.
     history_around_days,
     history_around_like_commits,
     history_definition_days,

@@ -12,15 +12,15 @@ const MEMORY_BYTES: usize = 16 << 20;
 /// Parsing less is as quick as opening a cache file.
 const SMALLEST_STORED: usize = 600;
 
-pub(crate) struct Outlines {
+pub(crate) struct ParseCache {
     outlines: MemoryCache<Outline>,
     bindings: MemoryCache<Option<Bindings>>,
     facts: MemoryCache<Option<Arc<Facts>>>,
 }
 
-impl Outlines {
-    pub fn new() -> Outlines {
-        Outlines {
+impl ParseCache {
+    pub fn new() -> ParseCache {
+        ParseCache {
             outlines: MemoryCache::new(MEMORY_BYTES),
             bindings: MemoryCache::new(MEMORY_BYTES / 4),
             facts: MemoryCache::new(MEMORY_BYTES),

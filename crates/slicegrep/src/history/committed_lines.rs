@@ -15,9 +15,11 @@ const LARGEST_BLOB: u64 = 8 << 20;
 impl History {
     /// For each of `paths`, its sorted line keys at HEAD: none if it is new, `None` if git cannot say.
     pub fn committed_lines(&self, paths: &[&str], store: Option<&Store>) -> Vec<Option<Vec<u32>>> {
-        let name = |path: &str| format!("committed-{:016x}", xxh3_64(path.as_bytes()));
+        let name = |store: &Store, path: &str| {
+            store.own(&format!("committed-{:016x}", xxh3_64(path.as_bytes())))
+        };
         let stored = |path: &&str| {
-            let (head, keys): (String, Vec<u32>) = store?.get(&name(path))?;
+            let (head, keys): (String, Vec<u32>) = store?.get(&name(store?, path))?;
             (head == self.head).then_some(keys)
         };
         let mut lines: Vec<Option<Vec<u32>>> = paths.par_iter().map(stored).collect();
@@ -32,7 +34,7 @@ impl History {
         self.git.run(&["cat-file", "--batch"], &input, |out| {
             for &at in &unknown {
                 let entry = (self.head.clone(), read_blob(out)?);
-                store.inspect(|store| store.put(&name(paths[at]), &entry));
+                store.inspect(|store| store.put(&name(store, paths[at]), &entry));
                 lines[at] = Some(entry.1);
             }
             Ok(())

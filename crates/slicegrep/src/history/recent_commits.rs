@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::git::Git;
-use super::{line_key, term_key};
+use super::{is_trailer, line_key, term_key};
 use crate::cache::Store;
-use crate::files::is_secret;
+use crate::files::is_secret_path;
 use crate::outline::is_code;
 use crate::text::{for_each_part, for_each_word, is_stop_word, term};
 
@@ -53,7 +53,8 @@ impl Commit {
 pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commit>, bool) {
     let ids = recent_ids(git, head, COMMITS);
     let mut is_whole = ids.is_some();
-    let stored: Vec<Commit> = store.and_then(|store| store.get("log")).unwrap_or_default();
+    let stored: Vec<Commit> =
+        store.and_then(|store| store.get(&git.entry(store, "log"))).unwrap_or_default();
     let mut known: HashMap<String, Commit> =
         stored.into_iter().map(|commit| (commit.id.clone(), commit)).collect();
     let (mut commits, mut new) = (Vec::new(), Vec::new());
@@ -88,7 +89,7 @@ pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commi
     });
     unread.iter_mut().for_each(|commit| commit.has_lines = true);
     if let Some(store) = store.filter(|_| is_whole && has_news) {
-        store.put("log", &commits);
+        store.put(&git.entry(store, "log"), &commits);
     }
     // What the store happened to know beyond the limit must not reach the answer.
     for change in commits
@@ -175,9 +176,6 @@ fn read_changes(git: &Git, commits: &mut [&mut Commit], renames: &str) -> bool {
 }
 
 fn message_terms(message: &str) -> Vec<u32> {
-    let is_trailer = |line: &str| {
-        line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '))
-    };
     let mut terms = Vec::new();
     for (number, line) in message[..message.floor_char_boundary(MESSAGE_BYTES)].lines().enumerate()
     {
@@ -241,7 +239,6 @@ fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
 
 /// The change to `path`, if its lines are to be kept.
 fn position(commit: &Commit, path: &[u8]) -> Option<usize> {
-    let is_kept =
-        |path: &str| is_code(path) && !is_secret(path.rsplit('/').next().unwrap_or(path).as_ref());
+    let is_kept = |path: &str| is_code(path) && !is_secret_path(path);
     commit.changes.iter().position(|change| change.path.as_bytes() == path && is_kept(&change.path))
 }

@@ -10,7 +10,7 @@ use crate::change::patch::{self, FilePatch, NEW, OLD};
 use crate::change::{FileChange, FileVersion, Status, pair_renamed_files};
 use crate::document::Text;
 use crate::error::Result;
-use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret, text_of};
+use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret_path, text_of};
 use crate::history::{ChangedPath, Repository, Version};
 use crate::outline::Outline;
 
@@ -27,18 +27,6 @@ type Content = std::result::Result<String, String>;
 pub(super) struct ChangeReader<'a> {
     corpus: &'a Corpus<'a>,
     by_path: HashMap<String, FileId>,
-}
-
-fn names_a_secret(path: &str) -> bool {
-    is_secret(path.rsplit('/').next().unwrap_or(path).as_ref())
-}
-
-fn status<T>(old: &Option<T>, new: &Option<T>) -> Status {
-    match (old, new) {
-        (None, _) => Status::Added,
-        (_, None) => Status::Removed,
-        _ => Status::Modified,
-    }
 }
 
 fn cause(skip: Skip) -> String {
@@ -76,9 +64,9 @@ impl<'a> ChangeReader<'a> {
             self.corpus.request.files.cancel.check()?;
             let is_full = files.len() >= MOST_FILES || bytes >= MOST_BYTES;
             let read = |it: &ChangedPath| match is_full {
-                true => Some(FileChange::summarised(
+                true => Some(FileChange::skipped(
                     &it.path,
-                    status(&it.old, &it.new),
+                    Status::of_file(&it.old, &it.new),
                     "not read, as the change is too large; give its path",
                 )),
                 false => self.compare(repository, it),
@@ -99,7 +87,8 @@ impl<'a> ChangeReader<'a> {
 
     fn compare(&self, repository: &Repository, changed: &ChangedPath) -> Option<FileChange> {
         let ChangedPath { path, old, new, .. } = changed;
-        let summarised = |cause: &str| Some(FileChange::summarised(path, status(old, new), cause));
+        let skipped =
+            |cause: &str| Some(FileChange::skipped(path, Status::of_file(old, new), cause));
         let bytes = |version: &Version| match version {
             Version::Link => Err("a link or a submodule".to_owned()),
             Version::Blob(id) => repository
@@ -114,13 +103,13 @@ impl<'a> ChangeReader<'a> {
         };
         let [before, after] = match [old, new].map(|it| it.as_ref().map(bytes).transpose()) {
             [Ok(before), Ok(after)] => [before, after],
-            [Err(cause), _] | [_, Err(cause)] => return summarised(&cause),
+            [Err(cause), _] | [_, Err(cause)] => return skipped(&cause),
         };
         if before == after {
-            return summarised("only its mode differs").filter(|_| changed.has_new_mode);
+            return skipped("only its mode differs").filter(|_| changed.has_new_mode);
         }
-        if names_a_secret(path) {
-            return summarised(SECRET);
+        if is_secret_path(path) {
+            return skipped(SECRET);
         }
         let text = |bytes: Vec<u8>| -> Content {
             let is_small = bytes.len() as u64 <= LARGEST_WHOLE;
@@ -130,12 +119,12 @@ impl<'a> ChangeReader<'a> {
         };
         match [before, after].map(|it| it.map(text).transpose()) {
             [Ok(before), Ok(after)] if before == after => {
-                summarised("only its line endings or its encoding differ")
+                skipped("only its line endings or its encoding differ")
             }
             [Ok(before), Ok(after)] => Some(
                 self.file_change([before, after].map(|it| it.map(|text| (&**path, text))), false),
             ),
-            [Err(cause), _] | [_, Err(cause)] => summarised(&cause),
+            [Err(cause), _] | [_, Err(cause)] => skipped(&cause),
         }
     }
 
@@ -148,11 +137,9 @@ impl<'a> ChangeReader<'a> {
             let text = Text::new(text);
             let outline = match is_partial || is_generated {
                 true => Arc::new(Outline::heuristic("", text.as_str())),
-                false => self.corpus.caches.outlines.parse(
-                    path,
-                    text.as_str(),
-                    self.corpus.store.as_ref(),
-                ),
+                false => {
+                    self.corpus.caches.parses.parse(path, text.as_str(), self.corpus.store.as_ref())
+                }
             };
             FileVersion { path: path.to_owned(), text, outline, is_partial }
         };
@@ -160,7 +147,7 @@ impl<'a> ChangeReader<'a> {
         let change = FileChange::new(old, new);
         if is_generated {
             let (added, removed) = change.counts(0..change.lines.len());
-            return FileChange::summarised(
+            return FileChange::skipped(
                 &change.path,
                 change.status,
                 format!("a lock file, generated or vendored, +{added} -{removed}"),
@@ -180,12 +167,12 @@ impl<'a> ChangeReader<'a> {
                 patch.paths.each_ref().map(|it| it.as_deref().map(|path| self.project_path(path)));
             let path = paths.iter().flatten().next_back().filter(|it| is_wanted(it))?;
             Some(match () {
-                () if paths.iter().flatten().any(|it| names_a_secret(it)) => {
-                    FileChange::summarised(path, status(&paths[OLD], &paths[NEW]), SECRET)
+                () if paths.iter().flatten().any(|it| is_secret_path(it)) => {
+                    FileChange::skipped(path, Status::of_file(&paths[OLD], &paths[NEW]), SECRET)
                 }
-                () if patch.is_binary => FileChange::summarised(
+                () if patch.is_binary => FileChange::skipped(
                     path,
-                    status(&paths[OLD], &paths[NEW]),
+                    Status::of_file(&paths[OLD], &paths[NEW]),
                     cause(Skip::Binary),
                 ),
                 () => self.patched(patch, paths.each_ref().map(Option::as_deref)),
@@ -209,6 +196,14 @@ impl<'a> ChangeReader<'a> {
     }
 
     fn patched(&self, patch: &FilePatch, paths: [Option<&str>; 2]) -> FileChange {
+        // `diff a.py.orig a.py` names two paths and means one file.
+        let paths = match paths {
+            [Some(old), Some(new)] if !patch.is_rename && !patch.is_copy => {
+                let is_old_only = self.file(new).is_none() && self.file(old).is_some();
+                [Some(if is_old_only { old } else { new }); 2]
+            }
+            _ => paths,
+        };
         let on_disk = |side: usize| {
             let file = self.file(paths[side]?).filter(|&it| !self.corpus.tree.files[it].secret)?;
             Some((side, self.corpus.whole_text(file)?))
@@ -224,6 +219,7 @@ impl<'a> ChangeReader<'a> {
             .find_map(|side| both(on_disk(side)?));
         let is_partial = found.is_none() && !is_whole;
         let [old, new] = found.unwrap_or_else(|| [OLD, NEW].map(|side| patch.partial_text(side)));
+        let paths = if patch.is_copy { [None, paths[NEW]] } else { paths };
         self.file_change([paths[OLD].zip(Some(old)), paths[NEW].zip(Some(new))], is_partial)
     }
 }

@@ -1,0 +1,69 @@
+//! A function's signature in a form that only a real change alters.
+
+use super::FileVersion;
+use crate::outline::{Definition, LineKind};
+
+/// In these a colon after the parameters starts the result's type.
+const COLON_BEFORE_RESULT: &[&str] =
+    &["ts", "tsx", "mts", "cts", "vue", "svelte", "kt", "kts", "scala", "php"];
+
+pub(super) fn signature(version: &FileVersion, definition: &Definition) -> String {
+    let lines =
+        definition.signature.lines().filter(|&it| version.outline.lines[it] != LineKind::Comment);
+    let text: String = lines
+        .flat_map(|it| version.text.line(it).chars())
+        .filter(|it| !it.is_whitespace())
+        .collect();
+    let end = body_start(&text, version.path.rsplit('.').next().unwrap_or(""));
+    // A formatter may add a comma.
+    text[..end].replace(",)", ")").trim_end_matches(',').to_owned()
+}
+
+/// A body may start on the signature's line. `text` has no spaces.
+fn body_start(text: &str, suffix: &str) -> usize {
+    let (mut depth, mut angles, mut has_parameters) = (0usize, 0usize, false);
+    for (at, sign) in text.char_indices() {
+        let before = &text[..at];
+        let starts_body = match sign {
+            '{' => !["interface", "struct", ":", "|", "&"].iter().any(|it| before.ends_with(it)),
+            ':' if suffix.starts_with("py") => true,
+            ':' => before.ends_with(')') && !COLON_BEFORE_RESULT.contains(&suffix),
+            _ => sign == '=',
+        };
+        match sign {
+            _ if starts_body && has_parameters && depth + angles == 0 => return at,
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
+            '<' if has_parameters && depth == 0 && !text[at..].starts_with("<-") => angles += 1,
+            '>' if depth == 0 && !before.ends_with(['-', '=']) => angles = angles.saturating_sub(1),
+            _ => {}
+        }
+        has_parameters |= sign == ')';
+    }
+    text.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::body_start;
+
+    #[test]
+    fn a_signature_ends_where_its_body_starts() {
+        for (suffix, signature, body) in [
+            ("go", "func (r *T) F(a interface{}, b int) (interface{}, error)", "{ return }"),
+            ("go", "func F() map[string]struct{}", "{"),
+            ("go", "func F() <-chan int", "{ return c }"),
+            ("py", "def f(a=g(), b={}, c=lambda: 1) -> int", ": return 1"),
+            ("ts", "f(a = g(), { b }: Bag): Promise<{ c: number }>", "{ return 1 }"),
+            ("ts", "const f = (a: number): string", "=> `${a}`"),
+            ("kt", "fun f(a: Int = 1): List<Int>", "= listOf(a)"),
+            ("php", "function f($a): ?int", "{"),
+            ("rs", "fn f(a: u8) -> impl Iterator<Item = u8>", "{ a..9 }"),
+            ("cpp", "Kiln::Kiln(int heat)", ": heat_(heat) {}"),
+        ] {
+            let [signature, body] = [signature, body].map(|it| it.replace(' ', ""));
+            let text = format!("{signature}{body}");
+            assert_eq!(&text[..body_start(&text, suffix)], signature);
+        }
+    }
+}
