@@ -131,6 +131,15 @@ fn circles_end() {
 }
 
 #[test]
+fn circles_that_branch_end() {
+    let names = ["w", "x", "y", "z"];
+    let pairs = names.iter().flat_map(|a| names.iter().map(move |b| format!("{a} = {b}\n")));
+    let circle: String = pairs.collect();
+    let fixture = format!("--- a.py\nclass A:\n    def f(self): ...\n{circle}x.f()  # maybe");
+    check(View::Uses, "A.f", &fixture);
+}
+
+#[test]
 fn long_chains_end_and_lose_no_use() {
     let steps: String = (0..2000).map(|n| format!("a{} = a{n}\n", n + 1)).collect();
     let calls = ".g()".repeat(2000);

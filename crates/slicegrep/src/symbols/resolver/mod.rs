@@ -84,10 +84,13 @@ pub(crate) struct Resolver<'a> {
     source: &'a dyn Source,
     layout: modules::Layout<'a>,
     depth: Cell<usize>,
+    /// Since `depth` was last 0.
+    steps: Cell<usize>,
     resolved: Memo<(usize, Index, Wanted), Value>,
     in_packages: Memo<(Rc<str>, &'a str), Vec<Symbol>>,
     in_modules: Memo<(Place, &'a str, Wanted), Option<Value>>,
     parts: Memo<Place, Rc<[Place]>>,
+    held: Memo<Rc<[Symbol]>, Value>,
 }
 
 impl<'a> Resolver<'a> {
@@ -96,10 +99,12 @@ impl<'a> Resolver<'a> {
             source,
             layout: modules::Layout::new(source),
             depth: Cell::new(0),
+            steps: Cell::new(0),
             resolved: Memo::default(),
             in_packages: Memo::default(),
             in_modules: Memo::default(),
             parts: Memo::default(),
+            held: Memo::default(),
         }
     }
 
@@ -324,10 +329,13 @@ impl<'a> Resolver<'a> {
         self.declaration(symbol).inside.map(|scope| Place { file: symbol.file, scope })
     }
 
-    /// `find()`, or `otherwise` if the search has gone too deep, as it does in a circle.
+    /// `find()`, or `otherwise` if the search has gone too deep, as it does in a circle, or too
+    /// wide, as it does in a circle that branches.
     fn deeper<T>(&self, otherwise: T, find: impl FnOnce() -> T) -> T {
         const DEEPEST: usize = 120;
-        if self.depth.get() >= DEEPEST {
+        const MOST_STEPS: usize = 200_000;
+        self.steps.set(if self.depth.get() == 0 { 0 } else { self.steps.get() + 1 });
+        if self.depth.get() >= DEEPEST || self.steps.get() >= MOST_STEPS {
             return otherwise;
         }
         self.depth.set(self.depth.get() + 1);

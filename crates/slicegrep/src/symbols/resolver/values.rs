@@ -169,9 +169,13 @@ impl Resolver<'_> {
             {
                 Value::Unknown
             }
-            (DeclarationKind::Value, None) => self.deeper(Value::Unknown, || {
-                agreed(symbols.iter().map(|&it| self.value(it.file, self.declaration(it).value)))
-            }),
+            (DeclarationKind::Value, None) => {
+                self.once(&self.held, symbols.clone(), Value::Unknown, || {
+                    agreed(
+                        symbols.iter().map(|&it| self.value(it.file, self.declaration(it).value)),
+                    )
+                })
+            }
             _ => value,
         }
     }
