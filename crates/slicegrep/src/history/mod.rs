@@ -77,7 +77,7 @@ impl History {
         else {
             return git.refusal().map_or(Ok(None), Err);
         };
-        let key = key(&git, &head);
+        let key = history_key(&git, &head);
         let tables = memory.get_or(key, || {
             let tables = stored(store, key).unwrap_or_else(|| {
                 let (commits, is_whole) = recent_commits::newest(&git, &head, store);
@@ -103,7 +103,7 @@ impl History {
     pub fn preload(worktree: &Path, store: Option<&Store>, memory: &MemoryCache<Tables>) {
         let git = Git::new(worktree);
         if let Some(key) =
-            git.head().map(|head| key(&git, &head)).filter(|&key| memory.get(key).is_none())
+            git.head().map(|head| history_key(&git, &head)).filter(|&key| memory.get(key).is_none())
             && let Some(tables) = stored(store, key)
         {
             let bytes = tables.bytes();
@@ -113,7 +113,7 @@ impl History {
 }
 
 /// Deepening a shallow clone, or fetching into a partial one, changes the history of the same commit.
-fn key(git: &Git, head: &str) -> u128 {
+fn history_key(git: &Git, head: &str) -> u128 {
     xxh3_128(format!("{head} {} {:?}", git.shallow_commits(), git.promised_packs()).as_bytes())
 }
 

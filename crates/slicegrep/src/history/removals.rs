@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::recent_commits::{DIFF_TREE, recent_ids};
-use super::{Repository, term_key};
+use super::{Repository, history_key, term_key};
 use crate::cache::Store;
 use crate::outline::{defined_name, is_code};
 
@@ -36,7 +36,7 @@ impl Repository {
         store: Option<&Store>,
         mut check: impl FnMut(&str) -> Option<T>,
     ) -> Option<T> {
-        let (ids, key) = (recent_ids(&self.git, head, COMMITS)?, term_key(name));
+        let (ids, key) = (self.ancestors(head, store)?, term_key(name));
         let stored: Vec<(String, Removals)> =
             store.and_then(|it| it.get(&self.git.entry(it, "removals"))).unwrap_or_default();
         let mut known: HashMap<String, Removals> = stored.into_iter().collect();
@@ -60,6 +60,17 @@ impl Repository {
             store.put(&self.git.entry(store, "removals"), &kept);
         }
         answer
+    }
+
+    /// Stored, as asking git for them would be most of the time of a look-up that finds nothing.
+    fn ancestors(&self, head: &str, store: Option<&Store>) -> Option<Vec<String>> {
+        let key = history_key(&self.git, head);
+        let stored = store.and_then(|it| it.get::<(u128, Vec<String>)>(&it.own("ancestors")));
+        stored.filter(|(of, _)| *of == key).map(|(_, ids)| ids).or_else(|| {
+            let entry = (key, recent_ids(&self.git, head, COMMITS)?);
+            store.inspect(|it| it.put(&it.own("ancestors"), &entry));
+            Some(entry.1)
+        })
     }
 
     /// A commit whose blobs the repository lacks is left out.

@@ -1,6 +1,7 @@
 //! The scripts inside a page or a component.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 
 use super::Kind;
 use super::builder::{RawDefinition, RawOutline};
@@ -16,13 +17,13 @@ pub(super) fn is_page(path: &str) -> bool {
 }
 
 /// The name of the component that the file at `path` is.
-pub(crate) fn component_name(path: &str) -> Option<&str> {
-    let mut parts = path.rsplit(['/', '\\']);
-    let (stem, _) = parts
-        .next()?
-        .rsplit_once('.')
-        .filter(|(_, it)| matches!(*it, "vue" | "svelte" | "astro"))?;
-    if stem == "index" { parts.next() } else { Some(stem) }
+pub(crate) fn component_name(path: &(impl AsRef<OsStr> + ?Sized)) -> Option<&str> {
+    // Every look-up asks this of every file, so most are turned away by their last bytes.
+    let path = path.as_ref();
+    let is_suffix = |it: &&str| path.as_encoded_bytes().ends_with(it.as_bytes());
+    let suffix = [".vue", ".svelte", ".astro"].into_iter().find(is_suffix)?;
+    let mut parts = path.to_str()?.strip_suffix(suffix)?.rsplit(['/', '\\']);
+    parts.next().filter(|stem| *stem != "index").or_else(|| parts.next())
 }
 
 /// `text` with spaces in the place of all markup, so that every offset stays.

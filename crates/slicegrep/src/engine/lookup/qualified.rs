@@ -146,11 +146,7 @@ pub(super) fn add_components(
     loader: &mut Loader,
 ) -> Result<()> {
     let is_named = |&file: &FileId| {
-        let entry = &corpus.tree.files[file];
-        entry
-            .path
-            .to_str()
-            .and_then(component_name)
+        component_name(&corpus.tree.files[file].path)
             .is_some_and(|it| name.is_member(&it.replace('-', "")))
     };
     let files: Vec<FileId> = (0..corpus.tree.files.len()).filter(is_named).take(FILES).collect();
