@@ -125,6 +125,15 @@ fn what_is_no_symbol_gets_the_nearest() {
 }
 
 #[test]
+fn hundreds_of_subtypes_lose_none_of_theirs() {
+    let kinds: String = (0..300).map(|n| format!("class Kind{n}(Kiln): ... # sure\n")).collect();
+    let fixture = format!(
+        "--- a.py\nclass Kiln: ...\n{kinds}--- b.py\nfrom a import Kind7, Kind299 as Last\nclass A(Kind7): ... # sure\nclass B(Last): ... # sure\n--- c.py\nclass Kind8: ...\nclass C(Kind8): ..."
+    );
+    check(View::Impls, "Kiln", &fixture);
+}
+
+#[test]
 fn circles_end() {
     let fixture = "--- a.py\nfrom b import *\nclass A(B):\n    def f(self): ...\nx = y\ny = x\nx.f()  # maybe\n--- b.py\nfrom a import *\nclass B(A): ...\nB().f()  # sure";
     check(View::Uses, "A.f", fixture);

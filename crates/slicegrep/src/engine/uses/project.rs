@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::engine::corpus::Corpus;
@@ -79,6 +79,32 @@ impl<'a> Project<'a> {
         known().insert(word.to_owned(), files.clone());
         files
     }
+
+    /// Readies `scan` for each of `words`. For many, one pass over the source is sooner than a scan for each.
+    pub fn scan_ahead<'w>(&self, words: impl Iterator<Item = &'w str>) {
+        const MANY: usize = 200;
+        let mut holders: HashMap<&str, Vec<FileId>> =
+            words.filter(|it| it.chars().all(is_part)).map(|it| (it, Vec::new())).collect();
+        if holders.len() < MANY {
+            return;
+        }
+        let cancel = &self.corpus.request.files.cancel;
+        let held = |file: FileId| {
+            let is_wanted = is_resolved(&self.paths[file]) && cancel.check().is_ok();
+            let text =
+                is_wanted.then(|| self.corpus.whole_text(file)).flatten().unwrap_or_default();
+            let words = text.split(|c| !is_part(c)).filter_map(|it| holders.get_key_value(it));
+            words.map(|(word, _)| *word).collect::<HashSet<_>>()
+        };
+        let all: Vec<_> = (0..self.corpus.tree.files.len()).into_par_iter().map(held).collect();
+        for (file, words) in all.into_iter().enumerate() {
+            words.into_iter().for_each(|word| holders.entry(word).or_default().push(file));
+        }
+        let mut known = self.scans.lock().unwrap_or_else(PoisonError::into_inner);
+        for (word, files) in holders {
+            known.entry(word.to_owned()).or_insert(files);
+        }
+    }
 }
 
 impl Source for Project<'_> {
@@ -116,9 +142,12 @@ impl Source for Project<'_> {
     }
 }
 
+fn is_part(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 /// Where `word` stands in `text` as a whole word.
 pub(super) fn occurrences<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_';
     memchr::memmem::find_iter(text.as_bytes(), word.as_bytes()).filter(move |&at| {
         !text[..at].ends_with(is_part) && !text[at + word.len()..].starts_with(is_part)
     })

@@ -231,8 +231,13 @@ impl<'a> Relations<'a> {
             );
             types.push((fitting, Verdict::Certain));
         }
-        let mut at = 0;
+        let mut seen: foldhash::HashSet<Symbol> = types.iter().map(|it| it.0).collect();
+        let (mut at, mut generation_end) = (0, 0);
         while let Some(&(base, standing)) = types.get(at) {
+            if at == generation_end {
+                self.project.scan_ahead(types[at..].iter().map(|it| resolver.name(it.0)));
+                generation_end = types.len();
+            }
             for (name, file) in self
                 .aliases(resolver.name(base), Some(base))
                 .iter()
@@ -251,9 +256,8 @@ impl<'a> Relations<'a> {
                             reference.line as usize,
                             (verdict, UseKind::Extends),
                         );
-                        let subtype = resolver
-                            .subtype_at(file, reference)
-                            .filter(|new| types.iter().all(|it| it.0 != *new));
+                        let subtype =
+                            resolver.subtype_at(file, reference).filter(|new| seen.insert(*new));
                         types.extend(subtype.map(|it| (it, verdict)));
                     }
                 }
