@@ -130,7 +130,7 @@ fn hundreds_of_subtypes_lose_none_of_theirs() {
     let fixture = format!(
         "--- a.py\nclass Kiln: ...\n{kinds}--- b.py\nfrom a import Kind7, Kind299 as Last\nclass A(Kind7): ... # sure\nclass B(Last): ... # sure\n--- c.py\nclass Kind8: ...\nclass C(Kind8): ..."
     );
-    check(View::Impls, "Kiln", &fixture);
+    check(View::Implementations, "Kiln", &fixture);
 }
 
 #[test]
