@@ -86,6 +86,9 @@ def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
             for cache in ([], ["--no-cache"])
         )
         listed = json.loads(output(tree, slicegrep, "--json", "--lines", *flags, "--", ".", pattern))
+        # ripgrep has no such reading of a pattern that matches nothing.
+        if not theirs and any("as in grep" in note for note in cached["notes"]):
+            continue
         secret = {place["file"] for place in cached["withheld"]}
         wrong = (theirs ^ our_lines(cached)) | (theirs ^ our_lines(listed))
         # One of grep's other modes, in turn.

@@ -71,10 +71,10 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
         * usize::from(lines[first].is_changed());
     let edited = lines[first..=last].iter().filter(|it| it.old.is_none()).count();
     let advice = if committed.is_none() { repository.advice_on_clone() } else { "" };
-    log.summary.notes.extend(
-        (edited > 0)
-            .then(|| format!("not in any commit that is here: {}{advice}", count(edited, "line"))),
-    );
+    let state = if advice.is_empty() { "not committed yet" } else { "in no commit of this clone" };
+    log.summary
+        .notes
+        .extend((edited > 0).then(|| format!("{state}: {}{advice}", count(edited, "line"))));
     if let Some(old) = hull(lines[first - replaced..=last].iter().filter_map(|it| it.old)) {
         let today = document.lines(span).lines().map(str::trim).filter(|it| it.len() > 3).collect();
         trace(corpus, &repository, (head, document.project_path.clone(), old), today, &mut log)?;
@@ -119,7 +119,7 @@ fn trace(
                 None if is_first && repository.is_cut_off(&commit.id) => {
                     (format!("had them already{}", repository.advice_on_clone()), usize::MAX)
                 }
-                None if is_first => ("first wrote them".into(), usize::MAX),
+                None if is_first => ("added these lines".into(), usize::MAX),
                 None => (
                     format!("+{} -{}", commit.added.len(), commit.removed.len()),
                     2 * written + usize::from(log.commits.is_empty()),

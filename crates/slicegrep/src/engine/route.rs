@@ -75,8 +75,10 @@ pub(super) fn best_reading(corpus: &Corpus, query: &Query) -> Result<Option<(Mat
     let mut best = with_literals(corpus, query, matcher)?;
     if best.1.is_empty() {
         for (number, matcher) in query.other_syntaxes()?.into_iter().enumerate() {
-            let other = with_literals(corpus, query, matcher)?;
+            let has_grep_bars = matcher.has_grep_bars;
+            let mut other = with_literals(corpus, query, matcher)?;
             let is_found = !other.1.is_empty();
+            other.0.has_grep_bars = has_grep_bars && is_found;
             // Absence is stated of each alternative, as that was most likely meant.
             if is_found || (number == 0 && other.0.patterns.len() > 1) {
                 best = other;

@@ -44,6 +44,8 @@ pub(crate) trait LineMatcher: Sync {
 
 pub(crate) struct Matcher {
     pub patterns: Vec<Pattern>,
+    /// The query's `\|` was taken for grep's "or", which the report must say.
+    pub has_grep_bars: bool,
     /// If set, a line matches only if it has a word that is a near miss of this name.
     near: Option<Name>,
     /// If set, a line matches only if this does not match it.
@@ -82,6 +84,7 @@ impl Matcher {
     pub fn new(patterns: Vec<Pattern>) -> Matcher {
         Matcher {
             patterns,
+            has_grep_bars: false,
             near: None,
             excluded: None,
             any: OnceLock::new(),
@@ -107,7 +110,11 @@ impl Matcher {
     pub fn inverted(self) -> Matcher {
         let texts: Vec<&str> = self.patterns.iter().map(|it| it.text.as_str()).collect();
         let any_line = Pattern::new(&format!("^(?!.*(?:{}))", texts.join("|")), String::new());
-        Matcher { excluded: Some(Box::new(self)), ..Matcher::new(vec![any_line]) }
+        Matcher {
+            has_grep_bars: self.has_grep_bars,
+            excluded: Some(Box::new(self)),
+            ..Matcher::new(vec![any_line])
+        }
     }
 
     /// The parts of `text` that match, from left to right and without overlaps.

@@ -120,6 +120,7 @@ impl<'a> Query<'a> {
         } else if self.text.contains(r"\|") {
             readings.push(self.split(&self.text.replace(r"\|", "|"))?);
             readings.push(self.split(&syntax::from_basic(self.text))?);
+            readings.iter_mut().for_each(|reading| reading.has_grep_bars = true);
         } else if syntax::has_stray_bar(self.text) {
             readings.push(self.split(self.text)?);
         }

@@ -24,6 +24,8 @@ pub(crate) struct SearchSummary {
     pub matches: usize,
     /// What `matches` counts, if not matching lines.
     pub noun: Option<&'static str>,
+    /// How many of `matches` are only in comments, strings or prose, and so are no uses.
+    pub mentions: usize,
     pub skipped: Skipped,
     /// The globs and types, if they left something out.
     pub filter: Option<String>,

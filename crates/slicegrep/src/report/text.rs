@@ -111,6 +111,11 @@ pub(super) fn verdict(
     let found = match summary.question {
         _ if matched == 0 => format!("no {noun} in {searched}"),
         Some(_) => format!("words of the question in {matched} of {searched}"),
+        None if summary.mentions > 0 => format!(
+            "{} and {} in {matched} of {searched}",
+            count(summary.matches - summary.mentions, noun),
+            count(summary.mentions, "mention")
+        ),
         None => format!("{} in {matched} of {searched}", count(summary.matches, noun)),
     };
     format!("{}, {found}{}", headline(shown, tokens, budget), skipped(summary))

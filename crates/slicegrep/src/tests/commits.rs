@@ -107,7 +107,9 @@ fn a_log_follows_a_definition_to_another_file_and_past_uncommitted_edits() {
         log(&project, "glaze.py#mix_glaze"),
         ["Split the module", "Thin the glaze\n\nIt cracked at 0.6.", "Mix glazes"]
     );
-    assert_eq!(log(&project, "glaze.py:2-3"), [""; 0]);
+    let fresh = project.search_with("glaze.py:2-3", "", |it| it.view = View::Log);
+    assert!(fresh.commits.is_empty());
+    assert_eq!(fresh.notes, ["not committed yet: 2 lines"]);
 }
 
 #[test]

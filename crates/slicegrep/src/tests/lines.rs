@@ -68,6 +68,18 @@ fn each_way_of_matching_picks_its_lines() {
 }
 
 #[test]
+fn an_escaped_bar_that_is_read_as_or_is_noted() {
+    let project = Project::new("--- a.txt\nfire\nash|dust\nsoot");
+    for view in [View::Slices, View::Lines, View::Counts, View::Files] {
+        let notes = |pattern| project.search_with(".", pattern, |it| it.view = view).notes;
+        for pattern in [r"fire\|soot", r"(?:fire\|coal)", r"\(fire\|coal\)"] {
+            assert_eq!(notes(pattern), [r"\| was read as 'or', as in grep"], "{pattern}");
+        }
+        assert_eq!(notes(r"ash\|dust"), [""; 0]);
+    }
+}
+
+#[test]
 fn counts_are_by_file() {
     let report = Project::new(SHOP).search_with("shop", "total", |it| it.view = View::Counts);
     assert_eq!(report.render_apart().0, "shop/billing.py:4\nshop/cart.py:2\n");

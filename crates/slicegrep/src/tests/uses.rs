@@ -169,6 +169,15 @@ fn a_missing_member_and_an_unused_one_are_told_apart() {
 }
 
 #[test]
+fn text_is_not_counted_as_uses() {
+    let project = Project::new(
+        "--- a.py\ndef fire(): ...\nfire()\n# fire it twice\n--- notes.md\nCall fire first.",
+    );
+    let text = ask(&project, View::Uses, "fire", 1).unwrap().render();
+    assert!(text.contains("1 use and 2 mentions in 2 of 2 files"), "{text}");
+}
+
+#[test]
 fn text_that_is_unlikely_to_mean_a_method_waits_for_a_later_page() {
     let project = Project::new(
         "--- kiln.py

@@ -46,6 +46,7 @@ pub(crate) fn of_patterns(
         }
     }
     (summary.files_matched, summary.matches) = (lines.len(), lines.values().sum());
+    summary.notes.extend(matcher.has_grep_bars.then(|| r"\| was read as 'or', as in grep".into()));
 
     for (number, pattern) in matcher.patterns.iter().enumerate() {
         let in_documents = documents.iter().find_map(|document| {

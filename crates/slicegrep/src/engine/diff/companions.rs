@@ -99,7 +99,9 @@ impl Evidence {
                         way.name
                     )
                 }
-                _ if shared > 0 => format!("changed with it in {}", count(shared, "commit")),
+                _ if shared > 0 => {
+                    format!("{} shared with a changed file", count(shared, "commit"))
+                }
                 _ if is_namesake > 0.0 => "named like it".into(),
                 Some(way) => format!("may use {}", way.name),
                 _ if names_it => "mentions a changed file".into(),

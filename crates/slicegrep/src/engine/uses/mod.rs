@@ -116,6 +116,8 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     let files: BTreeSet<&str> = listing.counts.iter().map(|it| &*it.file).collect();
     let summary = &mut listing.summary;
     summary.noun = Some(if request.view == View::Uses { "use" } else { "definition" });
+    summary.mentions =
+        listing.rows.iter().filter(|it| it.usage == Some((false, UseKind::Text))).count();
     (summary.matches, summary.files_matched) =
         (listing.rows.len() + summary.withheld_matches, files.len() + summary.withheld.len());
     Ok(Some(listing))
