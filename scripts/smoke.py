@@ -17,7 +17,7 @@ import importlib.metadata, pathlib, slicegrep
 package = pathlib.Path(slicegrep.__file__).parent
 assert (package / "py.typed").exists() and (package / "_native.pyi").exists()
 assert not importlib.metadata.requires("slicegrep")
-print(slicegrep.focused_read(pathlib.Path("."), "checkout", budget=2000).render(), end="")
+print(slicegrep.focused_read(pathlib.Path("."), "checkout", budget="auto").render(), end="")
 """
 
 
