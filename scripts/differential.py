@@ -29,7 +29,7 @@ def output(tree: Path, *command: str) -> bytes:
 def comparable_files(tree: Path, ripgrep: str) -> dict[str, list[str]]:
     """The lines of each UTF-8 text file. ripgrep does not decode Windows-1252."""
     files = {}
-    for name in os.fsdecode(output(tree, ripgrep, "--files", *SAME_FILES)).splitlines():
+    for name in os.fsdecode(output(tree, ripgrep, "--files", "--sort=path", *SAME_FILES)).splitlines():
         content = (tree / name).read_bytes()
         text = content.decode(errors="replace")
         if b"\0" not in content[:8000] and text.encode() == content:
@@ -70,6 +70,13 @@ def rows_of(tree: Path, *command: str) -> set[tuple[str, int]]:
     return {(os.fsdecode(name), int(number)) for name, number, *part in rows if part != [b""]}
 
 
+def as_read(tree: Path, search: list[str], pattern: str) -> str:
+    """In a regex that matches nothing, slicegrep reads an escaped bar as grep does. ripgrep needs a plain one."""
+    if "-F" in search or r"\|" not in pattern or output(tree, *(it for it in search if it != "-v"), "-e", pattern):
+        return pattern
+    return pattern.replace(r"\|", "|")
+
+
 def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
     """Returns the number of patterns on which they differ."""
     files, rng = comparable_files(tree, ripgrep), random.Random(1)
@@ -78,7 +85,8 @@ def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
     differing = compared = 0
     for number in range(patterns):
         flags, pattern = request(lines, rng)
-        found = output(tree, ripgrep, *SAME_FILES, "-i", *flags, "-n", "--null", "-e", pattern).split(b"\n")[:-1]
+        search = [ripgrep, *SAME_FILES, "-i", *flags]
+        found = output(tree, *search, "-n", "--null", "-e", as_read(tree, search, pattern)).split(b"\n")[:-1]
         rows = (row.split(b"\0", 1) for row in found)
         theirs = {(os.fsdecode(name), int(rest.split(b":")[0])) for name, rest in rows}
         cached, uncached = (
@@ -86,14 +94,11 @@ def compare(tree: Path, slicegrep: str, ripgrep: str, patterns: int) -> int:
             for cache in ([], ["--no-cache"])
         )
         listed = json.loads(output(tree, slicegrep, "--json", "--lines", *flags, "--", ".", pattern))
-        # ripgrep has no such reading of a pattern that matches nothing.
-        if not theirs and any("as in grep" in note for note in cached["notes"]):
-            continue
         secret = {place["file"] for place in cached["withheld"]}
         wrong = (theirs ^ our_lines(cached)) | (theirs ^ our_lines(listed))
         # One of grep's other modes, in turn.
         mode = LINE_MODES[number % len(LINE_MODES)]
-        wrong |= rows_of(tree, ripgrep, *SAME_FILES, "-i", *flags, *mode, "-e", pattern) ^ rows_of(
+        wrong |= rows_of(tree, *search, *mode, "-e", as_read(tree, search + mode, pattern)) ^ rows_of(
             tree, slicegrep, "--budget", "0", *flags, *mode, "-e", pattern
         )
         apart = {(name, line) for name, line in wrong if name in files and name not in secret}

@@ -52,6 +52,17 @@ def test_a_command_prints_what_is_shown(page, shown):
         assert printed == shown
 
 
+def test_each_equivalent_of_a_grep_habit_finds_something():
+    table = (ROOT / "README.md").read_text().split("## If you know grep")[1].split("\n## ")[0]
+    commands = re.findall(r"`(slicegrep [^`]*)`", table)
+    assert commands
+    start = "git init -q && git add . && git commit -qm Start && echo 'TAX = 1' >> shop/cart.py"
+    subprocess.run(["bash", "-c", start], check=True)
+    for command in commands:
+        done = subprocess.run(shlex.split(command), capture_output=True, text=True)
+        assert done.returncode == 0 and "shop/" in done.stdout, command
+
+
 @pytest.mark.parametrize(("page", "code"), blocks("python"))
 def test_python_runs(page, code, capsys):
     exec(code, {})
