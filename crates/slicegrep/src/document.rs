@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::files::{Class, FileId};
-use crate::outline::{LineKind, Outline};
 use crate::query::Hit;
 use crate::span::Span;
+use crate::syntax::{LineKind, Outline};
 use crate::text;
 
 /// A whole file, or one stretch of a very large one. Lines are counted within it.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use crate::outline::Outline;
+use crate::languages;
 use crate::query::{LineMatcher, Message, PatternOptions, Query, Question};
 use crate::{Boundary, Cache, Changes, Objective, Options, Report, View, search};
 
@@ -81,8 +81,8 @@ fn outline(input: &[u8]) {
     let (head, tail) = text.split_at(text.len().saturating_sub(usize::from(*length % 16)));
     let text = [head, &tail.repeat(1 + usize::from(repeats.saturating_sub(200)) * 12)].concat();
     let (path, text) = (format!("a.{}", pick(SUFFIXES, *suffix)), String::from_utf8_lossy(&text));
-    Outline::parse(&path, &text).assert_invariants(&path, &text);
-    Outline::heuristic(&path, &text).assert_invariants(&path, &text);
+    languages::parse(&path, &text).outline().assert_invariants(&path, &text);
+    languages::parse(&path, &text).rough_outline().assert_invariants(&path, &text);
 }
 
 fn pick<T: Copy>(choices: &[T], byte: u8) -> T {

@@ -2,9 +2,9 @@
 
 use crate::document::Document;
 use crate::layout::{location, symbol};
-use crate::outline::{Definition, Kind};
 use crate::rank::{Candidate, Extent, Role};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind};
 use crate::text::printable;
 
 /// Of more definitions in one slice, the others are only counted.

@@ -74,7 +74,7 @@ pub fn render_apart(report: &Report) -> (String, String) {
 
 /// Whether `path` is named like source code.
 pub fn is_code(path: &Path) -> bool {
-    crate::outline::is_code(&path.to_string_lossy())
+    crate::languages::is_code(&path.to_string_lossy())
 }
 
 /// Notes `event` in the cache of the project that `file` is in. True only if it was not noted

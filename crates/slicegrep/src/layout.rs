@@ -6,8 +6,8 @@ use std::ops::Range;
 use derive_more::{Add, AddAssign, Sub, Sum};
 
 use crate::document::Document;
-use crate::outline::{Definition, Kind};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind};
 use crate::text::{self, printable, shorten};
 use crate::tokens::{SCALE, line_cost};
 

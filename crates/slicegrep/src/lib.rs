@@ -31,9 +31,9 @@ mod index;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
+mod languages;
 mod layout;
 mod options;
-mod outline;
 mod pack;
 mod query;
 mod rank;
@@ -42,6 +42,7 @@ mod request;
 mod scan;
 mod span;
 mod symbols;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::{MemoryCache, Store};
-use crate::outline::{Bindings, Outline};
+use crate::languages;
 use crate::symbols::Facts;
+use crate::syntax::{Bindings, Outline};
 
 const MEMORY_BYTES: usize = 16 << 20;
 /// Parsing less is as quick as opening a cache file.
@@ -29,12 +30,24 @@ impl ParseCache {
 
     pub fn parse(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Outline> {
         let bytes = |it: &Outline| 200 * (it.definitions.len() + 1) + it.lines.len();
-        cached(&self.outlines, store, ("outline", path, text), Outline::parse, bytes)
+        cached(
+            &self.outlines,
+            store,
+            ("outline", path, text),
+            |path, text| languages::parse(path, text).outline(),
+            bytes,
+        )
     }
 
     pub fn bindings(&self, path: &str, text: &str, store: Option<&Store>) -> Arc<Option<Bindings>> {
         let bytes = |it: &Option<Bindings>| 100 + it.as_ref().map_or(0, Bindings::bytes);
-        cached(&self.bindings, store, ("bindings", path, text), Bindings::parse, bytes)
+        cached(
+            &self.bindings,
+            store,
+            ("bindings", path, text),
+            |path, text| languages::parse(path, text).bindings(),
+            bytes,
+        )
     }
 
     pub fn facts(&self, path: &str, text: &str, store: Option<&Store>) -> Option<Arc<Facts>> {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::matching::{DefinitionId, defined, definitions, successors};
 use super::signature::signature;
 use super::{FileChange, FileVersion};
-use crate::outline::{Definition, Kind};
+use crate::syntax::{Definition, Kind};
 
 /// What a change did to a definition or a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::signature::signature;
 use super::similarity::{likeness, replacements, runs_by_word, subwords, word_pairs};
 use super::{FileChange, FileVersion};
-use crate::outline::{Definition, LineKind};
+use crate::syntax::{Definition, LineKind};
 
 /// A body of fewer words could be alike by chance, so it needs a use that was renamed with it.
 const FEWEST_WORDS: usize = 12;

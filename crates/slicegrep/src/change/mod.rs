@@ -18,7 +18,7 @@ pub(crate) use matching::successors;
 pub(crate) use renames::pair_renamed_files;
 
 use crate::document::Text;
-use crate::outline::Outline;
+use crate::syntax::Outline;
 
 pub(crate) struct FileChange {
     /// Below the project's root. Of a deleted file, the path that it had.

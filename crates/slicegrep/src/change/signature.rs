@@ -1,11 +1,8 @@
 //! A function's signature in a form that only a real change alters.
 
 use super::FileVersion;
-use crate::outline::{Definition, LineKind};
-
-/// In these a colon after the parameters starts the result's type.
-const COLON_BEFORE_RESULT: &[&str] =
-    &["ts", "tsx", "mts", "cts", "vue", "svelte", "kt", "kts", "scala", "php"];
+use crate::languages::{Colon, Language};
+use crate::syntax::{Definition, LineKind};
 
 pub(super) fn signature(version: &FileVersion, definition: &Definition) -> String {
     let lines =
@@ -14,20 +11,20 @@ pub(super) fn signature(version: &FileVersion, definition: &Definition) -> Strin
         .flat_map(|it| version.text.line(it).chars())
         .filter(|it| !it.is_whitespace())
         .collect();
-    let end = body_start(&text, version.path.rsplit('.').next().unwrap_or(""));
+    let end = body_start(&text, Language::of(&version.path, version.text.as_str()).colon);
     // A formatter may add a comma.
     text[..end].replace(",)", ")").trim_end_matches(',').to_owned()
 }
 
 /// A body may start on the signature's line. `text` has no spaces.
-fn body_start(text: &str, suffix: &str) -> usize {
+fn body_start(text: &str, colon: Colon) -> usize {
     let (mut depth, mut angles, mut has_parameters) = (0usize, 0usize, false);
     for (at, sign) in text.char_indices() {
         let before = &text[..at];
         let starts_body = match sign {
             '{' => !["interface", "struct", ":", "|", "&"].iter().any(|it| before.ends_with(it)),
-            ':' if suffix.starts_with("py") => true,
-            ':' => before.ends_with(')') && !COLON_BEFORE_RESULT.contains(&suffix),
+            ':' if colon == Colon::Body => true,
+            ':' => before.ends_with(')') && colon == Colon::Initializers,
             _ => sign == '=',
         };
         match sign {
@@ -63,7 +60,10 @@ mod tests {
         ] {
             let [signature, body] = [signature, body].map(|it| it.replace(' ', ""));
             let text = format!("{signature}{body}");
-            assert_eq!(&text[..body_start(&text, suffix)], signature);
+            assert_eq!(
+                &text[..body_start(&text, super::Language::of_path(&format!("a.{suffix}")).colon)],
+                signature
+            );
         }
     }
 }

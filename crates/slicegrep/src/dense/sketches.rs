@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::Model;
 use crate::cache::{Head, OpenSegment, SegmentBuilder, SegmentSet, Store};
 use crate::files::{Entry, FileId, FileTree, Skip};
-use crate::outline::is_code;
+use crate::languages::is_code;
 use crate::text;
 
 const STRETCH_LINES: usize = 24;

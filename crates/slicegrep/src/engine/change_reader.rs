@@ -12,7 +12,7 @@ use crate::document::Text;
 use crate::error::Result;
 use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret_path, text_of};
 use crate::history::{ChangedPath, Repository, Version};
-use crate::outline::Outline;
+use crate::languages;
 
 /// Of a larger change, the further files are only named.
 const MOST_FILES: usize = 1500;
@@ -136,7 +136,7 @@ impl<'a> ChangeReader<'a> {
         let version = |(path, text): (&str, String)| {
             let text = Text::new(text);
             let outline = match is_partial || is_generated {
-                true => Arc::new(Outline::heuristic("", text.as_str())),
+                true => Arc::new(languages::parse("", text.as_str()).rough_outline()),
                 false => {
                     self.corpus.caches.parses.parse(path, text.as_str(), self.corpus.store.as_ref())
                 }

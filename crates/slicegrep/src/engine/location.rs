@@ -6,13 +6,13 @@ use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{FileId, LARGEST_WHOLE, Location};
 use crate::options::Boundary;
-use crate::outline::{Bindings, Definition, LineKind, may_define};
 use crate::pack::ReportOptions;
 use crate::query::{LineMatcher, Matcher, Name};
 use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Findings;
 use crate::scan::Skips;
 use crate::span::Span;
+use crate::syntax::{Definition, LineKind, may_define};
 use crate::text::{count, count_line_feeds, printable};
 
 /// Shown each side of a line that no definition of some size is around.
@@ -194,7 +194,9 @@ fn out_of_range(corpus: &Corpus, file: FileId, path: &str) -> Error {
 /// A line that may define `name`, though the outline does not have it.
 fn possible_definition(document: &Document, name: &Name) -> Result<Option<usize>> {
     let (text, matcher) = (document.text.as_str(), Matcher::whole_word(&name.member, false)?);
-    if Bindings::parse(&document.project_path, text).is_some_and(|it| !it.has(&name.member, false))
+    if crate::languages::parse(&document.project_path, text)
+        .bindings()
+        .is_some_and(|it| !it.has(&name.member, false))
     {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 
-use crate::outline::{is_code, is_prose};
+use crate::languages::{is_code, is_prose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Class {

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::FileOptions;
 use super::Root;
 use crate::error::{Error, Result};
-use crate::outline::{is_code, is_prose};
+use crate::languages::{is_code, is_prose};
 
 const DATA_SUFFIXES: &[&str] =
     &[".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".ini", ".cfg"];

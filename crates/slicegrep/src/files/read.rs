@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::memchr;
 
 use super::{Entry, notebook};
-use crate::outline::{is_code, is_prose};
+use crate::languages::{is_code, is_prose};
 
 const BLOCK: u64 = 256 << 10;
 /// A line is held whole, so its length bounds the memory of a scan.

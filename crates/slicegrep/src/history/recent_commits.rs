@@ -9,7 +9,7 @@ use super::git::Git;
 use super::{is_trailer, line_key, term_key};
 use crate::cache::Store;
 use crate::files::is_secret_path;
-use crate::outline::is_code;
+use crate::languages::is_code;
 use crate::text::{for_each_part, for_each_word, is_stop_word, term};
 
 /// However long a history is, only this many commits are read, and only the first of them line by line.

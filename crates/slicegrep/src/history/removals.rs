@@ -8,7 +8,8 @@ use rayon::prelude::*;
 use super::recent_commits::{DIFF_TREE, recent_ids};
 use super::{Repository, history_key, term_key};
 use crate::cache::Store;
-use crate::outline::{defined_name, is_code};
+use crate::languages::is_code;
+use crate::syntax::defined_name;
 
 const COMMITS: usize = 1500;
 /// Reading ends with the batch that takes the diffs past this size.

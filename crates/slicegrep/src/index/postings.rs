@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cache::OpenSegment;
-use crate::outline::defined_name;
 use crate::scan::{FileTerms, TermCount};
+use crate::syntax::defined_name;
 use crate::text::{self, for_each_part, for_each_word};
 
 const TERMS_IN_BUCKET: usize = 16;

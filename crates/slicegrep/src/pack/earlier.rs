@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use crate::document::Document;
 use crate::files::FileId;
-use crate::outline::LineKind;
 use crate::rank::{Candidate, Extent, Ranking};
 use crate::span::{self, Span, merge};
+use crate::syntax::LineKind;
 
 /// By file, in the file's own numbering, as a later page may hold other stretches of it.
 #[derive(Clone, Default)]

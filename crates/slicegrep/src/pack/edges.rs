@@ -1,8 +1,8 @@
 //! Moves a slice's edges to where a reader would cut: between statements, and between definitions.
 
 use crate::document::Document;
-use crate::outline::{Definition, Kind, LineKind};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind, LineKind};
 
 /// How far an edge moves outwards to reach the edge of a statement.
 const REACH: usize = 4;

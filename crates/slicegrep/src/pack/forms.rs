@@ -4,9 +4,9 @@ use super::edges::{around, to_statement_end, without_imports};
 use super::options::{Budget, ReportOptions};
 use crate::document::Document;
 use crate::options::Boundary;
-use crate::outline::{Definition, Kind};
 use crate::rank::{Candidate, Extent};
 use crate::span::{Span, merge};
+use crate::syntax::{Definition, Kind};
 
 /// Sorted runs of lines. Every form of a candidate holds the candidate's line.
 pub(super) type Form = Vec<Span>;

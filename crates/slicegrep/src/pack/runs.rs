@@ -2,9 +2,9 @@
 
 use super::forms::Form;
 use crate::document::Document;
-use crate::outline::{Definition, Kind};
 use crate::rank::Candidate;
 use crate::span::{Span, merge};
+use crate::syntax::{Definition, Kind};
 
 pub(super) struct Pick<'a> {
     pub candidate: &'a Candidate,

@@ -12,9 +12,9 @@ use crate::document::Document;
 use crate::header::Header;
 use crate::layout::{Cost, cost_of_line};
 use crate::options::Boundary;
-use crate::outline::Kind;
 use crate::rank::Candidate;
 use crate::span::{Span, merge};
+use crate::syntax::Kind;
 
 /// Within one file, a repeat of fewer lines is no copy.
 const SHORTEST_COPY: usize = 3;

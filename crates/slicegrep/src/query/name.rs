@@ -2,7 +2,7 @@
 
 use regex_syntax::escape;
 
-use crate::outline::Definition;
+use crate::syntax::Definition;
 use crate::text::{for_each_subword, is_identifier};
 
 const KEYWORDS: &[&str] = &[

@@ -8,7 +8,7 @@ use super::intent::{Intent, opens_a_question, read_intent};
 use super::passages::{Field, passages};
 use super::stack_trace::{StackFrame, frames};
 use super::{Hit, LineMatcher, Name, lexicon};
-use crate::outline::is_code;
+use crate::languages::is_code;
 use crate::text::{
     self, Part, TermSet, for_each_part, for_each_word, is_compound, is_stop_word, is_unspaced,
     word_around,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::outline::is_code;
+use crate::languages::is_code;
 
 const MOST_FRAMES: usize = 200;
 

@@ -4,8 +4,8 @@ use super::Ranking;
 use super::reason::share;
 use crate::document::Document;
 use crate::files::is_changelog;
-use crate::outline::LineKind;
 use crate::span::Span;
+use crate::syntax::LineKind;
 
 /// In bytes: the mean line of a minified file is longer.
 const MINIFIED_LINE: usize = 300;

@@ -1,8 +1,8 @@
 //! Gathers a question's units by the function that they are in, since that is what a reader opens.
 
 use super::{Candidate, Ranking};
-use crate::outline::Kind;
 use crate::span::Span;
+use crate::syntax::Kind;
 
 /// A longer function is taken in parts.
 const LONGEST: usize = 90;

@@ -5,9 +5,10 @@ use std::cmp::Reverse;
 use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Definition, Kind, LineKind, component_name};
+use crate::languages::component_name;
 use crate::query::{Fit, Hit, Name, Pattern};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind, LineKind};
 use crate::text::word_around;
 
 /// Matches this close count as standing together.

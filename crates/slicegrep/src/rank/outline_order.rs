@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::References;
 use super::relevance::{MAPPED_DEFINITIONS, Relevance};
 use crate::document::Document;
-use crate::outline::{Definition, Kind, Outline};
+use crate::syntax::{Definition, Kind, Outline};
 
 /// Shows a definition, and all that it is inside of, by its name or by its signature.
 #[derive(Clone, Copy)]

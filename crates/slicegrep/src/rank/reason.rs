@@ -2,8 +2,8 @@
 
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::LineKind;
 use crate::span::Span;
+use crate::syntax::LineKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]

@@ -5,15 +5,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Relevance;
 use crate::files::FileId;
-use crate::outline::{Definition, Kind, LineKind, Outline};
+use crate::languages;
+use crate::syntax::{Definition, Kind, LineKind};
 use crate::text::{self, for_each_word, is_compound};
 
 /// A file stands for its most used names, so that size alone does not win.
 const NAMES_OF_FILE: usize = 8;
 /// A map leads with at most this many files that have an entry point.
 const MOST_ENTRY_FILES: usize = 3;
-/// What a package exports stands in one of these, where a name counts as used by this many files.
-const FACADES: &[&str] = &["__init__.py", "lib.rs", "index.ts", "index.js"];
+/// A name that a package exports counts as used by this many files.
 const FACADE_WEIGHT: u32 = 4;
 /// In the decorator of a route or a command.
 const ENTRY_MARKS: &[&str] = &[
@@ -33,7 +33,7 @@ pub(crate) struct Mentions {
 
 impl Mentions {
     pub fn new(file: FileId, path: &str, text: &str) -> Mentions {
-        let outline = Outline::heuristic(path, text);
+        let outline = languages::parse(path, text).rough_outline();
         let mut words = Vec::new();
         let code =
             text::lines(text).zip(&outline.lines).filter(|(_, kind)| **kind != LineKind::Comment);
@@ -64,7 +64,7 @@ impl Mentions {
             .filter(is_entry)
             .map(|it| xxh3_64(it.name.as_bytes()))
             .collect();
-        let is_facade = FACADES.contains(&path.rsplit('/').next().unwrap_or(path));
+        let is_facade = languages::is_facade(path);
         Mentions { file, defined, words, entry_points, is_facade }
     }
 }

@@ -5,10 +5,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Chunk, Duplicate, Findings, Omitted, Why};
 use crate::header::Header;
 use crate::layout::{ShownLine, signature, symbol};
-use crate::outline::Definition;
 use crate::pack::{Collapsed, Run, Selection};
 use crate::rank::{Candidate, Role};
 use crate::span::Span;
+use crate::syntax::Definition;
 
 pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, explain: bool) -> Chunk {
     let (index, span) = (run.candidate.document, run.span);

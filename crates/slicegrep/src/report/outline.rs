@@ -3,10 +3,11 @@
 use super::text::{self, Sections};
 use super::{OutlineEntry, Report, SearchSummary};
 use crate::document::Document;
+use crate::languages::Language;
 use crate::layout::{Cost, location, most, signature};
-use crate::outline::{Definition, Kind};
 use crate::pack::ReportOptions;
 use crate::rank::OutlineItem;
+use crate::syntax::{Definition, Kind};
 use crate::text::{as_argument, count, printable, shorten};
 
 /// All that an outline is made from.
@@ -98,10 +99,10 @@ fn details(overview: &Overview, items: usize) -> Vec<Vec<Detail>> {
         let (definitions, details) =
             (&overview.documents[item.document].outline.definitions, &mut details[item.document]);
         for at in std::iter::successors(Some(item.definition), |&at| definitions[at].parent) {
-            // The name of an `impl` is that of its type, and says nothing of its trait.
-            let is_impl = definitions[at].kind == Kind::Block
-                && overview.documents[item.document].path.ends_with(".rs");
-            let wanted = if is_impl || (at == item.definition && item.with_signature) {
+            let needs_signature = definitions[at].kind == Kind::Block
+                && Language::of_path(&overview.documents[item.document].path)
+                    .blocks_need_signatures;
+            let wanted = if needs_signature || (at == item.definition && item.with_signature) {
                 Detail::Signature
             } else {
                 Detail::Name

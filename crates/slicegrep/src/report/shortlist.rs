@@ -2,9 +2,9 @@
 
 use crate::document::Document;
 use crate::layout::{Cost, ShownLine, location, symbol};
-use crate::outline::Kind;
 use crate::rank::{Candidate, Group, Ranking};
 use crate::span::Span;
+use crate::syntax::Kind;
 use crate::text::printable;
 
 const MOST: usize = 6;

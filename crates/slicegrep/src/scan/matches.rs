@@ -6,9 +6,10 @@ use std::ops::ControlFlow;
 use super::{Skips, each_file};
 use crate::error::{Cancel, Result};
 use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE, Skip};
-use crate::outline::{Outline, defined_name};
+use crate::languages;
 use crate::query::{Fit, Hit, LineMatcher, Matcher};
 use crate::span::{self, Span, merge};
+use crate::syntax::defined_name;
 use crate::text::{count_line_feeds, word_around};
 
 /// A file's further matching lines are only counted: it is a log or a dump.
@@ -42,7 +43,7 @@ impl Counting {
             _ if !self.no_tests => Vec::new(),
             Class::Test => vec![Span::new(0, usize::MAX)],
             _ => {
-                let definitions = Outline::heuristic(path, text).definitions;
+                let definitions = languages::parse(path, text).rough_outline().definitions;
                 merge(definitions.iter().filter(|it| it.test).map(|it| it.span).collect())
             }
         }

@@ -3,7 +3,7 @@
 use super::{Skips, each_file};
 use crate::error::{Cancel, Result};
 use crate::files::{FileId, FileTree, Skip};
-use crate::outline::defined_name;
+use crate::syntax::defined_name;
 use crate::text::{self, TermFinder, TermSet};
 
 pub(crate) struct TermScan {

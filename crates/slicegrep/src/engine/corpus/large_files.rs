@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use super::Corpus;
 use crate::files::FileId;
-use crate::outline::defined_name;
 use crate::pack::ReportOptions;
 use crate::query::LineMatcher;
 use crate::span::{Span, merge};
+use crate::syntax::defined_name;
 use crate::text::{count_line_feeds, lines};
 
 /// Room for the rest of a definition that starts at a match.

@@ -8,7 +8,7 @@ use super::{Corpus, large_files};
 use crate::document::{Document, Text};
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, LARGEST_WHOLE};
-use crate::outline::Outline;
+use crate::languages;
 use crate::query::{LineMatcher, Question};
 use crate::span::{self, Span};
 use crate::text::printable;
@@ -106,7 +106,7 @@ impl<'a> Loader<'a> {
         let outline = if parse {
             caches.parses.parse(&project_path, text.as_str(), store.as_ref())
         } else {
-            Arc::new(Outline::heuristic(&project_path, text.as_str()))
+            Arc::new(languages::parse(&project_path, text.as_str()).rough_outline())
         };
         let counting = self.corpus.request.counting;
         let excluded = counting.excluded(&project_path, text.as_str());

@@ -7,7 +7,7 @@ use super::reach::{Reach, Reached};
 use crate::change::FileChange;
 use crate::engine::corpus::Corpus;
 use crate::files::{Class, FileId};
-use crate::outline::is_code;
+use crate::languages::is_code;
 use crate::text::{count, for_each_subword, for_each_word, term};
 
 const SIGNALS: usize = 19;

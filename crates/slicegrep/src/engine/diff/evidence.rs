@@ -7,7 +7,7 @@ use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::{Class, FileId, subject_of_test};
 use crate::history::{History, line_key};
-use crate::outline::is_code;
+use crate::languages::{is_code, is_folder_module};
 use crate::query::Question;
 use crate::rank::{frequency, rarity};
 use crate::scan::TermScan;
@@ -39,7 +39,7 @@ pub(super) fn stem(path: &str) -> &str {
     let mut parts = path.rsplit('/');
     let name = parts.next().map_or(path, |it| it.rsplit_once('.').map_or(it, |it| it.0));
     let name = subject_of_test(name).unwrap_or(name);
-    if ["index", "mod", "__init__"].contains(&name) { parts.next().unwrap_or(name) } else { name }
+    if is_folder_module(name) { parts.next().unwrap_or(name) } else { name }
 }
 
 pub(super) fn seeds(files: &[FileChange]) -> impl Iterator<Item = &FileChange> {

@@ -15,9 +15,10 @@ use crate::engine::uses::{Project, Relations};
 use crate::error::Result;
 use crate::files::{Class, FileId, is_changelog};
 use crate::layout::{ShownLine, symbol};
-use crate::outline::{Definition, is_constructor};
 use crate::report::{Use, UseRow};
 use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
+use crate::syntax::Definition;
+use crate::syntax::outline::is_constructor;
 use crate::text::{count, is_compound};
 
 /// The files that may be resolved, in all: for a definition that may break its uses, for another

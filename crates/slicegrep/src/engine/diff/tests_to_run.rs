@@ -2,12 +2,13 @@
 
 use super::companions::Companion;
 use super::reach::Reach;
-use super::runnable::{is_runnable, runner_name};
+use super::runnable::is_runnable;
 use crate::change::{DefinitionChange, FileChange};
 use crate::engine::corpus::Corpus;
 use crate::files::Class;
-use crate::outline::{Definition, is_code};
+use crate::languages::{Language, is_code};
 use crate::report::{Test, TestRow};
+use crate::syntax::Definition;
 
 /// A file with more such tests is better run whole.
 const MOST_NAMED: usize = 6;
@@ -51,8 +52,10 @@ pub(super) fn rows(
 fn row(file: String, definitions: Vec<&Definition>, reason: String) -> TestRow {
     let mut tests: Vec<Test> = Vec::new();
     for definition in definitions.iter().filter(|it| is_runnable(&file, it)) {
-        let (name, symbol) =
-            (Some(runner_name(&file, definition)), Some(definition.qualified.clone()));
+        let (name, symbol) = (
+            Some((Language::of_path(&file).test_name)(&file, definition)),
+            Some(definition.qualified.clone()),
+        );
         let test = Test { file: file.clone(), symbol, name };
         if !tests.contains(&test) && tests.len() <= MOST_NAMED {
             tests.push(test);

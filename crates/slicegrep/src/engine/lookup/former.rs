@@ -5,10 +5,11 @@ use crate::engine::change_reader::ChangeReader;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
 use crate::history::Repository;
-use crate::outline::{Definition, is_code};
+use crate::languages::is_code;
 use crate::query::{Matcher, Name};
 use crate::rank::{self, Candidate};
 use crate::report::SearchSummary;
+use crate::syntax::Definition;
 use crate::text::short_id;
 use crate::text::shorten;
 

@@ -13,11 +13,11 @@ use super::uses::with_judge;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
-use crate::outline::LineKind;
 use crate::query::{Hit, Matcher, Name, Pattern, Query, asks_for_tests};
 use crate::rank::{self, Candidate, Extent, Lookup, Ranking, Reason};
 use crate::report::Findings;
 use crate::scan::MatchScan;
+use crate::syntax::LineKind;
 use crate::text::is_compound;
 
 /// Each costs a pass over the files.

@@ -9,12 +9,13 @@ use crate::engine::corpus::{Corpus, Loader};
 use crate::engine::uses::Judge;
 use crate::error::Result;
 use crate::files::{Class, FileId};
-use crate::outline::{Definition, component_name};
+use crate::languages::component_name;
 use crate::query::{Fit, Hit, LineMatcher, Matcher, Name};
 use crate::rank::{self, Candidate, Lookup, Role};
 use crate::scan::FileMatches;
 use crate::span::Span;
 use crate::symbols::Verdict;
+use crate::syntax::Definition;
 
 /// Files parsed in search of one definition.
 const FILES: usize = 8;

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::FileId;
-use crate::outline::{is_code, is_prose, may_define};
+use crate::languages::{is_code, is_prose};
 use crate::query::{Fit, Matcher, Name};
+use crate::syntax::may_define;
 use crate::text::lines;
 
 /// Of a name that is in more code than this, nothing is claimed: a grammar reads 5 MB/s.

@@ -9,10 +9,10 @@ use crate::document::Document;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
 use crate::files::{Class, FileId, FileTree};
-use crate::outline::{Definition, Kind};
 use crate::query::{LineMatcher, Message, Question, StackFrame};
 use crate::rank::{Boost, Candidate, Extent, Reason, Role};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind};
 
 const MOST_FRAMES: usize = 8;
 /// Files of one name that are tried for a frame or a path.

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use crate::engine::corpus::Corpus;
 use crate::files::FileId;
-use crate::outline::Outline;
 use crate::query::Matcher;
 use crate::symbols::{File, Source, is_resolved};
+use crate::syntax::Outline;
 
 pub(in crate::engine) struct Project<'a> {
     pub corpus: &'a Corpus<'a>,

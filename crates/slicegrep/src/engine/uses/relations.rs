@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::project::{Project, occurrences};
 use super::target;
 use crate::files::FileId;
-use crate::outline::{LineKind, is_code};
+use crate::languages::is_code;
 use crate::symbols::{DeclarationKind, Reference, Resolver, Source, Symbol, UseKind, Verdict};
+use crate::syntax::LineKind;
 use crate::text::{count_line_feeds, for_each_subword};
 
 /// A call that cannot be followed is given the definitions of its name, if they are no more than this.

@@ -135,7 +135,7 @@ fn at(project: &Project, resolver: &Resolver, file: FileId, location: &Location)
         }
         Location::Name(text) => {
             let name = Name::parse(text);
-            let is_named = |it: &&crate::outline::Definition| {
+            let is_named = |it: &&crate::syntax::Definition| {
                 name.as_ref().is_some_and(|name| name.is_defined_by(it, &project.paths()[file]))
             };
             (

@@ -4,6 +4,7 @@ use super::bm25;
 use super::history_signals::{Activity, HistorySignals};
 use super::lexical::{Overlap, Weights};
 use crate::files::{Class, FileId, FileTree};
+use crate::languages::is_package_front;
 use crate::query::Question;
 use crate::scan::TermScan;
 
@@ -165,10 +166,6 @@ pub(super) fn class_factor(class: Class, asks_for_tests: bool) -> f32 {
     }
 }
 
-fn is_front(stem: &str) -> bool {
-    matches!(stem, "__init__" | "index" | "mod" | "lib")
-}
-
 fn stem(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
@@ -177,7 +174,7 @@ fn stem(path: &str) -> &str {
 /// A path's folders and the name of the module that it is: `json` for `json/__init__.py` too.
 pub(super) fn module_name(path: &str) -> (&str, &str) {
     let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders);
-    if is_front(stem(path)) {
+    if is_package_front(stem(path)) {
         folders.rsplit_once('/').unwrap_or(("", folders))
     } else {
         (folders, stem(path))

@@ -8,8 +8,8 @@ use super::files::{FileRanking, module_name};
 use super::signals::Row;
 use crate::document::Document;
 use crate::files::{Class, subject_of_test};
-use crate::outline::{Definition, LineKind};
 use crate::span::Span;
+use crate::syntax::{Definition, LineKind};
 use crate::text::{for_each_word, word_around};
 
 /// Callers are sought for this many names.

@@ -6,9 +6,9 @@ use super::bm25;
 use super::signals::Signals;
 use super::units::Unit;
 use crate::document::Document;
-use crate::outline::{Definition, LineKind};
 use crate::query::{Hit, Question, Term};
 use crate::span::Span;
+use crate::syntax::{Definition, LineKind};
 use crate::text::{Part, TermFinder, for_each_part, for_each_word};
 
 /// The bytes of a usual unit and of a usual definition.

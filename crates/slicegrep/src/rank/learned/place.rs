@@ -4,9 +4,9 @@ use super::signals::Signals;
 use super::units::Unit;
 use crate::document::Document;
 use crate::files::Class;
-use crate::outline::{Kind, LineKind};
 use crate::query::Question;
 use crate::rank::reason::share;
+use crate::syntax::{Kind, LineKind};
 
 const BRANCHES: &[&str] = &[
     "if", "else", "elif", "elsif", "for", "while", "match", "switch", "case", "try", "catch",

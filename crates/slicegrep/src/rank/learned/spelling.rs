@@ -6,8 +6,8 @@ use super::graph::Seed;
 use super::measure::RankInput;
 use super::signals::Row;
 use crate::files::Class;
-use crate::outline::{Definition, Kind};
 use crate::span::Span;
+use crate::syntax::{Definition, Kind};
 
 /// The definitions that the graph is followed from, and the lines of each.
 const SEEDS: usize = 8;

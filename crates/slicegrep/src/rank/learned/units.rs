@@ -1,8 +1,8 @@
 //! Cuts a document into the small runs of lines that a question's answer is made of.
 
 use crate::document::Document;
-use crate::outline::{Kind, LineKind};
 use crate::span::Span;
+use crate::syntax::{Kind, LineKind};
 
 const TARGET: usize = 12;
 const LONGEST: usize = 17;

@@ -14,7 +14,6 @@ use super::facts::{
     UNKNOWN, UseKind, Wanted, Word,
 };
 use super::language::Language;
-use crate::outline::syntax_tree;
 
 /// What is nested deeper is known by its spelling alone.
 const DEEPEST: usize = 160;
@@ -35,7 +34,8 @@ struct Reader<'a> {
 impl Facts {
     /// `None` unless the resolver knows the language and a grammar reads `text`.
     pub fn parse(path: &str, text: &str) -> Option<Facts> {
-        let (language, tree) = (Language::of(path)?, syntax_tree(path, text)?);
+        let parse = crate::languages::parse(path, text);
+        let (language, tree) = (Language::of(path)?, parse.tree()?);
         let facts = Facts {
             language,
             package: String::new(),

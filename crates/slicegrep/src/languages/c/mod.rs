@@ -1,0 +1,47 @@
+//! C, C++ and Objective-C.
+
+mod outline;
+
+use crate::languages::language::Language;
+use crate::syntax::lexicon::{DOUBLE, Lexicon, SLASHES, STARS, raw};
+use crate::syntax::{Grammar, Syntax};
+
+pub(super) static LANGUAGES: [Language; 4] = [
+    Language {
+        claims: Some(|suffix, text| {
+            suffix == "h" && (text.contains("\n@interface") || text.contains("\n@protocol"))
+        }),
+        ..Language::code("m mm", Syntax::Grammar(&LEXICON, &OBJECTIVE_C))
+    },
+    Language {
+        claims: Some(|suffix, text| suffix == "h" && looks_like_cpp(text)),
+        ..Language::code(
+            "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh ino",
+            Syntax::Grammar(&LEXICON, &CPP),
+        )
+    },
+    Language::code("c h", Syntax::Grammar(&LEXICON, &C)),
+    // Shading languages are laid out alike.
+    Language::code("glsl hlsl metal", Syntax::Layout(&LEXICON)),
+];
+
+pub(super) const LEXICON: Lexicon = Lexicon {
+    quotes: &[SLASHES, STARS, raw(Some(b'R'), "\"(", ")\""), DOUBLE],
+    decorators: &["[["],
+    imports: &["#include", "# include", "#  include", "#import", "using namespace "],
+    preprocessor: true,
+    ..Lexicon::TYPE_FIRST
+};
+
+static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), &[outline::RULES]);
+
+static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), &[outline::RULES]);
+
+static OBJECTIVE_C: Grammar =
+    Grammar::new(|| tree_sitter_objc::LANGUAGE.into(), &[outline::RULES, outline::OBJECTIVE_C]);
+
+fn looks_like_cpp(text: &str) -> bool {
+    ["\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::"]
+        .iter()
+        .any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
+}

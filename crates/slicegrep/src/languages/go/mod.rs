@@ -1,0 +1,18 @@
+//! Go.
+
+mod outline;
+
+use crate::languages::language::Language;
+use crate::syntax::lexicon::{DOUBLE, Fields, Lexicon, SLASHES, STARS, raw};
+use crate::syntax::{Grammar, Syntax};
+
+pub(super) static LANGUAGES: [Language; 1] =
+    [Language::code("go", Syntax::Grammar(&LEXICON, &GRAMMAR))];
+
+const LEXICON: Lexicon = Lexicon {
+    quotes: &[SLASHES, STARS, raw(None, "`", "`"), DOUBLE],
+    fields: Fields::NameFirst,
+    ..Lexicon::BRACES
+};
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into(), &[outline::RULES]);

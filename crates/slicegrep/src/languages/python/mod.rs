@@ -1,0 +1,39 @@
+//! Python.
+
+mod outline;
+
+use crate::languages::language::{Colon, Language};
+use crate::syntax::lexicon::{DOUBLE, Fields, HASH, Lexicon, SINGLE, TRIPLE, long};
+use crate::syntax::{Grammar, Syntax, guards};
+
+pub(super) static LANGUAGES: [Language; 3] = [
+    Language {
+        file_names: "SConstruct SConscript",
+        interpreters: "python",
+        folder_module: Some("__init__"),
+        facades: "__init__.py",
+        colon: Colon::Body,
+        marks_tests: false,
+        test_name: |path, test| format!("{path}::{}", test.qualified.replace('.', "::")),
+        ..Language::code("py pyi pyw bzl ipynb", Syntax::Grammar(&LEXICON, &GRAMMAR))
+    },
+    // A notebook that could not be read as its cells.
+    Language {
+        claims: Some(|suffix, text| suffix == "ipynb" && text.starts_with('{')),
+        ..Language::DATA
+    },
+    // Languages that are laid out alike.
+    Language::code("pyx pxd gd nim mojo coffee", Syntax::Layout(&LEXICON)),
+];
+
+const LEXICON: Lexicon = Lexicon {
+    quotes: &[HASH, TRIPLE, long("'''"), DOUBLE, SINGLE],
+    imports: &["import ", "from "],
+    fields: Fields::NameFirst,
+    docstrings: true,
+    ..Lexicon::BRACES
+};
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into(), &[outline::RULES])
+    .guarded_by(guards::has_few_indents)
+    .with_bodies("block");

@@ -1,0 +1,34 @@
+//! Rust.
+
+mod outline;
+
+use crate::languages::language::Language;
+use crate::syntax::lexicon::{Dollar, Fields, Lexicon, NESTED_STARS, SLASHES, long, raw};
+use crate::syntax::{Grammar, Syntax};
+
+pub(super) static LANGUAGES: [Language; 1] = [Language {
+    folder_module: Some("mod"),
+    facades: "lib.rs",
+    blocks_need_signatures: true,
+    test_name: |_, test| test.qualified.replace('.', "::"),
+    ..Language::code("rs", Syntax::Grammar(&LEXICON, &GRAMMAR))
+}];
+
+const LEXICON: Lexicon = Lexicon {
+    quotes: &[
+        SLASHES,
+        NESTED_STARS,
+        raw(Some(b'r'), "##\"", "\"##"),
+        raw(Some(b'r'), "#\"", "\"#"),
+        raw(Some(b'r'), "\"", "\""),
+        long("\""),
+    ],
+    decorators: &["#["],
+    imports: &["use ", "pub use ", "pub(crate) use ", "pub(super) use ", "extern crate "],
+    dollar: Dollar::Placeholder,
+    fields: Fields::NameFirst,
+    ..Lexicon::BARE
+};
+
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), &[outline::RULES]).with_bodies("block");
