@@ -112,3 +112,25 @@ pub fn skip_history(options: &mut Options) {
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
+
+/// A report for a reply that cannot be over `limit` tokens.
+pub struct Limited {
+    /// Made with the budget as given, if that fits.
+    pub report: Report,
+    /// Whether the budget had to be lowered to the limit.
+    pub is_cut: bool,
+}
+
+/// Has `search` answer within `limit` tokens.
+pub fn within_limit(
+    limit: usize,
+    options: &Options,
+    search: impl Fn(&Options) -> Result<Report, Error>,
+) -> Result<Limited, Error> {
+    let report = search(options)?;
+    if report.fits(limit) {
+        return Ok(Limited { report, is_cut: false });
+    }
+    let lowered = Options { budget: limit, is_largest_budget: true, ..options.clone() };
+    Ok(Limited { report: search(&lowered)?, is_cut: true })
+}

@@ -163,3 +163,13 @@ pub(crate) fn most(limit: usize, fits: impl Fn(usize) -> bool) -> usize {
     }
     fitting
 }
+
+/// The first of `lines` that fit `room` together.
+pub(crate) fn fitting(lines: impl IntoIterator<Item = String>, room: Cost) -> Vec<String> {
+    let mut spent = Cost::default();
+    let fits = |line: &String| {
+        spent += Cost::of(line);
+        spent.fits(room)
+    };
+    lines.into_iter().take_while(fits).collect()
+}

@@ -88,6 +88,7 @@ pub struct Options {
     pub(crate) history: bool,
     /// What the command has to say of how it read its arguments.
     pub(crate) note: Option<String>,
+    pub(crate) is_largest_budget: bool,
 }
 
 impl Default for Options {
@@ -130,6 +131,7 @@ impl Default for Options {
             rev: None,
             changes: Changes::Uncommitted,
             note: None,
+            is_largest_budget: false,
             history: true,
         }
     }

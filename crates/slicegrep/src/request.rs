@@ -76,6 +76,7 @@ impl Request {
             dedupe,
             explain,
             line_numbers,
+            is_largest_budget: options.is_largest_budget,
         };
         let pattern = PatternOptions {
             case_sensitive: options.case_sensitive,

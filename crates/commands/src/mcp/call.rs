@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use slicegrep::internal::{Limited, within_limit};
 use slicegrep::{Error, Options, Report, Searcher};
 
 use super::parameters::Arguments;
@@ -14,7 +15,6 @@ pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>
 /// Clients cut a reply over 40,000 characters. The engine keeps a report within 4.5 characters for
 /// each token of its budget, which leaves room for the notes.
 const LARGEST_BUDGET: usize = 8_700;
-const LONGEST_REPORT: usize = LARGEST_BUDGET * 9 / 2;
 /// A budget up to this is lowered to the largest on every page alike, so that pages follow on.
 const LARGEST_PAGED: usize = 10_000;
 
@@ -53,12 +53,12 @@ impl Call {
         };
         if self.bases.len() <= 1 {
             options.working_dir = self.bases.first().cloned();
-            return Ok(within_limit(&options, work)?);
+            return Ok(reply(&options, work)?);
         }
         let mut first_error = None;
         for base in &self.bases {
             options.working_dir = Some(base.clone());
-            match within_limit(&options, work) {
+            match reply(&options, work) {
                 Ok(text) => {
                     return Ok(format!("{text}NOTE: paths are in the root {}\n", base.display()));
                 }
@@ -74,26 +74,14 @@ impl Call {
     }
 }
 
-/// The budget is first taken as given. A report that fits is then the command's own, to the
-/// byte, and the note appears only when something was cut.
-fn within_limit(
+/// A report that fits is the command's own, to the byte. The note appears only when something was cut.
+fn reply(
     options: &Options,
     work: impl Fn(&Options) -> Result<Report, Error>,
 ) -> Result<String, Error> {
-    let report = work(options)?;
-    let text = report.render();
-    if report.total_tokens <= LARGEST_BUDGET && text.chars().count() <= LONGEST_REPORT {
-        return Ok(text);
-    }
-    let mut clamped = options.clone();
-    clamped.budget = LARGEST_BUDGET;
-    let text = work(&clamped)?.render();
-    // No larger budget can be had.
-    let text = text
-        .rsplit_once("NEXT: --budget ")
-        .filter(|(_, rest)| rest.lines().count() == 1)
-        .map_or(&*text, |(kept, _)| kept);
-    Ok(format!(
-        "{text}NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; go on with that budget, or ask for less\n"
-    ))
+    let Limited { report, is_cut } = within_limit(LARGEST_BUDGET, options, work)?;
+    let note = format!(
+        "NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; go on with that budget, or ask for less\n"
+    );
+    Ok(report.render() + if is_cut { &note } else { "" })
 }

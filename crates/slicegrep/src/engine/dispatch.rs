@@ -96,7 +96,7 @@ pub(super) fn answer(
     let options = &corpus.request.report;
     Ok(match kind {
         ReportKind::Slices(query) => page(corpus, query)?,
-        ReportKind::Files(query) => report::list_files(&find(corpus, query)?, options),
+        ReportKind::Files(query) => report::list_files(find(corpus, query)?, options),
         ReportKind::Lines(query) => {
             report::list(&lines::find(corpus, query)?, corpus.request.view, options)
         }

@@ -21,6 +21,20 @@ pub(crate) struct ReportOptions {
     pub dedupe: bool,
     pub explain: bool,
     pub line_numbers: bool,
+    /// The caller can have no larger budget, so the report must not ask for one.
+    pub is_largest_budget: bool,
+}
+
+impl ReportOptions {
+    /// The follow-up that asks for `budget`.
+    pub fn ask_for_budget(&self, budget: usize) -> Option<String> {
+        (!self.is_largest_budget).then(|| format!("--budget {budget}"))
+    }
+
+    /// The same, for one that is likely to show something where this one showed nothing.
+    pub fn ask_for_more(&self) -> Option<String> {
+        self.ask_for_budget(self.budget.stated().saturating_mul(2).max(500))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::pager::{self, Draft};
 use super::text::{self, Sections, cost};
 use super::{Report, SearchSummary};
 use crate::layout::Cost;
@@ -43,55 +44,66 @@ pub(crate) struct CommitRow {
 }
 
 pub(crate) fn log(log: &Log, options: &ReportOptions) -> Report {
-    let Log { place, commits, summary } = log;
-    let mut report = summary.report(options.budget.stated());
-    let verdict = |shown: usize, tokens| {
-        let all = count(commits.len(), "commit");
-        let shown = if shown == commits.len() { all } else { format!("{shown} of {all}") };
-        text::headline(
-            &format!("{shown}{}{place}", if place.is_empty() { "" } else { " for " }),
-            tokens,
-            options.budget,
-        )
-    };
-    let mut spent = cost(&report.usual_remarks())
-        + Cost::of(&verdict(0, options.budget.stated()))
-        + Cost::of_tokens(24);
+    let draft = |room| assemble(log, choose(&log.commits, room, options.budget), options);
+    pager::fit(options.budget.room(), Cost::default(), draft).report
+}
+
+/// A commit as the report has it.
+struct Shown {
+    position: usize,
+    row: String,
+    commit: Commit,
+}
+
+/// The commits that explain most and fit `room`, each with as much of its message as does, newest first.
+fn choose(commits: &[CommitRow], mut room: Cost, budget: Budget) -> Vec<Shown> {
     let mut order: Vec<usize> = (0..commits.len()).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(commits[at].weight));
-    order.truncate(if options.budget == Budget::Auto { FEW } else { usize::MAX });
+    order.truncate(if budget == Budget::Auto { FEW } else { usize::MAX });
+    let longest = budget.cap().map_or(usize::MAX, |_| LONGEST_MESSAGE);
     let mut shown = Vec::new();
-    for at in order {
-        let message = &commits[at].commit.message;
-        let longest = options.budget.cap().map_or(usize::MAX, |_| LONGEST_MESSAGE);
-        let forms = [shorten(message, longest), shorten(message.lines().next().unwrap_or(""), 100)];
-        let mut printed = forms.into_iter().map(|it| (print(&commits[at], &it), it.into_owned()));
-        if let Some((row, message)) =
-            printed.find(|it| (spent + Cost::of(&it.0)).fits(options.budget.room()))
-        {
-            spent += Cost::of(&row);
-            shown.push((at, row, Commit { message, ..commits[at].commit.clone() }));
+    for position in order {
+        let Commit { message, .. } = &commits[position].commit;
+        let messages =
+            [shorten(message, longest), shorten(message.lines().next().unwrap_or(""), 100)];
+        let mut forms = messages.into_iter().map(|message| Shown {
+            position,
+            row: print(&commits[position], &message),
+            commit: Commit { message: message.into_owned(), ..commits[position].commit.clone() },
+        });
+        if let Some(form) = forms.find(|form| Cost::of(&form.row).fits(room)) {
+            room = room - Cost::of(&form.row);
+            shown.push(form);
         }
     }
-    shown.sort_by_key(|it| it.0);
-    let left = commits.len() - shown.len();
-    let rows;
-    (rows, report.commits) = shown.into_iter().map(|it| (it.1, it.2)).unzip();
-    (report.matched, report.follow_up) =
-        (!commits.is_empty(), (left > 0).then(|| "--budget 0".into()));
+    shown.sort_by_key(|form| form.position);
+    shown
+}
+
+fn assemble(log: &Log, shown: Vec<Shown>, options: &ReportOptions) -> Draft {
+    let Log { place, commits, summary } = log;
+    let mut report = summary.report(options.budget.stated());
+    let (all, left) = (count(commits.len(), "commit"), commits.len() - shown.len());
+    let extent = if left == 0 { all } else { format!("{} of {all}", shown.len()) };
+    let what = format!("{extent}{}{place}", if place.is_empty() { "" } else { " for " });
+    let rows: Vec<String>;
+    (rows, report.commits) = shown.into_iter().map(|form| (form.row, form.commit)).unzip();
+    report.matched = !commits.is_empty();
+    report.follow_up = options.ask_for_budget(0).filter(|_| left > 0);
     let closing =
         Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "more commit"))));
+    let body = cost(&rows);
     let sections =
         Sections { remarks: report.usual_remarks(), rows, closing, ..Sections::default() };
-    report
-        .finish(summary, sections, Cost::default(), |tokens| verdict(commits.len() - left, tokens));
-    report
+    Draft::new(report, summary, sections, body, |tokens| {
+        text::headline(&what, tokens, options.budget)
+    })
 }
 
 /// A message stands behind a bar, so that none of its lines can pass for one of the report.
 fn print(row: &CommitRow, message: &str) -> String {
     let Commit { id, date, .. } = &row.commit;
-    let lines = message.lines().filter(|it| !it.trim().is_empty());
-    let message: String = lines.map(|it| format!("\n| {}", printable(it))).collect();
+    let lines = message.lines().filter(|line| !line.trim().is_empty());
+    let message: String = lines.map(|line| format!("\n| {}", printable(line))).collect();
     format!("\n## {} {date} [{}]{message}", short_id(id), printable(&row.label))
 }

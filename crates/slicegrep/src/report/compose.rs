@@ -1,7 +1,7 @@
 //! Fits the slices, and everything said about them, into one budget.
 
-use super::finish::EVIDENCE_SHARE;
 use super::omissions::Omissions;
+use super::pager::{self, Draft, EVIDENCE_SHARE};
 use super::text::{self, Sections, cost};
 use super::{Findings, Report, chunks};
 use crate::layout::Cost;
@@ -20,36 +20,30 @@ pub(crate) fn compose(
     page: usize,
     options: &ReportOptions,
 ) -> (Report, EarlierPages) {
-    let finish = |report, selection: &Selection| {
-        (report, if page < options.page { selection.so_far() } else { EarlierPages::default() })
-    };
     let mut selection = Selection::new(&findings.ranking.documents, earlier, options);
-    let Some(cap) = options.budget.cap() else {
-        pack(&mut selection, &findings.ranking, None);
-        return finish(assemble(findings, &selection, page, options, None).0, &selection);
-    };
-    let budget = options.budget.room();
-    // What surrounds the slices depends on which they are, so pack again until it all fits.
+    let (cap, room) = (options.budget.cap(), options.budget.room());
     let mut reserve =
-        text::least_opening(&findings.summary, options.budget, budget.times(EVIDENCE_SHARE));
+        text::least_opening(&findings.summary, options.budget, room.times(EVIDENCE_SHARE));
     let mut may_list = findings.ranking.order == Order::Rank && options.budget != Budget::Auto;
     if !may_list {
         reserve += Cost::of_tokens(16);
     }
-    for round in 1.. {
-        pack(&mut selection, &findings.ranking, Some(budget - reserve));
-        let (report, spent) = assemble(findings, &selection, page, options, Some(budget));
-        let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
-        if std::mem::take(&mut may_list) && unshown > 0.0 && report.chunks.len() > 3 {
-            reserve +=
-                Cost::of_tokens(((cap as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown)) as usize);
-        } else if spent.fits(budget) || report.chunks.is_empty() {
-            return finish(report, &selection);
-        } else {
-            reserve += Cost::of_tokens((spent - budget).budget() * round + round * round);
-        }
-    }
-    unreachable!("the reserve grows until no chunk is left")
+    let Draft { report, .. } = pager::fit(room, reserve, |body| {
+        pack(&mut selection, &findings.ranking, cap.map(|_| body));
+        let draft = assemble(findings, &selection, page, options, cap.map(|_| room));
+        let asks_for = cap
+            .filter(|_| std::mem::take(&mut may_list))
+            .and_then(|cap| room_to_list(&draft.report, cap));
+        Draft { asks_for, ..draft }
+    });
+    (report, if page < options.page { selection.so_far() } else { EarlierPages::default() })
+}
+
+/// What a look-up sets aside for the matches that `report` leaves out, if it has slices to spare.
+fn room_to_list(report: &Report, cap: usize) -> Option<Cost> {
+    let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
+    let tokens = (cap as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown);
+    (unshown > 0.0 && report.chunks.len() > 3).then(|| Cost::of_tokens(tokens as usize))
 }
 
 fn assemble(
@@ -58,7 +52,7 @@ fn assemble(
     page: usize,
     options: &ReportOptions,
     budget: Option<Cost>,
-) -> (Report, Cost) {
+) -> Draft {
     let summary = &findings.summary;
     let omissions = Omissions::new(findings, selection, page, options);
     let chunks: Vec<_> = selection
@@ -103,7 +97,6 @@ fn assemble(
     report.follow_up = follow_up.map(str::to_owned);
     let sections =
         Sections { remarks, closing, numbered: options.line_numbers, ..Sections::default() };
-    let spent = report.finish(summary, sections, body, verdict);
     report.omitted = omissions.omitted;
-    (report, spent)
+    Draft::new(report, summary, sections, body, verdict)
 }

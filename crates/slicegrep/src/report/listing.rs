@@ -1,18 +1,19 @@
 //! The report of lines, parts, counts or paths: all of them in order, a page at a time.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::text::{self, Sections, cost};
+use super::pager::{Page, Pager, Rows};
+use super::text;
 use super::{Chunk, FileCount, Report, SearchSummary, Use};
-use crate::layout::Cost;
+use crate::layout::{Cost, fitting};
 use crate::options::View;
 use crate::pack::ReportOptions;
 use crate::symbols::UseKind;
 use crate::text::{count, printable};
 
-/// Of one page, even with no cap.
-pub(crate) const MOST_ROWS: usize = 200_000;
 /// The share of a page that counts what is left for later ones.
 const REST_SHARE: f64 = 0.12;
 
@@ -49,164 +50,158 @@ pub(crate) struct Row {
     pub usage: Option<(bool, UseKind)>,
 }
 
+/// A listing as one view prints it.
+struct Printer<'a> {
+    listing: &'a Listing,
+    view: View,
+    options: &'a ReportOptions,
+}
+
 pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Report {
     let Listing { counts, rows, summary, .. } = listing;
-    let mut report = summary.report(options.budget.stated());
-    let by_file = matches!(view, View::Counts | View::AllFiles);
-    let (total, noun) = if by_file { (counts.len(), "file") } else { (rows.len(), "line") };
-    let verdict = |shown, tokens| {
-        let shown = text::on_page(shown, noun, options.page);
-        match view {
-            View::AllFiles => {
-                text::headline(&shown, tokens, options.budget) + &text::skipped(summary)
-            }
-            _ => text::verdict(summary, &shown, tokens, options.budget),
-        }
-    };
-    let printed = |at: usize, first: usize| listing.print(view, at, at == first, options);
-
-    // The room is the same for every page, and each has at least one row, so that they follow on.
-    let fixed = cost(&report.usual_remarks())
-        + Cost::of_tokens(12)
-        + Cost::of(&verdict(MOST_ROWS, options.budget.stated()));
-    let (room, rest_room) = (
-        options.budget.room() - fixed,
-        options.budget.room().times(REST_SHARE) + Cost::of_tokens(16),
-    );
-    let mut page = 0..0;
-    for _ in 0..options.page {
-        let (first, mut spent, mut before_rest) = (page.end, Cost::default(), 1);
-        let fitting = (first..total).take(MOST_ROWS).take_while(|&at| {
-            spent += Cost::of(&printed(at, first));
-            before_rest = if (spent + rest_room).fits(room) { at + 1 - first } else { before_rest };
-            spent.fits(room)
-        });
-        let fitting = fitting.count();
-        page =
-            first..total.min(first + if first + fitting == total { fitting } else { before_rest });
-        if let Some(at) = listing.break_before.filter(|&at| first < at && page.end < total) {
-            page.end = page.end.min(at);
-        }
-        if page.is_empty() {
-            break;
-        }
-    }
-    if page.is_empty() && total > 0 {
-        report.notes.push(format!("page {} is past the last", options.page));
-    }
-
-    let mut closing = Vec::new();
-    if page.end < total {
-        report.next_page = Some(options.page + 1);
-        report.follow_up = Some(format!("--page {}", options.page + 1));
-        closing.push(if by_file {
-            format!("NOT SHOWN: {}", count(total - page.end, "file"))
-        } else {
-            listing.rest(
-                page.end,
-                if options.budget.cap().is_some() { rest_room } else { Cost::of_tokens(200) },
-            )
-        });
+    let printer = Printer { listing, view, options };
+    let Page { mut report, rows: page } =
+        Pager { rows: &printer, summary, options, pages: 1..=usize::MAX }.page();
+    if !printer.is_by_file() && summary.matches > 0 {
+        report.coverage = matching_lines(&rows[..page.end]) as f64 / summary.matches as f64;
     }
     match view {
         View::AllFiles => {
-            report.files = counts[page.clone()].iter().map(|it| it.file.clone()).collect();
-            report.matched = total > 0;
+            report.files = counts[page].iter().map(|entry| entry.file.clone()).collect();
+            report.matched = !counts.is_empty();
         }
-        View::Counts => report.counts = counts[page.clone()].to_vec(),
+        View::Counts => report.counts = counts[page].to_vec(),
         View::Uses | View::Calls | View::Implementations => {
-            report.uses = rows[page.clone()].iter().filter_map(|row| listing.usage(row)).collect()
+            report.uses = rows[page].iter().filter_map(|row| listing.usage(row)).collect()
         }
-        _ => report.chunks = rows[page.clone()].iter().map(|row| listing.chunk(row)).collect(),
+        _ => report.chunks = rows[page].iter().map(|row| listing.chunk(row)).collect(),
     }
-    if !by_file && summary.matches > 0 {
-        report.coverage = matching_lines(&rows[..page.end]) as f64 / summary.matches as f64;
-    }
-    let rows = page.clone().map(|at| printed(at, page.start)).collect();
-    let sections =
-        Sections { remarks: report.usual_remarks(), rows, closing, ..Sections::default() };
-    report.finish(summary, sections, Cost::default(), |tokens| verdict(page.len(), tokens));
     report
 }
 
-/// Parts of one line count once.
-fn matching_lines(rows: &[Row]) -> usize {
-    rows.chunk_by(|a, b| (a.file, a.line) == (b.file, b.line)).filter(|it| it[0].is_match).count()
+impl Rows for Printer<'_> {
+    fn count(&self) -> usize {
+        if self.is_by_file() { self.listing.counts.len() } else { self.listing.rows.len() }
+    }
+
+    fn print(&self, at: usize, opens_page: bool) -> String {
+        let listing = self.listing;
+        let prefix = |file| {
+            if listing.is_one_file { String::new() } else { format!("{}:", listing.path(file)) }
+        };
+        match self.view {
+            View::AllFiles => listing.path(at).into_owned(),
+            View::Counts => format!("{}{}", prefix(at), listing.counts[at].count),
+            View::OnlyMatching => {
+                let Row { file, line, text, .. } = &listing.rows[at];
+                let number =
+                    if self.options.line_numbers { format!("{line}:") } else { String::new() };
+                format!("{}{number}{}", prefix(*file), printable(text))
+            }
+            _ => self.line(at, opens_page),
+        }
+    }
+
+    fn pointer(&self, at: usize) -> String {
+        if self.is_by_file() || self.view == View::OnlyMatching {
+            return self.print(at, true);
+        }
+        let Row { file, line, .. } = self.listing.rows[at];
+        format!("{}:{line}", self.listing.path(file))
+    }
+
+    fn verdict(&self, shown: usize, page: usize, tokens: usize) -> String {
+        let (summary, budget) = (&self.listing.summary, self.options.budget);
+        let shown = text::on_page(shown, if self.is_by_file() { "file" } else { "line" }, page);
+        match self.view {
+            View::AllFiles => text::headline(&shown, tokens, budget) + &text::skipped(summary),
+            _ => text::verdict(summary, &shown, tokens, budget),
+        }
+    }
+
+    fn not_shown(&self, first: usize, is_cramped: bool) -> String {
+        if self.is_by_file() {
+            return format!("NOT SHOWN: {}", count(self.count() - first, "file"));
+        }
+        let room = match self.options.budget.cap() {
+            _ if is_cramped => Cost::default(),
+            Some(_) => self.options.budget.room().times(REST_SHARE) + Cost::of_tokens(16),
+            None => Cost::of_tokens(200),
+        };
+        self.listing.rest(first, room)
+    }
+
+    fn break_before(&self) -> Option<usize> {
+        self.listing.break_before
+    }
 }
 
-impl Listing {
-    fn print(&self, view: View, at: usize, opens_page: bool, options: &ReportOptions) -> String {
-        let path = |file: usize| printable(&self.counts[file].file);
-        let prefix =
-            |file| if self.is_one_file { String::new() } else { format!("{}:", path(file)) };
-        match view {
-            View::AllFiles => return path(at).into_owned(),
-            View::Counts => return format!("{}{}", prefix(at), self.counts[at].count),
-            _ => {}
-        }
-        let Row { file, line, symbol, .. } = &self.rows[at];
-        let (row, text) = (&self.rows[at], printable(&self.rows[at].text));
-        if view == View::OnlyMatching {
-            let number = if options.line_numbers { format!("{line}:") } else { String::new() };
-            return format!("{}{number}{text}", prefix(*file));
-        }
-        let above = (!opens_page).then(|| &self.rows[at - 1]).filter(|it| it.file == *file);
-        let label = self
-            .labels
-            .get(*file)
-            .filter(|it| !it.is_empty())
-            .map_or_else(String::new, |it| format!(" [{}]", printable(it)));
+impl Printer<'_> {
+    fn is_by_file(&self) -> bool {
+        matches!(self.view, View::Counts | View::AllFiles)
+    }
+
+    /// A line of a file, under the file's header if it is the first there.
+    fn line(&self, at: usize, opens_page: bool) -> String {
+        let (listing, row) = (self.listing, &self.listing.rows[at]);
+        let (Row { file, line, symbol, .. }, text) = (row, printable(&row.text));
+        let above =
+            (!opens_page).then(|| &listing.rows[at - 1]).filter(|above| above.file == *file);
+        let label = listing.labels.get(*file).filter(|label| !label.is_empty());
+        let label = label.map_or_else(String::new, |label| format!(" [{}]", printable(label)));
         let mut printed =
-            above.map_or_else(|| format!("## {}{label}\n", path(*file)), |_| String::new());
-        let is_same_symbol = symbol.is_some() && above.is_some_and(|it| it.symbol == *symbol);
+            above.map_or_else(|| format!("## {}{label}\n", listing.path(*file)), |_| String::new());
+        let is_same_symbol = symbol.is_some() && above.is_some_and(|above| above.symbol == *symbol);
         let name =
             symbol.as_deref().filter(|_| !is_same_symbol && !row.names_symbol).map(printable);
-        if options.before + options.after > 0 && row.usage.is_none() {
+        if self.options.before + self.options.after > 0 && row.usage.is_none() {
             // Runs of code keep their indentation, and their lines stay level.
-            if above.is_none_or(|it| it.line + 1 < *line) {
-                printed += &name.map_or_else(
-                    || above.map_or("", |_| "--\n").to_owned(),
-                    |it| format!("-- {it}\n"),
-                );
+            if above.is_none_or(|above| above.line + 1 < *line) {
+                let separator = || above.map_or("", |_| "--\n").to_owned();
+                printed += &name.map_or_else(separator, |name| format!("-- {name}\n"));
             }
             return format!("{printed}{line}{}{text}", if row.is_match { ':' } else { '-' });
         }
         // The line that names a method does not say whose it is.
-        let owner = symbol.as_deref().filter(|it| row.names_symbol && !it.contains(' '));
-        let owner =
-            owner.and_then(|it| Some(it.rsplit_once('.')?.0)).filter(|it| !text.contains(it));
-        let name = name.or(owner.filter(|_| !is_same_symbol).map(printable));
-        let name = name.map_or_else(String::new, |name| format!(" {name}"));
+        let method = symbol.as_deref().filter(|name| row.names_symbol && !name.contains(' '));
+        let owner = method.and_then(|name| name.rsplit_once('.')).map(|(owner, _)| owner);
+        let owner = owner.filter(|owner| !text.contains(owner) && !is_same_symbol);
+        let name =
+            name.or(owner.map(printable)).map_or_else(String::new, |name| format!(" {name}"));
         format!("{printed}{}{line}{name}: {}", if is_same_symbol { " " } else { "" }, text.trim())
+    }
+}
+
+/// Parts of one line count once.
+fn matching_lines(rows: &[Row]) -> usize {
+    rows.chunk_by(|a, b| (a.file, a.line) == (b.file, b.line))
+        .filter(|parts| parts[0].is_match)
+        .count()
+}
+
+impl Listing {
+    fn path(&self, file: usize) -> Cow<'_, str> {
+        printable(&self.counts[file].file)
     }
 
     /// A count for each file of the rows from `first` on, for as many as `room` holds.
     fn rest(&self, first: usize, room: Cost) -> String {
         let file = self.rows[first].file;
         let shown =
-            matching_lines(&self.rows[self.rows.partition_point(|it| it.file < file)..first]);
-        let mut rest = self.counts[file..].to_vec();
-        rest[0].count = rest[0].count.saturating_sub(shown).max(1);
-        let lines = count(rest.iter().map(|it| it.count).sum(), "line");
-        let mut text = format!(
-            "NOT SHOWN: {lines} in {}",
-            count(rest.iter().map(|it| &it.file).collect::<HashSet<_>>().len(), "file")
-        );
-        let mut spent = Cost::of(&text) + Cost::of_tokens(2);
-        for (at, it) in rest.iter().enumerate() {
-            let entry = format!(
-                "{} {} ({})",
-                if at == 0 { ':' } else { ',' },
-                printable(&it.file),
-                it.count
-            );
-            spent += Cost::of(&entry);
-            if !spent.fits(room) {
-                return text + if at == 0 { "" } else { ", ..." };
-            }
-            text += &entry;
-        }
-        text
+            matching_lines(&self.rows[self.rows.partition_point(|row| row.file < file)..first]);
+        let left = |at: usize| {
+            self.counts[at].count.saturating_sub(if at == file { shown } else { 0 }).max(1)
+        };
+        let rest = file..self.counts.len();
+        let files: HashSet<&str> = rest.clone().map(|at| &*self.counts[at].file).collect();
+        let lines = count(rest.clone().map(left).sum(), "line");
+        let total = format!("NOT SHOWN: {lines} in {}", count(files.len(), "file"));
+        let entry =
+            |at| format!("{} {} ({})", if at == file { ':' } else { ',' }, self.path(at), left(at));
+        let entries =
+            fitting(rest.clone().map(entry), room - Cost::of(&total) - Cost::of_tokens(2));
+        let is_cut = (1..rest.len()).contains(&entries.len());
+        format!("{total}{}{}", entries.concat(), if is_cut { ", ..." } else { "" })
     }
 
     fn usage(&self, row: &Row) -> Option<Use> {

@@ -1,7 +1,7 @@
 //! The report of locations that were read back.
 
 use super::chunks::{chunk, omitted};
-use super::finish::larger_budget;
+use super::pager::{self, Draft};
 use super::text::{self, Sections};
 use super::{Findings, Omitted, Report, Why};
 use crate::layout::{Cost, location};
@@ -15,20 +15,16 @@ use crate::text::{as_argument, count};
 const NAMED_REST: usize = 4;
 
 pub(crate) fn quote(findings: &Findings, options: &ReportOptions) -> Report {
-    let (budget, earlier) = (options.budget.room(), EarlierPages::default());
-    let mut reserve = Cost::default();
+    let earlier = EarlierPages::default();
     let mut selection = Selection::new(&findings.ranking.documents, &earlier, options);
-    loop {
-        pack(&mut selection, &findings.ranking, options.budget.cap().map(|_| budget - reserve));
-        let (report, spent) = assemble(findings, &selection, options);
-        if spent.fits(budget) || report.chunks.is_empty() {
-            return report;
-        }
-        reserve += Cost::of_tokens((spent - budget).budget() + 1);
-    }
+    let draft = |body| {
+        pack(&mut selection, &findings.ranking, options.budget.cap().map(|_| body));
+        assemble(findings, &selection, options)
+    };
+    pager::fit(options.budget.room(), Cost::default(), draft).report
 }
 
-fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions) -> (Report, Cost) {
+fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions) -> Draft {
     let mut report = findings.summary.report(options.budget.stated());
     report.matched = !findings.ranking.candidates.is_empty();
     report.chunks =
@@ -50,11 +46,11 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
         .take(NAMED_REST)
         .map(|it| as_argument(&location(&it.file, it.line_start, it.line_end)));
     let next = if lines == 0 {
-        larger_budget(options.budget.stated())
+        options.ask_for_more()
     } else {
-        places.collect::<Vec<_>>().join(", or ")
+        Some(places.collect::<Vec<_>>().join(", or "))
     };
-    report.follow_up = (left > 0).then_some(next);
+    report.follow_up = next.filter(|_| left > 0);
     let closing =
         Vec::from_iter((left > 0).then(|| {
             format!("NOT SHOWN: {}, ~{} tokens", count(left, "line"), report.omitted_tokens)
@@ -66,14 +62,9 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
         ..Sections::default()
     };
     let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
-    let spent = report.finish(
-        &findings.summary,
-        sections,
-        report.cost_of_chunks(options.line_numbers),
-        headline,
-    );
+    let body = report.cost_of_chunks(options.line_numbers);
     report.omitted.truncate(50);
-    (report, spent)
+    Draft::new(report, &findings.summary, sections, body, headline)
 }
 
 fn rest(findings: &Findings, selection: &Selection) -> Vec<Omitted> {

@@ -4,11 +4,11 @@ mod chunks;
 mod commits;
 mod compose;
 mod files;
-mod finish;
 mod listing;
 mod locations;
 mod omissions;
 mod outline;
+mod pager;
 mod review;
 mod shortlist;
 mod summary;
@@ -24,10 +24,11 @@ pub use commits::Commit;
 pub(crate) use commits::{CommitRow, Log, log};
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
-pub(crate) use listing::{Listing, MOST_ROWS, Row, list};
+pub(crate) use listing::{Listing, Row, list};
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
-pub(crate) use review::{ChangeRow, HunkLine, Review, TestRow, UseRow, review};
+pub(crate) use pager::MOST_ROWS;
+pub(crate) use review::{ChangeRow, HunkLine, RelatedRow, Review, TestRow, UseRow, review};
 pub use review::{Changed, Test};
 pub(crate) use summary::{Alternative, Findings, SearchSummary};
 
@@ -250,6 +251,7 @@ impl Report {
     }
 
     /// For a list of files: their lines, and the rest of the text report if that says more than a count.
+    #[cfg(feature = "internal")]
     pub(crate) fn render_apart(&self) -> (String, String) {
         text::render_apart(self)
     }

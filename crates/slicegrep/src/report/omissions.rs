@@ -1,11 +1,10 @@
 //! The summary of what a selection leaves out.
 
 use super::chunks::omitted;
-use super::finish::larger_budget;
 use super::shortlist::shortlist;
 use super::text::{cost, with_follow_up};
 use super::{Findings, Omitted, Place, Why};
-use crate::layout::{Cost, ShownLine, location, symbol};
+use crate::layout::{Cost, ShownLine, fitting, location, symbol};
 use crate::pack::{Budget, LAST_PAGE, ReportOptions};
 use crate::pack::{Selection, usual_form};
 use crate::query::Hit;
@@ -21,6 +20,7 @@ const LINE_TOKENS: usize = 12;
 /// The further matches that an `auto` report lists by line.
 const AUTO_ROWS: usize = 8;
 const MOST_POINTERS: usize = 5;
+const LONGEST_HEADING: &str = "OTHER MATCHES (99 of 9999):";
 
 pub(super) struct Omissions<'a> {
     findings: &'a Findings,
@@ -97,7 +97,7 @@ impl<'a> Omissions<'a> {
         let more = match self.next_page {
             Some(next) => Some(format!("--page {next}")),
             None if !has_more || self.why == Why::Truncated => None,
-            None if page == 1 => Some(larger_budget(options.budget.stated())),
+            None if page == 1 => options.ask_for_more(),
             None => Some("a narrower path or pattern".into()),
         };
         let asks: Vec<String> = self.cut_definition(selection).into_iter().chain(more).collect();
@@ -223,21 +223,10 @@ impl<'a> Omissions<'a> {
         }
         let mut others = Vec::new();
         if self.findings.ranking.order == Order::Rank {
-            let mut spent =
-                Cost::of(&self.with(&[], 1).join("\n")) + Cost::of("OTHER MATCHES (99 of 9999):");
-            for line in self
-                .candidates
-                .iter()
-                .take_while(|candidate| candidate.exact)
-                .take(if self.is_auto { AUTO_ROWS } else { usize::MAX })
-                .map(|candidate| self.one_line(candidate))
-            {
-                spent += Cost::of(&line);
-                if !spent.fits(room) {
-                    break;
-                }
-                others.push(line);
-            }
+            let around = Cost::of(&self.with(&[], 1).join("\n")) + Cost::of(LONGEST_HEADING);
+            let exact = self.candidates.iter().take_while(|candidate| candidate.exact);
+            let listed = exact.take(if self.is_auto { AUTO_ROWS } else { usize::MAX });
+            others = fitting(listed.map(|candidate| self.one_line(candidate)), room - around);
         }
         let least = usize::from(must_point && others.is_empty());
         let pointed = (least..=if self.is_auto { least } else { MOST_POINTERS })

@@ -1,10 +1,11 @@
 //! The report of an outline: as many of its items as the budget holds.
 
-use super::text::{self, Sections};
+use super::pager::{self, Draft};
+use super::text::{self, Sections, cost};
 use super::{OutlineEntry, Report, SearchSummary};
 use crate::document::Document;
 use crate::languages::Language;
-use crate::layout::{Cost, location, most, signature};
+use crate::layout::{location, signature};
 use crate::pack::ReportOptions;
 use crate::rank::OutlineItem;
 use crate::syntax::{Definition, Kind};
@@ -29,23 +30,17 @@ enum Detail {
 }
 
 pub(crate) fn outline(overview: &Overview, options: &ReportOptions) -> Report {
-    let (all, budget) = (overview.items.len(), options.budget.room());
-    let (whole, needed) = assemble(overview, overview.documents.len(), all, None, options);
-    if needed.fits(budget) {
-        return whole;
+    let (all, room) = (overview.items.len(), options.budget.room());
+    let whole = assemble(overview, overview.documents.len(), all, None, options);
+    if whole.cost.fits(room) {
+        return whole.report;
     }
-    let with = |files, items| {
-        assemble(overview, files, items, Some(needed.budget().next_multiple_of(100) + 100), options)
-    };
-    let files = most(overview.documents.len(), |files| with(files, 0).1.fits(budget));
+    let enough = whole.cost.budget().next_multiple_of(100) + 100;
+    let with = |files, items| assemble(overview, files, items, Some(enough), options);
+    let files = pager::largest(overview.documents.len(), room, |files| with(files, 0));
     // Every row takes a token, and no definition more than two items.
-    with(
-        files,
-        most(all.min(options.budget.stated().saturating_mul(2)), |items| {
-            with(files, items).1.fits(budget)
-        }),
-    )
-    .0
+    let most_items = all.min(options.budget.stated().saturating_mul(2));
+    with(files, pager::largest(most_items, room, |items| with(files, items))).report
 }
 
 /// With the first `files` and the first `items`. `enough` is a budget for all, if these are not all.
@@ -55,7 +50,7 @@ fn assemble(
     items: usize,
     enough: Option<usize>,
     options: &ReportOptions,
-) -> (Report, Cost) {
+) -> Draft {
     let Overview { documents, summary, mapped, .. } = overview;
     let mut report = summary.report(options.budget.stated());
     let mut rows = Vec::new();
@@ -78,14 +73,14 @@ fn assemble(
     let headline = |tokens| text::headline(&what, tokens, options.budget) + &text::skipped(summary);
     report.follow_up = match (mapped, report.outline.first()) {
         (Some(_), Some(best)) => Some(format!("--outline {}", as_argument(&printable(&best.file)))),
-        _ => enough.map(|budget| format!("--budget {budget}")),
+        _ => enough.and_then(|budget| options.ask_for_budget(budget)),
     };
     report.matched = overview.matched.unwrap_or(mapped.is_none() || !documents.is_empty());
     let closing = Vec::from_iter((left > 0).then(|| format!("NOT SHOWN: {}", count(left, "file"))));
+    let body = cost(&rows);
     let sections =
         Sections { remarks: report.usual_remarks(), rows, closing, ..Sections::default() };
-    let spent = report.finish(summary, sections, Cost::default(), headline);
-    (report, spent)
+    Draft::new(report, summary, sections, body, headline)
 }
 
 /// By document and definition.

@@ -1,7 +1,7 @@
 //! The definitions that a question's slices leave out, a line each, so that a second call is exact.
 
 use crate::document::Document;
-use crate::layout::{Cost, ShownLine, location, symbol};
+use crate::layout::{Cost, ShownLine, fitting, location, symbol};
 use crate::rank::{Candidate, Group, Ranking};
 use crate::span::Span;
 use crate::syntax::Kind;
@@ -36,13 +36,13 @@ pub(super) fn shortlist(ranking: &Ranking, left_out: &[&Candidate], room: Cost) 
     };
     let mut seen = foldhash::HashSet::default();
     groups.retain(|it| seen.insert(owner(it)));
-    let mut lines = vec!["OTHER CANDIDATES:".to_owned()];
-    let mut spent = Cost::of(&lines[0]) + Cost::of_tokens(10);
-    for group in groups.iter().take(MOST) {
-        let row = row(&ranking.documents[group.units[0].document], group);
-        spent += Cost::of(&row);
-        lines.extend(spent.fits(room).then_some(row));
-    }
+    let rows = groups
+        .iter()
+        .take(MOST)
+        .map(|group| row(&ranking.documents[group.units[0].document], group));
+    let heading = "OTHER CANDIDATES:".to_owned();
+    // The line that counts the rest may follow.
+    let lines = fitting([heading].into_iter().chain(rows), room - Cost::of_tokens(10));
     if lines.len() > 1 { lines } else { Vec::new() }
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::{Chunk, Place, Report, SearchSummary};
-use crate::layout::{Cost, line_number, location};
+use crate::layout::{Cost, fitting, line_number, location};
 use crate::pack::Budget;
 use crate::text::{count, lines, printable};
 
@@ -53,6 +53,7 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .collect()
 }
 
+#[cfg(feature = "internal")]
 pub(super) fn render_apart(report: &Report) -> (String, String) {
     let Sections { verdict, remarks, rows, closing, .. } = &report.sections;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
@@ -149,17 +150,13 @@ pub(super) fn remarks(report: &Report, room: Cost) -> Vec<String> {
         return all;
     }
     let rest = |n: usize| format!("({} outside the budget)", count(n, "more remark"));
-    let mut spent = Cost::of(&rest(all.len()));
-    if !spent.fits(room) {
+    let (total, count_cost) = (all.len(), Cost::of(&rest(all.len())));
+    if !count_cost.fits(room) {
         return Vec::new();
     }
-    let fitting = all.iter().take_while(|line| {
-        spent += Cost::of(line);
-        spent.fits(room)
-    });
-    let kept = fitting.count();
-    all.splice(kept.., [rest(all.len() - kept)]);
-    all
+    let mut kept = fitting(all, room - count_cost);
+    kept.push(rest(total - kept.len()));
+    kept
 }
 
 fn some_of(places: impl ExactSizeIterator<Item = String>) -> String {

@@ -91,7 +91,10 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -
         review.tests = tests_to_run::rows(whole, &files, &changes, &reach, tests, &path);
         review.related = related
             .into_iter()
-            .map(|it| (path(&whole.tree.project_path(it.file)), it.reason))
+            .map(|it| crate::report::RelatedRow {
+                path: path(&whole.tree.project_path(it.file)),
+                reason: it.reason,
+            })
             .collect();
         review.summary.notes.extend(reach.note());
         review.uses = reach.uses;

@@ -7,7 +7,7 @@ use crate::syntax::lexicon::Lexicon;
 use crate::syntax::{Definition, Grammar, Syntax};
 
 pub(super) static LANGUAGES: [Language; 1] = [Language {
-    test_name: test_name,
+    test_name,
     ..Language::code("java", Syntax::Grammar(&Lexicon::TYPE_FIRST, &GRAMMAR))
 }];
 
