@@ -1,28 +1,20 @@
-"""Retrains the ranker on every clone in a folder, at its HEAD, and rewrites the engine's model."""
+"""Retrains the ranker on the listed clones in a folder, at their HEADs, and rewrites the engine's model."""
 
 from __future__ import annotations
 
 import argparse
-import subprocess
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from eval import clones
-
 from . import samples
+from .emitters import PROJECT, build
 from .file_prior import FAMILIES, fit_weights
 from .fit import encode, fit
+from .repositories import training_corpora
 from .validate import held_out, held_out_chances, summary
 
-PROJECT = Path(__file__).resolve().parents[2]
 MODEL = PROJECT / "crates/slicegrep/src/rank/learned/model.bin"
-
-
-def build_emitter() -> Path:
-    command = ["cargo", "build", "--release", "--features", "slicegrep/training", "--example", "emit_signals"]
-    subprocess.run(command, cwd=PROJECT, check=True)
-    return PROJECT / "target/release/examples/emit_signals"
 
 
 def main() -> None:
@@ -40,9 +32,9 @@ def main() -> None:
     args = parser.parse_args()
     work = args.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
-    corpora = clones.find(args.corpora, None, "change", [])
+    corpora = training_corpora(args.corpora)
     if not args.reuse:
-        collect = partial(samples.collect, emitter=build_emitter(), work=work, data=args.data)
+        collect = partial(samples.collect, emitter=build("emit_signals"), work=work, data=args.data)
         with ProcessPoolExecutor() as pool:
             list(pool.map(collect, reversed(corpora)))
     collected = [sample for corpus in corpora for sample in samples.load(corpus, work)]

@@ -9,6 +9,8 @@ from eval.suites import changes, lookups, recorded
 from eval.suites.corpus import Corpus, check_out
 from eval.suites.task import Task
 
+from .repositories import may_read_recorded
+
 COMMITS = 150
 DOC_QUERIES = 25
 
@@ -21,7 +23,7 @@ def training_tasks(corpus: Corpus, tree: Path, data: Path | None) -> Iterator[Ta
         yield Task("message", change.parent, change.message, needs, 0.5)
     check_out(tree, corpus.commit)
     yield from (task for task in lookups.tasks(corpus, tree, "tune", DOC_QUERIES) if task.family == "concept")
-    if data:
+    if data and may_read_recorded(corpus):
         yield from recorded.reports(corpus, data / "reports.jsonl", 1000)
         # A single word takes the look-up route, which no model ranks.
         asked = recorded.questions(corpus, data / "questions.jsonl", 1000)

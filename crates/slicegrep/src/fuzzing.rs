@@ -31,11 +31,50 @@ pub fn trial(stage: &str) -> Option<Trial> {
         "cache" => Some(cache()),
         "patch" => Some(patch()),
         "uses" => Some(uses()),
-        "git-index" => {
-            Some(Box::new(|input| assert!(crate::files::count_entries(input) <= input.len())))
-        }
+        "git-index" => Some(Box::new(git_index)),
         _ => None,
     }
+}
+
+/// Writes an index of the input's lines, which must be read back, and then reads it with damage.
+fn git_index(input: &[u8]) {
+    let [version, extended, place, byte, cut, text @ ..] = input else { return };
+    let paths: Vec<Vec<u8>> =
+        text.split(|byte| b"\n\0".contains(byte)).map(<[u8]>::to_vec).collect();
+    let mut index = write_git_index(2 + u32::from(version % 3), extended % 2 == 1, &paths);
+    assert_eq!(crate::files::indexed_paths(&index), (paths, true));
+    let length = index.len();
+    index[usize::from(*place) * length / 256] = *byte;
+    index.truncate(if *cut < 128 { length } else { usize::from(cut - 128) * length / 128 });
+    let (paths, _) = crate::files::indexed_paths(&index);
+    // No entry is shorter than its metadata, blob and flags.
+    assert!(paths.len() * 62 <= index.len());
+}
+
+fn write_git_index(version: u32, is_extended: bool, paths: &[Vec<u8>]) -> Vec<u8> {
+    let mut index = [*b"DIRC", version.to_be_bytes(), (paths.len() as u32).to_be_bytes()].concat();
+    let mut previous: &[u8] = &[];
+    for path in paths {
+        let start = index.len();
+        index.extend([7; 60]);
+        index.extend(if is_extended { &[0x40, 0, 0, 0][..] } else { &[0, 0] });
+        if version < 4 {
+            index.extend(path);
+            index.resize(start + (index.len() + 1 - start).next_multiple_of(8), 0);
+            continue;
+        }
+        let shared = previous.iter().zip(path).take_while(|(a, b)| a == b).count();
+        // The bytes to drop, as git writes an offset.
+        let (mut dropped, at) = (previous.len() - shared, index.len());
+        index.push(dropped as u8 & 0x7f);
+        while dropped >= 128 {
+            dropped = dropped / 128 - 1;
+            index.insert(at, dropped as u8 | 0x80);
+        }
+        index.extend(path[shared..].iter().chain(&[0]));
+        previous = path;
+    }
+    index
 }
 
 fn query(input: &[u8]) {

@@ -8,6 +8,7 @@ pub use crate::engine::{Prepared, prepare};
 pub use crate::files::real_path;
 use crate::files::{FileOptions, FileTree, locate, readings};
 use crate::history::Repository;
+use crate::languages::Language;
 use crate::{Cache, Error, Options, Report, cache};
 
 /// The default cache.
@@ -98,9 +99,11 @@ pub fn add_note(options: &mut Options, note: String) {
     options.note = Some(note);
 }
 
-/// Whether `path` has the form of a location in a source file, whether or not there is one.
+/// Whether `path` has the form of a location in a file of a known kind, whether or not there is one.
 pub fn is_written_as_location(path: &Path) -> bool {
-    crate::files::is_written_as_location(path)
+    let is_plain = |file: &str| file.chars().all(|c| c.is_alphanumeric() || "_-./@".contains(c));
+    let mut files = readings(path).map(|(file, _)| file.to_string_lossy());
+    files.any(|file| !Language::of_path(&file).suffixes.is_empty() && is_plain(&file))
 }
 
 /// Ranks without git's history.

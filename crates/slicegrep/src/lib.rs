@@ -13,8 +13,6 @@
 //! # Ok::<(), slicegrep::Error>(())
 //! ```
 
-#![cfg_attr(not(feature = "internal"), allow(dead_code, unused_imports))]
-
 mod cache;
 mod change;
 mod dense;

@@ -10,7 +10,6 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use super::Store;
 use super::store::{LABEL, TAG};
 use crate::error::Logged;
-use crate::files::repository_of;
 
 /// How exactly a project's last use is recorded.
 const USE_STEP: Duration = Duration::from_secs(60);
@@ -18,6 +17,7 @@ const USE_STEP: Duration = Duration::from_secs(60);
 /// One project's folder in the cache, made by any version.
 pub struct Cached {
     /// The project.
+    #[cfg(feature = "internal")]
     pub project: PathBuf,
     /// What its entries take.
     pub bytes: u64,
@@ -54,15 +54,21 @@ pub(crate) fn projects(home: &Path) -> Vec<Cached> {
     projects
 }
 
+#[cfg(feature = "internal")]
+fn project_in(label: &Path) -> PathBuf {
+    let bytes = label.is_file().then(|| fs::read(label).ok()).flatten().unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned().into()
+}
+
 impl Cached {
     fn read(folder: PathBuf) -> Cached {
         let label = folder.join(LABEL);
         let mut entries = Vec::new();
         list(&folder, false, &mut entries);
         entries.sort_unstable();
-        let project = label.is_file().then(|| fs::read(&label).ok()).flatten().unwrap_or_default();
         Cached {
-            project: String::from_utf8_lossy(&project).into_owned().into(),
+            #[cfg(feature = "internal")]
+            project: project_in(&label),
             bytes: entries.iter().map(|entry| entry.bytes).sum(),
             used: fs::metadata(&label).and_then(|label| label.modified()).unwrap_or(UNIX_EPOCH),
             folder,
@@ -71,12 +77,14 @@ impl Cached {
     }
 
     /// Whether it holds anything of `folder`, which may be another checkout than its `project`.
+    #[cfg(feature = "internal")]
     pub fn is_for(&self, folder: &Path) -> bool {
         let key = |store: &Path| Some(store.file_name()?.to_str()?.split_once('-')?.0.to_owned());
-        let is_shared = |top| key(&Store::new(Path::new(""), top, 0).folder) == key(&self.folder);
+        let is_shared =
+            |top| key(&super::Store::new(Path::new(""), top, 0).folder) == key(&self.folder);
         folder.starts_with(&self.project)
             || self.project.starts_with(folder)
-            || repository_of(folder).is_some_and(is_shared)
+            || crate::files::repository_of(folder).is_some_and(is_shared)
     }
 
     /// Deletes it.

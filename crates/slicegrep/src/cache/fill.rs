@@ -8,14 +8,13 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::segment::{self, Head};
-use super::segment_set::{OpenSegment, SegmentSet, names};
+use super::segment_set::{FEWEST_FILES, OpenSegment, SegmentSet, names};
 use crate::files::{FileId, FileTree};
 
 /// Bound the memory that making one segment takes.
 const BATCH_BYTES: u64 = 48 << 20;
 const BATCH_FILES: usize = 16_000;
-/// Fewer missing files than this are quicker scanned than given a segment, unless they are large.
-pub(super) const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
+/// This much is worth a segment, however few its files.
 const FEWEST_BYTES: u64 = 4 << 20;
 /// Edits leave small segments. When there are too many, their files are read again into one.
 const SMALL_BYTES: u64 = 2 << 20;
@@ -51,6 +50,7 @@ pub(crate) struct FillOptions<'a> {
 
 /// A step in the building of a cache.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "internal"), expect(dead_code, reason = "only the command shows it"))]
 pub enum Progress {
     /// This many more bytes are to be read.
     Planned(u64),

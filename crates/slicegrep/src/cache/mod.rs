@@ -15,7 +15,9 @@ use std::path::{Path, PathBuf};
 
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) use blocks::forge;
+#[cfg(feature = "internal")]
 pub use eviction::Cached;
+#[cfg(any(test, feature = "internal"))]
 pub(crate) use eviction::projects;
 pub use fill::Progress;
 pub(crate) use fill::{FillOptions, SegmentBuilder};

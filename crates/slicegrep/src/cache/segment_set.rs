@@ -5,11 +5,12 @@ use std::fs;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::fill::FEWEST_FILES;
 use super::{Segment, Store};
 use crate::error::Logged;
 use crate::files::{Entry, FileId, FileTree};
 
+/// Fewer missing files than this are quicker scanned than given a segment.
+pub(super) const FEWEST_FILES: usize = if cfg!(test) { 2 } else { 16 };
 const NO_FILE: u32 = u32::MAX;
 
 pub(crate) struct SegmentSet {

@@ -29,8 +29,27 @@ pub(crate) struct FileChange {
     /// All lines of both versions, in order.
     pub lines: Vec<DiffLine>,
     /// Why its lines are not shown: that it is binary, for one.
-    pub skip_reason: Option<String>,
+    pub skip_reason: Option<SkipReason>,
     pub status: Status,
+}
+
+#[derive(Clone)]
+pub(crate) struct SkipReason {
+    pub text: String,
+    /// The repository does not have the content, as a partial clone may not.
+    pub is_missing: bool,
+}
+
+impl From<String> for SkipReason {
+    fn from(text: String) -> SkipReason {
+        SkipReason { text, is_missing: false }
+    }
+}
+
+impl From<&str> for SkipReason {
+    fn from(text: &str) -> SkipReason {
+        text.to_owned().into()
+    }
 }
 
 pub(crate) struct FileVersion {
@@ -55,7 +74,7 @@ impl FileChange {
         FileChange { path, old, new, lines, skip_reason: None, status }
     }
 
-    pub fn skipped(path: &str, status: Status, reason: impl Into<String>) -> FileChange {
+    pub fn skipped(path: &str, status: Status, reason: impl Into<SkipReason>) -> FileChange {
         let (path, skip_reason) = (path.to_owned(), Some(reason.into()));
         FileChange { path, old: None, new: None, lines: Vec::new(), skip_reason, status }
     }

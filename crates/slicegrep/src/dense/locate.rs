@@ -41,6 +41,7 @@ fn hub_home() -> Option<PathBuf> {
 }
 
 /// The user's token for the hub: `HF_TOKEN`, or else what its own tools saved at a login.
+#[cfg(feature = "internal")]
 pub fn hub_token() -> Option<String> {
     let file = || variable("HF_TOKEN_PATH").or_else(|| Some(hub_home()?.join("token")));
     let token = env::var("HF_TOKEN")

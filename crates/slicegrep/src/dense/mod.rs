@@ -9,7 +9,9 @@ mod vectors;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-pub use locate::{DEFAULT_MODEL, MODEL_FILES, hub_folder, hub_token};
+pub use locate::MODEL_FILES;
+#[cfg(feature = "internal")]
+pub use locate::{DEFAULT_MODEL, hub_folder, hub_token};
 pub(crate) use model::Model;
 pub(crate) use sketches::{Sketcher, nearest_files};
 

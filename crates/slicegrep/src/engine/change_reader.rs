@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::corpus::Corpus;
 use crate::change::patch::{self, FilePatch, NEW, OLD};
-use crate::change::{FileChange, FileVersion, Status, pair_renamed_files};
+use crate::change::{FileChange, FileVersion, SkipReason, Status, pair_renamed_files};
 use crate::document::Text;
 use crate::error::Result;
 use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret_path, text_of};
@@ -18,24 +18,23 @@ use crate::languages;
 const MOST_FILES: usize = 1500;
 const MOST_BYTES: usize = 48 << 20;
 const BATCH: usize = 32;
-pub(super) const LACKING: &str = "the repository lacks its content";
 const SECRET: &str = "holds secrets, so its lines are withheld";
 
 /// A file's text, or why it is not shown.
-type Content = std::result::Result<String, String>;
+type Content = std::result::Result<String, SkipReason>;
 
 pub(super) struct ChangeReader<'a> {
     corpus: &'a Corpus<'a>,
     by_path: HashMap<String, FileId>,
 }
 
-fn cause(skip: Skip) -> String {
+fn cause(skip: Skip) -> SkipReason {
     match skip {
         Skip::Binary => "binary",
         Skip::Unreadable => "unreadable",
         Skip::OverLimit => "too large to compare",
     }
-    .to_owned()
+    .into()
 }
 
 impl<'a> ChangeReader<'a> {
@@ -88,12 +87,13 @@ impl<'a> ChangeReader<'a> {
     fn compare(&self, repository: &Repository, changed: &ChangedPath) -> Option<FileChange> {
         let ChangedPath { path, old, new, .. } = changed;
         let skipped =
-            |cause: &str| Some(FileChange::skipped(path, Status::of_file(old, new), cause));
+            |cause: SkipReason| Some(FileChange::skipped(path, Status::of_file(old, new), cause));
         let bytes = |version: &Version| match version {
-            Version::Link => Err("a link or a submodule".to_owned()),
-            Version::Blob(id) => repository
-                .blob(id)
-                .ok_or_else(|| format!("{LACKING}{}", repository.advice_on_clone())),
+            Version::Link => Err("a link or a submodule".into()),
+            Version::Blob(id) => repository.blob(id).ok_or_else(|| SkipReason {
+                text: format!("the repository lacks its content{}", repository.advice_on_clone()),
+                is_missing: true,
+            }),
             Version::OnDisk => {
                 let file = self
                     .file(path)
@@ -103,13 +103,13 @@ impl<'a> ChangeReader<'a> {
         };
         let [before, after] = match [old, new].map(|it| it.as_ref().map(bytes).transpose()) {
             [Ok(before), Ok(after)] => [before, after],
-            [Err(cause), _] | [_, Err(cause)] => return skipped(&cause),
+            [Err(cause), _] | [_, Err(cause)] => return skipped(cause),
         };
         if before == after {
-            return skipped("only its mode differs").filter(|_| changed.has_new_mode);
+            return skipped("only its mode differs".into()).filter(|_| changed.has_new_mode);
         }
         if is_secret_path(path) {
-            return skipped(SECRET);
+            return skipped(SECRET.into());
         }
         let text = |bytes: Vec<u8>| -> Content {
             let is_small = bytes.len() as u64 <= LARGEST_WHOLE;
@@ -119,12 +119,12 @@ impl<'a> ChangeReader<'a> {
         };
         match [before, after].map(|it| it.map(text).transpose()) {
             [Ok(before), Ok(after)] if before == after => {
-                skipped("only its line endings or its encoding differ")
+                skipped("only its line endings or its encoding differ".into())
             }
             [Ok(before), Ok(after)] => Some(
                 self.file_change([before, after].map(|it| it.map(|text| (&**path, text))), false),
             ),
-            [Err(cause), _] | [_, Err(cause)] => skipped(&cause),
+            [Err(cause), _] | [_, Err(cause)] => skipped(cause),
         }
     }
 

@@ -23,7 +23,10 @@ mod searcher;
 pub mod training;
 mod uses;
 
-pub use indexing::{Prepared, prepare};
+#[cfg(feature = "internal")]
+pub use indexing::Prepared;
+#[cfg(any(test, feature = "internal", feature = "fuzzing"))]
+pub use indexing::prepare;
 pub use searcher::{Searcher, search};
 
 /// The name of the route that `pattern` takes in the working folder.

@@ -6,11 +6,11 @@ use super::Searcher;
 use super::corpus::{Corpus, Loader};
 use super::indexing::CacheUpdate;
 use super::question::{QuestionContext, stack_trace};
-use super::revisions;
+use super::{diff, revisions};
 use crate::error::Result;
 use crate::files::{FileTree, Root};
 use crate::layout::Cost;
-use crate::options::Options;
+use crate::options::{Options, View};
 use crate::query::Query;
 use crate::rank::{Signals, measure};
 use crate::request::Request;
@@ -58,6 +58,35 @@ pub fn candidates(
     }
     CacheUpdate::left_by(corpus, false).map(|update| update.run(true, &|_| true));
     Ok(candidates)
+}
+
+/// An unchanged file that the uncommitted work may concern.
+#[derive(serde::Serialize)]
+pub struct RelatedCandidate {
+    /// Below the project's root.
+    pub path: String,
+    /// Tests and source are ranked apart.
+    pub is_test: bool,
+    /// In the order of the weights.
+    pub signals: Vec<f32>,
+}
+
+/// Runs the review of the repository at `folder` up to the ranking of its related files.
+pub fn related_candidates(searcher: &Searcher, folder: &Path) -> Result<Vec<RelatedCandidate>> {
+    let options = Options { view: View::Diff, ..Options::default() };
+    let mut request = Request::new(&options)?;
+    let Some(comparison) = revisions::resolve(folder, &options, &mut request.files)? else {
+        return Ok(Vec::new());
+    };
+    let tree = FileTree::walk(Root::resolve(folder, "", &request.files)?, &request.files)?;
+    let corpus = Corpus::new(&tree, &request, &searcher.caches)?;
+    let measured = diff::measure_related(&corpus, &comparison)?.into_iter();
+    let candidate = |found: crate::rank::related::MeasuredFile| RelatedCandidate {
+        path: tree.project_path(found.file),
+        is_test: found.is_test,
+        signals: found.signals.to_vec(),
+    };
+    Ok(measured.map(candidate).collect())
 }
 
 /// The vector that the model in `folder` gives each of `texts`, for comparing with Model2Vec's own.

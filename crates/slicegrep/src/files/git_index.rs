@@ -32,11 +32,12 @@ pub(super) fn for_each_entry(folders: &GitFolders, mut each: impl FnMut(IndexEnt
     }
 }
 
+/// The paths in `index`, and whether it is sound.
 #[cfg(any(test, feature = "fuzzing"))]
-pub(crate) fn count_entries(index: &[u8]) -> usize {
-    let mut count = 0;
-    parse(index, 20, 0, &mut |entry| count += usize::from(entry.metadata.len() == 40));
-    count
+pub(crate) fn indexed_paths(index: &[u8]) -> (Vec<Vec<u8>>, bool) {
+    let mut paths = Vec::new();
+    let is_sound = parse(index, 20, 0, &mut |entry| paths.push(entry.path.to_vec())).is_some();
+    (paths, is_sound)
 }
 
 /// Versions 2 to 4 of gitformat-index.

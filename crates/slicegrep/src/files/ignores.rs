@@ -33,7 +33,7 @@ pub(super) struct Ignores {
     ignored_by: Option<Arc<Path>>,
 }
 
-pub(super) enum Verdict {
+pub(super) enum Inclusion {
     Kept,
     /// By this file of rules.
     Ignored(Arc<Path>),
@@ -153,7 +153,7 @@ impl Ignores {
     }
 
     /// `path` is absolute.
-    pub fn verdict(&self, path: &Path, is_dir: bool) -> Verdict {
+    pub fn verdict(&self, path: &Path, is_dir: bool) -> Inclusion {
         let strongest = |list: &[Arc<Rules>]| {
             let found = list
                 .iter()
@@ -163,16 +163,16 @@ impl Ignores {
             found.map(|(it, rules)| it.is_ignore().then(|| Arc::clone(&rules.file)))
         };
         if let Some(by) = strongest(&self.plain) {
-            return by.map_or(Verdict::Kept, Verdict::Ignored);
+            return by.map_or(Inclusion::Kept, Inclusion::Ignored);
         }
         match self.ignored_by.clone().or_else(|| strongest(&self.git).flatten()) {
             Some(by) if !self.tracked.as_ref().is_some_and(|it| it.holds(path)) => {
-                Verdict::Ignored(by)
+                Inclusion::Ignored(by)
             }
             Some(by) if is_dir => {
-                Verdict::TrackedOnly(Ignores { ignored_by: Some(by), ..self.clone() })
+                Inclusion::TrackedOnly(Ignores { ignored_by: Some(by), ..self.clone() })
             }
-            _ => Verdict::Kept,
+            _ => Inclusion::Kept,
         }
     }
 }

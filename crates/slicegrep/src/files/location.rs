@@ -6,10 +6,6 @@ use std::path::Path;
 use super::FileOptions;
 use super::Root;
 use crate::error::{Error, Result};
-use crate::languages::{is_code, is_prose};
-
-const DATA_SUFFIXES: &[&str] =
-    &[".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".ini", ".cfg"];
 
 /// Lines are counted from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -96,12 +92,4 @@ fn locations(text: &str) -> Option<Vec<Location>> {
             Some(vec![lines(rest).filter(|_| rest.starts_with('L')).unwrap_or_else(|| name(rest))])
         }
     }
-}
-
-pub(crate) fn is_written_as_location(path: &Path) -> bool {
-    readings(path).map(|(file, _)| file.to_string_lossy()).any(|file| {
-        let is_file =
-            is_code(&file) || is_prose(&file) || DATA_SUFFIXES.iter().any(|it| file.ends_with(it));
-        is_file && file.chars().all(|c| c.is_alphanumeric() || "_-./@".contains(c))
-    })
 }

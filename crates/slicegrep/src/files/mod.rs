@@ -5,10 +5,10 @@ mod class;
 mod content_keys;
 mod entry;
 mod filter;
+mod folder_contents;
 mod git_folders;
 mod git_index;
 mod ignores;
-mod listing;
 mod location;
 mod notebook;
 mod options;
@@ -29,11 +29,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 pub(crate) use class::{Class, is_changelog, is_secret, is_secret_path, subject_of_test};
-pub(crate) use entry::{Entry, SETTLING};
+pub(crate) use entry::Entry;
+#[cfg(any(test, feature = "internal", feature = "fuzzing"))]
+pub(crate) use entry::SETTLING;
 pub(crate) use git_folders::GitFolders;
 #[cfg(any(test, feature = "fuzzing"))]
-pub(crate) use git_index::count_entries;
-pub(crate) use location::{Location, is_written_as_location, locate, readings};
+pub(crate) use git_index::indexed_paths;
+pub(crate) use location::{Location, locate, readings};
 pub(crate) use options::FileOptions;
 pub(crate) use read::{Skip, text_of};
 pub use root::real_path;

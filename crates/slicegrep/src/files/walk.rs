@@ -14,8 +14,8 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::FileOptions;
-use super::ignores::{IgnoreFiles, Ignores, Verdict};
-use super::listing::{Folder, Listing};
+use super::folder_contents::{Folder, FolderContents};
+use super::ignores::{IgnoreFiles, Ignores, Inclusion};
 use super::watch::{Changes, Watch, has_other_names};
 use super::{Entry, GitFolders, Root, is_secret};
 use crate::error::{Logged, Result};
@@ -36,8 +36,8 @@ pub(super) fn walk(
     options: &FileOptions,
     ignores: &Ignores,
     watch: Option<(&Watch, &Changes)>,
-    earlier: Option<&Arc<Listing>>,
-) -> Result<Arc<Listing>> {
+    earlier: Option<&Arc<FolderContents>>,
+) -> Result<Arc<FolderContents>> {
     let walker = Walker { root, options, watch, followed: Mutex::default() };
     let top = Position {
         path: PathBuf::new(),
@@ -82,8 +82,8 @@ impl Walker<'_> {
         &self,
         place: &Position,
         outer: &Ignores,
-        earlier: Option<&Arc<Listing>>,
-    ) -> Arc<Listing> {
+        earlier: Option<&Arc<FolderContents>>,
+    ) -> Arc<FolderContents> {
         let folder = self.root.folder.join(&place.path);
         // The watch is set before the folder is read, so that no change falls between the two.
         let conditions = self.watch.and_then(|(watch, _)| Some((watch.add(&folder)?, outer.key())));
@@ -108,9 +108,9 @@ impl Walker<'_> {
         place: &Position,
         folder: &Path,
         outer: &Ignores,
-        earlier: Option<&Listing>,
-    ) -> Listing {
-        let mut listing = Listing::default();
+        earlier: Option<&FolderContents>,
+    ) -> FolderContents {
+        let mut listing = FolderContents::default();
         if self.options.cancel.check().is_err() {
             return listing;
         }
@@ -178,7 +178,7 @@ impl Walker<'_> {
         name: &OsStr,
         child: &DirEntry,
         ignores: &Ignores,
-        listing: &mut Listing,
+        listing: &mut FolderContents,
     ) -> io::Result<Option<Position<'p>>> {
         if is_one_of(name, VERSION_CONTROL) {
             return Ok(None);
@@ -195,14 +195,14 @@ impl Walker<'_> {
         }
         let path = place.path.join(name);
         let verdict = if ignores.is_empty() {
-            Verdict::Kept
+            Inclusion::Kept
         } else {
             ignores.verdict(&child.path(), kind.is_dir())
         };
         let (ignored_by, ignores) = match verdict {
-            Verdict::Kept => (None, None),
-            Verdict::Ignored(by) => (Some(by), None),
-            Verdict::TrackedOnly(inside) => (None, Some(inside)),
+            Inclusion::Kept => (None, None),
+            Inclusion::Ignored(by) => (Some(by), None),
+            Inclusion::TrackedOnly(inside) => (None, Some(inside)),
         };
         let starts = [self.root.typed(), &self.root.folder];
         if ignored_by.is_some()

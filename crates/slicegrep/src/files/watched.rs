@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::FileOptions;
+use super::folder_contents::FolderContents;
 use super::ignores::Ignores;
-use super::listing::Listing;
 use super::walk::walk;
 use super::watch::{Changes, Watch};
 use super::{Entry, FileTree, Root, WalkSkips};
@@ -24,7 +24,7 @@ struct Slot {
 
 struct Known {
     ignores: Ignores,
-    listing: Arc<Listing>,
+    listing: Arc<FolderContents>,
     flat: (Arc<Vec<Entry>>, WalkSkips),
 }
 

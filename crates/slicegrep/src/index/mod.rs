@@ -38,6 +38,7 @@ impl Index {
         Index { segments: SegmentSet::open(store, "index", tree, belongs), barred }
     }
 
+    #[cfg(any(test, feature = "internal", feature = "fuzzing"))]
     pub fn unindexed(&self) -> usize {
         self.segments.missing.len() + self.barred.len()
     }

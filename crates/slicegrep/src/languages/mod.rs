@@ -4,6 +4,7 @@ mod c;
 mod c_sharp;
 mod css;
 mod dart;
+mod data;
 mod detect;
 mod elixir;
 mod go;
@@ -56,6 +57,7 @@ static ALL: &[&[Language]] = &[
     &css::LANGUAGES,
     &sql::LANGUAGES,
     &prose::LANGUAGES,
+    &data::LANGUAGES,
     &others::LANGUAGES,
     &shell::LANGUAGES,
 ];

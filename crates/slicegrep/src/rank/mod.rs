@@ -9,6 +9,7 @@ mod objective;
 mod outline_order;
 mod reason;
 mod references;
+pub(crate) mod related;
 mod relevance;
 
 pub(crate) use groups::Group;

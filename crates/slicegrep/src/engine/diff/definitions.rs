@@ -19,7 +19,7 @@ pub(super) fn rows(
     for (number, file) in files.iter().enumerate() {
         let own = &changes[changes.partition_point(|it| it.file < number)..];
         let own = &own[..own.partition_point(|it| it.file == number)];
-        let label = match (&file.skip_reason, file.status) {
+        let label = match (file.skip_reason.as_ref().map(|reason| &reason.text), file.status) {
             (Some(reason), Status::Added) => Some(format!("new file; {reason}")),
             (Some(reason), Status::Removed) => Some(format!("deleted; {reason}")),
             (Some(reason), _) => Some(reason.clone()),

@@ -15,6 +15,7 @@ use crate::engine::uses::{Project, Relations};
 use crate::error::Result;
 use crate::files::{Class, FileId, is_changelog};
 use crate::layout::{ShownLine, symbol};
+use crate::rank::related::{Reached, ReachingTest, Way};
 use crate::report::{Use, UseRow};
 use crate::symbols::{Resolver, Source, Symbol, UseKind, Verdict};
 use crate::syntax::Definition;
@@ -35,28 +36,6 @@ pub(super) struct Reach {
     /// By searched file.
     pub files: BTreeMap<FileId, Reached>,
     not_followed: Vec<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Reached {
-    /// How well it reaches the change itself, and through callers. A rarely used definition counts more.
-    pub direct: f32,
-    pub indirect: f32,
-    /// The definition by way of which it comes nearest.
-    pub way: Option<Way>,
-    /// The definitions in which it does so.
-    pub tests: Vec<(Way, Definition)>,
-    /// It surely runs a line that the change left alone, and that uses something removed or redeclared.
-    pub may_break: bool,
-    /// It is among the tests, but holds none.
-    pub is_helper: bool,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Way {
-    pub is_doubtful: bool,
-    pub depth: usize,
-    pub name: String,
 }
 
 /// A definition whose uses are sought.
@@ -186,7 +165,9 @@ pub(super) fn follow(
                     })
                 };
                 let test = outline.owner(line).filter(|_| is_test).filter(remains);
-                reached.tests.extend(test.map(|it| (way.clone(), it.clone())));
+                reached.tests.extend(
+                    test.map(|it| ReachingTest { way: way.clone(), definition: it.clone() }),
+                );
                 reached.way = Some(reached.way.take().map_or(way.clone(), |it| it.min(way)));
                 is_tested |= is_test && certain;
                 let is_left_alone = changed.get(&file).is_none_or(|it| it.kept(line).is_some());

@@ -1,12 +1,12 @@
 //! The tests of a change, named as their runner takes them.
 
-use super::companions::Companion;
 use super::reach::Reach;
 use super::runnable::is_runnable;
 use crate::change::{DefinitionChange, FileChange};
 use crate::engine::corpus::Corpus;
 use crate::files::Class;
 use crate::languages::{Language, is_code};
+use crate::rank::related::RelatedFile;
 use crate::report::{Test, TestRow};
 use crate::syntax::Definition;
 
@@ -19,15 +19,17 @@ pub(super) fn rows(
     files: &[FileChange],
     changes: &[DefinitionChange],
     reach: &Reach,
-    likely: Vec<Companion>,
+    likely: Vec<RelatedFile>,
     path: &dyn Fn(&str) -> String,
 ) -> Vec<TestRow> {
     let mut rows = Vec::new();
     let reaching = |project_path: &str| {
-        let reached = reach.files.iter().find(|it| corpus.tree.project_path(*it.0) == project_path);
-        let mut tests: Vec<_> = reached.into_iter().flat_map(|it| &it.1.tests).collect();
-        tests.sort_by_key(|it| (&it.0, it.1.line));
-        tests.into_iter().map(|it| &it.1)
+        let reached =
+            reach.files.iter().find(|(file, _)| corpus.tree.project_path(**file) == project_path);
+        let mut tests: Vec<_> =
+            reached.into_iter().flat_map(|(_, reached)| &reached.tests).collect();
+        tests.sort_by_key(|test| (&test.way, test.definition.line));
+        tests.into_iter().map(|test| &test.definition)
     };
     for (number, file) in
         files.iter().enumerate().filter(|(_, it)| it.new.is_some() && is_code(&it.path))
@@ -42,7 +44,7 @@ pub(super) fn rows(
             rows.push(row(path(&file.path), tests, reason.into()));
         }
     }
-    for Companion { file, reason } in likely {
+    for RelatedFile { file, reason, .. } in likely {
         let project_path = corpus.tree.project_path(file);
         rows.push(row(path(&project_path), reaching(&project_path).collect(), reason));
     }

@@ -2,6 +2,7 @@
 //! all at once when asked to.
 
 mod background;
+#[cfg(any(test, feature = "internal", feature = "fuzzing"))]
 mod eager;
 
 use std::io;
@@ -9,7 +10,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(super) use background::Background;
-pub use eager::{Prepared, prepare};
+#[cfg(feature = "internal")]
+pub use eager::Prepared;
+#[cfg(any(test, feature = "internal", feature = "fuzzing"))]
+pub use eager::prepare;
 
 use super::corpus::Corpus;
 use crate::cache::{FillOptions, Progress, SegmentSet, Store};

@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::measure::{RankInput, measure};
+use super::input::RankInput;
+use super::measure::measure;
 use super::model::{MODEL, Values, add_scores};
-use super::signals::{Row, Signals};
+use super::signals::{MeasuredUnit, Signals};
 use super::{file_prior, semantic};
 use crate::document::Document;
 use crate::rank::{Candidate, Extent, Reason, Role, boilerplate};
@@ -26,13 +27,13 @@ const EXPLAINED_SIGNALS: usize = 6;
 /// file's chance as its `score`, so that the likeliest files come first.
 pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate> {
     let rows = measure(input);
-    let pointing = |row: &Row| input.pointing(row.document, row.unit.span);
+    let pointing = |row: &MeasuredUnit| input.pointing(row.document, row.unit.span);
     let priors = rows.iter().map(|row| {
         semantic::boost(row)
             + if is_licence(input, row) { LICENCE_BOOST } else { 0.0 }
             + pointing(row).map(|it| it.boost).sum::<f32>()
     });
-    let mut finalists: Vec<(&Row, f32)> = rows.iter().zip(priors).collect();
+    let mut finalists: Vec<(&MeasuredUnit, f32)> = rows.iter().zip(priors).collect();
     let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
     for trees in [first, rest] {
         finalists.par_chunks_mut(64).for_each(|chunk| {
@@ -58,7 +59,7 @@ pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate
             .for_each(|(row, chance)| *chance *= of_files[row.document] / sums[row.document]);
     }
     let mut is_led = vec![false; of_files.len()];
-    let candidate = |&(row, chance): &(&Row, f32)| {
+    let candidate = |&(row, chance): &(&MeasuredUnit, f32)| {
         let (leads, of_file) =
             (!std::mem::replace(&mut is_led[row.document], true), of_files[row.document]);
         let is_explored = leads
@@ -84,13 +85,13 @@ pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate
 }
 
 /// A file's opening legal notice, unless that is what the question's words are about.
-fn is_licence(input: &RankInput, row: &Row) -> bool {
+fn is_licence(input: &RankInput, row: &MeasuredUnit) -> bool {
     row.signals.text_coverage < 0.5
         && boilerplate::is_licence(&input.documents[row.document], row.unit.span)
 }
 
 /// The signals that stand out, in the words that look-ups use too.
-fn reasons(input: &RankInput, row: &Row) -> Vec<Reason> {
+fn reasons(input: &RankInput, row: &MeasuredUnit) -> Vec<Reason> {
     let (document, signals, question) =
         (&input.documents[row.document], &row.signals, input.question);
     let hits = document.terms_in(row.unit.span);

@@ -4,19 +4,19 @@
 //! who asks how something works wants the file that is named for it, and a bug report points at
 //! source by its frames, paths and messages.
 
-use super::measure::RankInput;
-use super::signals::Row;
+use super::input::RankInput;
+use super::signals::MeasuredUnit;
 
 const FEATURES: usize = 9;
 /// On the logarithm of a file's odds, for a question and for a report. `python -m eval.train` writes them.
 const WEIGHTS: [[f32; FEATURES]; 2] = include!("file_prior.weights");
 
 /// By document. `units` are rows with their chances.
-pub(super) fn chances(input: &RankInput, units: &[(&Row, f32)]) -> Vec<f32> {
+pub(super) fn chances(input: &RankInput, units: &[(&MeasuredUnit, f32)]) -> Vec<f32> {
     let intent = input.question.intent;
     // The sum of a file's units' chances, and then the most that one of them has of each other feature.
     let mut files = vec![[0.0_f32; FEATURES]; input.documents.len()];
-    for &(Row { document, signals: it, .. }, chance) in units {
+    for &(MeasuredUnit { document, signals: it, .. }, chance) in units {
         let is_test = if intent.asks_for_tests { 0.0 } else { it.file_is_test };
         let is_source = if intent.asks_for_tests { 0.0 } else { it.file_is_source };
         let named = it.name_file_coverage.sqrt() * it.name_file_share;

@@ -5,7 +5,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::files::{FileRanking, module_name};
-use super::signals::Row;
+use super::signals::MeasuredUnit;
 use crate::document::Document;
 use crate::files::{Class, subject_of_test};
 use crate::span::Span;
@@ -17,7 +17,7 @@ const SOUGHT: usize = 4;
 const SHORTEST_NAME: usize = 4;
 
 /// Lines that the search starts from. `own` is the name of their definition.
-pub(super) struct Seed<'a> {
+pub(super) struct Origin<'a> {
     pub document: usize,
     pub span: Span,
     pub own: &'a str,
@@ -34,13 +34,13 @@ fn is_named(definition: &&Definition) -> bool {
     definition.name.len() >= SHORTEST_NAME && definition.is_symbol()
 }
 
-fn name_of<'a>(row: &Row, documents: &'a [Document]) -> &'a str {
+fn name_of<'a>(row: &MeasuredUnit, documents: &'a [Document]) -> &'a str {
     let definition = row.unit.definition.map(|at| &documents[row.document].outline.definitions[at]);
     definition.filter(is_named).map_or("", |it| &it.name)
 }
 
 impl<'a> Callees<'a> {
-    pub fn new(seeds: &[Seed], documents: &'a [Document]) -> Callees<'a> {
+    pub fn new(seeds: &[Origin], documents: &'a [Document]) -> Callees<'a> {
         // Each word of the seeds, with its weight and the document that it is from.
         let mut used: HashMap<&str, Vec<(usize, f32)>> = HashMap::default();
         for seed in seeds {
@@ -75,18 +75,18 @@ impl<'a> Callees<'a> {
     }
 
     /// For the row's definition, and for its file.
-    pub fn of(&self, row: &Row, documents: &[Document]) -> [f32; 2] {
+    pub fn of(&self, row: &MeasuredUnit, documents: &[Document]) -> [f32; 2] {
         [self.names.get(name_of(row, documents)).copied().unwrap_or(0.0), self.files[row.document]]
     }
 }
 
 /// `seeds` are the best rows, each with a weight, best first.
-pub(super) fn describe(rows: &mut [Row], seeds: &[(usize, f32)], documents: &[Document]) {
+pub(super) fn describe(rows: &mut [MeasuredUnit], seeds: &[(usize, f32)], documents: &[Document]) {
     let seed = |&(at, weight): &(usize, f32)| {
         let row = &rows[at];
-        Seed { document: row.document, span: row.unit.span, own: name_of(row, documents), weight }
+        Origin { document: row.document, span: row.unit.span, own: name_of(row, documents), weight }
     };
-    let seeds: Vec<Seed> = seeds.iter().map(seed).collect();
+    let seeds: Vec<Origin> = seeds.iter().map(seed).collect();
     let (callees, mut sought) = (Callees::new(&seeds, documents), Vec::<(&str, f32)>::new());
     for seed in seeds.iter().filter(|it| !it.own.is_empty()) {
         if sought.len() < SOUGHT && sought.iter().all(|it| it.0 != seed.own) {

@@ -2,16 +2,16 @@
 
 use rayon::prelude::*;
 
-use super::files::{FileRanking, class_factor};
+use super::files::class_factor;
 use super::graph::{self, Callees};
 use super::history_signals::{Activity, HistorySignals, LineHistory, Touch};
+use super::input::RankInput;
 use super::lexical::{Lexical, Shared, Weights, terms_of};
-use super::signals::{Row, Signals};
+use super::signals::{MeasuredUnit, Signals};
 use super::units::{Unit, units};
 use super::{place, semantic, spelling};
 use crate::document::Document;
 use crate::files::Class;
-use crate::query::Question;
 use crate::rank::Reason;
 use crate::span::Span;
 
@@ -23,29 +23,8 @@ const REACH: usize = 150;
 /// The surroundings of a unit reach one to two times this many lines each way.
 const AROUND: usize = 24;
 
-/// All that is known when units are ranked.
-pub(crate) struct RankInput<'a> {
-    pub documents: &'a [Document],
-    pub question: &'a Question,
-    pub files: &'a FileRanking,
-    pub history: Option<HistorySignals<'a>>,
-    /// For each document, the keys of its file's lines at HEAD, if history is on.
-    pub committed: Vec<Option<Vec<u32>>>,
-    /// For each document, each unit's cosine with the question, if there is an embedding model.
-    pub nearness: Vec<Vec<f32>>,
-    pub boosts: Vec<Boost>,
-}
-
-impl RankInput<'_> {
-    pub(super) fn pointing(&self, document: usize, span: Span) -> impl Iterator<Item = &Boost> {
-        self.boosts
-            .iter()
-            .filter(move |it| it.document == document && !span.within(it.span).is_empty())
-    }
-}
-
 /// In the order of documents and lines.
-pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
+pub(crate) fn measure(input: &RankInput) -> Vec<MeasuredUnit> {
     let RankInput { documents, question, files, .. } = *input;
     // In prose, data and vendored code, only what matches can matter, unless a model has no other
     // code to choose from.
@@ -69,7 +48,8 @@ pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
     let lexical = Lexical::new(question, &files.weights, &among_units);
 
     // Rows are large, so they are filled where they stay.
-    let mut rows: Vec<Row> = (0..count).into_par_iter().map(|_| Row::default()).collect();
+    let mut rows: Vec<MeasuredUnit> =
+        (0..count).into_par_iter().map(|_| MeasuredUnit::default()).collect();
     let mut rest = &mut rows[..];
     let shares: Vec<_> = cuts
         .iter()
@@ -103,7 +83,7 @@ pub(crate) fn measure(input: &RankInput) -> Vec<Row> {
 }
 
 fn fill(
-    rows: &mut [Row],
+    rows: &mut [MeasuredUnit],
     input: &RankInput,
     lexical: &Lexical,
     index: usize,
@@ -162,7 +142,7 @@ fn fill(
             .terms_in(unit.span)
             .iter()
             .min_by_key(|hit| std::cmp::Reverse(lexical.of_line(hit).to_bits()));
-        Row {
+        MeasuredUnit {
             document: index,
             unit,
             signals,
@@ -239,8 +219,8 @@ fn describe_history(signals: &mut Signals, unit: Activity, definition: Activity,
 
 /// Sets the signals that compare a unit with the others. Returns the seeds: the best rows by
 /// text, each with a weight.
-fn compare(rows: &mut [Row], input: &RankInput) -> Vec<(usize, f32)> {
-    let factor = |row: &Row| {
+fn compare(rows: &mut [MeasuredUnit], input: &RankInput) -> Vec<(usize, f32)> {
+    let factor = |row: &MeasuredUnit| {
         class_factor(input.documents[row.document].class, input.question.intent.asks_for_tests)
     };
     let relative: [fn(&mut Signals) -> &mut f32; 11] = [
@@ -277,12 +257,13 @@ fn compare(rows: &mut [Row], input: &RankInput) -> Vec<(usize, f32)> {
         it.text_summary_best = best_summary;
     }
 
-    let mass = |rows: &[Row]| rows.iter().map(|row| row.signals.text_blend.powi(6)).sum::<f32>();
+    let mass =
+        |rows: &[MeasuredUnit]| rows.iter().map(|row| row.signals.text_blend.powi(6)).sum::<f32>();
     let all = mass(rows).max(f32::MIN_POSITIVE);
     for file in rows.chunk_by_mut(|a, b| a.document == b.document) {
         compare_within(file, mass(file) / all);
     }
-    let order = |signal: &dyn Fn(&Row) -> f32, rows: &[Row]| {
+    let order = |signal: &dyn Fn(&MeasuredUnit) -> f32, rows: &[MeasuredUnit]| {
         let mut order: Vec<(std::cmp::Reverse<u32>, usize)> = rows
             .iter()
             .map(|row| std::cmp::Reverse(signal(row).abs().to_bits()))
@@ -310,8 +291,8 @@ fn compare(rows: &mut [Row], input: &RankInput) -> Vec<(usize, f32)> {
         .collect()
 }
 
-fn compare_within(file: &mut [Row], mass: f32) {
-    let best = |rows: &[Row], signal: fn(&Signals) -> f32| {
+fn compare_within(file: &mut [MeasuredUnit], mass: f32) {
+    let best = |rows: &[MeasuredUnit], signal: fn(&Signals) -> f32| {
         rows.iter().map(|row| signal(&row.signals)).fold(f32::MIN_POSITIVE, f32::max)
     };
     let (best_blend, best_text) =
@@ -332,7 +313,12 @@ fn compare_within(file: &mut [Row], mass: f32) {
     }
 }
 
-fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], input: &RankInput, history: &HistorySignals) {
+fn cochange(
+    rows: &mut [MeasuredUnit],
+    seeds: &[(usize, f32)],
+    input: &RankInput,
+    history: &HistorySignals,
+) {
     let mut units: Vec<(f32, &[Touch])> = rows.iter().map(|row| (0.0, &row.touches[..])).collect();
     let mut weights = vec![0.0; input.documents.len()];
     for &(seed, weight) in seeds {
@@ -352,13 +338,4 @@ fn cochange(rows: &mut [Row], seeds: &[(usize, f32)], input: &RankInput, history
         (row.signals.history_unit_cochange, row.signals.history_file_cochange) =
             (together, of_files[row.document]);
     }
-}
-
-/// Lines that a report points at outright, and what that adds to the logarithm of their odds.
-/// Commits, which the model learns from, have no stack traces or paths to teach it this.
-pub(crate) struct Boost {
-    pub document: usize,
-    pub span: Span,
-    pub boost: f32,
-    pub reason: Reason,
 }

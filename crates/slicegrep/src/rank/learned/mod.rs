@@ -7,6 +7,7 @@ mod file_prior;
 mod files;
 mod graph;
 mod history_signals;
+mod input;
 mod lexical;
 mod measure;
 mod model;
@@ -20,7 +21,7 @@ pub(crate) use bm25::{frequency, rarity};
 pub(crate) use candidates::{exact_candidates, unit_candidates};
 pub(crate) use files::FileRanking;
 pub(crate) use history_signals::HistorySignals;
-pub(crate) use measure::{Boost, RankInput};
+pub(crate) use input::{Boost, RankInput};
 pub(crate) use units::{Unit, units};
 #[cfg(feature = "training")]
 pub(crate) use {measure::measure, signals::Signals};

@@ -1,6 +1,6 @@
 //! Signals from embeddings.
 
-use super::signals::Row;
+use super::signals::MeasuredUnit;
 
 /// Short texts are near to anything by chance, so a unit's cosine counts in full only from this size.
 const TELLING_BYTES: f32 = 200.0;
@@ -11,7 +11,7 @@ const WORDLESS_BOOST: f32 = 3.0;
 const LEAST_SHARE: f32 = 0.08;
 
 /// Takes each row's `dense_unit` as a cosine.
-pub(super) fn describe(rows: &mut [Row]) {
+pub(super) fn describe(rows: &mut [MeasuredUnit]) {
     let count = rows.len().max(1) as f32;
     let mean = rows.iter().map(|row| row.signals.dense_unit).sum::<f32>() / count;
     let spread = (rows.iter().map(|row| (row.signals.dense_unit - mean).powi(2)).sum::<f32>()
@@ -31,11 +31,11 @@ pub(super) fn describe(rows: &mut [Row]) {
 
 /// The trees are trained without embeddings, which add nothing while a query's words are in its code.
 /// Meaning must still stand in for words that are missing. This and the next function see to that.
-pub(super) fn boost(row: &Row) -> f32 {
+pub(super) fn boost(row: &MeasuredUnit) -> f32 {
     WORDLESS_BOOST * row.signals.query_missing.powi(2) * row.signals.dense_unit
 }
 
-pub(super) fn keep_nearest_in_reach(scored: &mut [(&Row, f32)]) {
+pub(super) fn keep_nearest_in_reach(scored: &mut [(&MeasuredUnit, f32)]) {
     let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
     let odds: f32 = scored.iter().map(|(_, score)| (score - best).exp()).sum();
     for (row, score) in scored {

@@ -5,7 +5,7 @@ use super::units::Unit;
 
 /// A unit with its signals.
 #[derive(Default)]
-pub(crate) struct Row {
+pub(crate) struct MeasuredUnit {
     pub document: usize,
     pub unit: Unit,
     pub signals: Signals,

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::graph::Seed;
-use super::measure::RankInput;
-use super::signals::Row;
+use super::graph::Origin;
+use super::input::RankInput;
+use super::signals::MeasuredUnit;
 use crate::files::Class;
 use crate::span::Span;
 use crate::syntax::{Definition, Kind};
@@ -14,7 +14,7 @@ const SEEDS: usize = 8;
 const SEED_LINES: usize = 200;
 
 /// Returns the definitions that the query most likely means.
-pub(super) fn describe<'a>(rows: &mut [Row], input: &RankInput<'a>) -> Vec<Seed<'a>> {
+pub(super) fn describe<'a>(rows: &mut [MeasuredUnit], input: &RankInput<'a>) -> Vec<Origin<'a>> {
     let RankInput { documents, question, files, .. } = *input;
     let is_spelt =
         |it: &&Definition| it.is_symbol() && !it.test && question.spellings.contains_key(&it.name);
@@ -48,7 +48,7 @@ pub(super) fn describe<'a>(rows: &mut [Row], input: &RankInput<'a>) -> Vec<Seed<
             let [title, anywhere] = worth(definition);
             of_files[at] = [of_files[at][0] + title, of_files[at][1] + anywhere];
             let span = definition.span.within(Span::line(definition.line).widen(0, SEED_LINES));
-            seeds.push(Seed {
+            seeds.push(Origin {
                 document: at,
                 span,
                 own: &definition.name,
@@ -57,7 +57,7 @@ pub(super) fn describe<'a>(rows: &mut [Row], input: &RankInput<'a>) -> Vec<Seed<
         }
     }
     let best = [0, 1].map(|at| of_files.iter().map(|it| it[at]).fold(0.5, f32::max));
-    for Row { document, unit, signals, .. } in rows {
+    for MeasuredUnit { document, unit, signals, .. } in rows {
         let definitions = &documents[*document].outline.definitions;
         let own = unit.definition.map(|at| &definitions[at]);
         [signals.name_in_title, signals.name_spelt] = own.map_or([0.0; 2], worth);

@@ -7,7 +7,7 @@ use super::watch::{Changes, WatchId};
 use super::{Entry, WalkSkips};
 
 #[derive(Clone, Default)]
-pub(super) struct Listing {
+pub(super) struct FolderContents {
     pub files: Vec<Entry>,
     /// In name order.
     pub folders: Vec<Folder>,
@@ -23,11 +23,11 @@ pub(super) struct Folder {
     pub name: OsString,
     /// The number of the parent's files that sort before it.
     pub position: usize,
-    pub listing: Arc<Listing>,
+    pub listing: Arc<FolderContents>,
 }
 
-impl Listing {
-    pub fn folder(&self, name: &OsStr) -> Option<&Arc<Listing>> {
+impl FolderContents {
+    pub fn folder(&self, name: &OsStr) -> Option<&Arc<FolderContents>> {
         let at = self.folders.binary_search_by(|folder| folder.name.as_os_str().cmp(name)).ok()?;
         Some(&self.folders[at].listing)
     }
@@ -40,7 +40,7 @@ impl Listing {
     }
 
     /// Whether listing the folder again has changed nothing.
-    pub fn repeats(&self, earlier: &Listing) -> bool {
+    pub fn repeats(&self, earlier: &FolderContents) -> bool {
         let same =
             |(a, b): (&Folder, &Folder)| a.name == b.name && Arc::ptr_eq(&a.listing, &b.listing);
         (self.conditions, self.is_volatile, &self.passed)

@@ -6,7 +6,6 @@ import argparse
 import json
 import os
 import pickle
-import re
 import subprocess
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -17,17 +16,17 @@ from statistics import mean
 
 import numpy as np
 
-from eval import clones
 from eval.suites import changes
 from eval.suites.corpus import Corpus, check_out, git, is_main_source, is_test
 
+from .emitters import PROJECT, build
+from .repositories import training_corpora
 from .samples import Floats
 
-WEIGHTS = Path(__file__).resolve().parents[2] / "crates/slicegrep/src/engine/diff/companions.weights"
+WEIGHTS = PROJECT / "crates/slicegrep/src/rank/related/related.weights"
 TESTS, RELATED = range(2)
 SHOWN = (3, 5)
 STEPS, RATE, PENALTY = 400, 0.05, 0.002
-_LOGGED = re.compile(r"companion (\d) (\[.*?\]) (.*)")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Case:
 
 def _cases(corpus: Corpus, program: Path, work: Path, limit: int) -> Iterator[Case]:
     tree = work / corpus.name if (work / corpus.name).exists() else corpus.clone(work)
-    environment = {**os.environ, "SLICEGREP_CACHE_DIR": str(work / "cache"), "SLICEGREP_LOG": "debug"}
+    environment = {**os.environ, "SLICEGREP_CACHE_DIR": str(work / "cache")}
     for number, change in enumerate(changes.mine(corpus, "tune", limit)):
         touched = sorted({span.path for span in change.spans})
         kept = git(corpus.repo, "ls-tree", "--name-only", change.commit, "--", *touched).split() if touched else []
@@ -51,16 +50,14 @@ def _cases(corpus: Corpus, program: Path, work: Path, limit: int) -> Iterator[Ca
             if applied and wanted:
                 check_out(tree, change.parent)
                 git(tree, "restore", "--source", change.commit, "--", *applied)
-                done = subprocess.run([program, "--diff"], cwd=tree, env=environment, capture_output=True, check=False)
-                if done.returncode not in (0, 1):
-                    raise SystemExit(f"--diff failed for {change.commit}: {done.stderr[-500:]!r}")
-                rows = [row for row in _LOGGED.findall(done.stderr.decode(errors="replace")) if int(row[0]) == kind]
-                signals = np.array([json.loads(row[1]) for row in rows], np.float32)
-                yield Case(corpus.name, kind, signals, np.array([row[2] in wanted for row in rows], np.float32))
+                done = subprocess.run([program, tree], env=environment, stdout=subprocess.PIPE, check=True)
+                rows = [row for row in json.loads(done.stdout) if row["is_test"] == (kind == TESTS)]
+                signals = np.array([row["signals"] for row in rows], np.float32)
+                yield Case(corpus.name, kind, signals, np.array([row["path"] in wanted for row in rows], np.float32))
 
 
 def collect(corpus: Corpus, program: Path, work: Path, limit: int) -> list[Case]:
-    saved = work / f"{corpus.name}.companions"
+    saved = work / f"{corpus.name}.related"
     if not saved.exists():
         saved.write_bytes(pickle.dumps(list(_cases(corpus, program, work, limit))))
     cases: list[Case] = pickle.loads(saved.read_bytes())
@@ -95,22 +92,21 @@ def held_out(cases: list[Case]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m eval.train.companions", description=__doc__)
-    parser.add_argument("slicegrep", type=Path, help="the executable")
+    parser = argparse.ArgumentParser(prog="python -m eval.train.related", description=__doc__)
     parser.add_argument("--corpora", type=Path, required=True, help="folder of full clones")
     parser.add_argument("--work", type=Path, required=True, help="folder for checkouts and signals, which are reused")
     parser.add_argument("--limit", type=int, default=200, help="commits per corpus")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    of_corpus = partial(collect, program=args.slicegrep.resolve(), work=args.work.resolve(), limit=args.limit)
+    of_corpus = partial(collect, program=build("emit_related"), work=args.work.resolve(), limit=args.limit)
     with ProcessPoolExecutor() as pool:
-        cases = [case for cases in pool.map(of_corpus, clones.find(args.corpora, None, "change", [])) for case in cases]
+        cases = [case for cases in pool.map(of_corpus, training_corpora(args.corpora)) for case in cases]
     rows = []
-    for kind, name in enumerate(["tests", "related"]):
+    for kind, name in enumerate(["tests", "source"]):
         own = [case for case in cases if case.kind == kind]
         print(f"{name}: {100 * held_out(own):.1f}% of {len(own)}, with each repository left out")
-        rows.append([round(float(weight), 2) for weight in fit(own)])
-    WEIGHTS.write_text(f"{rows}\n")
+        rows.append(f"{name}: {[round(float(weight), 2) for weight in fit(own)]}")
+    WEIGHTS.write_text(f"Weights {{ {', '.join(rows)} }}\n")
 
 
 if __name__ == "__main__":
