@@ -25,7 +25,7 @@ fn main() {
     let mut hasher = DefaultHasher::new();
     env!("CARGO_PKG_VERSION").hash(&mut hasher);
     // It has the versions of the grammars.
-    let lock = Some(&"../../Cargo.lock").filter(|it| Path::new(it).exists());
+    let lock = Some(&"../../Cargo.lock").filter(|path| Path::new(path).exists());
     for path in CACHED_CODE.iter().chain(lock) {
         println!("cargo::rerun-if-changed={path}");
         hash(Path::new(path), &mut hasher);

@@ -113,7 +113,11 @@ impl Arguments {
             (None, []) => None,
             (None, [only]) => Some(only.clone()),
             (None, several) if std::mem::take(&mut search.fixed_strings) => Some(
-                several.iter().map(|it| regex_syntax::escape(it)).collect::<Vec<_>>().join("|"),
+                several
+                    .iter()
+                    .map(|pattern| regex_syntax::escape(pattern))
+                    .collect::<Vec<_>>()
+                    .join("|"),
             ),
             (None, several) => Some(several.join("|")),
         };
@@ -134,9 +138,9 @@ impl Arguments {
         search.recursive &= !operands.is_grep_order;
         search.globs.extend(self.include.iter().cloned());
         search.globs.extend(self.exclude.iter().map(|glob| format!("!{glob}")));
-        search
-            .globs
-            .extend(self.exclude_dir.iter().map(|it| format!("!{}/", it.trim_end_matches('/'))));
+        search.globs.extend(
+            self.exclude_dir.iter().map(|folder| format!("!{}/", folder.trim_end_matches('/'))),
+        );
 
         let (mut options, mut paths) = (Options::default(), operands.paths.into_iter());
         let path = paths.next().unwrap_or_else(|| ".".into());
@@ -158,7 +162,7 @@ fn without_revisions(words: &[OsString], revisions: &mut String) -> Vec<OsString
     }
     // As in `git diff A B`.
     let is_second =
-        |word: &OsString| word.to_str().is_some_and(|it| !exists(it) && is_revision(it));
+        |word: &OsString| word.to_str().is_some_and(|word| !exists(word) && is_revision(word));
     if let Some(at) = paths.iter().position(is_second).filter(|_| !revisions.is_empty()) {
         *revisions += &format!(" {}", paths.remove(at).display());
     }

@@ -28,7 +28,7 @@ pub(crate) fn index(folder: &Path) -> Outcome {
 
 pub(crate) fn info() -> Outcome {
     let cache = cache_usage()?;
-    let total = cache.projects.iter().map(|it| it.bytes).sum();
+    let total = cache.projects.iter().map(|cached| cached.bytes).sum();
     let mut text =
         format!("{}: {} of {}\n", cache.home.display(), megabytes(total), megabytes(cache.cap));
     for cached in cache.projects.iter().rev() {
@@ -46,8 +46,10 @@ pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
     // A project that has been deleted can still be named.
     let folder = folder.map(real_path);
     let (cache, mut freed) = (cache_usage()?, 0);
-    for cached in
-        cache.projects.iter().filter(|it| folder.as_ref().is_none_or(|folder| it.is_for(folder)))
+    for cached in cache
+        .projects
+        .iter()
+        .filter(|cached| folder.as_ref().is_none_or(|folder| cached.is_for(folder)))
     {
         cached.clear().map_err(|error| {
             format!("cannot clear {}: {error}; check its permissions", cache.home.display())

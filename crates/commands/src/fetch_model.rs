@@ -51,8 +51,11 @@ fn install(hub: &Hub, folder: &Path) -> Outcome<()> {
         .map_err(|error| format!("{}: {error}; set HF_HOME", folder.display()))?;
     for child in fs::read_dir(folder)?.flatten() {
         // What a killed download left. A younger one may still be running.
-        let age =
-            child.metadata().and_then(|it| it.modified()).ok().and_then(|time| time.elapsed().ok());
+        let age = child
+            .metadata()
+            .and_then(|metadata| metadata.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
         if age > Some(Duration::from_secs(86_400))
             && child.file_name().to_string_lossy().starts_with(UNFINISHED)
         {

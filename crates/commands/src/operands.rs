@@ -28,7 +28,7 @@ impl Files<'_> {
 
     pub fn has_location(self, path: &Path) -> bool {
         internal::is_location(path)
-            || self.0.is_some_and(|it| internal::is_location_in_commit(it, path))
+            || self.0.is_some_and(|revision| internal::is_location_in_commit(revision, path))
     }
 }
 

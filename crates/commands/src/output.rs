@@ -25,7 +25,7 @@ pub(crate) fn warn<'a>(warnings: impl IntoIterator<Item = &'a String>) {
 
 /// Heeds `SLICEGREP_LOG`. A second call changes nothing.
 pub fn start_log() -> Result<(), String> {
-    let Some(given) = std::env::var_os("SLICEGREP_LOG").filter(|it| !it.is_empty()) else {
+    let Some(given) = std::env::var_os("SLICEGREP_LOG").filter(|level| !level.is_empty()) else {
         return Ok(());
     };
     let level: LevelFilter = given

@@ -152,7 +152,7 @@ impl SearchOptions {
 
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
     pub fn apply(self, options: &mut Options) -> Result<(), Error> {
-        options.changes = match (self.diff.clone().and_then(|it| it.0), self.patch.clone()) {
+        options.changes = match (self.diff.clone().and_then(|diff| diff.0), self.patch.clone()) {
             (Some(revisions), Some(_)) if !revisions.is_empty() => {
                 return Err(Error::InvalidOption("give revisions or a patch, not both".into()));
             }
@@ -160,7 +160,8 @@ impl SearchOptions {
             (Some(revisions), _) if !revisions.is_empty() => Changes::Revisions(revisions),
             _ => Changes::Uncommitted,
         };
-        let is_diff = self.patch.is_some() || self.diff.as_ref().is_some_and(|it| it.0.is_some());
+        let is_diff =
+            self.patch.is_some() || self.diff.as_ref().is_some_and(|diff| diff.0.is_some());
         // Of grep's options, the one that prints less wins.
         let views = [
             (is_diff, View::Diff),
@@ -233,7 +234,7 @@ impl TryFrom<serde_json::Value> for Diff {
 
     /// A schema has room for one type, so a client may quote `true`.
     fn try_from(value: serde_json::Value) -> Result<Diff, &'static str> {
-        match value.as_str().or(value.as_bool().map(|it| if it { "true" } else { "false" })) {
+        match value.as_str().or(value.as_bool().map(|is_on| if is_on { "true" } else { "false" })) {
             Some("true") => Ok("".into()),
             Some("false") => Ok(Diff(None)),
             revisions => revisions.map(Diff::from).ok_or("diff is true, false or revisions"),

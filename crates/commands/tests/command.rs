@@ -202,7 +202,7 @@ fn places_are_read_as_other_tools_write_them() {
         let chunks = shell.json(places)["chunks"].as_array().unwrap().clone();
         chunks
             .iter()
-            .map(|it| format!("{}-{} ", it["line_start"], it["line_end"]))
+            .map(|chunk| format!("{}-{} ", chunk["line_start"], chunk["line_end"]))
             .collect::<String>()
     };
     assert_eq!(lines(&["jobs.py(5,7)", "jobs.py::job_3[case]"]), "4-5 10-11 ");

@@ -25,7 +25,9 @@ fn completions_and_the_manual_have_every_option_of_the_help() {
     let options: Vec<_> = words.filter_map(|word| word.strip_prefix("--")).collect();
     assert!(options.contains(&"budget") && options.contains(&"root"));
     let shells = ["bash", "zsh", "fish", "powershell", "elvish"];
-    for mode in shells.map(|it| format!("--completions={it}")).into_iter().chain(["--man".into()]) {
+    for mode in
+        shells.map(|shell| format!("--completions={shell}")).into_iter().chain(["--man".into()])
+    {
         let (status, printed) = run(SLICEGREP, &[&mode]);
         let printed = printed.replace("\\-", "-");
         assert!(status == 0 && options.iter().all(|it| printed.contains(it)), "{mode}: {printed}");

@@ -31,7 +31,8 @@ fn search(
     keywords.apply(&mut options).map_err(exception)?;
     let work = move |cancel| {
         options.cancel = Some(cancel);
-        slicegrep::search(path, &pattern, &options).map(|it| (it.to_json(), it.render()))
+        slicegrep::search(path, &pattern, &options)
+            .map(|report| (report.to_json(), report.render()))
     };
     // A daemon thread may still be waiting while the interpreter shuts down.
     let check_signals = || Python::try_attach(|python| python.check_signals()).unwrap_or(Ok(()));

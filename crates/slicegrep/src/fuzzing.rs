@@ -179,7 +179,7 @@ fn patch() -> Trial {
         let lines: Vec<&str> = text.lines().collect();
         let (old, new) = lines.split_at(lines.len() / 2);
         let signed = |sign, lines: &[&str]| {
-            lines.iter().map(|it| format!("{sign}{it}\n")).collect::<String>()
+            lines.iter().map(|line| format!("{sign}{line}\n")).collect::<String>()
         };
         let header = format!("--- a/{name}\n+++ b/{name}\n");
         let whole = format!(
@@ -219,7 +219,10 @@ fn uses() -> Trial {
             let report =
                 search(".", pick(&words, *word), &Options { view, depth, ..options.clone() });
             assert!(
-                report.iter().flat_map(|it| &it.uses).all(|it| it.line <= text.split('\n').count())
+                report
+                    .iter()
+                    .flat_map(|found| &found.uses)
+                    .all(|found| found.line <= text.split('\n').count())
             );
         }
         files.iter().for_each(|file| fs::remove_file(file).unwrap());

@@ -26,14 +26,15 @@ impl<'a> Header<'a> {
             _ => None,
         };
         let filled = document.trim(span);
-        let (named, others) = match defined.filter(|it| filled.within(it.span) == filled) {
-            Some(definition) => (vec![definition], 0),
-            None => definitions_in(
-                document,
-                filled,
-                if has_line { candidate.line } else { filled.start },
-            ),
-        };
+        let (named, others) =
+            match defined.filter(|definition| filled.within(definition.span) == filled) {
+                Some(definition) => (vec![definition], 0),
+                None => definitions_in(
+                    document,
+                    filled,
+                    if has_line { candidate.line } else { filled.start },
+                ),
+            };
         let definition = defined.or_else(|| {
             if has_line { document.outline.owner(candidate.line) } else { named.first().copied() }
         });
@@ -44,7 +45,8 @@ impl<'a> Header<'a> {
                 Role::Frame => false,
                 Role::Lines | Role::Related => true,
                 Role::Definition | Role::Declaration | Role::Suggestion => {
-                    named.len() + others <= 1 && named.iter().all(|it| span.start >= it.span.start)
+                    named.len() + others <= 1
+                        && named.iter().all(|definition| span.start >= definition.span.start)
                 }
                 _ => span.len() < FEWEST_NUMBERED,
             };
@@ -56,7 +58,9 @@ impl<'a> Header<'a> {
             facts.push(label(candidate) + &at);
         }
         // A doc comment above may be left out of a definition that counts as whole.
-        let is_cut = |it: &&&Definition| span.start > it.signature.start || span.end < it.span.end;
+        let is_cut = |definition: &&&Definition| {
+            span.start > definition.signature.start || span.end < definition.span.end
+        };
         for cut in named.iter().filter(is_cut) {
             let name = if named.len() + others > 1 {
                 format!("{} ", printable(&symbol(cut)))
@@ -74,19 +78,21 @@ impl<'a> Header<'a> {
         }
 
         let is_guess = candidate.role == Role::Definition
-            && definition
-                .is_some_and(|it| it.guessed && span.end >= it.span.end && it.kind != Kind::Value);
+            && definition.is_some_and(|definition| {
+                definition.guessed
+                    && span.end >= definition.span.end
+                    && definition.kind != Kind::Value
+            });
         facts.extend(
             [(is_guess, "end guessed"), (document.has_crlf, "CRLF")]
-                .iter()
-                .filter(|it| it.0)
-                .map(|it| it.1.to_owned()),
+                .into_iter()
+                .filter_map(|(holds, mark)| holds.then(|| mark.to_owned())),
         );
 
         let place =
             location(&document.path, document.number(span.start), document.offset + span.end);
         let names: Vec<String> =
-            named.iter().map(|it| format!(" {}", printable(&symbol(it)))).collect();
+            named.iter().map(|definition| format!(" {}", printable(&symbol(definition)))).collect();
         let more = if others > 0 { format!(" and {others} more") } else { String::new() };
         Header {
             definition,
@@ -98,24 +104,34 @@ impl<'a> Header<'a> {
 /// The definitions to name for `span`, and how many more it has. `line` is always in a named one,
 /// if it is in any.
 fn definitions_in(document: &Document, span: Span, line: usize) -> (Vec<&Definition>, usize) {
-    let (outline, holds_all) = (&document.outline, |it: &&Definition| span.within(it.span) == span);
-    let is_function = |it: &&Definition| matches!(it.kind, Kind::Function | Kind::Macro);
+    let (outline, holds_all) =
+        (&document.outline, |definition: &&Definition| span.within(definition.span) == span);
+    let is_function =
+        |definition: &&Definition| matches!(definition.kind, Kind::Function | Kind::Macro);
     if let Some(function) = outline.around(line).filter(holds_all).find(is_function) {
         return (vec![function], 0);
     }
     let container = outline.around(line).find(holds_all);
-    let parent = container.and_then(|it| outline.definitions.element_offset(it));
-    let from = outline.definitions.partition_point(|it| it.span.start <= span.start);
-    let inside = outline.definitions[from..].iter().take_while(|it| it.span.start < span.end);
-    let mut members: Vec<&Definition> =
-        outline.around(span.start).chain(inside).filter(|it| it.parent == parent).collect();
-    let own = members.iter().copied().find(|it| it.span.contains(line));
+    let parent = container.and_then(|definition| outline.definitions.element_offset(definition));
+    let from =
+        outline.definitions.partition_point(|definition| definition.span.start <= span.start);
+    let inside = outline.definitions[from..]
+        .iter()
+        .take_while(|definition| definition.span.start < span.end);
+    let mut members: Vec<&Definition> = outline
+        .around(span.start)
+        .chain(inside)
+        .filter(|definition| definition.parent == parent)
+        .collect();
+    let own = members.iter().copied().find(|definition| definition.span.contains(line));
     match container {
         Some(container) if span.contains(container.line) || own.is_none() => (vec![container], 0),
         _ if members.len() <= MOST_NAMED => (members, 0),
         _ => {
             let count = members.len();
-            members.retain(|it| it.span.contains(line) || it.span.within(span) != it.span);
+            members.retain(|definition| {
+                definition.span.contains(line) || definition.span.within(span) != definition.span
+            });
             let others = count - members.len();
             if members.is_empty() { (members, 0) } else { (members, others) }
         }

@@ -39,13 +39,14 @@ pub fn is_location(path: &Path) -> bool {
     if path.exists() {
         return false;
     }
-    let located = FileOptions::new(&Options::default()).and_then(|it| locate(path, "", &it));
+    let located =
+        FileOptions::new(&Options::default()).and_then(|options| locate(path, "", &options));
     located.is_ok_and(|(_, location)| !location.is_empty())
 }
 
 /// Whether `revisions` name commits of the repository around the working folder.
 pub fn is_revision(revisions: &str) -> bool {
-    Repository::holding(Path::new(".")).is_ok_and(|it| it.range(revisions).is_ok())
+    Repository::holding(Path::new(".")).is_ok_and(|repository| repository.range(revisions).is_ok())
 }
 
 /// Whether the commit `revision` has a file or folder at `path`.
@@ -56,7 +57,7 @@ pub fn is_in_commit(revision: &str, path: &Path) -> bool {
             .strip_prefix(&repository.top)
             .ok()?
             .iter()
-            .map(|it| it.to_string_lossy())
+            .map(|part| part.to_string_lossy())
             .collect();
         repository.blob(&format!("{revision}:{}", parts.join("/")))
     };

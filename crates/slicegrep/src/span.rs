@@ -67,5 +67,7 @@ pub(crate) fn merge(mut spans: Vec<Span>) -> Vec<Span> {
 
 /// Whether one of `spans`, which are sorted and apart, has `line`.
 pub(crate) fn holds(spans: &[Span], line: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= line)).is_some_and(|it| it.contains(line))
+    spans
+        .get(spans.partition_point(|span| span.end <= line))
+        .is_some_and(|span| span.contains(line))
 }

@@ -31,7 +31,7 @@ pub(super) fn of(
     let outline = searcher
         .search(file, relevance, &options)
         .ok()
-        .filter(|it| it.outline.len() >= FEWEST_DEFINITIONS)?;
+        .filter(|report| report.outline.len() >= FEWEST_DEFINITIONS)?;
 
     let mut digest = format!(
         "slicegrep answered this read with a digest, as the file has {lines} lines. To see a part, Read it \

@@ -63,14 +63,16 @@ fn decide(event: &Event) -> Option<String> {
     // The digest reaches the model before any permission is checked, so it is only made of a file
     // that could have been read without asking.
     let project = env::var_os("CLAUDE_PROJECT_DIR")
-        .filter(|it| !it.is_empty())
+        .filter(|folder| !folder.is_empty())
         .map_or(event.cwd.clone(), PathBuf::from);
     let (named, project) = (event.cwd.join(file_path), project.canonicalize().ok()?);
     let file = named.canonicalize().ok()?;
     let below = file.strip_prefix(&project).ok()?;
     permissions::are_silent_on(&[&named, &file], &[&project, &event.cwd]).then_some(())?;
 
-    fs::metadata(&file).ok().filter(|it| it.is_file() && it.len() <= LARGEST_FILE)?;
+    fs::metadata(&file)
+        .ok()
+        .filter(|metadata| metadata.is_file() && metadata.len() <= LARGEST_FILE)?;
     let bytes = fs::read(&file).ok()?;
     let lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
     let cost_of_read: usize = lines.iter().take(LINES_OF_A_READ).map(|line| line.len()).sum();

@@ -62,7 +62,7 @@ fn may_cover(rule: &str, file: &Path) -> bool {
     let (tool, pattern) = rule
         .trim()
         .strip_suffix(')')
-        .and_then(|it| it.split_once('('))
+        .and_then(|rule| rule.split_once('('))
         .unwrap_or((rule.trim(), "**"));
     // The client escapes parentheses in a path, and brackets may be a class or a folder's name.
     let pattern = pattern.replace(r"\(", "(").replace(r"\)", ")");
@@ -79,8 +79,8 @@ fn may_cover(rule: &str, file: &Path) -> bool {
     let mut rules = GitignoreBuilder::new("");
     let added = rules
         .case_insensitive(true)
-        .and_then(|it| it.add_line(None, &format!("**/{}", parts.join("/"))));
-    let Ok(rules) = added.and_then(|it| it.build()) else { return true };
+        .and_then(|builder| builder.add_line(None, &format!("**/{}", parts.join("/"))));
+    let Ok(rules) = added.and_then(|builder| builder.build()) else { return true };
     parts.is_empty() || file.ancestors().any(|path| rules.matched(path, path != file).is_ignore())
 }
 

@@ -46,7 +46,7 @@ impl Arguments {
         given.remove("wait_for_previous");
         // It is the default, and the schema has room for one type only.
         given.retain(|name, value| name != "budget" || *value != "auto");
-        if let Some(diff) = given.get_mut("diff").filter(|it| it.is_boolean()) {
+        if let Some(diff) = given.get_mut("diff").filter(|value| value.is_boolean()) {
             *diff = diff.to_string().into();
         }
         for (name, value) in &mut given {
@@ -87,7 +87,7 @@ fn coerce(schema: &Value, value: &Value) -> Option<Value> {
         ("string", Value::String(_)) | ("boolean", Value::Bool(_)) => Some(value.clone()),
         ("string", Value::Number(number)) => Some(number.to_string().into()),
         ("integer", Value::Number(number)) => {
-            let whole = number.as_f64().filter(|it| *it >= 0.0 && it.fract() == 0.0)?;
+            let whole = number.as_f64().filter(|number| *number >= 0.0 && number.fract() == 0.0)?;
             // The cast saturates, and no file has more lines or tokens.
             Some((whole as u32).into())
         }

@@ -50,7 +50,9 @@ impl Shell {
         command.args(arguments).current_dir(self.path("project"));
         for (name, _) in std::env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
-            if ["SLICEGREP_", "HF_", "CLAUDE_", "XDG_"].iter().any(|it| upper.starts_with(it))
+            if ["SLICEGREP_", "HF_", "CLAUDE_", "XDG_"]
+                .iter()
+                .any(|prefix| upper.starts_with(prefix))
                 || upper.ends_with("_PROXY")
             {
                 command.env_remove(name);

@@ -123,7 +123,7 @@ impl Store {
         };
         if fs::metadata(&label).is_ok_and(is_old) {
             let touched =
-                File::options().append(true).open(&label).and_then(|it| it.set_modified(now));
+                File::options().append(true).open(&label).and_then(|file| file.set_modified(now));
             touched.logged(&label);
         }
         // Measuring the cache takes a walk. Done by chance, in proportion to what was written, it

@@ -134,7 +134,7 @@ impl SegmentSet {
             // No walk of a deleted checkout will come to retire its segments.
             let is_abandoned = || {
                 is_whole_repository
-                    && str::from_utf8(&head.scope).is_ok_and(|it| !Path::new(it).exists())
+                    && str::from_utf8(&head.scope).is_ok_and(|folder| !Path::new(folder).exists())
             };
             let is_mostly_dead = 2 * open.live < head.stamps.len();
             (is_mostly_dead && (is_walked || is_abandoned())) || (is_crowded && is_small(open))

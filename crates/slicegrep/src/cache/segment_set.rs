@@ -68,13 +68,15 @@ impl SegmentSet {
         };
         let mut open: Vec<OpenSegment> = segments.into_iter().map(match_up).collect();
         // Reading git's index pays only when much is missing, as in a second checkout.
-        if files.len() >= FEWEST_FILES && open.iter().any(|it| it.live < it.files.len()) {
+        if files.len() >= FEWEST_FILES && open.iter().any(|open| open.live < open.files.len()) {
             let keys = tree.content_keys();
             let known = files.values().map(|&file| (keys[file as usize], file));
-            let mut by_content: HashMap<u64, u32> = known.filter(|it| it.0 != 0).collect();
+            let mut by_content: HashMap<u64, u32> = known.filter(|&(key, _)| key != 0).collect();
             for OpenSegment { segment, files: slots, live } in &mut open {
-                for (slot, key) in
-                    slots.iter_mut().zip(&segment.head.content_keys).filter(|it| *it.0 == NO_FILE)
+                for (slot, key) in slots
+                    .iter_mut()
+                    .zip(&segment.head.content_keys)
+                    .filter(|(slot, _)| **slot == NO_FILE)
                 {
                     if let Some(file) = by_content.remove(key) {
                         (*slot, *live) = (file, *live + 1);

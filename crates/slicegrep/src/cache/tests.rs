@@ -278,7 +278,7 @@ fn other_checkouts_share_the_index_for_all_that_is_unchanged() {
         let read = || {
             let files = candidates(&world, folder, "rare_zebra").into_iter();
             files
-                .filter_map(|it| Some(it.strip_suffix(".py")?[folder.len() + 1..].to_owned()))
+                .filter_map(|file| Some(file.strip_suffix(".py")?[folder.len() + 1..].to_owned()))
                 .collect::<Vec<_>>()
         };
         assert_eq!(read(), ["rare"]);
@@ -364,7 +364,7 @@ fn the_cap_evicts_other_projects_first_and_no_foreign_file() {
     }
     let projects = super::projects(home.path());
     assert_eq!(
-        projects.iter().map(|it| it.project.to_str().unwrap()).collect::<Vec<_>>(),
+        projects.iter().map(|cached| cached.project.to_str().unwrap()).collect::<Vec<_>>(),
         ["/new"]
     );
     assert!(

@@ -50,11 +50,11 @@ pub(crate) struct DefinitionChange {
 
 impl DefinitionChange {
     pub fn before<'a>(&self, files: &'a [FileChange]) -> Option<(&'a FileVersion, &'a Definition)> {
-        self.old.and_then(|(file, at)| defined(&files[file].old, at))
+        self.old.and_then(|id| defined(&files[id.file].old, id.definition))
     }
 
     pub fn after<'a>(&self, files: &'a [FileChange]) -> Option<(&'a FileVersion, &'a Definition)> {
-        self.new.and_then(|(file, at)| defined(&files[file].new, at))
+        self.new.and_then(|id| defined(&files[id.file].new, id.definition))
     }
 }
 
@@ -65,7 +65,8 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
         successors.iter().map(|(old, new)| (*new, *old)).collect();
     let mut changes: Vec<DefinitionChange> = Vec::new();
     for (number, file) in files.iter().enumerate() {
-        let mut positions = HashMap::default();
+        let (mut positions, id) =
+            (HashMap::default(), |definition| DefinitionId { file: number, definition });
         let is_blank = |at: &usize| file.text_of(file.lines[*at]).trim().is_empty();
         let changed: Vec<usize> =
             (0..file.lines.len()).filter(|&at| file.lines[at].is_changed()).collect();
@@ -75,23 +76,23 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
             let (version, others) =
                 if line.new.is_some() { (&file.new, &origins) } else { (&file.old, &successors) };
             let own = version.as_ref().zip(line.new.or(line.old)).and_then(|(version, line)| {
-                owner(version, line, |it| others.contains_key(&(number, it)))
+                owner(version, line, |at| others.contains_key(&id(at)))
             });
             // The space between two definitions belongs to neither.
             if is_blank(&at)
                 && !has_only_blanks
-                && own.is_none_or(|it| {
-                    definitions(version)[it].kind != Kind::Function
-                        && others.contains_key(&(number, it))
+                && own.is_none_or(|own| {
+                    definitions(version)[own].kind != Kind::Function
+                        && others.contains_key(&id(own))
                 })
             {
                 continue;
             }
-            let own = own.map(|it| (number, it));
-            let other = own.and_then(|it| others.get(&it).copied());
+            let own = own.map(id);
+            let other = own.and_then(|own| others.get(&own).copied());
             let (old, new) = if line.new.is_some() { (other, own) } else { (own, other) };
             // What moved to another file is reported there.
-            if new.is_none_or(|it| it.0 == number) {
+            if new.is_none_or(|new| new.file == number) {
                 let position = *positions.entry((old, new)).or_insert_with(|| {
                     changes.push(DefinitionChange {
                         file: number,
@@ -106,7 +107,7 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
             }
         }
     }
-    changes.iter_mut().for_each(|it| it.status = status(it, files, &successors));
+    changes.iter_mut().for_each(|change| change.status = status(change, files, &successors));
     changes
 }
 
@@ -114,10 +115,10 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
 fn owner(version: &FileVersion, line: usize, lasts: impl Fn(usize) -> bool) -> Option<usize> {
     let all = &version.outline.definitions;
     let own = version.outline.owner(line)?;
-    let mut at = all.partition_point(|it| it.span.start < own.span.start);
-    at += all[at..].iter().position(|it| std::ptr::eq(it, own))?;
-    while let Some(parent) = all[at].parent.filter(|&it| {
-        !lasts(at) && !lasts(it) && matches!(all[it].kind, Kind::Type | Kind::Function)
+    let mut at = all.partition_point(|definition| definition.span.start < own.span.start);
+    at += all[at..].iter().position(|definition| std::ptr::eq(definition, own))?;
+    while let Some(parent) = all[at].parent.filter(|&parent| {
+        !lasts(at) && !lasts(parent) && matches!(all[parent].kind, Kind::Type | Kind::Function)
     }) {
         at = parent;
     }
@@ -137,8 +138,11 @@ fn status(
             _ => Status::Modified,
         };
     };
-    let old_file = change.old.map_or(change.file, |it| it.0);
-    let parent = old.parent.and_then(|it| successors.get(&(old_file, it))).map(|it| it.1);
+    let old_file = change.old.map_or(change.file, |old| old.file);
+    let parent = old
+        .parent
+        .and_then(|parent| successors.get(&DefinitionId { file: old_file, definition: parent }))
+        .map(|successor| successor.definition);
     if old.name != new.name {
         Status::Renamed
     } else if old_file != change.file || (old.qualified != new.qualified && parent != new.parent) {

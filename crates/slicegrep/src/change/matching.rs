@@ -17,26 +17,44 @@ const LEAD: f32 = 0.1;
 /// Beyond this many pairs, only namesakes and replaced names are compared.
 const MOST_PAIRS: usize = 250_000;
 
-/// A file's position in the change, and a definition's in one of that file's outlines.
-pub(super) type DefinitionId = (usize, usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct DefinitionId {
+    /// The file's position in the change.
+    pub file: usize,
+    /// The definition's position in one of that file's outlines.
+    pub definition: usize,
+}
+
+/// A definition that has no counterpart in its own place.
+struct Unpaired<'a> {
+    id: DefinitionId,
+    definition: &'a Definition,
+    words: Vec<u64>,
+}
+
+struct Pair<'a> {
+    score: f32,
+    old: &'a Unpaired<'a>,
+    new: &'a Unpaired<'a>,
+}
 
 pub(super) fn defined(
     version: &Option<FileVersion>,
     at: usize,
 ) -> Option<(&FileVersion, &Definition)> {
-    version.as_ref().map(|it| (it, &it.outline.definitions[at]))
+    version.as_ref().map(|version| (version, &version.outline.definitions[at]))
 }
 
 pub(super) fn definitions(version: &Option<FileVersion>) -> &[Definition] {
-    version.as_ref().map_or(&[], |it| &it.outline.definitions)
+    version.as_ref().map_or(&[], |version| &version.outline.definitions)
 }
 
 /// What each old definition has become, unless it is gone.
 pub(crate) fn successors(files: &[FileChange]) -> HashMap<DefinitionId, DefinitionId> {
     let mut successors = HashMap::default();
     for (number, file) in files.iter().enumerate() {
-        successors
-            .extend(in_place(file).into_iter().map(|(old, new)| ((number, old), (number, new))));
+        let id = |definition| DefinitionId { file: number, definition };
+        successors.extend(in_place(file).into_iter().map(|(old, new)| (id(old), id(new))));
     }
     add_renamed_and_moved(files, &mut successors);
     successors
@@ -46,11 +64,13 @@ pub(crate) fn successors(files: &[FileChange]) -> HashMap<DefinitionId, Definiti
 fn in_place(file: &FileChange) -> HashMap<usize, usize> {
     let (old, new) = (definitions(&file.old), definitions(&file.new));
     let kept: HashMap<usize, usize> =
-        file.lines.iter().filter_map(|it| it.old.zip(it.new)).collect();
+        file.lines.iter().filter_map(|line| line.old.zip(line.new)).collect();
     let mut by_name: HashMap<&str, Vec<usize>> = HashMap::default();
-    new.iter().enumerate().for_each(|(at, it)| by_name.entry(&it.name).or_default().push(at));
-    let head = |version: &Option<FileVersion>, it: &Definition| {
-        version.as_ref().map(|version| signature(version, it))
+    new.iter()
+        .enumerate()
+        .for_each(|(at, definition)| by_name.entry(&definition.name).or_default().push(at));
+    let head = |version: &Option<FileVersion>, definition: &Definition| {
+        version.as_ref().map(|version| signature(version, definition))
     };
     // Overloads share a name, so the closest likeness is tried first.
     type Test<'a> = &'a dyn Fn(&Definition, &Definition) -> bool;
@@ -65,7 +85,7 @@ fn in_place(file: &FileChange) -> HashMap<usize, usize> {
         for (at, definition) in old.iter().enumerate() {
             if let Some(free) =
                 by_name.get_mut(&*definition.name).filter(|_| !pairs.contains_key(&at))
-                && let Some(found) = free.iter().position(|&it| way(definition, &new[it]))
+                && let Some(found) = free.iter().position(|&other| way(definition, &new[other]))
             {
                 pairs.insert(at, free.remove(found));
             }
@@ -74,91 +94,117 @@ fn in_place(file: &FileChange) -> HashMap<usize, usize> {
     pairs
 }
 
+/// The definitions on one `side` of the change that are not `paired`.
+fn unpaired(
+    files: &[FileChange],
+    side: fn(&FileChange) -> &Option<FileVersion>,
+    is_paired: impl Fn(&DefinitionId) -> bool,
+) -> Vec<Unpaired<'_>> {
+    let ids = |file| {
+        (0..definitions(side(&files[file])).len())
+            .map(move |definition| DefinitionId { file, definition })
+    };
+    let with_words = |id: DefinitionId| {
+        let (version, definition) = defined(side(&files[id.file]), id.definition)
+            .filter(|(_, definition)| definition.is_symbol())?;
+        let code = definition
+            .span
+            .lines()
+            .filter(|&line| version.outline.lines[line] != LineKind::Comment);
+        let text = code.map(|line| version.text.line(line)).collect::<Vec<_>>().join("\n");
+        Some(Unpaired { id, definition, words: word_pairs(&text, &definition.name) })
+    };
+    (0..files.len()).flat_map(ids).filter(|id| !is_paired(id)).filter_map(with_words).collect()
+}
+
 /// Pairs what is gone with what is new, where each is clearly the other's best match.
 fn add_renamed_and_moved(
     files: &[FileChange],
     successors: &mut HashMap<DefinitionId, DefinitionId>,
 ) {
     let taken: HashSet<DefinitionId> = successors.values().copied().collect();
-    let loose = |side: fn(&FileChange) -> &Option<FileVersion>,
-                 is_paired: &dyn Fn(&DefinitionId) -> bool| {
-        let all = files
-            .iter()
-            .enumerate()
-            .flat_map(|(file, it)| (0..definitions(side(it)).len()).map(move |at| (file, at)));
-        let with_words = |id: DefinitionId| {
-            let (version, it) = defined(side(&files[id.0]), id.1).filter(|it| it.1.is_symbol())?;
-            let code =
-                it.span.lines().filter(|&line| version.outline.lines[line] != LineKind::Comment);
-            let text = code.map(|line| version.text.line(line)).collect::<Vec<_>>().join("\n");
-            Some((id, it, word_pairs(&text, &it.name)))
-        };
-        all.filter(|id| !is_paired(id)).filter_map(with_words).collect::<Vec<_>>()
+    let gone = unpaired(files, |file| &file.old, |id| successors.contains_key(id));
+    let new = if gone.is_empty() {
+        Vec::new()
+    } else {
+        unpaired(files, |file| &file.new, |id| taken.contains(id))
     };
-    let gone = loose(|it| &it.old, &|id| successors.contains_key(id));
-    let new =
-        if gone.is_empty() { Vec::new() } else { loose(|it| &it.new, &|id| taken.contains(id)) };
     if new.is_empty() {
         return;
     }
+    let mut pairs = matches(files, &gone, &new);
+    pairs.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let (mut settled_old, mut settled_new) = (HashSet::default(), HashSet::default());
+    for (at, &Pair { score, old, new }) in pairs.iter().enumerate() {
+        if settled_old.contains(&old.id) || settled_new.contains(&new.id) {
+            continue;
+        }
+        let mut close = pairs[at + 1..].iter().take_while(|other| other.score > score - LEAD);
+        let is_rival = |other: &Pair| {
+            other.old.id == old.id
+                && other.new.definition.name != new.definition.name
+                && !settled_new.contains(&other.new.id)
+        };
+        let has_rival = old.definition.name != new.definition.name && close.any(is_rival);
+        settled_old.insert(old.id);
+        if !has_rival {
+            settled_new.insert(new.id);
+            successors.insert(old.id, new.id);
+        }
+    }
+}
+
+/// The pairs that are alike enough for one to have become the other.
+fn matches<'a>(files: &[FileChange], gone: &'a [Unpaired], added: &'a [Unpaired]) -> Vec<Pair<'a>> {
     let (replaced, runs) = (replacements(files), runs_by_word(files));
-    let mut pairs = Vec::new();
-    for (old, new_one) in gone
-        .iter()
-        .flat_map(|old| new.iter().map(move |it| (old, it)))
-        .filter(|(a, b)| a.1.kind == b.1.kind)
-    {
-        let ((old_id, a, old_words), (new_id, b, new_words)) = (old, new_one);
+    // A rewritten definition counts if it keeps half its name and took the old one's place twice.
+    let took_its_place = |old: &str, new: &str| {
+        let Some(([removed, _], [_, added])) = runs.get(old).zip(runs.get(new)) else {
+            return false;
+        };
+        let places = removed.iter().filter(|run| added.binary_search(run).is_ok()).count();
+        places >= 2
+            && 2 * places >= removed.len()
+            && likeness(&subwords(old), &subwords(new)) >= 0.5
+    };
+    let pair = |old: &'a Unpaired, new: &'a Unpaired| {
+        let (before, after) = (&*old.definition.name, &*new.definition.name);
         let uses = if replaced.is_empty() {
             0
         } else {
-            replaced.get(&(&*a.name, &*b.name)).copied().unwrap_or(0)
+            replaced.get(&(before, after)).copied().unwrap_or(0)
         };
-        if a.name != b.name && uses == 0 && gone.len() * new.len() > MOST_PAIRS {
-            continue;
+        if before != after && uses == 0 && gone.len() * added.len() > MOST_PAIRS {
+            return None;
         }
-        let (alike, is_long) = (likeness(old_words, new_words), old_words.len() >= FEWEST_WORDS);
-        // A rewritten definition counts if it keeps half its name and took the old one's place twice.
-        let is_successor = || {
-            let Some(([removed, _], [_, added])) = runs.get(&*a.name).zip(runs.get(&*b.name))
-            else {
-                return false;
-            };
-            let places = removed.iter().filter(|it| added.binary_search(it).is_ok()).count();
-            places >= 2
-                && 2 * places >= removed.len()
-                && likeness(&subwords(&a.name), &subwords(&b.name)) >= 0.5
-        };
-        let is_successor = a.name != b.name && is_successor();
-        let is_match = is_successor
-            || match uses {
-                _ if a.name == b.name => {
-                    alike >= ALIKE_IF_REPLACED
-                        && (is_long || a.qualified == b.qualified || alike >= ALIKE)
-                }
-                0 => is_long && alike >= ALIKE,
-                1 => alike >= if is_long { ALIKE_IF_REPLACED } else { ALIKE },
-                _ => alike >= ALIKE_IF_REPLACED,
-            };
-        let spelling = strsim::normalized_levenshtein(&a.qualified, &b.qualified) as f32;
-        let score = alike
-            + 0.3 * (uses.min(3) as f32 + spelling + f32::from(is_successor))
-            + if a.name == b.name { 1.0 } else { 0.0 };
-        pairs.extend(is_match.then_some((score, (*old_id, &a.name), (*new_id, &b.name))));
-    }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut settled_old, mut settled_new) = (HashSet::default(), HashSet::default());
-    for (at, &(score, old, new)) in pairs.iter().enumerate() {
-        if settled_old.contains(&old.0) || settled_new.contains(&new.0) {
-            continue;
+        let score = score(old, new, uses, before != after && took_its_place(before, after))?;
+        Some(Pair { score, old, new })
+    };
+    let all = gone.iter().flat_map(|old| added.iter().map(move |new| (old, new)));
+    all.filter(|(old, new)| old.definition.kind == new.definition.kind)
+        .filter_map(|(old, new)| pair(old, new))
+        .collect()
+}
+
+/// `uses` counts the lines in which the new name replaced the old.
+fn score(old: &Unpaired, new: &Unpaired, uses: usize, took_its_place: bool) -> Option<f32> {
+    let (before, after) = (old.definition, new.definition);
+    let (alike, is_long) = (likeness(&old.words, &new.words), old.words.len() >= FEWEST_WORDS);
+    let is_namesake = before.name == after.name;
+    let is_match = match uses {
+        _ if took_its_place => true,
+        _ if is_namesake => {
+            alike >= ALIKE_IF_REPLACED
+                && (is_long || before.qualified == after.qualified || alike >= ALIKE)
         }
-        let mut close = pairs[at + 1..].iter().take_while(|it| it.0 > score - LEAD);
-        let has_rival = old.1 != new.1
-            && close.any(|it| it.1.0 == old.0 && it.2.1 != new.1 && !settled_new.contains(&it.2.0));
-        settled_old.insert(old.0);
-        if !has_rival {
-            settled_new.insert(new.0);
-            successors.insert(old.0, new.0);
-        }
-    }
+        0 => is_long && alike >= ALIKE,
+        1 => alike >= if is_long { ALIKE_IF_REPLACED } else { ALIKE },
+        _ => alike >= ALIKE_IF_REPLACED,
+    };
+    is_match.then(|| {
+        let spelling = strsim::normalized_levenshtein(&before.qualified, &after.qualified) as f32;
+        alike
+            + 0.3 * (uses.min(3) as f32 + spelling + f32::from(took_its_place))
+            + f32::from(is_namesake)
+    })
 }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use definitions::Status;
 pub(crate) use definitions::{DefinitionChange, changed_definitions};
 pub(crate) use lines::{DiffLine, align};
-pub(crate) use matching::successors;
+pub(crate) use matching::{DefinitionId, successors};
 pub(crate) use renames::pair_renamed_files;
 
 use crate::document::Text;
@@ -63,14 +63,15 @@ pub(crate) struct FileVersion {
 impl FileChange {
     pub fn new(old: Option<FileVersion>, new: Option<FileVersion>) -> FileChange {
         let lines = align(
-            old.as_ref().map_or("", |it| it.text.as_str()),
-            new.as_ref().map_or("", |it| it.text.as_str()),
+            old.as_ref().map_or("", |version| version.text.as_str()),
+            new.as_ref().map_or("", |version| version.text.as_str()),
         );
         let status = match (&old, &new) {
             (Some(old), Some(new)) if old.path != new.path => Status::Renamed,
             _ => Status::of_file(&old, &new),
         };
-        let path = new.as_ref().or(old.as_ref()).map(|it| it.path.clone()).unwrap_or_default();
+        let path =
+            new.as_ref().or(old.as_ref()).map(|version| version.path.clone()).unwrap_or_default();
         FileChange { path, old, new, lines, skip_reason: None, status }
     }
 
@@ -84,7 +85,7 @@ impl FileChange {
             Some(number) => (&self.new, number),
             None => (&self.old, line.old.unwrap_or(0)),
         };
-        version.as_ref().map_or("", |it| it.text.line(number))
+        version.as_ref().map_or("", |version| version.text.line(number))
     }
 
     /// How many of these `lines` were added, and how many removed.
@@ -96,6 +97,6 @@ impl FileChange {
 
     /// Where line `old` is now, if the change kept it.
     pub fn kept(&self, old: usize) -> Option<usize> {
-        self.lines.get(old..)?.iter().find(|it| it.old == Some(old))?.new
+        self.lines.get(old..)?.iter().find(|line| line.old == Some(old))?.new
     }
 }

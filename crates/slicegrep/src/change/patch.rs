@@ -49,17 +49,21 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FilePatch<'_>>> {
                 "a merge's combined diff has no two sides; diff against one parent",
             ));
         } else if let Some(old) = line.strip_prefix("--- ")
-            && let Some((_, new)) = lines.next_if(|it| it.1.starts_with("+++ "))
+            && let Some((_, new)) = lines.next_if(|(_, line)| line.starts_with("+++ "))
         {
             files.extend((!std::mem::take(&mut in_header)).then(FilePatch::default));
-            files.last_mut().into_iter().for_each(|it| it.paths = [path(old), path(&new[4..])]);
+            files
+                .last_mut()
+                .into_iter()
+                .for_each(|patch| patch.paths = [path(old), path(&new[4..])]);
         } else if line.starts_with("@@ -") {
             let file =
                 files.last_mut().ok_or_else(|| malformed("no file is named before this hunk"))?;
             file.hunks.push(hunk(line, &mut lines).map_err(malformed)?);
             in_header = false;
-            let is_stray =
-                |it: &&(usize, &str)| it.1.starts_with(['+', '-']) && !it.1.starts_with("--");
+            let is_stray = |(_, line): &&(usize, &str)| {
+                line.starts_with(['+', '-']) && !line.starts_with("--")
+            };
             if lines.peek().filter(is_stray).is_some() {
                 return Err(malformed("the hunk has more lines than it says"));
             }
@@ -67,7 +71,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FilePatch<'_>>> {
             file.read_header(line);
         } else if let Some((old, new)) = line
             .strip_prefix("Binary files ")
-            .and_then(|it| it.strip_suffix(" differ")?.split_once(" and "))
+            .and_then(|paths| paths.strip_suffix(" differ")?.split_once(" and "))
         {
             files.push(FilePatch {
                 paths: [path(old), path(new)],
@@ -76,7 +80,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FilePatch<'_>>> {
             });
         }
     }
-    if files.iter().any(|it| it.paths == [None, None])
+    if files.iter().any(|patch| patch.paths == [None, None])
         || (files.is_empty() && !text.trim().is_empty())
     {
         let cause = "the patch is malformed: it names no file; give a unified diff without colours, as git diff writes it";
@@ -95,8 +99,10 @@ fn hunk<'a>(
         let (start, count) = (start.parse::<usize>().ok()?, count.parse::<usize>().ok()?);
         Some((start.saturating_sub(count.min(1)), count)).filter(|_| start <= LAST_LINE)
     };
-    let (old, new) = range(1, '-').zip(range(2, '+')).ok_or("its line numbers cannot be read")?;
-    let (mut hunk, wanted) = (Hunk { starts: [old.0, new.0], ..Hunk::default() }, [old.1, new.1]);
+    let ((old_start, old_count), (new_start, new_count)) =
+        range(1, '-').zip(range(2, '+')).ok_or("its line numbers cannot be read")?;
+    let (mut hunk, wanted) =
+        (Hunk { starts: [old_start, new_start], ..Hunk::default() }, [old_count, new_count]);
     while hunk.lines.iter().map(Vec::len).ne(wanted) {
         let line = lines.next().ok_or("the hunk has fewer lines than it says")?.1;
         let sides: &[usize] = match line.bytes().next() {
@@ -121,15 +127,15 @@ fn hunk<'a>(
 
 /// The header is all that an empty or a binary file has. Its two paths are then alike, spaces and all.
 fn split_paths(text: &str) -> [Option<String>; 2] {
-    let halves = text.split_at_checked(text.len() / 2).filter(|it| it.1.starts_with(' '));
+    let halves = text.split_at_checked(text.len() / 2).filter(|(_, new)| new.starts_with(' '));
     let (old, new) = halves.or(text.split_once(' ')).unwrap_or((text, text));
     [path(old), path(new.trim_start())]
 }
 
 /// Without a time after it, and without git's quotes.
 fn path(text: &str) -> Option<String> {
-    let text = text.split('\t').next().filter(|it| *it != "/dev/null")?;
-    let Some(quoted) = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')) else {
+    let text = text.split('\t').next().filter(|path| *path != "/dev/null")?;
+    let Some(quoted) = text.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')) else {
         return Some(text.to_owned());
     };
     let (mut bytes, mut rest) = (Vec::new(), quoted.as_bytes());
@@ -156,10 +162,10 @@ impl<'a> FilePatch<'a> {
             ("deleted", ("file", _)) => self.paths[NEW] = None,
             ("rename" | "copy", ("from", from)) => {
                 (self.is_rename, self.is_copy) = (key == "rename", key == "copy");
-                self.paths[OLD] = path(from).map(|it| format!("a/{it}"))
+                self.paths[OLD] = path(from).map(|path| format!("a/{path}"))
             }
             ("rename" | "copy", ("to", to)) => {
-                self.paths[NEW] = path(to).map(|it| format!("b/{it}"))
+                self.paths[NEW] = path(to).map(|path| format!("b/{path}"))
             }
             ("Binary", _) | ("GIT", ("binary", _)) => self.is_binary = true,
             _ => {}
@@ -172,8 +178,9 @@ impl<'a> FilePatch<'a> {
             (text.lines().collect::<Vec<_>>(), Vec::<&str>::new(), 0);
         for hunk in &self.hunks {
             let (own, stated) = (&hunk.lines[side], hunk.starts[side]);
-            let fits =
-                |at: &usize| *at >= done && lines.get(*at..).is_some_and(|it| it.starts_with(own));
+            let fits = |at: &usize| {
+                *at >= done && lines.get(*at..).is_some_and(|rest| rest.starts_with(own))
+            };
             let nearest = || (done..lines.len()).filter(fits).min_by_key(|at| at.abs_diff(stated));
             let start = Some(stated).filter(fits).or_else(nearest)?;
             other.extend(lines[done..start].iter().chain(&hunk.lines[1 - side]));
@@ -184,7 +191,8 @@ impl<'a> FilePatch<'a> {
 
     /// The side with more lines, to which a text that fits both most likely belongs.
     pub fn longer_side(&self) -> usize {
-        let length = |side: usize| self.hunks.iter().map(|it| it.lines[side].len()).sum::<usize>();
+        let length =
+            |side: usize| self.hunks.iter().map(|hunk| hunk.lines[side].len()).sum::<usize>();
         if length(OLD) > length(NEW) { OLD } else { NEW }
     }
 

@@ -5,11 +5,13 @@ use crate::languages::{Colon, Language};
 use crate::syntax::{Definition, LineKind};
 
 pub(super) fn signature(version: &FileVersion, definition: &Definition) -> String {
-    let lines =
-        definition.signature.lines().filter(|&it| version.outline.lines[it] != LineKind::Comment);
+    let lines = definition
+        .signature
+        .lines()
+        .filter(|&line| version.outline.lines[line] != LineKind::Comment);
     let text: String = lines
-        .flat_map(|it| version.text.line(it).chars())
-        .filter(|it| !it.is_whitespace())
+        .flat_map(|line| version.text.line(line).chars())
+        .filter(|letter| !letter.is_whitespace())
         .collect();
     let end = body_start(&text, Language::of(&version.path, version.text.as_str()).colon);
     // A formatter may add a comma.
@@ -22,7 +24,7 @@ fn body_start(text: &str, colon: Colon) -> usize {
     for (at, sign) in text.char_indices() {
         let before = &text[..at];
         let starts_body = match sign {
-            '{' => !["interface", "struct", ":", "|", "&"].iter().any(|it| before.ends_with(it)),
+            '{' => !["interface", "struct", ":", "|", "&"].iter().any(|end| before.ends_with(end)),
             ':' if colon == Colon::Body => true,
             ':' => before.ends_with(')') && colon == Colon::Initializers,
             _ => sign == '=',
@@ -58,7 +60,7 @@ mod tests {
             ("rs", "fn f(a: u8) -> impl Iterator<Item = u8>", "{ a..9 }"),
             ("cpp", "Kiln::Kiln(int heat)", ": heat_(heat) {}"),
         ] {
-            let [signature, body] = [signature, body].map(|it| it.replace(' ', ""));
+            let [signature, body] = [signature, body].map(|part| part.replace(' ', ""));
             let text = format!("{signature}{body}");
             assert_eq!(
                 &text[..body_start(&text, super::Language::of_path(&format!("a.{suffix}")).colon)],

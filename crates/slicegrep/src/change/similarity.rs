@@ -33,7 +33,7 @@ pub(super) fn replacements(files: &[FileChange]) -> HashMap<(&str, &str), usize>
     let mut counts = HashMap::default();
     for file in files {
         for run in file.lines.chunk_by(|a, b| a.is_changed() == b.is_changed()) {
-            let (removed, added) = run.split_at(run.partition_point(|it| it.new.is_none()));
+            let (removed, added) = run.split_at(run.partition_point(|line| line.new.is_none()));
             for (&old, &new) in removed.iter().zip(added) {
                 let [old, new] = [old, new].map(|line| {
                     let mut words = Vec::new();
@@ -58,7 +58,7 @@ pub(super) fn runs_by_word(files: &[FileChange]) -> HashMap<&str, [Vec<u64>; 2]>
     let runs = files.iter().flat_map(|file| {
         file.lines.chunk_by(|a, b| a.is_changed() == b.is_changed()).map(move |run| (file, run))
     });
-    for ((file, run), number) in runs.filter(|it| it.1[0].is_changed()).zip(0..) {
+    for ((file, run), number) in runs.filter(|(_, run)| run[0].is_changed()).zip(0..) {
         for &line in run {
             for_each_word(file.text_of(line), |_, word| {
                 let runs = &mut words.entry(word).or_default()[usize::from(line.new.is_some())];

@@ -46,9 +46,9 @@ pub fn hub_token() -> Option<String> {
     let file = || variable("HF_TOKEN_PATH").or_else(|| Some(hub_home()?.join("token")));
     let token = env::var("HF_TOKEN")
         .ok()
-        .filter(|it| !it.is_empty())
+        .filter(|token| !token.is_empty())
         .or_else(|| fs::read_to_string(file()?).ok())?;
-    Some(token.trim().to_owned()).filter(|it| !it.is_empty())
+    Some(token.trim().to_owned()).filter(|token| !token.is_empty())
 }
 
 fn downloaded(name: &str) -> Option<PathBuf> {

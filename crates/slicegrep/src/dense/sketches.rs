@@ -81,7 +81,7 @@ pub(crate) fn nearest_files(
     };
     let mut scored = scored.concat();
     scored.par_extend(rest.into_par_iter().filter_map(sketch));
-    scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    scored.sort_unstable_by(|(a, a_file), (b, b_file)| b.total_cmp(a).then(a_file.cmp(b_file)));
     Some(scored.into_iter().map(|(_, file)| file).collect())
 }
 

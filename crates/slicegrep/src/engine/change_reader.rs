@@ -42,7 +42,7 @@ impl<'a> ChangeReader<'a> {
         let files = 0..corpus.tree.files.len();
         ChangeReader {
             corpus,
-            by_path: files.map(|it| (corpus.tree.project_path(it), it)).collect(),
+            by_path: files.map(|file| (corpus.tree.project_path(file), file)).collect(),
         }
     }
 
@@ -58,24 +58,24 @@ impl<'a> ChangeReader<'a> {
         mut paths: Vec<ChangedPath>,
     ) -> Result<Vec<FileChange>> {
         let (mut files, mut bytes) = (Vec::new(), 0);
-        paths.sort_by_cached_key(|it| Class::of(&it.path) != Class::Source);
+        paths.sort_by_cached_key(|changed| Class::of(&changed.path) != Class::Source);
         for batch in paths.chunks(BATCH) {
             self.corpus.request.files.cancel.check()?;
             let is_full = files.len() >= MOST_FILES || bytes >= MOST_BYTES;
-            let read = |it: &ChangedPath| match is_full {
+            let read = |changed: &ChangedPath| match is_full {
                 true => Some(FileChange::skipped(
-                    &it.path,
-                    Status::of_file(&it.old, &it.new),
+                    &changed.path,
+                    Status::of_file(&changed.old, &changed.new),
                     "not read, as the change is too large; give its path",
                 )),
-                false => self.compare(repository, it),
+                false => self.compare(repository, changed),
             };
             let new: Vec<FileChange> = batch.par_iter().filter_map(read).collect();
             bytes += new
                 .iter()
-                .flat_map(|it| [&it.old, &it.new])
+                .flat_map(|file| [&file.old, &file.new])
                 .flatten()
-                .map(|it| it.text.as_str().len())
+                .map(|version| version.text.as_str().len())
                 .sum::<usize>();
             files.extend(new);
         }
@@ -101,7 +101,7 @@ impl<'a> ChangeReader<'a> {
                 self.corpus.tree.bytes(file, 16 * LARGEST_WHOLE).map_err(cause)
             }
         };
-        let [before, after] = match [old, new].map(|it| it.as_ref().map(bytes).transpose()) {
+        let [before, after] = match [old, new].map(|side| side.as_ref().map(bytes).transpose()) {
             [Ok(before), Ok(after)] => [before, after],
             [Err(cause), _] | [_, Err(cause)] => return skipped(cause),
         };
@@ -114,16 +114,19 @@ impl<'a> ChangeReader<'a> {
         let text = |bytes: Vec<u8>| -> Content {
             let is_small = bytes.len() as u64 <= LARGEST_WHOLE;
             text_of(path, &bytes)
-                .and_then(|it| is_small.then_some(it).ok_or(Skip::OverLimit))
+                .and_then(|text| is_small.then_some(text).ok_or(Skip::OverLimit))
                 .map_err(cause)
         };
-        match [before, after].map(|it| it.map(text).transpose()) {
+        match [before, after].map(|side| side.map(text).transpose()) {
             [Ok(before), Ok(after)] if before == after => {
                 skipped("only its line endings or its encoding differ".into())
             }
-            [Ok(before), Ok(after)] => Some(
-                self.file_change([before, after].map(|it| it.map(|text| (&**path, text))), false),
-            ),
+            [Ok(before), Ok(after)] => {
+                Some(self.file_change(
+                    [before, after].map(|side| side.map(|text| (&**path, text))),
+                    false,
+                ))
+            }
             [Err(cause), _] | [_, Err(cause)] => skipped(cause),
         }
     }
@@ -143,7 +146,7 @@ impl<'a> ChangeReader<'a> {
             };
             FileVersion { path: path.to_owned(), text, outline, is_partial }
         };
-        let [old, new] = sides.map(|it| it.map(version));
+        let [old, new] = sides.map(|side| side.map(version));
         let change = FileChange::new(old, new);
         if is_generated {
             let (added, removed) = change.counts(0..change.lines.len());
@@ -163,11 +166,13 @@ impl<'a> ChangeReader<'a> {
         is_wanted: impl Fn(&str) -> bool + Sync,
     ) -> Result<Vec<FileChange>> {
         let read = |patch: &FilePatch| {
-            let paths =
-                patch.paths.each_ref().map(|it| it.as_deref().map(|path| self.project_path(path)));
-            let path = paths.iter().flatten().next_back().filter(|it| is_wanted(it))?;
+            let paths = patch
+                .paths
+                .each_ref()
+                .map(|side| side.as_deref().map(|path| self.project_path(path)));
+            let path = paths.iter().flatten().next_back().filter(|path| is_wanted(path))?;
             Some(match () {
-                () if paths.iter().flatten().any(|it| is_secret_path(it)) => {
+                () if paths.iter().flatten().any(|path| is_secret_path(path)) => {
                     FileChange::skipped(path, Status::of_file(&paths[OLD], &paths[NEW]), SECRET)
                 }
                 () if patch.is_binary => FileChange::skipped(
@@ -185,14 +190,16 @@ impl<'a> ChangeReader<'a> {
 
     /// A patch may be relative to the project or to the searched folder, with or without a prefix.
     fn project_path(&self, written: &str) -> String {
-        let bare = written.split_once('/').map_or(written, |it| it.1);
+        let bare = written.split_once('/').map_or(written, |(_, rest)| rest);
         let has_prefix = written.as_bytes().get(1) == Some(&b'/')
             && written.starts_with(['a', 'b', 'c', 'i', 'w']);
         let readings =
             if has_prefix { [bare, written] } else { [written.trim_start_matches("./"), bare] };
         let here = self.corpus.request.files.working_folder_in(self.corpus.tree.repository());
-        let all = readings.iter().flat_map(|it| [it.to_string(), format!("{here}{it}")]);
-        all.into_iter().find(|it| self.file(it).is_some()).unwrap_or_else(|| readings[0].to_owned())
+        let all = readings.iter().flat_map(|path| [path.to_string(), format!("{here}{path}")]);
+        all.into_iter()
+            .find(|path| self.file(path).is_some())
+            .unwrap_or_else(|| readings[0].to_owned())
     }
 
     fn patched(&self, patch: &FilePatch, paths: [Option<&str>; 2]) -> FileChange {
@@ -205,7 +212,8 @@ impl<'a> ChangeReader<'a> {
             _ => paths,
         };
         let on_disk = |side: usize| {
-            let file = self.file(paths[side]?).filter(|&it| !self.corpus.tree.files[it].secret)?;
+            let file =
+                self.file(paths[side]?).filter(|&file| !self.corpus.tree.files[file].secret)?;
             Some((side, self.corpus.whole_text(file)?))
         };
         let both = |(side, text): (usize, String)| {

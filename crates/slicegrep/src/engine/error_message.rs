@@ -17,17 +17,21 @@ const FILES: usize = 150;
 const BYTES: u64 = 4 << 20;
 
 /// A message, and the files with a format string that can produce it.
-pub(super) struct Origin(Message, Vec<FileId>);
+pub(super) struct Origin {
+    message: Message,
+    files: Vec<FileId>,
+}
 
 pub(super) fn find(corpus: &Corpus, query: &Query, context: &QuestionContext) -> Option<Origin> {
     let message = Message::new(query.text)?;
     let code =
-        context.files.files.iter().filter(|it| !matches!(it.class, Class::Prose | Class::Test));
+        context.files.files.iter().filter(|file| !matches!(file.class, Class::Prose | Class::Test));
     let likely = corpus.within(code.map(|file| file.file).take(FILES), BYTES);
-    let holds =
-        |&file: &FileId| corpus.whole_text(file).is_some_and(|it| !message.hits(&it).is_empty());
+    let holds = |&file: &FileId| {
+        corpus.whole_text(file).is_some_and(|text| !message.hits(&text).is_empty())
+    };
     let files: Vec<FileId> = likely.into_par_iter().filter(holds).collect();
-    (!files.is_empty()).then_some(Origin(message, files))
+    (!files.is_empty()).then_some(Origin { message, files })
 }
 
 pub(super) fn answer(
@@ -36,9 +40,9 @@ pub(super) fn answer(
     origin: &Origin,
     context: &QuestionContext,
 ) -> Result<Findings> {
-    let mut loader = Loader::new(corpus, Some(&origin.0), None);
-    loader.load(&origin.1)?;
-    let candidates = format_strings(&origin.0, &loader.documents, 0);
+    let mut loader = Loader::new(corpus, Some(&origin.message), None);
+    loader.load(&origin.files)?;
+    let candidates = format_strings(&origin.message, &loader.documents, 0);
     let mut summary = coverage::summary(corpus, context.scan.skips);
     (summary.files_matched, summary.matches) = (loader.documents.len(), candidates.len());
     summary.alternatives.push(Alternative { text: query.text.to_owned(), first: None });
@@ -52,10 +56,11 @@ pub(super) fn answer(
 /// A message that only a test or a manual quotes was still made somewhere.
 pub(super) fn add_origin(corpus: &Corpus, query: &Query, findings: Findings) -> Result<Findings> {
     let Findings { ranking: Ranking { documents, .. }, .. } = &findings;
-    if !documents.iter().all(|it| matches!(it.class, Class::Test | Class::Prose)) {
+    if !documents.iter().all(|document| matches!(document.class, Class::Test | Class::Prose)) {
         return Ok(findings);
     }
-    let Some(Origin(message, files)) = find(corpus, query, &QuestionContext::new(corpus, query)?)
+    let Some(Origin { message, files }) =
+        find(corpus, query, &QuestionContext::new(corpus, query)?)
     else {
         return Ok(findings);
     };

@@ -37,10 +37,10 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
     let (tree, view, options) = (corpus.tree, corpus.request.view, &corpus.request.report);
     let summary = coverage::of_patterns(corpus, &matcher, &scan, &[]);
     let is_listed = |file: FileId| view == View::Counts || !tree.files[file].secret;
-    let found: Vec<_> = scan.files.iter().filter(|it| is_listed(it.file)).collect();
+    let found: Vec<_> = scan.files.iter().filter(|found| is_listed(found.file)).collect();
     let counts = found
         .iter()
-        .map(|it| FileCount { file: tree.shown_path(it.file), count: it.lines })
+        .map(|found| FileCount { file: tree.shown_path(found.file), count: found.lines })
         .collect();
 
     // A row takes at least its text, and a page at most five characters a token.
@@ -61,7 +61,7 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         corpus.request.files.cancel.check()?;
         let read = |(at, file)| rows_of(corpus, &matcher, file, number * BATCH + at, most_rows + 1);
         let new: Vec<Row> =
-            batch.par_iter().map(|it| it.file).enumerate().flat_map_iter(read).collect();
+            batch.par_iter().map(|found| found.file).enumerate().flat_map_iter(read).collect();
         chars += new.iter().map(|row| row.text.trim().chars().count() + 1).sum::<usize>();
         rows.extend(new);
     }
@@ -104,12 +104,12 @@ fn rows_of(
                 |hit: &Hit| Span::line(hit.line).widen(request.report.before, request.report.after);
             for line in merge(hits.iter().map(around).collect())
                 .iter()
-                .flat_map(|it| it.within(Span::new(0, all.len())).lines())
+                .flat_map(|span| span.within(Span::new(0, all.len())).lines())
             {
                 let hit = hits.binary_search_by_key(&line, |hit| hit.line).ok().map(|at| &hits[at]);
                 let shown = ShownLine::excerpt(
                     all[line].1,
-                    hit.map(|it| it.range.clone()),
+                    hit.map(|hit| hit.range.clone()),
                     LONGEST_LINE,
                     EXCERPT_MARGIN,
                 );
@@ -117,9 +117,9 @@ fn rows_of(
                 rows.push(Row {
                     is_match: hit.is_some(),
                     is_cut: shown.is_cut(),
-                    patterns: hit.map(|it| it.patterns.to_vec()).unwrap_or_default(),
-                    symbol: owner.map(|it| symbol(it).into_owned()),
-                    names_symbol: owner.is_some_and(|it| it.line == line),
+                    patterns: hit.map(|hit| hit.patterns.to_vec()).unwrap_or_default(),
+                    symbol: owner.map(|definition| symbol(definition).into_owned()),
+                    names_symbol: owner.is_some_and(|definition| definition.line == line),
                     ..row(line, shown.text.into_owned())
                 });
             }

@@ -98,7 +98,9 @@ fn load(
     match *location {
         _ if corpus.tree.files[file].size <= LARGEST_WHOLE => {
             loader.load(&[file])?;
-            return Ok(Vec::from_iter(loader.documents.iter().position(|it| it.file == file)));
+            return Ok(Vec::from_iter(
+                loader.documents.iter().position(|document| document.file == file),
+            ));
         }
         Location::Name(_) => loader.load_whole(file)?,
         Location::Line(line) => {
@@ -139,7 +141,7 @@ fn lines_of(
         Location::Line(number) => Vec::from_iter(index(*number).map(around)),
         Location::Name(name) => named(document, name)
             .into_iter()
-            .map(|it| (it.span, it.line, Role::Definition))
+            .map(|definition| (definition.span, definition.line, Role::Definition))
             .collect(),
     }
 }
@@ -149,29 +151,38 @@ fn named<'a>(document: &'a Document, name: &str) -> Vec<&'a Definition> {
     let dotted = name.trim_end_matches("()").replace("::", ".").replace('#', ".");
     let ending = format!(".{dotted}");
     let ways: [&dyn Fn(&Definition) -> bool; 4] = [
-        &|it| it.qualified == dotted || it.qualified == name,
-        &|it| it.qualified.ends_with(&ending) || it.name == name,
+        &|definition| definition.qualified == dotted || definition.qualified == name,
+        &|definition| definition.qualified.ends_with(&ending) || definition.name == name,
         // A header shortens a long name.
-        &|it| {
-            name.strip_suffix('…')
-                .is_some_and(|start| it.name.starts_with(start) || it.qualified.starts_with(start))
+        &|definition| {
+            name.strip_suffix('…').is_some_and(|start| {
+                definition.name.starts_with(start) || definition.qualified.starts_with(start)
+            })
         },
-        &|it| format!(".{}", it.qualified).to_lowercase().ends_with(&ending.to_lowercase()),
+        &|definition| {
+            format!(".{}", definition.qualified).to_lowercase().ends_with(&ending.to_lowercase())
+        },
     ];
     let fitting = |way: &&dyn Fn(&Definition) -> bool| {
-        document.outline.definitions.iter().filter(|it| way(it)).collect::<Vec<_>>()
+        document.outline.definitions.iter().filter(|definition| way(definition)).collect::<Vec<_>>()
     };
     let mut found = ways.iter().map(fitting).find(|found| !found.is_empty()).unwrap_or_default();
-    found.sort_by_key(|it| it.declaration);
+    found.sort_by_key(|definition| definition.declaration);
     found
 }
 
 fn near_name<'a>(documents: &'a [Document], file: FileId, name: &str) -> Option<&'a str> {
     let name = Name::parse(name)?;
-    let definitions =
-        documents.iter().filter(|it| it.file == file).flat_map(|it| &it.outline.definitions);
-    let near = definitions.filter_map(|it| {
-        Some((name.distance(&it.name)?, !name.is_owned(&it.qualified, ""), it.qualified.as_str()))
+    let definitions = documents
+        .iter()
+        .filter(|document| document.file == file)
+        .flat_map(|document| &document.outline.definitions);
+    let near = definitions.filter_map(|definition| {
+        Some((
+            name.distance(&definition.name)?,
+            !name.is_owned(&definition.qualified, ""),
+            definition.qualified.as_str(),
+        ))
     });
     near.min().map(|(.., qualified)| qualified)
 }
@@ -196,13 +207,17 @@ fn possible_definition(document: &Document, name: &Name) -> Result<Option<usize>
     let (text, matcher) = (document.text.as_str(), Matcher::whole_word(&name.member, false)?);
     if crate::languages::parse(&document.project_path, text)
         .bindings()
-        .is_some_and(|it| !it.has(&name.member, false))
+        .is_some_and(|bindings| !bindings.has(&name.member, false))
     {
         return Ok(None);
     }
     let mut hits = matcher.hits(text);
-    let is_outlined =
-        |line| document.outline.around(line).any(|it| it.line == line && name.is_member(&it.name));
+    let is_outlined = |line| {
+        document
+            .outline
+            .around(line)
+            .any(|definition| definition.line == line && name.is_member(&definition.name))
+    };
     hits.retain(|hit| document.outline.lines[hit.line] == LineKind::Code);
     let known = hits.iter().filter(|hit| is_outlined(hit.line)).count();
     hits.retain(|hit| !is_outlined(hit.line));

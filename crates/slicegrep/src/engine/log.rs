@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::change_reader::ChangeReader;
 use super::corpus::Corpus;
 use super::location;
-use crate::change::{FileChange, align, successors};
+use crate::change::{DefinitionId, FileChange, align, successors};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location, text_of};
 use crate::history::is_trailer;
@@ -33,12 +33,13 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
         }
     };
     let repository = Repository::holding(&tree.first_root().folder)?;
-    let head =
-        tree.snapshot().map_or_else(|| repository.commit("HEAD"), |it| Ok(it.commit.clone()))?;
+    let head = tree
+        .snapshot()
+        .map_or_else(|| repository.commit("HEAD"), |snapshot| Ok(snapshot.commit.clone()))?;
     let findings = location::find(corpus, locations)?;
     let mut log = Log { summary: findings.summary, ..Log::default() };
     let Some((candidate, Extent::Lines(span))) =
-        findings.ranking.candidates.first().map(|it| (it, it.extent))
+        findings.ranking.candidates.first().map(|candidate| (candidate, candidate.extent))
     else {
         return Ok(log);
     };
@@ -53,30 +54,31 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
     let name = document
         .outline
         .owner(candidate.line)
-        .filter(|it| it.span == span)
-        .map(|it| format!(" {}", printable(&symbol(it))));
+        .filter(|definition| definition.span == span)
+        .map(|definition| format!(" {}", printable(&symbol(definition))));
     log.place = place(&document.path, span.start + 1, span.end) + &name.unwrap_or_default();
 
     let committed = repository
         .blob(&format!("{head}:{}", document.project_path))
-        .and_then(|it| text_of(&document.project_path, &it).ok());
+        .and_then(|bytes| text_of(&document.project_path, &bytes).ok());
     let lines = align(committed.as_deref().unwrap_or(""), &text);
     let (first, last) = (
-        lines.iter().position(|it| it.new == Some(span.start)),
-        lines.iter().position(|it| it.new == Some(span.end - 1)),
+        lines.iter().position(|line| line.new == Some(span.start)),
+        lines.iter().position(|line| line.new == Some(span.end - 1)),
     );
     let (first, last) = (first.unwrap_or(0), last.unwrap_or(0));
     // An edited line stands for those that it replaced.
-    let replaced = lines[..first].iter().rev().take_while(|it| it.is_changed()).count()
+    let replaced = lines[..first].iter().rev().take_while(|line| line.is_changed()).count()
         * usize::from(lines[first].is_changed());
-    let edited = lines[first..=last].iter().filter(|it| it.old.is_none()).count();
+    let edited = lines[first..=last].iter().filter(|line| line.old.is_none()).count();
     let advice = if committed.is_none() { repository.advice_on_clone() } else { "" };
     let state = if advice.is_empty() { "not committed yet" } else { "in no commit of this clone" };
     log.summary
         .notes
         .extend((edited > 0).then(|| format!("{state}: {}{advice}", count(edited, "line"))));
-    if let Some(old) = hull(lines[first - replaced..=last].iter().filter_map(|it| it.old)) {
-        let today = document.lines(span).lines().map(str::trim).filter(|it| it.len() > 3).collect();
+    if let Some(old) = hull(lines[first - replaced..=last].iter().filter_map(|line| line.old)) {
+        let today =
+            document.lines(span).lines().map(str::trim).filter(|line| line.len() > 3).collect();
         trace(corpus, &repository, (head, document.project_path.clone(), old), today, &mut log)?;
     }
     Ok(log)
@@ -100,13 +102,13 @@ fn trace(
         corpus.request.files.cancel.check()?;
         let mut commits = repository.line_log(&commit, &path, span, MOST_COMMITS)?;
         let is_whole = commits.len() < MOST_COMMITS;
-        commits.retain(|it| !it.lines.is_empty() || !it.removed.is_empty());
+        commits.retain(|commit| !commit.lines.is_empty() || !commit.removed.is_empty());
         for (at, commit) in commits.iter().enumerate() {
             let is_first = is_whole && at + 1 == commits.len();
             // Lines that are mostly new may have come from elsewhere, with git's trace going on among strangers.
             let is_fresh = is_first || 4 * commit.added.len() >= 3 * commit.lines.len().max(4);
             let source = is_fresh.then(|| source_of(corpus, repository, commit)).flatten();
-            let removed: HashSet<&str> = commit.removed.iter().map(|it| it.trim()).collect();
+            let removed: HashSet<&str> = commit.removed.iter().map(|line| line.trim()).collect();
             let is_written = |line: &&String| {
                 source.is_none()
                     && !removed.contains(line.trim())
@@ -150,7 +152,7 @@ fn trace(
 
 fn without_trailers(message: &str) -> String {
     let lines = message.lines().enumerate().filter(|(at, line)| *at == 0 || !is_trailer(line));
-    lines.map(|it| it.1).collect::<Vec<_>>().join("\n").trim().to_owned()
+    lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
 /// The path and the lines, in its parent, of what `commit` moved to the traced lines.
@@ -161,17 +163,17 @@ fn source_of(
 ) -> Option<(String, Span)> {
     let mut paths =
         repository.changed_paths(Some(commit.parent.as_deref()?), Some(&commit.id)).ok()?;
-    paths.retain(|it| it.path.rsplit('.').next() == commit.path.rsplit('.').next());
+    paths.retain(|changed| changed.path.rsplit('.').next() == commit.path.rsplit('.').next());
     let files = ChangeReader::new(corpus).read(repository, paths).ok()?;
     let traced: HashSet<&str> =
-        commit.lines.iter().map(|it| it.trim()).filter(|it| it.len() > 3).collect();
+        commit.lines.iter().map(|line| line.trim()).filter(|line| line.len() > 3).collect();
     // Each old definition that lives on, by how many of the traced lines it lost.
-    let lost = |&(file, at): &(usize, usize)| {
+    let lost = |&DefinitionId { file, definition: at }: &DefinitionId| {
         let (change, old): (&FileChange, _) = (&files[file], files[file].old.as_ref()?);
         let lines = old.outline.definitions[at].span.lines();
         let found: Vec<usize> =
-            lines.filter(|&it| traced.contains(old.text.line(it).trim())).collect();
-        let gone = found.iter().filter(|&&it| change.kept(it).is_none()).count();
+            lines.filter(|&line| traced.contains(old.text.line(line).trim())).collect();
+        let gone = found.iter().filter(|&&line| change.kept(line).is_none()).count();
         let span = old.outline.definitions[at].span;
         let span = if 2 * found.len() >= span.len() { span } else { hull(found.iter().copied())? };
         (2 * gone >= traced.len().max(1)).then(|| {
@@ -181,7 +183,7 @@ fn source_of(
     let (.., std::cmp::Reverse((_, start)), path, end) =
         successors(&files).keys().filter_map(lost).max()?;
     let is_in_place = path == commit.path
-        && 2 * commit.removed.iter().filter(|it| traced.contains(it.trim())).count()
+        && 2 * commit.removed.iter().filter(|line| traced.contains(line.trim())).count()
             >= traced.len();
     (!is_in_place).then(|| (path, Span::new(start, end)))
 }

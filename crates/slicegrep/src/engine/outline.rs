@@ -22,8 +22,8 @@ const UNCAPPED_FILES: usize = 50;
 pub(super) fn overview(corpus: &Corpus, findings: Option<Findings>) -> Result<Overview> {
     let relevance = findings.as_ref().map(|findings| Relevance::new(&findings.ranking));
     let matched = findings.as_ref().map(|findings| findings.summary.files_matched > 0);
-    let mut summary =
-        findings.map_or_else(|| coverage::summary(corpus, Skips::default()), |it| it.summary);
+    let mut summary = findings
+        .map_or_else(|| coverage::summary(corpus, Skips::default()), |findings| findings.summary);
     let mut loader = Loader::new(corpus, None, None);
     let (items, mapped) = if corpus.tree.roots().all(|root| root.file.is_some()) {
         (0..corpus.tree.files.len()).try_for_each(|file| loader.load_whole(file))?;
@@ -58,7 +58,7 @@ fn count_references(
     files.extend(relevance.into_iter().flat_map(Relevance::files));
     files.sort_by_cached_key(|&file| {
         (
-            relevance.is_some_and(|it| it.of_file(file) == 0.0),
+            relevance.is_some_and(|relevance| relevance.of_file(file) == 0.0),
             tree.files[file].path.components().count(),
             file,
         )

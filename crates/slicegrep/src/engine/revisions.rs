@@ -42,8 +42,8 @@ pub(super) fn resolve<'a>(
             Some(Arc::new(repository.snapshot(revision, &repository.commit(revision)?)?));
         return Ok(None);
     }
-    let (old, new) =
-        revisions.map_or_else(|| Ok((repository.head(), None)), |it| repository.range(it))?;
+    let (old, new) = revisions
+        .map_or_else(|| Ok((repository.head(), None)), |revisions| repository.range(revisions))?;
     if let Some(commit) = &new {
         files.snapshot = Some(Arc::new(repository.snapshot(short_id(commit), commit)?));
     }

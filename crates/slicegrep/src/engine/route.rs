@@ -30,7 +30,8 @@ impl Route {
     pub fn classify(corpus: &Corpus, query: &Query) -> Result<Route> {
         // Prose is nearly always a question, and compiling it as a regex leaves a core idle.
         let preload = || query.is_prose.then(|| corpus.preload_history());
-        let Some((matcher, scan)) = rayon::join(|| best_reading(corpus, query), preload).0? else {
+        let (reading, _) = rayon::join(|| best_reading(corpus, query), preload);
+        let Some((matcher, scan)) = reading? else {
             return question(corpus, QuestionContext::new(corpus, query)?);
         };
         let (alternatives, words) = (matcher.patterns.len(), query.text.split(' ').count());
@@ -72,16 +73,16 @@ fn question(corpus: &Corpus, context: QuestionContext) -> Result<Route> {
 /// The pattern as a regex, except for alternatives that only match when read another way.
 pub(super) fn best_reading(corpus: &Corpus, query: &Query) -> Result<Option<(Matcher, MatchScan)>> {
     let Some(matcher) = query.as_typed()? else { return Ok(None) };
-    let mut best = with_literals(corpus, query, matcher)?;
-    if best.1.is_empty() {
+    let (mut best, mut best_scan) = with_literals(corpus, query, matcher)?;
+    if best_scan.is_empty() {
         for (number, matcher) in query.other_syntaxes()?.into_iter().enumerate() {
             let has_grep_bars = matcher.has_grep_bars;
-            let mut other = with_literals(corpus, query, matcher)?;
-            let is_found = !other.1.is_empty();
-            other.0.has_grep_bars = has_grep_bars && is_found;
+            let (mut other, scan) = with_literals(corpus, query, matcher)?;
+            let is_found = !scan.is_empty();
+            other.has_grep_bars = has_grep_bars && is_found;
             // Absence is stated of each alternative, as that was most likely meant.
-            if is_found || (number == 0 && other.0.patterns.len() > 1) {
-                best = other;
+            if is_found || (number == 0 && other.patterns.len() > 1) {
+                (best, best_scan) = (other, scan);
             }
             if is_found {
                 break;
@@ -89,10 +90,10 @@ pub(super) fn best_reading(corpus: &Corpus, query: &Query) -> Result<Option<(Mat
         }
     }
     if query.options.invert {
-        let matcher = best.0.inverted();
+        let matcher = best.inverted();
         return corpus.scan_query(&matcher).map(|scan| Some((matcher, scan)));
     }
-    Ok(Some(best))
+    Ok(Some((best, best_scan)))
 }
 
 fn with_literals(corpus: &Corpus, query: &Query, matcher: Matcher) -> Result<(Matcher, MatchScan)> {

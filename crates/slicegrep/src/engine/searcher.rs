@@ -59,7 +59,7 @@ impl Searcher {
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
         let located =
             paths.map(|path| locate(path, pattern, &request.files)).collect::<Result<Vec<_>>>()?;
-        let locations = located.iter().filter(|(_, it)| !it.is_empty()).count();
+        let locations = located.iter().filter(|(_, places)| !places.is_empty()).count();
         let kind = match comparison {
             Some(comparison) => ReportKind::diff(pattern, locations, comparison)?,
             None => ReportKind::new(pattern, located.len(), locations, &request)?,
@@ -72,12 +72,15 @@ impl Searcher {
             let around = matches!(kind, ReportKind::Uses(_) | ReportKind::Diff(_))
                 .then(|| self.project_around(&tree, &request.files))
                 .flatten();
-            let project =
-                around.as_ref().map(|it| Corpus::new(it, &request, &self.caches)).transpose()?;
+            let project = around
+                .as_ref()
+                .map(|tree| Corpus::new(tree, &request, &self.caches))
+                .transpose()?;
             let mut report = dispatch::answer(&mut corpus, project.as_ref(), &kind, &locations)?;
             request.files.cancel.check()?;
             report.warnings.extend(corpus.dense.get().and_then(|dense| dense.warning.clone()));
-            let of_project = project.as_ref().and_then(|it| it.history_warning.get().cloned());
+            let of_project =
+                project.as_ref().and_then(|corpus| corpus.history_warning.get().cloned());
             report.warnings.extend(corpus.history_warning.take().or(of_project));
             // The project holds what was searched, and most of what was scanned.
             match (CacheUpdate::left_by(project.unwrap_or(corpus), false), &self.resident) {
@@ -103,8 +106,8 @@ impl Searcher {
             .ok()?;
         let (whole, _) = self.walk(vec![(root, Vec::new())], &options).ok()?;
         // What is ignored there, or outside it, is searched on its own.
-        let stamps: foldhash::HashSet<u64> = whole.files.iter().map(|it| it.stamp).collect();
-        tree.files.iter().all(|it| stamps.contains(&it.stamp)).then_some(whole)
+        let stamps: foldhash::HashSet<u64> = whole.files.iter().map(|entry| entry.stamp).collect();
+        tree.files.iter().all(|entry| stamps.contains(&entry.stamp)).then_some(whole)
     }
 
     /// One tree of all the paths, and the file of each location.

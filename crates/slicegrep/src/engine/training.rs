@@ -44,7 +44,7 @@ pub fn candidates(
     let (boosts, _) = stack_trace::find(&corpus, &context.question, &mut loader)?;
     let documents = loader.documents;
     let mut candidates = Candidates {
-        files: documents.iter().map(|it| it.path.clone()).collect(),
+        files: documents.iter().map(|document| document.path.clone()).collect(),
         rows: Vec::new(),
     };
     for row in measure(&context.rank_input(&corpus, &documents, None, boosts)) {

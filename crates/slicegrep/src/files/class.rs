@@ -134,13 +134,13 @@ pub(crate) fn is_secret(name: &OsStr) -> bool {
     let is_variant = |start: &&str| {
         name.split_at_checked(start.len()).is_some_and(|(head, rest)| {
             head.eq_ignore_ascii_case(start.as_bytes())
-                && rest.first().is_some_and(|it| !it.is_ascii_alphabetic())
+                && rest.first().is_some_and(|byte| !byte.is_ascii_alphabetic())
         })
     };
     if [".env", ".envrc", "..env"].iter().any(is_variant) {
         return !ends(TEMPLATES);
     }
-    ends(ENDINGS) || NAMES.iter().any(|it| name.eq_ignore_ascii_case(it.as_bytes()))
+    ends(ENDINGS) || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
 }
 
 #[cfg(test)]

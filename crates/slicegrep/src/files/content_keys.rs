@@ -17,7 +17,7 @@ pub(super) fn content_keys(worktree: &Path) -> HashMap<u64, u64> {
     let mut keys = HashMap::default();
     let mut attributes =
         vec![folders.common.join("info/attributes"), worktree.join(".gitattributes")];
-    attributes.extend(dirs::home_dir().map(|it| it.join(".config/git/attributes")));
+    attributes.extend(dirs::home_dir().map(|path| path.join(".config/git/attributes")));
     let mut folder = (String::new(), folder_key(worktree));
     for_each_entry(&folders, |entry| {
         let Ok(path) = str::from_utf8(entry.path) else { return };
@@ -39,15 +39,16 @@ pub(super) fn content_keys(worktree: &Path) -> HashMap<u64, u64> {
     });
     // These make one blob into different texts. A pointer of Git LFS differs in size from its content.
     let converts = |text: String| {
-        let is_converter = |it: &str| {
-            it == "ident"
-                || it.starts_with("working-tree-encoding")
-                || (it.starts_with("filter=") && it != "filter=lfs")
+        let is_converter = |word: &str| {
+            word == "ident"
+                || word.starts_with("working-tree-encoding")
+                || (word.starts_with("filter=") && word != "filter=lfs")
         };
         text.split_whitespace().any(is_converter)
     };
-    let texts = attributes.iter().filter(|it| it.is_file()).filter_map(|it| fs::read(it).ok());
-    if texts.map(|it| String::from_utf8_lossy(&it).into_owned()).any(converts) {
+    let texts =
+        attributes.iter().filter(|path| path.is_file()).filter_map(|path| fs::read(path).ok());
+    if texts.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).any(converts) {
         HashMap::default()
     } else {
         keys

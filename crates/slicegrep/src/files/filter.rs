@@ -62,7 +62,7 @@ impl Filter {
             ("excluded type", &options.types_not),
         ];
         let parts = kinds.iter().flat_map(|(kind, all)| {
-            all.iter().map(move |it| format!("{kind} '{}'", printable(it)))
+            all.iter().map(move |value| format!("{kind} '{}'", printable(value)))
         });
         Ok(Filter {
             absolute: absolute.build().map_err(bad_glob)?,

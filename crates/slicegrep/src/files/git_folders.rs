@@ -39,8 +39,10 @@ impl GitFolders {
         };
         let mut is_inside = section.is_empty();
         let is_in_section = |line: &&str| {
-            is_inside =
-                line.trim().strip_prefix('[').map_or(is_inside, |it| it.starts_with(section));
+            is_inside = line
+                .trim()
+                .strip_prefix('[')
+                .map_or(is_inside, |heading| heading.starts_with(section));
             is_inside
         };
         text.lines().filter(is_in_section).filter_map(value).collect()
@@ -64,7 +66,7 @@ impl GitFolders {
                 true => common = path.to_owned(),
                 // Without a scheme or a user, SSH and HTTPS give the same address.
                 false if url.contains(':') => {
-                    let rest = url.split_once("://").map_or(&*url, |it| it.1);
+                    let rest = url.split_once("://").map_or(&*url, |(_, rest)| rest);
                     let rest = rest.rsplit('@').next().unwrap_or(rest).trim_end_matches('/');
                     return rest.trim_end_matches(".git").replace(':', "/").into();
                 }

@@ -15,14 +15,15 @@ pub(super) struct IndexEntry<'a> {
 }
 
 pub(super) fn for_each_entry(folders: &GitFolders, mut each: impl FnMut(IndexEntry)) {
-    let is_sha256 = folders.setting("objectformat").is_some_and(|it| it == "sha256");
+    let is_sha256 = folders.setting("objectformat").is_some_and(|format| format == "sha256");
     let children = fs::read_dir(&folders.own).into_iter().flatten().flatten();
     // A split index keeps most of its entries in a shared one.
     let is_index = |name: &[u8]| name == b"index" || name.starts_with(b"sharedindex.");
-    for file in
-        children.filter(|it| is_index(it.file_name().as_encoded_bytes()) && it.path().is_file())
+    for file in children
+        .filter(|child| is_index(child.file_name().as_encoded_bytes()) && child.path().is_file())
     {
-        let written = file.metadata().and_then(|it| it.modified()).map_or(0, nanoseconds);
+        let written =
+            file.metadata().and_then(|metadata| metadata.modified()).map_or(0, nanoseconds);
         // git touches a shared index whenever it uses it, so that time proves nothing.
         let written = if file.file_name() == "index" { written } else { 0 };
         let bytes = fs::read(file.path()).unwrap_or_default();

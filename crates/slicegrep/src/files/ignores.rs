@@ -112,7 +112,7 @@ impl Ignores {
             ];
             inner.ignores_case = folders
                 .setting("ignorecase")
-                .is_some_and(|it| ["true", "yes", "on", "1"].contains(&&*it.to_lowercase()));
+                .is_some_and(|value| ["true", "yes", "on", "1"].contains(&&*value.to_lowercase()));
             (inner.tracked, inner.ignored_by) =
                 (Some(Arc::new(Tracked::new(folder, folders))), None);
             let dialect = Dialect::Git { ignores_case: inner.ignores_case };
@@ -140,7 +140,7 @@ impl Ignores {
 
     /// Equal for equal rules.
     pub fn key(&self) -> u64 {
-        let start = self.tracked.as_ref().map_or(0, |it| it.stamp | 1)
+        let start = self.tracked.as_ref().map_or(0, |shared| shared.stamp | 1)
             ^ ((self.git.len() as u64) << 2 | u64::from(self.ignored_by.is_some()) << 1);
         self.git
             .iter()
@@ -159,14 +159,14 @@ impl Ignores {
                 .iter()
                 .rev()
                 .map(|rules| (rules.globs.matched(path, is_dir), rules))
-                .find(|(it, _)| !it.is_none());
-            found.map(|(it, rules)| it.is_ignore().then(|| Arc::clone(&rules.file)))
+                .find(|(found, _)| !found.is_none());
+            found.map(|(found, rules)| found.is_ignore().then(|| Arc::clone(&rules.file)))
         };
         if let Some(by) = strongest(&self.plain) {
             return by.map_or(Inclusion::Kept, Inclusion::Ignored);
         }
         match self.ignored_by.clone().or_else(|| strongest(&self.git).flatten()) {
-            Some(by) if !self.tracked.as_ref().is_some_and(|it| it.holds(path)) => {
+            Some(by) if !self.tracked.as_ref().is_some_and(|shared| shared.holds(path)) => {
                 Inclusion::Ignored(by)
             }
             Some(by) if is_dir => {
@@ -191,9 +191,9 @@ fn load(
         &bytes,
         xxh3_64(file.as_os_str().as_encoded_bytes()) ^ u64::from(ignores_case),
     );
-    if let Some(rules) =
-        earlier.and_then(|it| it.git.iter().chain(&it.plain).find(|it| it.key == key))
-    {
+    if let Some(rules) = earlier.and_then(|ignores| {
+        ignores.git.iter().chain(&ignores.plain).find(|shared| shared.key == key)
+    }) {
         return Some(Arc::clone(rules));
     }
     let mut builder = GitignoreBuilder::new(folder);

@@ -80,7 +80,9 @@ fn locations(text: &str) -> Option<Vec<Location>> {
             let as_in_sed = rest
                 .split_once(',')
                 .and_then(|(a, b)| Some(Location::Lines(number(a)?, number(b)?)));
-            as_in_sed.map(|it| vec![it]).or_else(|| rest.split(',').map(lines).collect())
+            as_in_sed
+                .map(|location| vec![location])
+                .or_else(|| rest.split(',').map(lines).collect())
         }
         ("(", rest) => {
             Some(vec![lines(&rest.trim_end_matches(':').strip_suffix(')')?.replacen(',', ":", 1))?])

@@ -171,7 +171,7 @@ impl FileTree {
             .filter(|_| self.snapshot().is_none())
             .map(content_keys::content_keys)
             .unwrap_or_default();
-        self.files.iter().map(|it| keys.get(&it.stamp).copied().unwrap_or(0)).collect()
+        self.files.iter().map(|entry| keys.get(&entry.stamp).copied().unwrap_or(0)).collect()
     }
 
     pub fn snapshot(&self) -> Option<&Snapshot> {
@@ -238,7 +238,7 @@ impl FileTree {
         let _ = self.open(file).and_then(|source| source.take(1024).read_to_end(&mut head));
         // UTF-16 has a zero byte between the two.
         let before =
-            memchr::memchr(b'\n', &head).and_then(|at| head[..at].iter().rfind(|&&it| it != 0));
+            memchr::memchr(b'\n', &head).and_then(|at| head[..at].iter().rfind(|&&byte| byte != 0));
         before == Some(&b'\r')
     }
 
@@ -251,7 +251,7 @@ impl FileTree {
 
     /// All of a file, if it has at most `largest` bytes.
     pub fn text(&self, file: FileId, largest: u64) -> std::result::Result<String, Skip> {
-        let size = Some(self.files[file].size).filter(|&it| it <= largest);
+        let size = Some(self.files[file].size).filter(|&size| size <= largest);
         let mut text = String::with_capacity(size.ok_or(Skip::OverLimit)? as usize + 1);
         // Decoding can triple a file's size. Any more, and it has grown since the walk.
         let is_whole = |text: &str| text.len() as u64 <= 3 * largest;

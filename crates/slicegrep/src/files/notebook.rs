@@ -6,7 +6,7 @@ use super::Entry;
 const LARGEST: u64 = 64 << 20;
 
 pub(super) fn is_notebook(entry: &Entry) -> bool {
-    entry.path.extension().is_some_and(|it| it == "ipynb") && entry.size <= LARGEST
+    entry.path.extension().is_some_and(|suffix| suffix == "ipynb") && entry.size <= LARGEST
 }
 
 /// Each line of a cell's source in the place of its JSON string, that of a cell of prose behind
@@ -17,7 +17,7 @@ pub(super) fn cells(json: &str) -> Option<String> {
     let mut cells = notebook["cells"]
         .as_array()?
         .iter()
-        .filter(|cell| cell["source"].as_array().is_none_or(|it| !it.is_empty()));
+        .filter(|cell| cell["source"].as_array().is_none_or(|cells| !cells.is_empty()));
     let (mut text, mut current) = (String::new(), None);
     for line in json.lines().map(str::trim) {
         match current {

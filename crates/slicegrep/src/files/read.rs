@@ -120,7 +120,7 @@ fn decode(bytes: &[u8], how: Reading) -> Cow<'_, str> {
         // The detector is slow, and learns nothing from ASCII.
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         for line in
-            bytes.split_inclusive(|&byte| byte == b'\n').filter(|it| !it.is_ascii()).take(50)
+            bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()).take(50)
         {
             detector.feed(&line[..line.len().min(SNIFFED)], false);
         }

@@ -113,13 +113,13 @@ impl Root {
         let (mut typed, mut full) = (path.to_owned(), real_path(&options.base.join(path)));
         options.allowed_roots.check(path, &full)?;
         let below = |full: &Path| full.strip_prefix(&snapshot.top).map(Path::to_owned).ok();
-        let found = below(&full).map_or(&[][..], |it| snapshot.at(&it));
+        let found = below(&full).map_or(&[][..], |path| snapshot.at(&path));
         if found.is_empty() && full != snapshot.top {
             let advice = format!("the commit '{}' does not have it", printable(&snapshot.name));
             return Err(Error::PathNotFound { path: typed, advice });
         }
-        let mut file = found.first().filter(|it| Some(&it.path) == below(&full).as_ref());
-        if let Some(file) = file.filter(|it| it.is_link || it.size.is_none()) {
+        let mut file = found.first().filter(|file| Some(&file.path) == below(&full).as_ref());
+        if let Some(file) = file.filter(|file| file.is_link || file.size.is_none()) {
             let cause = if file.is_link {
                 "it is a link or a submodule".to_owned()
             } else {
@@ -155,9 +155,10 @@ impl Root {
 
     /// Whether the caller's globs and types let a walk reach the file at `below`.
     pub(super) fn admits(&self, below: &Path, options: &FileOptions) -> bool {
-        let mut steps = below.ancestors().filter(|it| !it.as_os_str().is_empty());
+        let mut steps = below.ancestors().filter(|path| !path.as_os_str().is_empty());
         options.filter.is_empty()
-            || steps.all(|it| options.filter.admits([&self.typed, &self.folder], it, it != below))
+            || steps
+                .all(|path| options.filter.admits([&self.typed, &self.folder], path, path != below))
     }
 
     /// How a report prints `project_path`, if that is in this root. It need not exist.
@@ -166,7 +167,7 @@ impl Root {
         let is_covered = self
             .file
             .as_ref()
-            .map_or_else(|| self.admits(below, options), |it| it.entry.path == below);
+            .map_or_else(|| self.admits(below, options), |named| named.entry.path == below);
         is_covered.then(|| self.show(below))
     }
 
@@ -252,13 +253,14 @@ fn not_found(path: &Path, base: &Path, pattern: &str) -> Error {
 /// The file that a report printed as `path`, if its real name is not UTF-8 or has escapes.
 fn as_printed(path: PathBuf) -> PathBuf {
     let (Some(name), Some(parent)) = (path.file_name(), path.parent()) else { return path };
-    if !path.to_str().is_some_and(|it| it.contains(['\u{fffd}', '\\'])) || path.exists() {
+    if !path.to_str().is_some_and(|text| text.contains(['\u{fffd}', '\\'])) || path.exists() {
         return path;
     }
     let folder = as_printed(parent.to_owned());
     let children = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
-    let mut alike =
-        children.map(|it| it.file_name()).filter(|it| *name == *printable(&it.to_string_lossy()));
+    let mut alike = children
+        .map(|child| child.file_name())
+        .filter(|entry| *name == *printable(&entry.to_string_lossy()));
     match (alike.next(), alike.next()) {
         (Some(only), None) => folder.join(only),
         _ => folder.join(name),

@@ -35,8 +35,8 @@ pub(crate) struct SnapshotFile {
 impl Snapshot {
     /// The file at `path`, or all that are in that folder.
     pub(super) fn at(&self, path: &Path) -> &[SnapshotFile] {
-        let rest = &self.files[self.files.partition_point(|it| it.path.as_path() < path)..];
-        &rest[..rest.partition_point(|it| it.path.starts_with(path))]
+        let rest = &self.files[self.files.partition_point(|file| file.path.as_path() < path)..];
+        &rest[..rest.partition_point(|file| file.path.starts_with(path))]
     }
 
     pub(super) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
@@ -55,19 +55,20 @@ impl Snapshot {
                 .collect::<PathBuf>()
         };
         let is_named = |path: &Path, names: &[&str]| {
-            path.file_name().is_some_and(|it| names.iter().any(|name| it == *name))
+            path.file_name().is_some_and(|own| names.iter().any(|name| own == *name))
         };
         let marked: Vec<PathBuf> = files
             .iter()
-            .filter(|it| is_named(&it.path, DEPENDENCY_MARKS))
-            .filter_map(|it| Some(below(it).parent()?.to_owned()))
+            .filter(|file| is_named(&file.path, DEPENDENCY_MARKS))
+            .filter_map(|file| Some(below(file).parent()?.to_owned()))
             .collect();
         let mut left_out = None;
         for file in files {
             let path = below(file);
-            let mut folders = path.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
-            let is_dependency =
-                |it: &&Path| is_named(it, DEPENDENCIES) || marked.iter().any(|mark| mark == it);
+            let mut folders = path.ancestors().skip(1).filter(|path| !path.as_os_str().is_empty());
+            let is_dependency = |path: &&Path| {
+                is_named(path, DEPENDENCIES) || marked.iter().any(|mark| mark == path)
+            };
             if let Some(folder) = folders.find(is_dependency).filter(|_| !options.no_ignore) {
                 passed.ignored +=
                     usize::from(left_out.replace(folder.to_owned()).as_deref() != Some(folder));

@@ -20,8 +20,8 @@ pub(super) struct Tracked {
 impl Tracked {
     pub fn new(worktree: &Path, folders: GitFolders) -> Tracked {
         let index = fs::metadata(folders.own.join("index"));
-        let stamp =
-            index.map_or(0, |it| Entry::new(&folders.own, "index".into(), &it, false).stamp);
+        let stamp = index
+            .map_or(0, |metadata| Entry::new(&folders.own, "index".into(), &metadata, false).stamp);
         Tracked { worktree: worktree.to_owned(), folders, stamp, paths: OnceLock::new() }
     }
 
@@ -34,8 +34,8 @@ impl Tracked {
         paths.binary_search(&name).is_ok() || {
             name.push(b'/');
             paths
-                .get(paths.partition_point(|it| *it < name))
-                .is_some_and(|it| it.starts_with(&name))
+                .get(paths.partition_point(|path| *path < name))
+                .is_some_and(|path| path.starts_with(&name))
         }
     }
 

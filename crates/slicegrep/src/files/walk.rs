@@ -97,7 +97,7 @@ impl Walker<'_> {
         listing.conditions = conditions;
         listing.is_volatile |= conditions.is_none()
             || listing.passed.unreadable > 0
-            || listing.folders.iter().any(|it| it.listing.is_volatile);
+            || listing.folders.iter().any(|folder| folder.listing.is_volatile);
         earlier
             .filter(|earlier| listing.repeats(earlier))
             .map_or_else(|| Arc::new(listing), Arc::clone)
@@ -158,7 +158,7 @@ impl Walker<'_> {
             let listing = self.renew(
                 &place,
                 place.ignores.as_ref().unwrap_or(ignores),
-                earlier.and_then(|it| it.folder(&name)),
+                earlier.and_then(|contents| contents.folder(&name)),
             );
             Folder { name, position, listing }
         };
@@ -251,6 +251,6 @@ fn children(folder: &Path) -> io::Result<Vec<(OsString, DirEntry)>> {
     let mut children = fs::read_dir(folder)?
         .map(|child| child.map(|child| (child.file_name(), child)))
         .collect::<io::Result<Vec<_>>>()?;
-    children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    children.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     Ok(children)
 }

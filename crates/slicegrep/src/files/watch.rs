@@ -35,7 +35,7 @@ mod system {
     /// Of one tree. The user's editor draws on the same allowance, and further folders are walked.
     static MOST_WATCHES: LazyLock<usize> = LazyLock::new(|| {
         let allowed = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches");
-        (allowed.ok().and_then(|it| it.trim().parse().ok()).unwrap_or(8192) / 12).min(10_000)
+        (allowed.ok().and_then(|text| text.trim().parse().ok()).unwrap_or(8192) / 12).min(10_000)
     });
 
     /// The queue, and the folders that are watched.
@@ -45,7 +45,7 @@ mod system {
         pub fn new() -> Option<Watch> {
             inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC)
                 .logged("inotify")
-                .map(|it| Watch(it, Mutex::default()))
+                .map(|handle| Watch(handle, Mutex::default()))
         }
 
         /// `None` if changes to `folder` cannot be relied on to show.

@@ -46,11 +46,11 @@ impl Repository {
     pub fn changed_paths(&self, old: Option<&str>, new: Option<&str>) -> Result<Vec<ChangedPath>> {
         let empty = || self.git.output(&["hash-object", "-t", "tree", "--stdin"]);
         let old = old.map_or_else(
-            || empty().map(|it| String::from_utf8_lossy(&it).trim().to_owned()),
-            |it| Ok(it.to_owned()),
+            || empty().map(|id| String::from_utf8_lossy(&id).trim().to_owned()),
+            |id| Ok(id.to_owned()),
         )?;
         let filters = if new.is_none() { self.without_filters()? } else { Vec::new() };
-        let settings: Vec<&str> = filters.iter().flat_map(|it| ["-c", it]).collect();
+        let settings: Vec<&str> = filters.iter().flat_map(|filter| ["-c", filter]).collect();
         let mut arguments = settings.clone();
         arguments.extend(if new.is_some() { &["diff-tree", "-r"][..] } else { &["diff-index"] });
         arguments.extend([
@@ -67,30 +67,35 @@ impl Repository {
         let fields: Vec<&str> = output.split('\0').collect();
         let records: Vec<Record> = fields.chunks_exact(2).filter_map(Record::parse).collect();
         let unchanged = self.only_touched(&records, &settings);
-        let changed = |it: &Record| {
-            let [old, new] = [0, 1].map(|side| version(it.modes[side], it.ids[side]));
-            let has_new_mode = old.is_some() && new.is_some() && it.modes[0] != it.modes[1];
-            ChangedPath { path: it.path.to_owned(), old, new, has_new_mode }
+        let changed = |record: &Record| {
+            let [old, new] = [0, 1].map(|side| version(record.modes[side], record.ids[side]));
+            let has_new_mode = old.is_some() && new.is_some() && record.modes[0] != record.modes[1];
+            ChangedPath { path: record.path.to_owned(), old, new, has_new_mode }
         };
-        Ok(records.iter().filter(|it| !unchanged.contains(it.path)).map(changed).collect())
+        Ok(records.iter().filter(|record| !unchanged.contains(record.path)).map(changed).collect())
     }
 
     /// git lists whatever has other times than in its index, which after a copy is everything.
     /// These are the files and links that it would store as they were.
     fn only_touched<'a>(&self, records: &[Record<'a>], settings: &[&str]) -> HashSet<&'a str> {
-        let doubtful = records.iter().filter(|it| it.modes[0] == it.modes[1] && is_null(it.ids[1]));
-        let (links, mut files): (Vec<_>, Vec<_>) = doubtful.partition(|it| it.modes[0] == "120000");
+        let doubtful = records
+            .iter()
+            .filter(|record| record.modes[0] == record.modes[1] && is_null(record.ids[1]));
+        let (links, mut files): (Vec<_>, Vec<_>) =
+            doubtful.partition(|record| record.modes[0] == "120000");
         let has_same_target = |link: &&Record| {
             let target = fs::read_link(self.top.join(link.path)).ok();
-            target.is_some_and(|it| {
-                self.blob(link.ids[0]) == Some(it.into_os_string().into_encoded_bytes())
+            target.is_some_and(|path| {
+                self.blob(link.ids[0]) == Some(path.into_os_string().into_encoded_bytes())
             })
         };
         let mut same: HashSet<_> =
-            links.into_iter().filter(has_same_target).map(|it| it.path).collect();
-        files.retain(|it| self.top.join(it.path).is_file() && !it.path.contains(['"', '\n', '\r']));
+            links.into_iter().filter(has_same_target).map(|record| record.path).collect();
+        files.retain(|record| {
+            self.top.join(record.path).is_file() && !record.path.contains(['"', '\n', '\r'])
+        });
         if !files.is_empty() {
-            let input: String = files.iter().flat_map(|it| [it.path, "\n"]).collect();
+            let input: String = files.iter().flat_map(|record| [record.path, "\n"]).collect();
             self.git.run(&[settings, &["hash-object", "--stdin-paths"]].concat(), &input, |out| {
                 for (file, id) in files.iter().zip(out.lines()) {
                     same.extend((id? == file.ids[0]).then_some(file.path));

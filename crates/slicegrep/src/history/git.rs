@@ -68,9 +68,10 @@ impl Git {
     pub fn promised_packs(&self) -> Vec<PathBuf> {
         let packs =
             fs::read_dir(self.folders.common.join("objects/pack")).into_iter().flatten().flatten();
-        let names = packs.map(|it| PathBuf::from(it.file_name()));
-        let mut promised: Vec<_> =
-            names.filter(|it| it.extension().is_some_and(|it| it == "promisor")).collect();
+        let names = packs.map(|child| PathBuf::from(child.file_name()));
+        let mut promised: Vec<_> = names
+            .filter(|path| path.extension().is_some_and(|suffix| suffix == "promisor"))
+            .collect();
         promised.sort();
         promised
     }
@@ -123,7 +124,7 @@ impl Git {
         }
         let complaint = String::from_utf8_lossy(&done.stderr);
         let cause =
-            complaint.lines().find(|it| it.starts_with("fatal")).unwrap_or(complaint.trim());
+            complaint.lines().find(|line| line.starts_with("fatal")).unwrap_or(complaint.trim());
         Err(Error::System(format!("git failed: {}{}", printable(cause), self.advice_on_clone())))
     }
 

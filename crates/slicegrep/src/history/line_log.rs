@@ -54,7 +54,7 @@ impl Repository {
         let output = self.git.output(&["rev-list", "-1", "--format=%as %s", commit, "--"])?;
         let output = String::from_utf8_lossy(&output);
         let (date, subject) =
-            output.lines().nth(1).and_then(|it| it.split_once(' ')).unwrap_or_default();
+            output.lines().nth(1).and_then(|line| line.split_once(' ')).unwrap_or_default();
         Ok((date.to_owned(), subject.to_owned()))
     }
 }
@@ -81,7 +81,10 @@ fn parse(record: &str) -> Option<LineCommit> {
             }
             Some(("-", text)) if in_hunk => commit.removed.push(text.to_owned()),
             Some((" ", text)) if in_hunk => commit.lines.push(text.to_owned()),
-            _ => line.strip_prefix("+++ b/").into_iter().for_each(|it| commit.path = it.to_owned()),
+            _ => line
+                .strip_prefix("+++ b/")
+                .into_iter()
+                .for_each(|path| commit.path = path.to_owned()),
         }
     }
     Some(commit)

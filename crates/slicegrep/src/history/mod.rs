@@ -19,7 +19,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 pub(crate) use changed_paths::{ChangedPath, Version};
 pub(crate) use line_log::LineCommit;
 pub(crate) use repository::Repository;
-pub(crate) use tables::{LineChange, Tables};
+pub(crate) use tables::{FileHistory, Tables};
 
 use crate::cache::{MemoryCache, Store};
 use crate::error::{Error, Result};

@@ -55,7 +55,7 @@ impl Reader {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let (id, size) = (header.split(' ').next(), header.trim_end().rsplit(' ').next());
-        let Some((id, size)) = id.zip(size.and_then(|it| it.parse::<u64>().ok())) else {
+        let Some((id, size)) = id.zip(size.and_then(|size| size.parse::<u64>().ok())) else {
             return Ok(None);
         };
         if size > LARGEST_OBJECT {

@@ -110,7 +110,7 @@ pub(super) fn recent_ids(git: &Git, head: &str, most: usize) -> Option<Vec<Strin
         out.read_to_string(&mut ids).map(drop)
     })?;
     let plain =
-        ids.lines().filter_map(|line| line.split_once(' ').filter(|it| !it.1.contains(' ')));
+        ids.lines().filter_map(|line| line.split_once(' ').filter(|(_, rest)| !rest.contains(' ')));
     Some(plain.take(most).map(|(id, _)| id.to_owned()).collect())
 }
 
@@ -129,7 +129,7 @@ fn in_shares(
         read(share)
             || (halves
                 && share.len() > 1
-                && share.chunks_mut(half).all(|it| attempt(it, true, read)))
+                && share.chunks_mut(half).all(|part| attempt(part, true, read)))
     }
     let share = commits.len().div_ceil(rayon::current_num_threads()).max(50);
     commits

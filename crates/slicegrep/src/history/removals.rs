@@ -38,20 +38,24 @@ impl Repository {
         mut check: impl FnMut(&str) -> Option<T>,
     ) -> Option<T> {
         let (ids, key) = (self.ancestors(head, store)?, term_key(name));
-        let stored: Vec<(String, Removals)> =
-            store.and_then(|it| it.get(&self.git.entry(it, "removals"))).unwrap_or_default();
+        let stored: Vec<(String, Removals)> = store
+            .and_then(|store| store.get(&self.git.entry(store, "removals")))
+            .unwrap_or_default();
         let mut known: HashMap<String, Removals> = stored.into_iter().collect();
         let (had, mut bytes, mut answer) = (known.len(), 0, None);
         for batch in ids.chunks(BATCH) {
             let unread: Vec<&String> = batch.iter().filter(|id| !known.contains_key(*id)).collect();
             let share = unread.len().div_ceil(rayon::current_num_threads()).max(20);
-            let read: Vec<_> =
-                unread.par_chunks(share).flat_map_iter(|it| self.read_removals(it)).collect();
+            let read: Vec<_> = unread
+                .par_chunks(share)
+                .flat_map_iter(|commits| self.read_removals(commits))
+                .collect();
             known.extend(read);
             let removals = || batch.iter().filter_map(|id| Some((id, known.get(id)?)));
-            bytes += removals().map(|(_, it)| it.bytes).sum::<u64>();
-            answer =
-                removals().filter(|(_, it)| it.keys.contains(&key)).find_map(|(id, _)| check(id));
+            bytes += removals().map(|(_, removals)| removals.bytes).sum::<u64>();
+            answer = removals()
+                .filter(|(_, removals)| removals.keys.contains(&key))
+                .find_map(|(id, _)| check(id));
             if answer.is_some() || bytes > MOST_BYTES {
                 break;
             }
@@ -66,10 +70,11 @@ impl Repository {
     /// Stored, as asking git for them would be most of the time of a look-up that finds nothing.
     fn ancestors(&self, head: &str, store: Option<&Store>) -> Option<Vec<String>> {
         let key = history_key(&self.git, head);
-        let stored = store.and_then(|it| it.get::<(u128, Vec<String>)>(&it.own("ancestors")));
+        let stored =
+            store.and_then(|store| store.get::<(u128, Vec<String>)>(&store.own("ancestors")));
         stored.filter(|(of, _)| *of == key).map(|(_, ids)| ids).or_else(|| {
             let entry = (key, recent_ids(&self.git, head, COMMITS)?);
-            store.inspect(|it| it.put(&it.own("ancestors"), &entry));
+            store.inspect(|store| store.put(&store.own("ancestors"), &entry));
             Some(entry.1)
         })
     }
@@ -88,8 +93,8 @@ impl Repository {
         let rest = ids.get(commits.len() + 1..).filter(|_| self.git.promised_packs().is_empty());
         let mut all: Vec<_> = ids.iter().map(ToString::to_string).zip(commits).collect();
         all.extend(
-            rest.filter(|it| !it.is_empty() && !all.is_empty())
-                .map(|it| self.read_removals(it))
+            rest.filter(|commits| !commits.is_empty() && !all.is_empty())
+                .map(|commits| self.read_removals(commits))
                 .unwrap_or_default(),
         );
         all
@@ -119,11 +124,12 @@ fn parse(out: &mut dyn BufRead, commits: &mut Vec<Removals>) -> std::io::Result<
             }
             _ => {}
         }
-        commits.last_mut().into_iter().for_each(|it| it.bytes += line.len() as u64);
+        commits.last_mut().into_iter().for_each(|removals| removals.bytes += line.len() as u64);
         line.clear();
     }
     for (commit, balance) in commits.iter_mut().zip(balances) {
-        commit.keys = balance.into_iter().filter(|(_, it)| *it < 0).map(|(key, _)| key).collect();
+        commit.keys =
+            balance.into_iter().filter(|(_, count)| *count < 0).map(|(key, _)| key).collect();
     }
     Ok(())
 }

@@ -41,7 +41,7 @@ impl Repository {
     pub fn commit(&self, revision: &str) -> Result<String> {
         let id = |name: &str| Some(self.objects.read(&self.git, name).ok()??.id);
         let named = id(revision).filter(|_| !revision.starts_with('-'));
-        if let Some(commit) = named.and_then(|it| id(&format!("{it}^{{commit}}"))) {
+        if let Some(commit) = named.and_then(|name| id(&format!("{name}^{{commit}}"))) {
             return Ok(commit);
         }
         // This fails, and says why, if git is missing or refuses the repository.
@@ -76,7 +76,7 @@ impl Repository {
         // `HEAD@{2 days ago}` is one revision.
         let pair = revisions
             .split_once("..")
-            .or(revisions.split_once(' ').filter(|it| !it.0.contains('{')));
+            .or(revisions.split_once(' ').filter(|(first, _)| !first.contains('{')));
         Ok(match pair {
             Some((old, new)) => (Some(commit(old)?), Some(commit(new.trim())?)),
             None => (Some(commit(revisions)?), None),
@@ -90,7 +90,7 @@ impl Repository {
 
     /// Whether a shallow clone lacks the parents of `commit`.
     pub fn is_cut_off(&self, commit: &str) -> bool {
-        self.git.shallow_commits().lines().any(|it| it == commit)
+        self.git.shallow_commits().lines().any(|line| line == commit)
     }
 
     /// `name` is an id, or `COMMIT:PATH`. `None` if the repository lacks it.
@@ -109,15 +109,15 @@ impl Repository {
         };
         let mut files: Vec<SnapshotFile> = listing.split('\0').filter_map(file).collect();
         // Asked apart, since `ls-tree -l` gives up at the first blob that a partial clone lacks.
-        let ids: String = files.iter().flat_map(|it| [&it.id, "\n"]).collect();
+        let ids: String = files.iter().flat_map(|file| [&file.id, "\n"]).collect();
         let sizes = ["cat-file", "--buffer", "--batch-check=%(objectsize)"];
         let read = self.git.run(&sizes, &ids, |out| {
             let lines = files.iter_mut().zip(io::BufRead::lines(out));
             lines
                 .into_iter()
-                .try_for_each(|(file, line)| line.map(|it| file.size = it.parse().ok()))
+                .try_for_each(|(file, line)| line.map(|size| file.size = size.parse().ok()))
         });
-        if read.is_none() || (!files.is_empty() && files.iter().all(|it| it.size.is_none())) {
+        if read.is_none() || (!files.is_empty() && files.iter().all(|file| file.size.is_none())) {
             let (name, advice) = (printable(name), self.git.advice_on_clone());
             return Err(Error::System(format!(
                 "the repository lacks the files of '{name}'{advice}"

@@ -65,6 +65,11 @@ impl<T: Ord> Table<T> {
     }
 }
 
+pub(crate) struct FileHistory<'a> {
+    pub commits: &'a [u16],
+    pub line_changes: &'a [LineChange],
+}
+
 impl Tables {
     pub(super) fn new(commits: &[Commit]) -> Tables {
         let (mut terms, mut files, mut line_changes) =
@@ -115,11 +120,11 @@ impl Tables {
     }
 
     /// The commits that changed a file, and the line_changes on its lines in key order.
-    pub fn of_file(&self, path: &str, shuffled: bool) -> (&[u16], &[LineChange]) {
+    pub fn of_file(&self, path: &str, shuffled: bool) -> FileHistory<'_> {
         let (mut file, keys) = (xxh3_64(path.as_bytes()), &self.files.keys);
         if shuffled && let Ok(at) = keys.binary_search(&file) {
             file = keys[(at + 1) % keys.len()];
         }
-        (self.files.get(file), self.line_changes.get(file))
+        FileHistory { commits: self.files.get(file), line_changes: self.line_changes.get(file) }
     }
 }

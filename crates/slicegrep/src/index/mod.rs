@@ -110,8 +110,10 @@ impl SegmentBuilder for Indexer {
 
     fn assemble(&self, digests: Vec<Self::Digest>, head: &mut Head) -> Vec<u8> {
         let (signatures, counts): (Vec<_>, Vec<_>) = digests.into_iter().unzip();
-        head.marks =
-            signatures.iter().map(|it| it.as_ref().map_or(BINARY, |it| it.class())).collect();
+        head.marks = signatures
+            .iter()
+            .map(|signature| signature.as_ref().map_or(BINARY, |signature| signature.class()))
+            .collect();
         let (mut body, (buckets, postings)) =
             rayon::join(|| signatures::encode(&signatures), || postings::encode(counts));
         head.layout = vec![body.len(), buckets];

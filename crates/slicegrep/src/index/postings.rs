@@ -106,11 +106,12 @@ pub(super) fn encode(files: Vec<Vec<Count>>) -> (usize, Vec<u8>) {
         all.extend(counts.into_iter().map(|count| (count, slot)));
     }
     all.par_sort_unstable_by_key(|(count, slot)| (count.key, *slot));
-    let terms = || all.chunk_by(|a, b| a.0.key == b.0.key);
+    let terms = || all.chunk_by(|(a, _), (b, _)| a.key == b.key);
     let buckets = terms().count() / TERMS_IN_BUCKET + 1;
     let (mut offsets, mut entries, mut list) = (Vec::new(), Vec::new(), Vec::new());
     for holders in terms() {
-        let (key, mut previous) = (holders[0].0.key, 0);
+        let (first, _) = &holders[0];
+        let (key, mut previous) = (first.key, 0);
         offsets.resize(bucket(key, buckets) + 1, entries.len() as u32);
         for &(Count { uses, definitions, .. }, slot) in holders {
             put_number(&mut list, slot - std::mem::replace(&mut previous, slot));

@@ -57,7 +57,7 @@ pub(super) fn encode(signatures: &[Option<Signature>]) -> Vec<u8> {
     let mut body = Vec::new();
     for class in CLASSES {
         let members: Vec<&Signature> =
-            signatures.iter().flatten().filter(|it| it.class() == class).collect();
+            signatures.iter().flatten().filter(|signature| signature.class() == class).collect();
         let mut rows = vec![0_u8; (members.len() << class) / 8];
         for at in 0..(1 << class) / 64 {
             for (member, signature) in members.iter().enumerate() {

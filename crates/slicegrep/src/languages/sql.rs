@@ -14,7 +14,11 @@ use crate::text::lines;
 pub(super) static LANGUAGES: [Language; 1] = [Language::code("sql", Syntax::Custom(raw_outline))];
 
 /// A word, a quoted name or string, or one other character.
-type Token<'a> = (usize, &'a str);
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    start: usize,
+    text: &'a str,
+}
 
 fn raw_outline(text: &str) -> RawOutline<'_> {
     let starts: Vec<usize> = lines(text).map(|(start, _)| start).collect();
@@ -30,19 +34,21 @@ fn raw_outline(text: &str) -> RawOutline<'_> {
         };
         outline.classes[line_of(range.start)..=line_of(range.end - 1)]
             .iter_mut()
-            .for_each(|it| *it = class.max(*it));
-        tokens.extend((class == LineClass::Code).then_some((range.start, token)));
+            .for_each(|known| *known = class.max(*known));
+        tokens.extend(
+            (class == LineClass::Code).then_some(Token { start: range.start, text: token }),
+        );
     }
-    let mut define = |kind, (at, name): Token<'_>, tokens: &[Token]| {
+    let mut define = |kind, Token { start: at, text: name }: Token<'_>, tokens: &[Token]| {
         let (first, last) = (tokens[0], tokens[tokens.len() - 1]);
-        let bytes = first.0..last.0 + last.1.len();
+        let bytes = first.start..last.start + last.text.len();
         let name = text[at..at + name.len()].trim_matches(['"', '`', '[', ']']);
         let span = Span::new(line_of(bytes.start), line_of(bytes.end - 1) + 1);
         outline
             .definitions
             .push(RawDefinition { span, ..RawDefinition::new(name, kind, line_of(at), bytes) });
     };
-    let (mut rest, has_batches) = (&tokens[..], tokens.iter().any(|it| is_go(text, it)));
+    let (mut rest, has_batches) = (&tokens[..], tokens.iter().any(|token| is_go(text, token)));
     while !rest.is_empty() {
         let created = created(rest);
         let is_routine = created.is_some_and(|(kind, _)| kind == Kind::Function);
@@ -50,8 +56,9 @@ fn raw_outline(text: &str) -> RawOutline<'_> {
         (statement, rest) = rest.split_at(length(text, rest, is_routine, has_batches));
         if let Some((kind, name)) = created.filter(|&(_, name)| name < statement.len()) {
             define(kind, statement[name], statement);
-            if statement[..name].iter().any(|it| is(it, &["table"])) {
-                columns(&statement[name + 1..]).for_each(|it| define(Kind::Value, it[0], it));
+            if statement[..name].iter().any(|token| is(token, &["table"])) {
+                columns(&statement[name + 1..])
+                    .for_each(|column| define(Kind::Value, column[0], column));
             }
         }
     }
@@ -59,14 +66,14 @@ fn raw_outline(text: &str) -> RawOutline<'_> {
 }
 
 fn is(token: &Token, words: &[&str]) -> bool {
-    words.iter().any(|word| token.1.eq_ignore_ascii_case(word))
+    words.iter().any(|word| token.text.eq_ignore_ascii_case(word))
 }
 
 /// SQL Server's line that ends a batch.
 fn is_go(text: &str, token: &Token) -> bool {
     is(token, &["go"])
-        && text[..token.0].ends_with('\n')
-        && text[token.0 + 2..].lines().next().is_none_or(|it| it.trim().is_empty())
+        && text[..token.start].ends_with('\n')
+        && text[token.start + 2..].lines().next().is_none_or(|rest| rest.trim().is_empty())
 }
 
 /// What the statement at the start of `tokens` creates, and the position of its name.
@@ -77,12 +84,13 @@ fn created(tokens: &[Token]) -> Option<(Kind, usize)> {
         "package",
     ];
     is(&tokens[0], &["create"]).then_some(())?;
-    let keyword = tokens.iter().take(12).position(|it| is(it, ROUTINES) || is(it, OTHERS))?;
+    let keyword =
+        tokens.iter().take(12).position(|token| is(token, ROUTINES) || is(token, OTHERS))?;
     let mut name = keyword + 1;
     while is(tokens.get(name)?, &["if", "not", "exists", "concurrently", "body"]) {
         name += 1;
     }
-    while tokens.get(name + 1).is_some_and(|it| it.1 == ".") {
+    while tokens.get(name + 1).is_some_and(|token| token.text == ".") {
         name += 2;
     }
     let kind = if is(&tokens[keyword], ROUTINES) { Kind::Function } else { Kind::Type };
@@ -93,7 +101,7 @@ fn created(tokens: &[Token]) -> Option<(Kind, usize)> {
 fn length(text: &str, tokens: &[Token], is_routine: bool, has_batches: bool) -> usize {
     let (mut depth, mut has_ended_block) = (0_usize, false);
     for (at, token) in tokens.iter().enumerate() {
-        let opens_line = || text[..token.0].ends_with('\n');
+        let opens_line = || text[..token.start].ends_with('\n');
         if is_go(text, token)
             || (at > 0
                 && depth == 0
@@ -104,20 +112,21 @@ fn length(text: &str, tokens: &[Token], is_routine: bool, has_batches: bool) -> 
             return at.max(1);
         } else if is_routine && is(token, &["begin", "case"]) && !is(&tokens[at - 1], &["end"]) {
             depth += usize::from(
-                !tokens.get(at + 1).is_some_and(|it| is(it, &["tran", "transaction", ";"])),
+                !tokens.get(at + 1).is_some_and(|token| is(token, &["tran", "transaction", ";"])),
             );
         } else if is_routine && is(token, &["end"]) {
-            let ends_other =
-                tokens.get(at + 1).is_some_and(|it| is(it, &["if", "loop", "while", "repeat"]));
+            let ends_other = tokens
+                .get(at + 1)
+                .is_some_and(|token| is(token, &["if", "loop", "while", "repeat"]));
             (depth, has_ended_block) = (depth.saturating_sub(usize::from(!ends_other)), true);
-        } else if token.1 == ";" && depth == 0 && !(is_routine && has_batches) {
+        } else if token.text == ";" && depth == 0 && !(is_routine && has_batches) {
             // Oracle declares variables between `IS` and `BEGIN`.
             let declares = is_routine
                 && !has_ended_block
                 && at < 400
-                && tokens[..at]
-                    .windows(2)
-                    .any(|it| is(&it[0], &["is", "declare"]) && !is(&it[1], &["null", "not"]));
+                && tokens[..at].windows(2).any(|pair| {
+                    is(&pair[0], &["is", "declare"]) && !is(&pair[1], &["null", "not"])
+                });
             if !declares {
                 return at + 1;
             }
@@ -129,14 +138,16 @@ fn length(text: &str, tokens: &[Token], is_routine: bool, has_batches: bool) -> 
 fn columns<'a, 't>(tokens: &'a [Token<'t>]) -> impl Iterator<Item = &'a [Token<'t>]> {
     const CONSTRAINTS: &[&str] =
         &["constraint", "primary", "foreign", "unique", "check", "key", "index", "like", "exclude"];
-    let inside =
-        tokens.split_first().filter(|(first, _)| first.1 == "(").map_or(&[][..], |(_, rest)| rest);
+    let inside = tokens
+        .split_first()
+        .filter(|(first, _)| first.text == "(")
+        .map_or(&[][..], |(_, rest)| rest);
     let mut depth = 0;
     let ends_column = move |token: &Token| {
-        depth += i32::from(token.1 == "(" && depth >= 0) - i32::from(token.1 == ")");
-        depth < 0 || (depth == 0 && token.1 == ",")
+        depth += i32::from(token.text == "(" && depth >= 0) - i32::from(token.text == ")");
+        depth < 0 || (depth == 0 && token.text == ",")
     };
-    inside.split(ends_column).filter(|it| it.len() > 1 && !is(&it[0], CONSTRAINTS))
+    inside.split(ends_column).filter(|column| column.len() > 1 && !is(&column[0], CONSTRAINTS))
 }
 
 fn lex(text: &str) -> impl Iterator<Item = Range<usize>> {
@@ -145,7 +156,7 @@ fn lex(text: &str) -> impl Iterator<Item = Range<usize>> {
         at += text[at..].find(|c: char| !c.is_whitespace())?;
         let rest = &text[at..];
         let through = |from: usize, close: &str| {
-            rest[from..].find(close).map_or(rest.len(), |it| from + it + close.len())
+            rest[from..].find(close).map_or(rest.len(), |length| from + length + close.len())
         };
         let word = |from: usize| {
             from + rest[from..]
@@ -160,10 +171,10 @@ fn lex(text: &str) -> impl Iterator<Item = Range<usize>> {
             // MySQL's `DELIMITER $$` and `END$$` open no string.
             [b'$', ..]
                 if rest[word(1)..].starts_with('$')
-                    && !["delimiter", "end"].iter().any(|it| {
+                    && !["delimiter", "end"].iter().any(|word| {
                         let before = text[..at].trim_end().as_bytes();
-                        before[before.len().saturating_sub(it.len())..]
-                            .eq_ignore_ascii_case(it.as_bytes())
+                        before[before.len().saturating_sub(word.len())..]
+                            .eq_ignore_ascii_case(word.as_bytes())
                     }) =>
             {
                 through(word(1) + 1, &rest[..=word(1)])

@@ -30,7 +30,8 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
         &ranking.required,
         if is_certain { CERTAIN_SHARE } else { NAMED_SHARE },
     );
-    let is_one_file = groups.first().is_some_and(|it| selection.is_in_named_file(it.units[0]));
+    let is_one_file =
+        groups.first().is_some_and(|group| selection.is_in_named_file(group.units[0]));
     let least = LEAST_WORTH
         * if is_one_file {
             IN_ONE_FILE
@@ -40,7 +41,7 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
             1.0
         };
     let is_plausible =
-        |it: &&Group| it.chance >= LEAST_RELATED || it.units.iter().any(|unit| unit.exact);
+        |group: &&Group| group.chance >= LEAST_RELATED || group.units.iter().any(|unit| unit.exact);
     for group in groups.iter().take(CONSIDERED).filter(is_plausible) {
         if is_one_file || selection.picks() < MOST_SLICES {
             take(selection, group, least);

@@ -30,8 +30,11 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
 
     let crowding = if selection.options.objective == Objective::Single { 0.0 } else { CROWDING };
     let is_shaped = selection.options.boundary == Boundary::Auto;
-    let mut waiting: Vec<&Candidate> =
-        ranking.candidates.iter().filter(|it| !(it.is_boilerplate && is_shaped)).collect();
+    let mut waiting: Vec<&Candidate> = ranking
+        .candidates
+        .iter()
+        .filter(|candidate| !(candidate.is_boilerplate && is_shaped))
+        .collect();
     if is_shaped && selection.options.budget == Budget::Auto {
         return take_few(selection, &waiting);
     }
@@ -54,10 +57,12 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
 /// Under `auto`. Further definitions of what was asked for are a part of the answer. Once there is
 /// one, its uses are listed by line; without one, the best few matches get slices.
 fn take_few<'a>(selection: &mut Selection<'a>, candidates: &[&'a Candidate]) {
-    let is_definition = |it: &Candidate| matches!(it.extent, Extent::Definition(_));
-    let is_named = |it: &Candidate| is_definition(it) && it.reasons.contains(&Reason::ExactName);
-    let has_definition = candidates.iter().any(|it| is_named(it));
-    let best = candidates.first().map_or(0.0, |it| it.score);
+    let is_definition = |candidate: &Candidate| matches!(candidate.extent, Extent::Definition(_));
+    let is_named = |candidate: &Candidate| {
+        is_definition(candidate) && candidate.reasons.contains(&Reason::ExactName)
+    };
+    let has_definition = candidates.iter().any(|candidate| is_named(candidate));
+    let best = candidates.first().map_or(0.0, |candidate| candidate.score);
     for &candidate in candidates.iter().take(CHECKED_FOR_COPIES) {
         let most = match (is_named(candidate), has_definition) {
             (true, _) if candidate.score >= best - OUTRANKED => AUTO_DEFINITIONS,

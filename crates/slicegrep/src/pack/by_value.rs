@@ -21,7 +21,7 @@ const LEADING_CHANCE: f32 = 0.04;
 
 pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     let mut worthy: Vec<&Candidate> =
-        ranking.candidates.iter().filter(|it| !it.is_boilerplate).collect();
+        ranking.candidates.iter().filter(|candidate| !candidate.is_boilerplate).collect();
     let best = worthy.first().copied();
     worthy.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
     let Some(whole) = selection.room() else {

@@ -23,16 +23,19 @@ pub(super) fn around(document: &Document, core: Span, margin: usize, neighbour: 
 
     // The outermost definition at `line` that has nothing of the core.
     let other = |line: usize| {
-        let is_other = |it: &&Definition| it.span.within(core).is_empty() && it.span.len() > 1;
-        document.outline.around(line).filter(is_other).last().map(|it| it.span)
+        let is_other = |definition: &&Definition| {
+            definition.span.within(core).is_empty() && definition.span.len() > 1
+        };
+        document.outline.around(line).filter(is_other).last().map(|definition| definition.span)
     };
     let is_welcome = |other: Span| other.len() <= neighbour && !other.within(wanted).is_empty();
     let mut span = Span::new(
-        other(start).map_or(start, |it| if is_welcome(it) { it.start } else { it.end }),
-        other(end - 1).map_or(end, |it| if is_welcome(it) { it.end } else { it.start }),
+        other(start).map_or(start, |span| if is_welcome(span) { span.start } else { span.end }),
+        other(end - 1).map_or(end, |span| if is_welcome(span) { span.end } else { span.start }),
     );
-    let mut owners = document.outline.around(core.start).filter(|it| it.kind == Kind::Function);
-    if let Some(owner) = owners.find(|it| core.within(it.span) == core) {
+    let mut owners =
+        document.outline.around(core.start).filter(|definition| definition.kind == Kind::Function);
+    if let Some(owner) = owners.find(|definition| core.within(definition.span) == core) {
         if span.start <= owner.signature.end + NEARLY {
             span.start = span.start.min(owner.signature.start);
         }
@@ -50,7 +53,7 @@ pub(super) fn around(document: &Document, core: Span, margin: usize, neighbour: 
 pub(super) fn to_statement_end(document: &Document, span: Span) -> Span {
     let shorter =
         (span.start + 1..=span.end).rev().take(REACH + 1).map(|end| Span::new(span.start, end));
-    { shorter }.find(|&it| ends_statement(document, it)).unwrap_or(span)
+    { shorter }.find(|&span| ends_statement(document, span)).unwrap_or(span)
 }
 
 /// `span` without the block of imports above `line`, unless that is one of them.

@@ -162,10 +162,10 @@ fn definition_forms(document: &Document, index: usize, options: &ReportOptions) 
     let head = |lines: usize| {
         let head = document.trim(Span::new(top, signature.start + lines).within(span));
         // A class's head stops before the member that it would cut.
-        let is_cut = |it: &&Definition| {
-            it.parent == Some(index)
-                && it.span.end > head.end
-                && it.span.start > signature.start + LOOKED_AT
+        let is_cut = |definition: &&Definition| {
+            definition.parent == Some(index)
+                && definition.span.end > head.end
+                && definition.span.start > signature.start + LOOKED_AT
         };
         let member = document
             .outline
@@ -174,7 +174,7 @@ fn definition_forms(document: &Document, index: usize, options: &ReportOptions) 
             .filter(|_| definition.kind != Kind::Function);
         member.map_or_else(
             || if lines > HEAD { to_statement_end(document, head) } else { head },
-            |it| document.trim(Span::new(top, it.span.start)),
+            |definition| document.trim(Span::new(top, definition.span.start)),
         )
     };
 

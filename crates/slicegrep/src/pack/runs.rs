@@ -40,7 +40,7 @@ pub(super) fn runs<'a>(
         .collect();
     pieces.sort_by_key(|&(document, span, _)| (document, span));
     let mut runs = Vec::new();
-    for mut pieces in pieces.chunk_by(|a, b| a.0 == b.0) {
+    for mut pieces in pieces.chunk_by(|(a, ..), (b, ..)| a == b) {
         let document = &documents[pieces[0].0];
         for joined in merge(pieces.iter().map(|&(_, span, _)| span).collect()) {
             let own;
@@ -49,7 +49,7 @@ pub(super) fn runs<'a>(
             for span in if by_definition { split(document, joined) } else { vec![joined] } {
                 let picks = || {
                     own.iter()
-                        .filter(|(_, it, _)| !it.within(span).is_empty())
+                        .filter(|(_, part, _)| !part.within(span).is_empty())
                         .map(|&(.., pick)| pick)
                 };
                 let is_in = |pick: &&Pick| span.contains(pick.candidate.line);
@@ -76,17 +76,19 @@ pub(super) fn runs<'a>(
 
 /// Parts the tail of a definition at the start of `span`, and the head of one at its end, from the rest.
 fn split(document: &Document, span: Span) -> Vec<Span> {
-    let has_body = |it: &&Definition| matches!(it.kind, Kind::Function | Kind::Value | Kind::Macro);
+    let has_body = |definition: &&Definition| {
+        matches!(definition.kind, Kind::Function | Kind::Value | Kind::Macro)
+    };
     let outermost = |line: usize| document.outline.around(line).filter(has_body).last();
     let tail = outermost(span.start)
-        .filter(|it| it.signature.start < span.start)
-        .map_or(span.start, |it| it.span.end.min(span.end));
+        .filter(|definition| definition.signature.start < span.start)
+        .map_or(span.start, |definition| definition.span.end.min(span.end));
     let head = outermost(span.end - 1)
-        .filter(|it| it.span.end > span.end)
-        .map_or(span.end, |it| it.span.start.max(tail));
+        .filter(|definition| definition.span.end > span.end)
+        .map_or(span.end, |definition| definition.span.start.max(tail));
     let parts = [Span::new(span.start, tail), Span::new(tail, head), Span::new(head, span.end)];
-    let is_filled = |it: &Span| !document.lines(*it).trim().is_empty();
+    let is_filled = |span: &Span| !document.lines(*span).trim().is_empty();
     let parts: Vec<Span> =
-        parts.into_iter().filter(is_filled).map(|it| document.trim(it)).collect();
+        parts.into_iter().filter(is_filled).map(|span| document.trim(span)).collect();
     if parts.len() > 1 { parts } else { vec![span] }
 }

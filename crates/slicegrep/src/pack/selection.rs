@@ -120,7 +120,7 @@ impl<'a> Selection<'a> {
 
     /// Whether each alternative on the line of `candidate` is in a slice already.
     pub(super) fn shows_words_of(&self, candidate: &Candidate) -> bool {
-        let hits = |it: &Candidate, span| self.documents[it.document].hits_in(span);
+        let hits = |candidate: &Candidate, span| self.documents[candidate.document].hits_in(span);
         let shown = || {
             self.picks
                 .iter()
@@ -224,16 +224,19 @@ impl<'a> Selection<'a> {
         let form = form.to_vec();
         if self.options.boundary == Boundary::None
             || self.room.is_none()
-            || form.iter().all(|it| it.len() == 1)
+            || form.iter().all(|span| span.len() == 1)
         {
             return form;
         }
         let (index, outline) = (candidate.document, &self.documents[candidate.document].outline);
-        let is_taken =
-            |line: &usize| self.is_shown(index, *line) || form.iter().any(|it| it.contains(*line));
-        let function = outline.owner(candidate.line).filter(|it| it.kind == Kind::Function);
-        let body =
-            function.map_or(Span::default(), |it| Span::new(it.signature.start, it.span.end));
+        let is_taken = |line: &usize| {
+            self.is_shown(index, *line) || form.iter().any(|span| span.contains(*line))
+        };
+        let function =
+            outline.owner(candidate.line).filter(|definition| definition.kind == Kind::Function);
+        let body = function.map_or(Span::default(), |definition| {
+            Span::new(definition.signature.start, definition.span.end)
+        });
         let gaps = form.iter().flat_map(|span| {
             let above = (span.start.saturating_sub(WIDEST_GAP + 1)..span.start).rfind(is_taken);
             let below = (span.end..=span.end + WIDEST_GAP).find(is_taken);
@@ -269,7 +272,8 @@ impl<'a> Selection<'a> {
         let ControlFlow::Continue(fingerprint) = self.collapse(candidate) else { return true };
         let limit = self.room.map(|room| room.times(share));
         let priced = |form: Form| {
-            let price = limit.map_or(Some(Cost::default()), |it| self.price(candidate, &form, it));
+            let price =
+                limit.map_or(Some(Cost::default()), |cost| self.price(candidate, &form, cost));
             Some((form, price?))
         };
         let fitting = forms.iter().map(|form| self.fitted(candidate, form)).find_map(priced);

@@ -45,7 +45,7 @@ fn is_plain(text: &str) -> bool {
 }
 
 pub(super) fn opens_a_question(word: &str) -> bool {
-    "how what where which why when who does is are find show".split(' ').any(|it| it == word)
+    "how what where which why when who does is are find show".split(' ').any(|known| known == word)
 }
 
 /// Notes what `word`, in lower case, says of the kind of work that is asked for.

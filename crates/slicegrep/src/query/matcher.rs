@@ -108,7 +108,7 @@ impl Matcher {
 
     /// Matches the lines that this one does not.
     pub fn inverted(self) -> Matcher {
-        let texts: Vec<&str> = self.patterns.iter().map(|it| it.text.as_str()).collect();
+        let texts: Vec<&str> = self.patterns.iter().map(|pattern| pattern.text.as_str()).collect();
         let any_line = Pattern::new(&format!("^(?!.*(?:{}))", texts.join("|")), String::new());
         Matcher {
             has_grep_bars: self.has_grep_bars,
@@ -119,8 +119,10 @@ impl Matcher {
 
     /// The parts of `text` that match, from left to right and without overlaps.
     pub fn parts(&self, text: &str) -> Vec<Range<usize>> {
-        let of_each =
-            self.patterns.iter().flat_map(|it| it.find_all(text, &mut 0).unwrap_or_default());
+        let of_each = self
+            .patterns
+            .iter()
+            .flat_map(|pattern| pattern.find_all(text, &mut 0).unwrap_or_default());
         let mut parts: Vec<Range<usize>> = of_each.collect();
         parts.sort_by_key(|part| part.start);
         parts.dedup_by(|next, kept| next.start < kept.end);
@@ -129,10 +131,10 @@ impl Matcher {
 
     /// Whether this is one plain regex and no name of some length, so that `count_lines` can serve.
     pub fn may_be_dense(&self) -> bool {
-        matches!(&self.patterns[..], [only] if !only.backtracks() && only.name.as_ref().is_none_or(|it| it.member.len() < 3))
+        matches!(&self.patterns[..], [only] if !only.backtracks() && only.name.as_ref().is_none_or(|name| name.member.len() < 3))
             && self.near.is_none()
             && self.excluded.is_none()
-            && self.any().is_some_and(|it| it.line_terminator().is_some())
+            && self.any().is_some_and(|regex| regex.line_terminator().is_some())
     }
 
     /// The number of hits in `text`, many times sooner than `scan` if most lines are.
@@ -270,9 +272,9 @@ impl Matcher {
             return (0..self.patterns.len()).collect();
         }
         let Words { finder, plain, others } = self.words.get_or_init(|| Words::new(&self.patterns));
-        let found = finder.iter().flat_map(|it| it.find_overlapping_iter(line));
+        let found = finder.iter().flat_map(|finder| finder.find_overlapping_iter(line));
         let mut numbers: SmallVec<_> =
-            found.map(|it| plain[it.pattern()]).chain(others.iter().copied()).collect();
+            found.map(|found| plain[found.pattern()]).chain(others.iter().copied()).collect();
         numbers.sort_unstable();
         numbers.dedup();
         numbers
@@ -304,8 +306,8 @@ impl Matcher {
 
 impl LineMatcher for Matcher {
     fn spans_lines(&self) -> bool {
-        self.patterns.iter().any(|it| it.spans_lines)
-            || self.excluded.as_ref().is_some_and(|it| it.spans_lines())
+        self.patterns.iter().any(|pattern| pattern.spans_lines)
+            || self.excluded.as_ref().is_some_and(|excluded| excluded.spans_lines())
     }
 
     fn hits(&self, text: &str) -> Vec<Hit> {

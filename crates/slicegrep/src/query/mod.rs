@@ -179,7 +179,7 @@ impl<'a> Query<'a> {
         !self.options.exact_only
             && text.ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && !text.contains(['\\', ' '])
-            && Name::parse(text).is_some_and(|it| it.owner.is_some())
+            && Name::parse(text).is_some_and(|name| name.owner.is_some())
     }
 
     fn matcher(&self, patterns: impl IntoIterator<Item = Result<Pattern>>) -> Result<Matcher> {

@@ -327,19 +327,19 @@ fn relax(expr: &mut Expr) {
 /// What must stand right before or after a match is as good a filter as the match itself.
 fn inline_edges(expr: &mut Expr) {
     let Expr::Concat(parts) = expr else { return };
-    let is_empty = |it: &Expr| matches!(it, Expr::Assertion(_) | Expr::LookAround(..));
-    let first = parts.iter().position(|it| !is_empty(it)).unwrap_or(0);
-    let last = parts.iter().rposition(|it| !is_empty(it)).unwrap_or(0);
+    let is_empty = |part: &Expr| matches!(part, Expr::Assertion(_) | Expr::LookAround(..));
+    let first = parts.iter().position(|part| !is_empty(part)).unwrap_or(0);
+    let last = parts.iter().rposition(|part| !is_empty(part)).unwrap_or(0);
     let (before, after) = parts.split_at_mut(first);
     for (side, wanted) in
         [(before, LookAround::LookBehind), (&mut after[last - first..], LookAround::LookAhead)]
     {
-        let inner = |it: &Expr| match it {
+        let inner = |part: &Expr| match part {
             Expr::LookAround(inner, kind) if *kind == wanted => Some(Expr::Group(inner.clone())),
             _ => None,
         };
         if let Some((place, inner)) =
-            side.iter_mut().find_map(|it| inner(it).map(|inner| (it, inner)))
+            side.iter_mut().find_map(|part| inner(part).map(|inner| (part, inner)))
         {
             *place = inner;
         }

@@ -99,8 +99,10 @@ impl Question {
         }
         let passages = passages(text, &frame_lines);
         let words = |field| {
-            let of_field =
-                passages.iter().filter(|it| it.0 == field).flat_map(|it| it.1.split(' '));
+            let of_field = passages
+                .iter()
+                .filter(|(own, _)| *own == field)
+                .flat_map(|(_, text)| text.split(' '));
             of_field.filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic)).count()
         };
         builder.question.is_written_up =

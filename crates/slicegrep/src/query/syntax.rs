@@ -59,7 +59,7 @@ pub(super) fn is_deliberate_regex(text: &str) -> bool {
     let words = text.split_whitespace().count();
     // A longer text may be a sentence that quotes a regex, so there one operator is not enough.
     let needed = if words < 8 { 1 } else { words.div_ceil(4) };
-    let opens_as_one = ["^", "(?", r"\b", r"\s", r"\w"].iter().any(|it| text.starts_with(it));
+    let opens_as_one = ["^", "(?", r"\b", r"\s", r"\w"].iter().any(|start| text.starts_with(start));
     opens_as_one
         || match ast::parse::Parser::new().parse(text) {
             Ok(tree) => operators(&tree) >= needed,
@@ -70,17 +70,17 @@ pub(super) fn is_deliberate_regex(text: &str) -> bool {
 /// Those that prose does not have by chance, as it has `why?`, `f(x)` and `[core]`.
 fn operators(tree: &Ast) -> usize {
     match tree {
-        Ast::Concat(it) => it.asts.iter().map(operators).sum(),
-        Ast::Alternation(it) => it.asts.iter().map(operators).sum(),
-        Ast::Group(it) => {
-            let is_choice = matches!(&*it.ast, Ast::Alternation(_));
-            usize::from(is_choice || !it.is_capturing()) + operators(&it.ast)
+        Ast::Concat(node) => node.asts.iter().map(operators).sum(),
+        Ast::Alternation(node) => node.asts.iter().map(operators).sum(),
+        Ast::Group(node) => {
+            let is_choice = matches!(&*node.ast, Ast::Alternation(_));
+            usize::from(is_choice || !node.is_capturing()) + operators(&node.ast)
         }
-        Ast::Repetition(it) => match &*it.ast {
+        Ast::Repetition(node) => match &*node.ast {
             Ast::Dot(_) | Ast::ClassBracketed(_) => 1,
             inner => operators(inner),
         },
-        Ast::Literal(it) => usize::from(it.kind == LiteralKind::Meta),
+        Ast::Literal(node) => usize::from(node.kind == LiteralKind::Meta),
         Ast::Assertion(_) | Ast::ClassPerl(_) | Ast::ClassUnicode(_) | Ast::Flags(_) => 1,
         Ast::Empty(_) | Ast::Dot(_) | Ast::ClassBracketed(_) => 0,
     }
@@ -121,7 +121,7 @@ fn escaped(text: &str) -> impl Iterator<Item = char> {
 
 /// Whether it has `\n` outside a class such as `[^\n]`.
 pub(super) fn has_line_break(text: &str) -> bool {
-    symbols(text).any(|it| it.is_bare && text[it.at..].starts_with(r"\n"))
+    symbols(text).any(|symbol| symbol.is_bare && text[symbol.at..].starts_with(r"\n"))
 }
 
 /// `\W` and `\S` are none.
@@ -156,7 +156,9 @@ pub(crate) fn seeks_return(regex: &str) -> bool {
     let is_sentence = regex.contains('\n') || regex.split(' ').count() > 7;
     !is_sentence
         && (escaped(regex).any(|c| c == 'r')
-            || [r"\x0d", r"\x{d}", r"\x{0d}", r"\u000d"].iter().any(|it| lower.contains(it)))
+            || [r"\x0d", r"\x{d}", r"\x{0d}", r"\u000d"]
+                .iter()
+                .any(|escape| lower.contains(escape)))
 }
 
 #[cfg(test)]

@@ -97,7 +97,7 @@ impl LineMatcher for Message {
         // A vectorised pass for each pair beats one pass of an automaton that ignores case.
         let lower = text.as_bytes().to_ascii_lowercase();
         let mut places: Vec<usize> =
-            self.pairs.iter().flat_map(|it| it.find_iter(&lower)).collect();
+            self.pairs.iter().flat_map(|finder| finder.find_iter(&lower)).collect();
         places.sort_unstable();
         for found in places {
             if found < at {

@@ -32,8 +32,8 @@ impl Ranking {
 
     /// With nothing else to show, it is what was asked for.
     pub fn admit_boilerplate_if_alone(&mut self) {
-        if self.candidates.iter().all(|it| it.is_boilerplate) {
-            self.candidates.iter_mut().for_each(|it| it.is_boilerplate = false);
+        if self.candidates.iter().all(|candidate| candidate.is_boilerplate) {
+            self.candidates.iter_mut().for_each(|candidate| candidate.is_boilerplate = false);
         }
     }
 }

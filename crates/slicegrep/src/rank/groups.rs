@@ -20,20 +20,22 @@ pub(crate) struct Group<'a> {
 impl Ranking {
     /// Likeliest first, without boilerplate.
     pub fn groups<'a>(&self, candidates: impl Iterator<Item = &'a Candidate>) -> Vec<Group<'a>> {
-        let mut units: Vec<&Candidate> = candidates.filter(|it| !it.is_boilerplate).collect();
+        let mut units: Vec<&Candidate> =
+            candidates.filter(|candidate| !candidate.is_boilerplate).collect();
         units.sort_by(|a, b| b.chance.total_cmp(&a.chance));
         let mut groups: Vec<Group> = Vec::new();
         for unit in units {
             let around = self.documents[unit.document].outline.around(unit.line);
             let function = around
-                .filter(|it| {
-                    it.kind == Kind::Function && it.span.end - it.signature.start <= LONGEST
+                .filter(|definition| {
+                    definition.kind == Kind::Function
+                        && definition.span.end - definition.signature.start <= LONGEST
                 })
                 .last();
-            let span = function.map_or(unit.lines(), |it| it.span);
+            let span = function.map_or(unit.lines(), |definition| definition.span);
             match groups
                 .iter_mut()
-                .find(|it| it.span == span && it.units[0].document == unit.document)
+                .find(|group| group.span == span && group.units[0].document == unit.document)
             {
                 Some(group) => {
                     group.chance += unit.chance;

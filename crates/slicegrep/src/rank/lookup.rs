@@ -75,7 +75,10 @@ fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definitio
         && definition.kind == Kind::Module
         && component_name(&document.project_path).is_some();
     if is_component
-        && pattern.name.as_ref().is_some_and(|it| it.is_member(&definition.name.replace('-', "")))
+        && pattern
+            .name
+            .as_ref()
+            .is_some_and(|name| name.is_member(&definition.name.replace('-', "")))
     {
         return Fit::Exact;
     }
@@ -96,7 +99,7 @@ impl Lookup<'_> {
     ) -> Vec<Candidate> {
         let definitions = &document.outline.definitions;
         let mut by_line: Vec<(usize, usize)> =
-            definitions.iter().map(|it| it.line).zip(0..).collect();
+            definitions.iter().map(|definition| definition.line).zip(0..).collect();
         by_line.sort_unstable();
         let mut candidates = Vec::new();
         for (at, hit) in hits.iter().enumerate() {
@@ -116,7 +119,8 @@ impl Lookup<'_> {
             let is_test = !self.asks_for_tests && document.is_test_at(hit.line);
             let least = if is_test { Fit::Whole } else { Fit::Part };
             let here = here.take_while(|&&(line, _)| line == hit.line).take(8);
-            let fits = here.flat_map(|&(_, at)| hit.patterns.iter().map(move |&it| fit(at, it)));
+            let fits =
+                here.flat_map(|&(_, at)| hit.patterns.iter().map(move |&pattern| fit(at, pattern)));
             let defined =
                 fits.filter(|(fit, ..)| *fit >= least).min_by_key(|&(fit, ..)| Reverse(fit));
             if at < most

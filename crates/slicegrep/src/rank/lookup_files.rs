@@ -29,7 +29,7 @@ pub(crate) fn lookup_files(
             (score, class, found)
         })
         .collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
     let (best, rest) = ranked.split_at(most.min(ranked.len()));
     let mut chosen: Vec<FileId> = best.iter().map(|(.., found)| found.file).collect();
 

@@ -68,7 +68,7 @@ impl Candidate {
 
     /// Why it has its score.
     pub fn explain(&self) -> String {
-        let weighed = self.reasons.iter().map(|it| format!("{it} {:+.0}", it.weight()));
+        let weighed = self.reasons.iter().map(|reason| format!("{reason} {:+.0}", reason.weight()));
         let why =
             self.explanation.clone().unwrap_or_else(|| weighed.collect::<Vec<_>>().join(", "));
         if why.is_empty() { "a match".to_owned() } else { why }
@@ -143,13 +143,15 @@ impl Ranking {
     /// Moves each candidate's line to its best exact match, and marks those without one as related.
     pub fn center_on_matches(&mut self) {
         let Ranking { documents, candidates, required, .. } = self;
-        for it in candidates.iter_mut().chain(&mut required.primary).chain(&mut required.supporting)
+        for candidate in
+            candidates.iter_mut().chain(&mut required.primary).chain(&mut required.supporting)
         {
-            let hits = documents[it.document].hits_in(it.lines());
+            let hits = documents[candidate.document].hits_in(candidate.lines());
             let best = hits.iter().rev().max_by_key(|hit| hit.patterns.len());
-            (it.exact, it.line) = (best.is_some(), best.map_or(it.line, |hit| hit.line));
-            if matches!(it.extent, Extent::Unit(_)) {
-                it.role = if it.exact { Role::Match } else { Role::Related };
+            (candidate.exact, candidate.line) =
+                (best.is_some(), best.map_or(candidate.line, |hit| hit.line));
+            if matches!(candidate.extent, Extent::Unit(_)) {
+                candidate.role = if candidate.exact { Role::Match } else { Role::Related };
             }
         }
     }

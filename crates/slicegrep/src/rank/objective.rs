@@ -20,7 +20,7 @@ impl Required {
     /// The frames of a stack trace, innermost first.
     pub fn of_frames(mut frames: Vec<Candidate>, is_certain: bool) -> Required {
         // Scores order the report, which the ranker's chances then do alone.
-        frames.iter_mut().filter(|_| !is_certain).for_each(|it| it.score = 0.0);
+        frames.iter_mut().filter(|_| !is_certain).for_each(|candidate| candidate.score = 0.0);
         Required { primary: frames, is_certain, ..Required::default() }
     }
 
@@ -62,14 +62,15 @@ impl Required {
         for candidate in
             candidates.iter().take(if objective == Objective::Single { 1 } else { usize::MAX })
         {
-            if primary.iter().all(|it| it.alternative != candidate.alternative) {
+            if primary.iter().all(|other| other.alternative != candidate.alternative) {
                 let is_text =
                     candidate.extent == Extent::Neighbourhood && candidate.role == Role::Match;
                 let extent = if is_text { Extent::Holder } else { candidate.extent };
                 primary.push(Candidate { extent, ..candidate.clone() });
             }
         }
-        let defined = primary.iter().find(|it| it.reasons.contains(&Reason::Definition));
+        let defined =
+            primary.iter().find(|candidate| candidate.reasons.contains(&Reason::Definition));
         let supporting =
             defined.map(|defined| supporting(defined, candidates, documents, objective));
         Required { supporting: supporting.unwrap_or_default(), primary, ..Required::default() }

@@ -22,7 +22,8 @@ pub(crate) fn file_items(
 ) -> Vec<OutlineItem> {
     let mut items = Vec::new();
     for (index, document) in documents.iter().enumerate() {
-        let steered = relevance.map(|it| it.definitions(document)).unwrap_or_default();
+        let steered =
+            relevance.map(|relevance| relevance.definitions(document)).unwrap_or_default();
         for (at, definition) in document.outline.definitions.iter().enumerate() {
             let tiers =
                 if steered.contains(&at) { [1, 1] } else { tiers(&document.outline, definition) };
@@ -81,7 +82,7 @@ pub(crate) fn map_items(
         });
         let mut names = foldhash::HashSet::default();
         let best = relevance
-            .map(|it| it.definitions(document))
+            .map(|relevance| relevance.definitions(document))
             .unwrap_or_default()
             .into_iter()
             .chain(used);

@@ -43,26 +43,27 @@ impl Mentions {
         words.sort_unstable();
         words.dedup();
         words.shrink_to_fit();
-        let named = outline.definitions.iter().filter(|it| it.kind != Kind::Block);
-        let mut defined: Vec<(u64, f32)> =
-            named.map(|it| (xxh3_64(it.name.as_bytes()), distinctness(it))).collect();
-        defined.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        let named = outline.definitions.iter().filter(|definition| definition.kind != Kind::Block);
+        let mut defined: Vec<(u64, f32)> = named
+            .map(|definition| (xxh3_64(definition.name.as_bytes()), distinctness(definition)))
+            .collect();
+        defined.sort_by(|(a, a_weight), (b, b_weight)| a.cmp(b).then(b_weight.total_cmp(a_weight)));
         defined.dedup_by_key(|(name, _)| *name);
-        let lines: Vec<&str> = text::lines(text).map(|it| it.1).collect();
-        let is_entry = |it: &&Definition| {
-            let mut decorators = lines[it.span.start..it.line]
+        let lines: Vec<&str> = text::lines(text).map(|(_, line)| line).collect();
+        let is_entry = |definition: &&Definition| {
+            let mut decorators = lines[definition.span.start..definition.line]
                 .iter()
-                .filter(|it| it.trim_start().starts_with(['@', '#', '[']));
-            it.kind == Kind::Function
-                && !it.test
-                && (it.name.eq_ignore_ascii_case("main")
+                .filter(|line| line.trim_start().starts_with(['@', '#', '[']));
+            definition.kind == Kind::Function
+                && !definition.test
+                && (definition.name.eq_ignore_ascii_case("main")
                     || decorators.any(|line| ENTRY_MARKS.iter().any(|mark| line.contains(mark))))
         };
         let entry_points = outline
             .definitions
             .iter()
             .filter(is_entry)
-            .map(|it| xxh3_64(it.name.as_bytes()))
+            .map(|definition| xxh3_64(definition.name.as_bytes()))
             .collect();
         let is_facade = languages::is_facade(path);
         Mentions { file, defined, words, entry_points, is_facade }
@@ -93,20 +94,26 @@ fn distinctness(definition: &Definition) -> f32 {
 
 pub(crate) struct References {
     files: Vec<Mentions>,
-    /// For each defined name, the files that define it and the files that have it.
-    names: HashMap<u64, (u32, u32)>,
+    names: HashMap<u64, Spread>,
+}
+
+/// How many files define a name, and how many have it.
+#[derive(Default)]
+struct Spread {
+    definers: u32,
+    holders: u32,
 }
 
 impl References {
     pub fn new(files: Vec<Mentions>) -> References {
-        let mut names: HashMap<u64, (u32, u32)> = HashMap::default();
+        let mut names: HashMap<u64, Spread> = HashMap::default();
         for (name, _) in files.iter().flat_map(|file| &file.defined) {
-            names.entry(*name).or_default().0 += 1;
+            names.entry(*name).or_default().definers += 1;
         }
         for file in &files {
             let weight = if file.is_facade { FACADE_WEIGHT } else { 1 };
             for word in &file.words {
-                names.entry(*word).and_modify(|(_, holders)| *holders += weight);
+                names.entry(*word).and_modify(|spread| spread.holders += weight);
             }
         }
         References { files, names }
@@ -114,14 +121,17 @@ impl References {
 
     /// The other files that have a name are shared out between those that define it.
     fn uses(&self, name: u64) -> f32 {
-        self.names.get(&name).map_or(0.0, |&(definers, holders)| {
+        self.names.get(&name).map_or(0.0, |&Spread { definers, holders }| {
             holders.saturating_sub(definers) as f32 / definers as f32
         })
     }
 
     pub(super) fn entry_points(&self, file: FileId) -> impl Fn(&Definition) -> bool {
-        let names =
-            self.files.iter().find(|it| it.file == file).map_or(&[][..], |it| &it.entry_points);
+        let names = self
+            .files
+            .iter()
+            .find(|mentions| mentions.file == file)
+            .map_or(&[][..], |mentions| &mentions.entry_points);
         |definition| names.contains(&xxh3_64(definition.name.as_bytes()))
     }
 
@@ -139,16 +149,22 @@ impl References {
                 .collect();
             uses.sort_by(|a, b| b.total_cmp(a));
             let used: f32 = uses.iter().take(NAMES_OF_FILE).sum();
-            (relevance.map_or(used, |it| it.of_file(file.file) * (6.0 + used).ln()), file.file)
+            (
+                relevance
+                    .map_or(used, |relevance| relevance.of_file(file.file) * (6.0 + used).ln()),
+                file.file,
+            )
         };
         let mut scored: Vec<(f32, FileId)> =
             self.files.iter().map(score).filter(|&(score, _)| score > 0.0).collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        let entries =
-            self.files.iter().filter(|it| relevance.is_none() && !it.entry_points.is_empty());
+        scored.sort_by(|(a, a_file), (b, b_file)| b.total_cmp(a).then(a_file.cmp(b_file)));
+        let entries = self
+            .files
+            .iter()
+            .filter(|mentions| relevance.is_none() && !mentions.entry_points.is_empty());
         let mut files: Vec<FileId> =
-            entries.map(|it| it.file).take(MOST_ENTRY_FILES.min(most / 3)).collect();
-        scored.retain(|it| !files.contains(&it.1));
+            entries.map(|mentions| mentions.file).take(MOST_ENTRY_FILES.min(most / 3)).collect();
+        scored.retain(|(_, file)| !files.contains(&file));
         files.extend(scored.into_iter().take(most - files.len()).map(|(_, file)| file));
         files
     }

@@ -23,10 +23,10 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
     };
     let header = Header::new(document, span, &candidate);
     // An earlier slice of the same definition has given the signature.
-    let lacks_signature = |it: &&Definition| {
-        it.is_symbol()
-            && it.line < span.start
-            && !(it.line..span.start).any(|line| selection.is_shown(index, line))
+    let lacks_signature = |definition: &&Definition| {
+        definition.is_symbol()
+            && definition.line < span.start
+            && !(definition.line..span.start).any(|line| selection.is_shown(index, line))
     };
     let mut patterns: Vec<u16> = hits.iter().flat_map(|hit| hit.patterns.iter().copied()).collect();
     patterns.sort_unstable();
@@ -37,7 +37,10 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
         line_start: document.number(span.start),
         line_end: document.offset + span.end,
         symbol: header.definition.map(|definition| symbol(definition).into_owned()),
-        signature: header.definition.filter(lacks_signature).map(|it| signature(document, it)),
+        signature: header
+            .definition
+            .filter(lacks_signature)
+            .map(|definition| signature(document, definition)),
         patterns: patterns
             .iter()
             .map(|&at| findings.summary.alternatives[usize::from(at)].text.clone())

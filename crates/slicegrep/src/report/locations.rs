@@ -30,9 +30,11 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
     report.chunks =
         selection.runs().iter().map(|run| chunk(findings, selection, run, false)).collect();
     report.omitted = rest(findings, selection);
-    report.omitted_tokens = report.omitted.iter().map(|it| it.tokens).sum();
-    let lines: usize = report.chunks.iter().map(|it| it.line_end + 1 - it.line_start).sum();
-    let left: usize = report.omitted.iter().map(|it| it.line_end + 1 - it.line_start).sum();
+    report.omitted_tokens = report.omitted.iter().map(|omitted| omitted.tokens).sum();
+    let lines: usize =
+        report.chunks.iter().map(|chunk| chunk.line_end + 1 - chunk.line_start).sum();
+    let left: usize =
+        report.omitted.iter().map(|omitted| omitted.line_end + 1 - omitted.line_start).sum();
     report.coverage = if left == 0 { 1.0 } else { lines as f64 / (lines + left) as f64 };
 
     if report.chunks.iter().any(|chunk| chunk.line_cut) {
@@ -40,11 +42,10 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
             "a line with more bytes than the budget has tokens is shown as an excerpt".into(),
         );
     }
-    let places = report
-        .omitted
-        .iter()
-        .take(NAMED_REST)
-        .map(|it| as_argument(&location(&it.file, it.line_start, it.line_end)));
+    let places =
+        report.omitted.iter().take(NAMED_REST).map(|omitted| {
+            as_argument(&location(&omitted.file, omitted.line_start, omitted.line_end))
+        });
     let next = if lines == 0 {
         options.ask_for_more()
     } else {

@@ -58,7 +58,9 @@ impl<'a> Omissions<'a> {
         }
         let unseen = summary.alternatives.iter().zip(seen).filter(|(_, seen)| !seen);
         let evidence = unseen
-            .filter_map(|(it, _)| Some(summary.outside_budget(&it.text, it.first.as_ref()?, why)))
+            .filter_map(|(alternative, _)| {
+                Some(summary.outside_budget(&alternative.text, alternative.first.as_ref()?, why))
+            })
             .collect();
 
         let mut candidates: Vec<&Candidate> = findings
@@ -107,8 +109,8 @@ impl<'a> Omissions<'a> {
     /// The location of what is missing of the leading definition, which no later page would show.
     fn cut_definition(&self, selection: &Selection) -> Option<String> {
         let ranking = &self.findings.ranking;
-        let primary = ranking.required.primary.first().filter(|it| {
-            ranking.order == Order::Rank && selection.is_shown(it.document, it.line)
+        let primary = ranking.required.primary.first().filter(|candidate| {
+            ranking.order == Order::Rank && selection.is_shown(candidate.document, candidate.line)
         })?;
         let (Extent::Definition(at), document) =
             (primary.extent, &ranking.documents[primary.document])
@@ -182,19 +184,19 @@ impl<'a> Omissions<'a> {
         let is_all_listed = self.is_auto
             && self.findings.summary.question.is_none()
             && !lines.is_empty()
-            && !lines.iter().any(|it| it.starts_with("NOT SHOWN"));
+            && !lines.iter().any(|line| line.starts_with("NOT SHOWN"));
         (
             lines,
             follow_up
-                .map(|it| {
+                .map(|ask| {
                     if is_all_listed {
-                        it.rsplit_once("--page")
-                            .map_or(it, |(rest, _)| rest.trim_end_matches(", or "))
+                        ask.rsplit_once("--page")
+                            .map_or(ask, |(rest, _)| rest.trim_end_matches(", or "))
                     } else {
-                        it
+                        ask
                     }
                 })
-                .filter(|it| fits && !it.is_empty()),
+                .filter(|ask| fits && !ask.is_empty()),
         )
     }
 
@@ -256,7 +258,7 @@ impl<'a> Omissions<'a> {
         let mut pointed: Vec<String> = places
             .by_ref()
             .take(pointers)
-            .map(|it| location(&it.file, it.line_start, it.line_end))
+            .map(|omitted| location(&omitted.file, omitted.line_start, omitted.line_end))
             .collect();
         if !pointed.is_empty() && places.next().is_some() {
             pointed.push("...".into());

@@ -62,7 +62,7 @@ fn assemble(
     let left = if mapped.is_none() { documents.len() - files } else { 0 };
     let (shown, files) =
         (report.outline.len(), report.outline.chunk_by(|a, b| a.file == b.file).count());
-    let defined = documents.iter().map(|it| it.outline.definitions.len()).sum();
+    let defined = documents.iter().map(|document| document.outline.definitions.len()).sum();
     let what = match mapped {
         Some(_) if overview.matched.is_some() => {
             format!("map of the {} nearest to the pattern", count(files, "file"))
@@ -88,7 +88,7 @@ fn details(overview: &Overview, items: usize) -> Vec<Vec<Detail>> {
     let mut details: Vec<_> = overview
         .documents
         .iter()
-        .map(|it| vec![Detail::Hidden; it.outline.definitions.len()])
+        .map(|document| vec![Detail::Hidden; document.outline.definitions.len()])
         .collect();
     for item in &overview.items[..items] {
         let (definitions, details) =
@@ -121,7 +121,8 @@ fn describe(
         (document.number(first.span.start), document.offset + last.span.end)
     };
     let (mut depths, mut hidden) = (vec![0; definitions.len()], vec![0; definitions.len()]);
-    for (at, parent) in definitions.iter().enumerate().filter_map(|(at, it)| Some((at, it.parent?)))
+    for (at, parent) in
+        definitions.iter().enumerate().filter_map(|(at, definition)| Some((at, definition.parent?)))
     {
         depths[at] = depths[parent] + 1;
         hidden[parent] += usize::from(details[at] == Detail::Hidden);

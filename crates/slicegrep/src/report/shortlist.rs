@@ -18,24 +18,24 @@ const LONGEST_LINE: usize = 90;
 
 pub(super) fn shortlist(ranking: &Ranking, left_out: &[&Candidate], room: Cost) -> Vec<String> {
     let mut groups = ranking.groups(left_out.iter().copied());
-    groups.retain(|it| {
-        it.units[0].leads_file
-            || it.chance >= if it.units[0].exact { LEAST_CHANCE } else { LEAST_RELATED }
+    groups.retain(|group| {
+        group.units[0].leads_file
+            || group.chance >= if group.units[0].exact { LEAST_CHANCE } else { LEAST_RELATED }
     });
     // The parts of one long function make one row.
-    let owner = |it: &Group| {
-        let (document, line) = (it.units[0].document, it.units[0].line);
+    let owner = |group: &Group| {
+        let (document, line) = (group.units[0].document, group.units[0].line);
         (
             document,
             ranking.documents[document]
                 .outline
                 .owner(line)
-                .filter(|it| it.kind == Kind::Function)
-                .map_or(it.span, |it| it.span),
+                .filter(|definition| definition.kind == Kind::Function)
+                .map_or(group.span, |definition| definition.span),
         )
     };
     let mut seen = foldhash::HashSet::default();
-    groups.retain(|it| seen.insert(owner(it)));
+    groups.retain(|group| seen.insert(owner(group)));
     let rows = groups
         .iter()
         .take(MOST)
@@ -49,13 +49,18 @@ pub(super) fn shortlist(ranking: &Ranking, left_out: &[&Candidate], room: Cost) 
 /// `src/cart.py:120-141 Cart.checkout: total = round(total)`
 fn row(document: &Document, group: &Group) -> String {
     let candidate = group.units[0];
-    let whole =
-        document.outline.owner(candidate.line).map_or(group.span, |it| it.span.join(group.span));
+    let whole = document
+        .outline
+        .owner(candidate.line)
+        .map_or(group.span, |definition| definition.span.join(group.span));
     let span =
         if group.is_function { group.span } else { group.span.widen(MARGIN, MARGIN).within(whole) };
     let place = location(&document.path, document.number(span.start), document.offset + span.end);
-    let owner = document.outline.owner(candidate.line).filter(|it| it.line != candidate.line);
-    let name = owner.map_or_else(String::new, |it| format!(" {}", symbol(it)));
+    let owner = document
+        .outline
+        .owner(candidate.line)
+        .filter(|definition| definition.line != candidate.line);
+    let name = owner.map_or_else(String::new, |definition| format!(" {}", symbol(definition)));
     let found = document.hits_in(Span::line(candidate.line)).first().map(|hit| hit.range.clone());
     let line = ShownLine::excerpt(
         document.line(candidate.line),

@@ -55,7 +55,8 @@ impl SearchSummary {
 
     /// A report of all that is known before anything is shown.
     pub(super) fn report(&self, budget: usize) -> Report {
-        let alternatives = || self.alternatives.iter().map(|it| it.text.clone()).collect();
+        let alternatives =
+            || self.alternatives.iter().map(|alternative| alternative.text.clone()).collect();
         Report {
             query: self.question.clone().map_or_else(alternatives, |text| vec![text]),
             matched: self.files_matched > 0,
@@ -95,7 +96,8 @@ impl SearchSummary {
 
     /// What an absence holds for. Text that could not be searched may well have the match.
     pub fn searched(&self) -> String {
-        let filter = self.filter.as_ref().map_or_else(String::new, |it| format!(" with {it}"));
+        let filter =
+            self.filter.as_ref().map_or_else(String::new, |filter| format!(" with {filter}"));
         let scope =
             format!("{}{filter}{}", self.scope, if self.no_tests { " outside tests" } else { "" });
         match self.skipped.unreadable + self.skipped.over_limit {

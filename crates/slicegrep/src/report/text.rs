@@ -34,13 +34,15 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .chunks
         .iter()
         .enumerate()
-        .map(|(rank, it)| (*best_of_file.entry(&it.file).or_insert(rank), it))
+        .map(|(rank, chunk)| (*best_of_file.entry(&chunk.file).or_insert(rank), chunk))
         .collect();
-    chunks.sort_by_key(|&(rank, it)| (rank, it.line_start));
+    chunks.sort_by_key(|&(rank, chunk)| (rank, chunk.line_start));
     let Sections { verdict, remarks, rows, closing, numbered } = &report.sections;
     // A listing has its chunks among the rows.
-    let body =
-        chunks.into_iter().filter(|_| rows.is_empty()).map(|(_, it)| chunk(it, *numbered, color));
+    let body = chunks
+        .into_iter()
+        .filter(|_| rows.is_empty())
+        .map(|(_, shown)| chunk(shown, *numbered, color));
     [verdict]
         .into_iter()
         .chain(remarks)
@@ -79,9 +81,14 @@ pub(super) fn with_follow_up(mut closing: Vec<String>, follow_up: Option<&str>) 
 
 /// Outside the budget, so that asking why changes no slice.
 fn explanations(report: &Report) -> Vec<String> {
-    let line = |(rank, it): (usize, &Chunk)| {
-        let place = location(&it.file, it.line_start, it.line_end);
-        Some(format!("{}. {place} score {}: {}", rank + 1, it.score, it.explanation.as_ref()?))
+    let line = |(rank, chunk): (usize, &Chunk)| {
+        let place = location(&chunk.file, chunk.line_start, chunk.line_end);
+        Some(format!(
+            "{}. {place} score {}: {}",
+            rank + 1,
+            chunk.score,
+            chunk.explanation.as_ref()?
+        ))
     };
     let mut lines: Vec<String> = report.chunks.iter().enumerate().filter_map(line).collect();
     if !lines.is_empty() {
@@ -212,5 +219,6 @@ pub(super) fn looks_like_report(line: &str) -> bool {
         line.match_indices(':')
             .any(|(at, _)| line[at + 1..].starts_with(|c: char| c.is_ascii_digit()))
     };
-    OPENINGS.iter().any(|it| line.starts_with(it)) || (line.starts_with("## ") && has_lines())
+    OPENINGS.iter().any(|opening| line.starts_with(opening))
+        || (line.starts_with("## ") && has_lines())
 }

@@ -44,7 +44,13 @@ impl Counting {
             Class::Test => vec![Span::new(0, usize::MAX)],
             _ => {
                 let definitions = languages::parse(path, text).rough_outline().definitions;
-                merge(definitions.iter().filter(|it| it.test).map(|it| it.span).collect())
+                merge(
+                    definitions
+                        .iter()
+                        .filter(|definition| definition.test)
+                        .map(|definition| definition.span)
+                        .collect(),
+                )
             }
         }
     }
@@ -165,7 +171,10 @@ impl FileMatches {
     }
 
     pub fn count(&self, pattern: usize) -> Option<&PatternCount> {
-        self.counts.binary_search_by_key(&pattern, |it| it.pattern).ok().map(|at| &self.counts[at])
+        self.counts
+            .binary_search_by_key(&pattern, |count| count.pattern)
+            .ok()
+            .map(|at| &self.counts[at])
     }
 
     pub fn first_line(&self) -> usize {
@@ -177,8 +186,10 @@ impl FileMatches {
         let is_examined = self.lines <= MOST_EXAMINED;
         let defined = is_examined.then(|| defined_name(line)).flatten();
         for number in hit.patterns.iter().map(|&number| usize::from(number)) {
-            let at =
-                self.counts.binary_search_by_key(&number, |it| it.pattern).unwrap_or_else(|at| {
+            let at = self
+                .counts
+                .binary_search_by_key(&number, |count| count.pattern)
+                .unwrap_or_else(|at| {
                     let first_line = first_line + hit.line;
                     self.counts.insert(
                         at,

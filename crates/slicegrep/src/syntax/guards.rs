@@ -16,7 +16,7 @@ pub(super) fn is_shallow(text: &str) -> bool {
     let mut previous = b' ';
     // Tests of terminal output are full of these, and none is ever closed.
     let is_escape =
-        |at: usize| [r"\x1b", r"\033", r"\u001b"].iter().any(|it| text[..at].ends_with(it));
+        |at: usize| [r"\x1b", r"\033", r"\u001b"].iter().any(|escape| text[..at].ends_with(escape));
     for (at, byte) in text.bytes().enumerate() {
         let after_operand = || is_word(previous) || b")]}>\"'.".contains(&previous);
         match byte {

@@ -12,8 +12,8 @@ fn at(revision: &str) -> impl FnOnce(&mut Options) {
 }
 
 fn log(project: &Project, location: &str) -> Vec<String> {
-    let report = project.search_with(location, "", |it| it.view = View::Log);
-    report.commits.into_iter().map(|it| it.message).collect()
+    let report = project.search_with(location, "", |options| options.view = View::Log);
+    report.commits.into_iter().map(|commit| commit.message).collect()
 }
 
 #[test]
@@ -32,8 +32,9 @@ fn a_commit_answers_as_its_checkout_did() {
     ];
     let ask = |rev: Option<&str>| {
         requests.map(|(path, pattern, view)| {
-            let report = project
-                .search_with(path, pattern, |it| (it.view, it.rev) = (view, rev.map(Into::into)));
+            let report = project.search_with(path, pattern, |options| {
+                (options.view, options.rev) = (view, rev.map(Into::into))
+            });
             (report.chunks, report.outline, report.uses, report.files)
         })
     };
@@ -52,11 +53,13 @@ fn an_old_commit_keeps_its_secrets_and_its_bounds() {
     project.commit("Start");
     let report = project.search_with(".", "KEY", at("main"));
     assert!(report.withheld.len() == 1 && !report.to_json().contains("hunter2"));
-    let guarded = project
-        .search_with("app/.env", "KEY", |it| (it.rev, it.guarded) = (Some("main".into()), true));
+    let guarded = project.search_with("app/.env", "KEY", |options| {
+        (options.rev, options.guarded) = (Some("main".into()), true)
+    });
     assert!(guarded.matched && guarded.chunks.is_empty());
-    let bounded = |it: &mut Options| {
-        (it.rev, it.allowed_roots) = (Some("main".into()), vec![project.root().join("app")])
+    let bounded = |options: &mut Options| {
+        (options.rev, options.allowed_roots) =
+            (Some("main".into()), vec![project.root().join("app")])
     };
     assert!(project.error("app/gone/../../other", "x", bounded).contains("outside the allowed"));
     assert!(project.error(".", "x", at("-p")).contains("no such revision: '-p'"));
@@ -76,8 +79,9 @@ fn a_clone_that_lacks_the_objects_says_so_and_fetches_nothing() {
         project.git(&["clone", "-q", "--no-local", option, ".", folder]);
         let count = || git(&project.root().join(folder), &["count-objects", "-v"]).stdout;
         let objects = count();
-        let diff = |it: &mut Options| {
-            (it.view, it.changes) = (View::Diff, crate::Changes::Revisions("HEAD~".into()))
+        let diff = |options: &mut Options| {
+            (options.view, options.changes) =
+                (View::Diff, crate::Changes::Revisions("HEAD~".into()))
         };
         for error in [project.error(folder, "x", at("HEAD~")), project.error(folder, "", diff)] {
             assert!(error.contains(cause), "{error}");
@@ -107,7 +111,7 @@ fn a_log_follows_a_definition_to_another_file_and_past_uncommitted_edits() {
         log(&project, "glaze.py#mix_glaze"),
         ["Split the module", "Thin the glaze\n\nIt cracked at 0.6.", "Mix glazes"]
     );
-    let fresh = project.search_with("glaze.py:2-3", "", |it| it.view = View::Log);
+    let fresh = project.search_with("glaze.py:2-3", "", |options| options.view = View::Log);
     assert!(fresh.commits.is_empty());
     assert_eq!(fresh.notes, ["not committed yet: 2 lines"]);
 }
@@ -159,8 +163,8 @@ fn a_partial_clone_learns_nothing_from_the_cache_of_a_whole_one() {
     project.git(&["clone", "-q", "--no-local", "--filter=blob:none", ".", "../partial"]);
     for pattern in ["mix_glaze", "when is the glaze too thick"] {
         // Each search is compared with one without a cache.
-        let [whole, partial] =
-            [".", "../partial"].map(|it| project.search_with(it, pattern, |it| it.explain = true));
+        let [whole, partial] = [".", "../partial"]
+            .map(|path| project.search_with(path, pattern, |options| options.explain = true));
         assert_eq!(whole.matched, partial.matched);
     }
 }

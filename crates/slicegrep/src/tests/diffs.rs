@@ -75,7 +75,7 @@ fn changed(report: &Report) -> Vec<(&str, &str, Status)> {
     report
         .changed
         .iter()
-        .map(|it| (&*it.file, it.symbol.as_deref().unwrap_or(""), it.status))
+        .map(|changed| (&*changed.file, changed.symbol.as_deref().unwrap_or(""), changed.status))
         .collect()
 }
 
@@ -171,7 +171,8 @@ fn a_use_that_the_change_has_updated_is_not_listed() {
     );
     let report = review(&project, Changes::Uncommitted);
     assert_eq!(changed(&report)[0], ("kiln/heat.py", "gradient", Status::Renamed));
-    let uses: Vec<_> = report.uses.iter().map(|it| (&*it.file, it.line, it.certain)).collect();
+    let uses: Vec<_> =
+        report.uses.iter().map(|usage| (&*usage.file, usage.line, usage.certain)).collect();
     assert_eq!(
         uses,
         [
@@ -232,12 +233,14 @@ fn a_large_change_becomes_a_list_and_its_pages_hold_every_line() {
     project.edit("big.py", "return amount", "return -amount");
     let (mut page, mut added) = (Some(1), 0);
     while let Some(number) = page {
-        let report = project
-            .search_with(".", "", |it| (it.view, it.budget, it.page) = (View::Diff, 400, number));
+        let report = project.search_with(".", "", |options| {
+            (options.view, options.budget, options.page) = (View::Diff, 400, number)
+        });
         assert!(report.total_tokens <= 400, "{}", report.render());
         assert!(
             number > 1
-                || (report.changed.len() > 15 && report.changed.iter().all(|it| it.diff.is_none()))
+                || (report.changed.len() > 15
+                    && report.changed.iter().all(|changed| changed.diff.is_none()))
         );
         added += report.render().matches("\n+    return -amount").count();
         page = report.next_page;
@@ -315,7 +318,9 @@ fn nothing_that_the_repository_configures_is_run() {
     }
     project.edit("kiln/heat.py", "1300", "1250");
     assert!(review(&project, Changes::Uncommitted).matched);
-    assert!(project.search_with("kiln/heat.py#fire", "", |it| it.view = View::Log).matched);
+    assert!(
+        project.search_with("kiln/heat.py#fire", "", |changed| changed.view = View::Log).matched
+    );
     assert!(!project.root().join(".git/ran").exists());
     git(&project.root(), &["diff-index", "HEAD"]);
     assert!(project.root().join(".git/ran").exists(), "git alone would have run one");
@@ -327,7 +332,7 @@ fn a_test_that_the_change_removed_or_renamed_is_not_named() {
     project.edit("kiln/heat.py", "def ramp(start, end):", "def ramp(start, end, steps):");
     project.edit("tests/test_plan.py", "test_rises", "test_climbs");
     let tests = review(&project, Changes::Uncommitted).tests;
-    let names: Vec<_> = tests.iter().filter_map(|it| it.name.as_deref()).collect();
+    let names: Vec<_> = tests.iter().filter_map(|test| test.name.as_deref()).collect();
     assert_eq!(names, ["tests/test_plan.py::TestRamp::test_climbs"]);
 }
 
@@ -412,9 +417,12 @@ def hot():
     project.commit("Start");
     project.edit("kiln.py", "(degrees)", "(degrees, minutes)");
     let report = review(&project, Changes::Uncommitted);
-    let mentions = report.uses.iter().filter(|it| it.kind == crate::UseKind::Text);
-    assert_eq!(mentions.map(|it| (&*it.file, it.line)).collect::<Vec<_>>(), [("guide.md", 1)]);
-    let tests: Vec<_> = report.tests.iter().map(|it| it.symbol.as_deref()).collect();
+    let mentions = report.uses.iter().filter(|usage| usage.kind == crate::UseKind::Text);
+    assert_eq!(
+        mentions.map(|changed| (&*changed.file, changed.line)).collect::<Vec<_>>(),
+        [("guide.md", 1)]
+    );
+    let tests: Vec<_> = report.tests.iter().map(|test| test.symbol.as_deref()).collect();
     assert_eq!(tests, [Some("test_heat"); 6]);
 }
 

@@ -233,7 +233,8 @@ Kiln.fire is hot.
 Kiln.fireproof is not.",
     );
     let report = project.search("Kiln.fire", 900);
-    let symbols: Vec<_> = report.chunks.iter().filter_map(|it| it.symbol.as_deref()).collect();
+    let symbols: Vec<_> =
+        report.chunks.iter().filter_map(|chunk| chunk.symbol.as_deref()).collect();
     assert_eq!(symbols[..2], ["Base.fire", "bake"]);
     assert!(!symbols.contains(&"shoot") && report.total_matches == 3, "{}", report.render());
 }

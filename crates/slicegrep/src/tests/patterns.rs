@@ -97,7 +97,8 @@ fn a_pattern_on_most_lines_is_counted_exactly() {
     let (dense, sparse) = ("bee\n".repeat(40) + "fly\n" + "BEE\n", "fly\n".repeat(30) + "bee\n");
     let project = Project::new(&format!("--- dense.txt\n{dense}--- sparse.txt\n{sparse}"));
     for pattern in ["e", "^b.e$"] {
-        let report = project.search_with(".", pattern, |it| it.view = crate::View::Counts);
-        assert_eq!(report.counts.iter().map(|it| it.count).collect::<Vec<_>>(), [41, 1]);
+        let report =
+            project.search_with(".", pattern, |options| options.view = crate::View::Counts);
+        assert_eq!(report.counts.iter().map(|file| file.count).collect::<Vec<_>>(), [41, 1]);
     }
 }

@@ -146,6 +146,6 @@ def test_refuses_debt():
 
 pub fn git(folder: &Path, arguments: &[&str]) -> std::process::Output {
     let identity = ["user.name=Test", "user.email=test@example.com", "commit.gpgsign=false"];
-    let settings = identity.into_iter().flat_map(|it| ["-c", it]);
+    let settings = identity.into_iter().flat_map(|setting| ["-c", setting]);
     Command::new("git").args(settings).args(arguments).current_dir(folder).output().unwrap()
 }

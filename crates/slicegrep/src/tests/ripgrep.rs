@@ -51,10 +51,9 @@ fn the_matching_lines_are_ripgrep_s() {
             (options.case_sensitive, options.whole_word) = (case_sensitive, whole_word);
             (options.before, options.after, options.dedupe) = (Some(0), Some(0), false);
         });
-        let ours = report
-            .chunks
-            .iter()
-            .flat_map(|it| (it.line_start..=it.line_end).map(|line| (it.file.clone(), line)));
+        let ours = report.chunks.iter().flat_map(|chunk| {
+            (chunk.line_start..=chunk.line_end).map(|line| (chunk.file.clone(), line))
+        });
         assert_eq!(ours.collect::<BTreeSet<_>>(), theirs, "{pattern}");
         compared += theirs.len();
     }

@@ -5,7 +5,7 @@ use super::project::Project;
 fn is_denied(path: &str, text: &str) -> bool {
     let report = Project::new(&format!("--- {path}\n{text}")).search("Kiln", 500);
     assert!(report.matched, "{text}");
-    report.negative_evidence.iter().any(|it| it.starts_with("No definition"))
+    report.negative_evidence.iter().any(|line| line.starts_with("No definition"))
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl TermFinder<'_> {
             at = run.end.max(found + 1);
             for_each_word(&text[run.clone()], |offset, word| {
                 for_each_part(word, |part, _| {
-                    self.number(part).into_iter().for_each(|it| each(it, run.start + offset))
+                    self.number(part).into_iter().for_each(|term| each(term, run.start + offset))
                 });
             });
         }

@@ -37,7 +37,7 @@ impl<'a> Loader<'a> {
 
     /// Adds those of `files` that are new and not secret.
     pub fn load(&mut self, files: &[FileId]) -> Result<()> {
-        self.load_around(files, self.question.map(|it| it as _).or(self.matcher))
+        self.load_around(files, self.question.map(|question| question as _).or(self.matcher))
     }
 
     /// As `load`. Of a very large file, the stretches around what `sought` finds are kept.
@@ -48,9 +48,12 @@ impl<'a> Loader<'a> {
     ) -> Result<()> {
         let _span = tracing::debug_span!("load", files = files.len()).entered();
         let (corpus, cancel) = (self.corpus, &self.corpus.request.files.cancel);
-        let mut seen: foldhash::HashSet<FileId> = self.documents.iter().map(|it| it.file).collect();
+        let mut seen: foldhash::HashSet<FileId> =
+            self.documents.iter().map(|document| document.file).collect();
         let (mut plan, mut spent) = (Vec::new(), 0);
-        for &file in files.iter().filter(|&&it| !corpus.tree.files[it].secret && seen.insert(it)) {
+        for &file in
+            files.iter().filter(|&&file| !corpus.tree.files[file].secret && seen.insert(file))
+        {
             plan.push((file, spent < corpus.limits.parsed_bytes));
             spent += corpus.tree.files[file].size.min(LARGEST_WHOLE);
         }
@@ -102,7 +105,7 @@ impl<'a> Loader<'a> {
     fn document(&self, file: FileId, (offset, text): (usize, String), parse: bool) -> Document {
         let Corpus { tree, caches, store, .. } = self.corpus;
         let (project_path, text) = (tree.project_path(file), Text::new(text));
-        let terms = self.question.map(|it| it.hits(text.as_str())).unwrap_or_default();
+        let terms = self.question.map(|question| question.hits(text.as_str())).unwrap_or_default();
         let outline = if parse {
             caches.parses.parse(&project_path, text.as_str(), store.as_ref())
         } else {
@@ -110,7 +113,8 @@ impl<'a> Loader<'a> {
         };
         let counting = self.corpus.request.counting;
         let excluded = counting.excluded(&project_path, text.as_str());
-        let mut hits = self.matcher.map_or_else(|| terms.clone(), |it| it.hits(text.as_str()));
+        let mut hits =
+            self.matcher.map_or_else(|| terms.clone(), |matcher| matcher.hits(text.as_str()));
         hits.retain(|hit| !span::holds(&excluded, hit.line));
         hits.truncate(counting.max_count);
         Document {

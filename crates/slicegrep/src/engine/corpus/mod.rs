@@ -73,8 +73,10 @@ impl<'a> Corpus<'a> {
         let (model, warning) =
             if self.request.semantic { self.caches.embeddings.model()? } else { (None, None) };
         let store = self.store.as_ref().filter(|_| !self.tree.has_named_file());
-        let sketches =
-            model.as_deref().zip(store).map(|(it, store)| Sketcher(it).segments(store, self.tree));
+        let sketches = model
+            .as_deref()
+            .zip(store)
+            .map(|(model, store)| Sketcher(model).segments(store, self.tree));
         Ok(self.dense.get_or_init(|| Dense { model, sketches, warning }))
     }
 
@@ -96,7 +98,7 @@ impl<'a> Corpus<'a> {
         let (worktree, _span) = (self.tree.repository()?, debug_span!("history").entered());
         let history = History::load(
             worktree,
-            self.tree.snapshot().map(|it| &*it.commit),
+            self.tree.snapshot().map(|snapshot| &*snapshot.commit),
             self.history_mode,
             self.store.as_ref(),
             &self.caches.histories,
@@ -123,7 +125,8 @@ impl<'a> Corpus<'a> {
 
     fn scan(&self, matcher: &Matcher, counting: Counting) -> Result<MatchScan> {
         let _span = debug_span!("scan_matches").entered();
-        let rest = self.index.as_ref().map_or_else(|| self.everything(), |it| it.narrow(matcher));
+        let rest =
+            self.index.as_ref().map_or_else(|| self.everything(), |index| index.narrow(matcher));
         let mut scan =
             MatchScan::run(self.tree, &rest.files, matcher, counting, &self.request.files.cancel)?;
         scan.skips.binary += rest.binary;
@@ -151,9 +154,10 @@ impl<'a> Corpus<'a> {
         scan.skips.binary += rest.binary;
         scan.files.extend(counted);
         if self.request.counting.no_tests {
-            let is_test =
-                |it: &mut FileTerms| Class::of(&self.tree.project_path(it.file)) == Class::Test;
-            let tests = scan.files.extract_if(.., is_test).flat_map(|it| it.counts);
+            let is_test = |found: &mut FileTerms| {
+                Class::of(&self.tree.project_path(found.file)) == Class::Test
+            };
+            let tests = scan.files.extract_if(.., is_test).flat_map(|found| found.counts);
             scan.in_tests = tests.map(|count| count.uses as usize).sum();
         }
         scan.files.sort_by_key(|found| found.file);

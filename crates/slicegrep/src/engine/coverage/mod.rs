@@ -47,8 +47,10 @@ fn lacking(snapshot: &Snapshot) -> String {
 /// Where nothing matched, the next question is whether it could be in what was left out.
 fn mention_ignored(corpus: &Corpus, summary: &mut SearchSummary) {
     let (tree, passed) = (corpus.tree, &corpus.tree.passed);
-    let is_bare =
-        tree.files.iter().all(|it| it.path.ends_with(".gitignore") || it.path.ends_with(".ignore"));
+    let is_bare = tree
+        .files
+        .iter()
+        .all(|entry| entry.path.ends_with(".gitignore") || entry.path.ends_with(".ignore"));
     let ignored = count(passed.ignored, "ignored path");
     match &passed.ignored_by {
         Some(file) if is_bare => summary.notes.push(format!(
@@ -65,7 +67,11 @@ fn mention_ignored(corpus: &Corpus, summary: &mut SearchSummary) {
 /// Why `absent` text might be in a file all the same, as its author sees it.
 fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + use<> {
     let has_notebook = || {
-        corpus.tree.files.iter().any(|entry| entry.path.extension().is_some_and(|it| it == "ipynb"))
+        corpus
+            .tree
+            .files
+            .iter()
+            .any(|entry| entry.path.extension().is_some_and(|suffix| suffix == "ipynb"))
     };
     [
         (!absent.is_empty() && has_notebook(), "of a notebook only the cells' source is searched, not outputs or metadata"),
@@ -78,12 +84,13 @@ fn blind_spots(corpus: &Corpus, absent: &str) -> impl Iterator<Item = String> + 
 
 /// Such a file is one line to git, to grep and to slicegrep, which its author may not expect.
 pub(super) fn note_bare_returns(documents: &[Document], summary: &mut SearchSummary) {
-    let has_them =
-        |it: &&Document| it.all_lines().len() == 1 && it.line(0).trim_end().contains('\r');
-    summary.notes.extend(documents.iter().find(has_them).map(|it| {
+    let has_them = |document: &&Document| {
+        document.all_lines().len() == 1 && document.line(0).trim_end().contains('\r')
+    };
+    summary.notes.extend(documents.iter().find(has_them).map(|document| {
         format!(
             "{} ends its lines with a bare carriage return, so it is one line; convert it to LF",
-            printable(&it.path)
+            printable(&document.path)
         )
     }));
 }

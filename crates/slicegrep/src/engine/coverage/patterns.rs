@@ -71,14 +71,17 @@ pub(crate) fn of_patterns(
         if names_capitals
             && !case_sensitive
             && !smart_case
-            && !summary.notes.iter().any(|it| it == IGNORES_CASE)
+            && !summary.notes.iter().any(|note| note == IGNORES_CASE)
         {
             summary.notes.push(IGNORES_CASE.into());
         }
         summary.alternatives.push(Alternative { text: pattern.text.clone(), first });
     }
-    let absent =
-        matcher.patterns.iter().zip(&summary.alternatives).filter(|(_, it)| it.first.is_none());
+    let absent = matcher
+        .patterns
+        .iter()
+        .zip(&summary.alternatives)
+        .filter(|(_, alternative)| alternative.first.is_none());
     summary.notes.extend(blind_spots(
         corpus,
         &absent.map(|(pattern, _)| pattern.text.as_str()).collect::<String>(),

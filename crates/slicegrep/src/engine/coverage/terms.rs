@@ -17,11 +17,14 @@ pub(crate) fn of_terms(
     scan: &TermScan,
 ) -> Result<SearchSummary> {
     let (tree, mut summary) = (corpus.tree, summary(corpus, scan.skips));
-    let alternative =
-        |it: &Term| Alternative { text: it.word.as_ref().unwrap_or(&it.text).clone(), first: None };
+    let alternative = |term: &Term| Alternative {
+        text: term.word.as_ref().unwrap_or(&term.text).clone(),
+        first: None,
+    };
     summary.question = Some(text.to_owned());
     summary.alternatives = question.terms.iter().map(alternative).collect();
-    summary.matches = scan.files.iter().flat_map(|it| &it.counts).map(|it| it.uses as usize).sum();
+    summary.matches =
+        scan.files.iter().flat_map(|found| &found.counts).map(|count| count.uses as usize).sum();
     summary.minor_absences.extend(
         (scan.in_tests > 0)
             .then(|| format!("Not searched: {} in tests", count(scan.in_tests, "match"))),
@@ -54,16 +57,20 @@ pub(crate) fn scan_unseen_words(
     scan: &TermScan,
 ) -> Result<Option<(Matcher, MatchScan)>> {
     let mut occurs = vec![false; question.terms.len()];
-    scan.files.iter().flat_map(|it| &it.counts).for_each(|it| occurs[it.term as usize] = true);
+    scan.files
+        .iter()
+        .flat_map(|found| &found.counts)
+        .for_each(|count| occurs[count.term as usize] = true);
     let words = |wanted: bool| {
-        let terms = question.terms.iter().zip(&occurs).filter(move |(_, it)| **it == wanted);
+        let terms =
+            question.terms.iter().zip(&occurs).filter(move |(_, occurs)| **occurs == wanted);
         terms.filter_map(|(term, _)| term.word.as_deref())
     };
     let mut unseen: Vec<Pattern> = Vec::new();
     for word in words(false) {
         if unseen.len() < MOST_CHECKED
-            && unseen.iter().all(|it| it.text != word)
-            && !(word.starts_with(is_unspaced) && words(true).any(|it| it == word))
+            && unseen.iter().all(|pattern| pattern.text != word)
+            && !(word.starts_with(is_unspaced) && words(true).any(|known| known == word))
         {
             unseen.push(Pattern::word(word));
         }

@@ -17,18 +17,18 @@ pub(super) fn rows(
 ) -> Vec<ChangeRow> {
     let mut rows = Vec::new();
     for (number, file) in files.iter().enumerate() {
-        let own = &changes[changes.partition_point(|it| it.file < number)..];
-        let own = &own[..own.partition_point(|it| it.file == number)];
+        let own = &changes[changes.partition_point(|change| change.file < number)..];
+        let own = &own[..own.partition_point(|change| change.file == number)];
         let label = match (file.skip_reason.as_ref().map(|reason| &reason.text), file.status) {
             (Some(reason), Status::Added) => Some(format!("new file; {reason}")),
             (Some(reason), Status::Removed) => Some(format!("deleted; {reason}")),
             (Some(reason), _) => Some(reason.clone()),
             (_, Status::Renamed) => {
-                file.old.as_ref().map(|it| format!("renamed from {}", path(&it.path)))
+                file.old.as_ref().map(|version| format!("renamed from {}", path(&version.path)))
             }
             (_, Status::Added) => Some("new file".into()),
             (_, Status::Removed) => Some("deleted".into()),
-            _ if own.is_empty() && file.lines.iter().any(|it| it.is_changed()) => {
+            _ if own.is_empty() && file.lines.iter().any(|line| line.is_changed()) => {
                 Some("what it lost has moved to another file".into())
             }
             _ => own.is_empty().then(|| "only its mode or its last line feed differs".into()),
@@ -60,14 +60,14 @@ fn row(
     let numbers =
         || change.lines.iter().map(|&at| number(file, at, change.status == Status::Removed));
     let loose = || Span::new(numbers().min().unwrap_or(0), numbers().max().unwrap_or(0) + 1);
-    let span = after.or(before).map_or_else(loose, |it| it.1.span);
-    let origin = before.map(|(version, it)| {
+    let span = after.or(before).map_or_else(loose, |(_, definition)| definition.span);
+    let origin = before.map(|(version, definition)| {
         let place = if version.path == file.path || file.status == Status::Renamed {
             String::new()
         } else {
             format!("{}#", path(&version.path))
         };
-        format!("{place}{}", symbol(it))
+        format!("{place}{}", symbol(definition))
     });
     let (added, removed) = file.counts(change.lines.iter().copied());
     let label = match (change.status, origin) {
@@ -80,18 +80,18 @@ fn row(
     };
     let changed = Changed {
         file: path(&file.path),
-        symbol: after.or(before).map(|it| symbol(it.1).into_owned()),
+        symbol: after.or(before).map(|(_, definition)| symbol(definition).into_owned()),
         line_start: span.start + 1,
         line_end: span.end,
         status: change.status,
         diff: None,
     };
-    let is_secondary =
-        Class::of(&file.path) != Class::Source || after.or(before).is_some_and(|it| it.1.test);
+    let is_secondary = Class::of(&file.path) != Class::Source
+        || after.or(before).is_some_and(|(_, definition)| definition.test);
     ChangeRow {
         changed,
         label,
-        lines: hunks(file, change, after.map(|it| it.1.span)),
+        lines: hunks(file, change, after.map(|(_, definition)| definition.span)),
         is_secondary,
     }
 }
@@ -99,8 +99,8 @@ fn row(
 /// The number of the line at `at`, from 0. A removed one has that of the line after it, unless `as_old`.
 fn number(file: &FileChange, at: usize, as_old: bool) -> usize {
     let old = file.lines[at].old.filter(|_| as_old);
-    let next = || file.lines[at..].iter().find_map(|it| it.new);
-    old.or_else(next).or_else(|| file.lines.iter().rev().find_map(|it| it.new)).unwrap_or(0)
+    let next = || file.lines[at..].iter().find_map(|line| line.new);
+    old.or_else(next).or_else(|| file.lines.iter().rev().find_map(|line| line.new)).unwrap_or(0)
 }
 
 /// Context stays within the definition, which is at `span` now.
@@ -108,14 +108,15 @@ fn hunks(file: &FileChange, change: &DefinitionChange, span: Option<Span>) -> Ve
     let is_blank = |at: usize| file.text_of(file.lines[at]).trim().is_empty();
     let is_context = |at: usize| {
         let line = file.lines[at];
-        let is_inside = span.is_none_or(|it| line.new.is_some_and(|new| it.contains(new)));
+        let is_inside = span.is_none_or(|span| line.new.is_some_and(|new| span.contains(new)));
         is_blank(at) || (!line.is_changed() && change.status != Status::Removed && is_inside)
     };
     let is_filled = |at: &usize| !is_blank(*at) || change.lines.binary_search(at).is_ok();
     let around = |&at: &usize| {
-        let above = (at.saturating_sub(CONTEXT)..at).rev().take_while(|&it| is_context(it)).count();
+        let above =
+            (at.saturating_sub(CONTEXT)..at).rev().take_while(|&line| is_context(line)).count();
         let below =
-            (at + 1..file.lines.len()).take(CONTEXT).take_while(|&it| is_context(it)).count();
+            (at + 1..file.lines.len()).take(CONTEXT).take_while(|&line| is_context(line)).count();
         Span::line(at).widen(above, below)
     };
     let mut lines = Vec::new();
@@ -127,7 +128,7 @@ fn hunks(file: &FileChange, change: &DefinitionChange, span: Option<Span>) -> Ve
         let mut new = number(file, first, change.status == Status::Removed);
         // A removed line may have been matched far from where its definition is now.
         if let Some(span) =
-            span.filter(|_| file.lines[first..=last].iter().all(|it| it.new.is_none()))
+            span.filter(|_| file.lines[first..=last].iter().all(|line| line.new.is_none()))
         {
             new = new.clamp(span.start, span.end);
         }

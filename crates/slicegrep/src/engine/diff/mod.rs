@@ -156,7 +156,7 @@ fn effects(
 fn add_untracked(paths: &mut Vec<ChangedPath>, untracked: Vec<String>) {
     let tracked = paths.len();
     for path in untracked {
-        match paths[..tracked].iter_mut().find(|it| it.path == path) {
+        match paths[..tracked].iter_mut().find(|changed| changed.path == path) {
             Some(known) => known.new = Some(Version::OnDisk),
             None => paths.push(ChangedPath {
                 path,

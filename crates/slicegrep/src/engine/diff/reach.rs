@@ -90,7 +90,7 @@ pub(super) fn follow(
     let relations = Relations { project: &project, resolver: &resolver };
     let first_step = |change: &DefinitionChange| {
         let (version, old) = change.before(files).filter(|it| it.1.is_symbol() && !it.1.test)?;
-        let file = ids[change.old?.0].filter(|_| {
+        let file = ids[change.old?.file].filter(|_| {
             Class::of(&version.path) != Class::Test || change.status < Status::Modified
         })?;
         // A constructor is called by the name of its class.

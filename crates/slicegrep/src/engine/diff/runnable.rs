@@ -7,7 +7,7 @@ use crate::syntax::{Definition, Kind, Outline};
 /// A helper or a fixture is none, though it is test code too.
 pub(super) fn is_runnable(file: &str, definition: &Definition) -> bool {
     let is_named_so =
-        ["test", "Test", "Example", "Fuzz"].iter().any(|it| definition.name.starts_with(it));
+        ["test", "Test", "Example", "Fuzz"].iter().any(|start| definition.name.starts_with(start));
     let is_marked = definition.test
         && definition.span.start < definition.signature.start
         && Language::of_path(file).marks_tests;
@@ -20,6 +20,6 @@ pub(super) fn is_runnable(file: &str, definition: &Definition) -> bool {
 
 pub(super) fn holds_tests(file: &str, outline: &Outline) -> bool {
     let name = file.rsplit('/').next().unwrap_or(file);
-    subject_of_test(name.rsplit_once('.').map_or(name, |it| it.0)).is_some()
-        || outline.definitions.iter().any(|it| is_runnable(file, it))
+    subject_of_test(name.rsplit_once('.').map_or(name, |(stem, _)| stem)).is_some()
+        || outline.definitions.iter().any(|definition| is_runnable(file, definition))
 }

@@ -32,12 +32,15 @@ pub(super) fn rows(
         tests.into_iter().map(|test| &test.definition)
     };
     for (number, file) in
-        files.iter().enumerate().filter(|(_, it)| it.new.is_some() && is_code(&it.path))
+        files.iter().enumerate().filter(|(_, file)| file.new.is_some() && is_code(&file.path))
     {
-        let own =
-            changes.iter().filter(|it| it.file == number).filter_map(|it| Some(it.after(files)?.1));
+        let own = changes
+            .iter()
+            .filter(|change| change.file == number)
+            .filter_map(|change| Some(change.after(files)?.1));
         let is_test_file = Class::of(&file.path) == Class::Test;
-        let own: Vec<&Definition> = own.filter(|it| is_test_file || it.test).collect();
+        let own: Vec<&Definition> =
+            own.filter(|definition| is_test_file || definition.test).collect();
         let reason = if is_test_file || !own.is_empty() { "changed" } else { "inline tests" };
         let tests: Vec<&Definition> = own.into_iter().chain(reaching(&file.path)).collect();
         if is_test_file || !tests.is_empty() {
@@ -53,7 +56,7 @@ pub(super) fn rows(
 
 fn row(file: String, definitions: Vec<&Definition>, reason: String) -> TestRow {
     let mut tests: Vec<Test> = Vec::new();
-    for definition in definitions.iter().filter(|it| is_runnable(&file, it)) {
+    for definition in definitions.iter().filter(|definition| is_runnable(&file, definition)) {
         let (name, symbol) = (
             Some((Language::of_path(&file).test_name)(&file, definition)),
             Some(definition.qualified.clone()),

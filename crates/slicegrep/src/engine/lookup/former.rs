@@ -1,6 +1,6 @@
 //! A name that used to exist: the commit that removed it, and what it is called now.
 
-use crate::change::successors;
+use crate::change::{DefinitionId, successors};
 use crate::engine::change_reader::ChangeReader;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
@@ -67,8 +67,8 @@ pub(super) fn find(
             return Ok(Some((note + &since, Some(Candidate { alternative: number, ..candidate }))));
         }
         latest = removal(corpus, &repository, &name)
-            .filter(|it| it.old.qualified == definition.qualified)
-            .and_then(|it| it.new);
+            .filter(|removal| removal.old.qualified == definition.qualified)
+            .and_then(|removal| removal.new);
     }
     Ok(Some((note, None)))
 }
@@ -85,7 +85,10 @@ fn today(
     let mut files = rank::lookup_files(corpus.tree, &scan, false, FILES);
     files.truncate(FILES);
     files.extend(
-        scan.files.iter().map(|it| it.file).filter(|&it| corpus.tree.project_path(it) == path),
+        scan.files
+            .iter()
+            .map(|found| found.file)
+            .filter(|&file| corpus.tree.project_path(file) == path),
     );
     loader.load_around(&files, Some(&matcher))?;
     let all = loader.documents.iter().enumerate().flat_map(|(index, document)| {
@@ -94,43 +97,47 @@ fn today(
             .definitions
             .iter()
             .enumerate()
-            .filter(|it| it.1.qualified == then.qualified);
-        same.map(move |(at, it)| (document.project_path != path, it.declaration, index, at))
+            .filter(|(_, definition)| definition.qualified == then.qualified);
+        same.map(move |(at, definition)| {
+            (document.project_path != path, definition.declaration, index, at)
+        })
     });
     Ok(all.min().map(|(.., index, at)| rank::suggestion(index, &loader.documents[index], at, name)))
 }
 
 /// The newest commit that took `name` out of the searched paths.
 fn removal(corpus: &Corpus, repository: &Repository, name: &Name) -> Option<Removal> {
-    let head = corpus.tree.snapshot().map(|it| it.commit.clone()).or_else(|| repository.head())?;
+    let head = corpus
+        .tree
+        .snapshot()
+        .map(|snapshot| snapshot.commit.clone())
+        .or_else(|| repository.head())?;
     let (reader, mut checked) = (std::cell::LazyCell::new(|| ChangeReader::new(corpus)), 0);
     let check = |commit: &str| {
         checked += 1;
         let mut paths = (checked <= MOST_CHECKED)
             .then(|| repository.changed_paths(Some(&format!("{commit}^")), Some(commit)).ok())??;
-        paths.retain(|it| {
-            is_code(&it.path)
-                && corpus.tree.show_if_covered(&it.path, &corpus.request.files).is_some()
+        paths.retain(|changed| {
+            is_code(&changed.path)
+                && corpus.tree.show_if_covered(&changed.path, &corpus.request.files).is_some()
         });
         let files = reader.read(repository, paths).ok()?;
         let (successors, mut found) = (successors(&files), Vec::new());
         for (number, old) in
-            files.iter().enumerate().filter_map(|(at, it)| Some((at, it.old.as_ref()?)))
+            files.iter().enumerate().filter_map(|(at, file)| Some((at, file.old.as_ref()?)))
         {
-            let named = old
-                .outline
-                .definitions
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.name == name.member && name.is_defined_by(it, &old.path));
+            let named = old.outline.definitions.iter().enumerate().filter(|(_, definition)| {
+                definition.name == name.member && name.is_defined_by(definition, &old.path)
+            });
             for (at, definition) in named {
-                let new = successors.get(&(number, at)).and_then(|&(file, at)| {
-                    files[file]
-                        .new
-                        .as_ref()
-                        .map(|it| (it.path.clone(), it.outline.definitions[at].clone()))
-                });
-                let is_kept = new.as_ref().is_some_and(|it| it.1.name == definition.name);
+                let new = successors.get(&DefinitionId { file: number, definition: at }).and_then(
+                    |&DefinitionId { file, definition: at }| {
+                        files[file].new.as_ref().map(|version| {
+                            (version.path.clone(), version.outline.definitions[at].clone())
+                        })
+                    },
+                );
+                let is_kept = new.as_ref().is_some_and(|(_, new)| new.name == definition.name);
                 found.extend((!is_kept).then(|| Removal {
                     commit: commit.to_owned(),
                     path: old.path.clone(),
@@ -139,7 +146,7 @@ fn removal(corpus: &Corpus, repository: &Repository, name: &Name) -> Option<Remo
                 }));
             }
         }
-        found.into_iter().min_by_key(|it| (it.new.is_none(), it.old.test))
+        found.into_iter().min_by_key(|removal| (removal.new.is_none(), removal.old.test))
     };
     repository.find_removal(&head, &name.member, corpus.store.as_ref(), check)
 }

@@ -51,7 +51,7 @@ pub(super) fn answer(
         candidates.extend(related);
         members.push((name, lines));
     }
-    for (number, name) in named().filter(|(_, it)| it.owner.is_none()).take(MOST_NAMES_SOUGHT) {
+    for (number, name) in named().filter(|(_, name)| name.owner.is_none()).take(MOST_NAMES_SOUGHT) {
         qualified::add_components(corpus, number, name, &mut loader)?;
     }
     let totals: Vec<usize> = (0..matcher.patterns.len())
@@ -60,8 +60,10 @@ pub(super) fn answer(
     let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
     let most = corpus.limits.candidates_per_file;
     let documents = loader.documents.par_iter().enumerate();
-    candidates
-        .par_extend(documents.flat_map_iter(|(at, it)| lookup.candidates(at, it, &it.hits, most)));
+    candidates.par_extend(
+        documents
+            .flat_map_iter(|(at, document)| lookup.candidates(at, document, &document.hits, most)),
+    );
 
     let mut summary = coverage::of_patterns(corpus, matcher, scan, &loader.documents);
     for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > summary.matches) {
@@ -86,9 +88,9 @@ pub(super) fn answer(
             suggested = suggest::suggest(corpus, number, &name, is_absent, &mut loader)?;
         }
         if let Some(name) = &pattern.name
-            && !candidates
-                .iter()
-                .any(|it| it.alternative == number && defines(it, name, &loader.documents))
+            && !candidates.iter().any(|candidate| {
+                candidate.alternative == number && defines(candidate, name, &loader.documents)
+            })
             && number < MOST_NAMES_DENIED
             && undefined::is_undefined(corpus, name)?
         {

@@ -26,8 +26,12 @@ pub(super) fn suggest(
 
     let mut found = Vec::new();
     for (index, document) in documents.iter().enumerate() {
-        for (at, definition) in
-            document.outline.definitions.iter().enumerate().filter(|(_, it)| it.is_symbol())
+        for (at, definition) in document
+            .outline
+            .definitions
+            .iter()
+            .enumerate()
+            .filter(|(_, definition)| definition.is_symbol())
         {
             if let Some(slips) =
                 name.distance(&definition.name).filter(|&slips| typos || slips == 0)

@@ -26,7 +26,7 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
     }
     scan.files.retain(|found| !is_prose(&corpus.tree.project_path(found.file)));
     let sizes = scan.files.iter().map(|found| corpus.tree.files[found.file].size);
-    if scan.files.iter().any(|it| corpus.tree.files[it.file].secret)
+    if scan.files.iter().any(|found| corpus.tree.files[found.file].secret)
         || sizes.sum::<u64>() > MOST_PARSED
         || names_a_file(corpus, name)
     {
@@ -36,8 +36,8 @@ pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
     scan.files.sort_by_key(|found| found.counts[0].defines < Fit::Whole);
     let matcher = Matcher::whole_word(&name.member, case_sensitive)?;
     let has_only_uses = |file| has_only_uses(corpus, file, &matcher, name, case_sensitive);
-    Ok(scan.files.first().is_none_or(|it| has_only_uses(it.file))
-        && scan.files.par_iter().skip(1).all(|it| has_only_uses(it.file)))
+    Ok(scan.files.first().is_none_or(|found| has_only_uses(found.file))
+        && scan.files.par_iter().skip(1).all(|found| has_only_uses(found.file)))
 }
 
 fn has_only_uses(
@@ -60,12 +60,12 @@ fn has_only_uses(
     };
     (*outlines.bindings(&path, &text, store))
         .as_ref()
-        .is_some_and(|it| !it.has(&name.member, case_sensitive))
+        .is_some_and(|bindings| !bindings.has(&name.member, case_sensitive))
         && !outlines
             .parse(&path, &text, store)
             .definitions
             .iter()
-            .any(|it| it.is_symbol() && is_named(&it.name))
+            .any(|definition| definition.is_symbol() && is_named(&definition.name))
 }
 
 /// A module, a package or a component is defined by its file or folder.
@@ -78,5 +78,5 @@ fn names_a_file(corpus: &Corpus, name: &Name) -> bool {
         .tree
         .files
         .iter()
-        .any(|it| it.path.iter().any(is_named) && is_code(&it.path.to_string_lossy()))
+        .any(|entry| entry.path.iter().any(is_named) && is_code(&entry.path.to_string_lossy()))
 }

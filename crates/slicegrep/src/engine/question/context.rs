@@ -26,7 +26,7 @@ impl QuestionContext {
         let question = Question::parse(query.text);
         let (scan, history) = rayon::join(|| corpus.scan_terms(&question), || corpus.history());
         let (scan, signals) =
-            (scan?, history.as_ref().map(|it| HistorySignals::new(it, &question)));
+            (scan?, history.as_ref().map(|history| HistorySignals::new(history, &question)));
         let files = FileRanking::new(corpus.tree, &scan, &question, signals.as_ref());
         Ok(QuestionContext { question, scan, files, history })
     }
@@ -48,7 +48,8 @@ impl QuestionContext {
         boosts: Vec<Boost>,
     ) -> RankInput<'a> {
         let (question, history) = (&self.question, self.history.as_ref());
-        let paths: Vec<&str> = documents.iter().map(|it| it.project_path.as_str()).collect();
+        let paths: Vec<&str> =
+            documents.iter().map(|document| document.project_path.as_str()).collect();
         RankInput {
             documents,
             question,
@@ -57,9 +58,11 @@ impl QuestionContext {
             history: history.map(|history| HistorySignals::new(history, question)),
             committed: history
                 .filter(|_| corpus.tree.snapshot().is_none())
-                .map(|it| it.committed_lines(&paths, corpus.store.as_ref()))
+                .map(|history| history.committed_lines(&paths, corpus.store.as_ref()))
                 .unwrap_or_default(),
-            nearness: semantic.map(|it| it.nearness(corpus, documents)).unwrap_or_default(),
+            nearness: semantic
+                .map(|semantic| semantic.nearness(corpus, documents))
+                .unwrap_or_default(),
         }
     }
 }

@@ -65,8 +65,11 @@ pub(super) fn required(
             let mut required = Required::choose(&candidates, documents, objective);
             required.is_certain = is_whole_question;
             // Scores order the report, and those of the other candidates are chances.
-            required.supporting.iter_mut().for_each(|it| it.score = 0.0);
-            required.primary.iter_mut().for_each(|it| it.score = f32::from(is_whole_question));
+            required.supporting.iter_mut().for_each(|candidate| candidate.score = 0.0);
+            required
+                .primary
+                .iter_mut()
+                .for_each(|candidate| candidate.score = f32::from(is_whole_question));
             return Ok(required);
         }
     }

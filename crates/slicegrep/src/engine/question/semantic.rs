@@ -30,7 +30,7 @@ impl SemanticQuery {
     /// `None` without a model, or if it knows none of the words.
     pub fn new(corpus: &Corpus, question: &Question) -> Result<Option<SemanticQuery>> {
         SemanticQuery::unproposed(corpus, question)?
-            .map(|it| it.propose(corpus, question))
+            .map(|semantic| semantic.propose(corpus, question))
             .transpose()
     }
 

@@ -43,9 +43,9 @@ pub(in crate::engine) fn find(
                 documents.iter().enumerate().filter(|(_, document)| document.file == file);
             parts.find_map(|(index, document)| Some((index, frame_line(document, frame, is_sure)?)))
         });
-        let Some((document, line)) =
-            place.filter(|&place| candidates.iter().all(|it| (it.document, it.line) != place))
-        else {
+        let Some((document, line)) = place.filter(|&place| {
+            candidates.iter().all(|candidate| (candidate.document, candidate.line) != place)
+        }) else {
             continue;
         };
         let depth = candidates.len() as f32;
@@ -91,7 +91,7 @@ pub(in crate::engine) fn find(
         for hit in messages
             .iter()
             .filter(|_| document.class == Class::Source)
-            .flat_map(|it| it.hits(document.text.as_str()))
+            .flat_map(|message| message.hits(document.text.as_str()))
         {
             let span = Span::line(hit.line).widen(8, 2);
             boosts.push(Boost {
@@ -111,12 +111,13 @@ fn frame_line(document: &Document, frame: &StackFrame, is_sure: bool) -> Option<
         .line
         .checked_sub(document.offset + 1)
         .filter(|&line| document.all_lines().contains(line));
-    let is_named =
-        |it: &&Definition| it.kind != Kind::Heading && Some(&it.name) == frame.function.as_ref();
+    let is_named = |definition: &&Definition| {
+        definition.kind != Kind::Heading && Some(&definition.name) == frame.function.as_ref()
+    };
     let named = document.outline.definitions.iter().filter(is_named);
-    let distance = |it: &&Definition| {
-        let inside = line.is_some_and(|line| it.span.contains(line));
-        if inside { 0 } else { 1 + (document.offset + it.line).abs_diff(frame.line) }
+    let distance = |definition: &&Definition| {
+        let inside = line.is_some_and(|line| definition.span.contains(line));
+        if inside { 0 } else { 1 + (document.offset + definition.line).abs_diff(frame.line) }
     };
     match named.min_by_key(distance) {
         Some(definition) => {

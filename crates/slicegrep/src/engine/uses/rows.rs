@@ -49,7 +49,7 @@ pub(super) fn add(
     }
     all.sort();
     listing.break_before = all.iter().position(|it| it.0.0);
-    for group in all.chunk_by(|a, b| a.0 == b.0) {
+    for group in all.chunk_by(|(a, ..), (b, ..)| a == b) {
         let (_, verdict, is_text, at, _, file) = group[0].0;
         let doubt =
             (verdict == Verdict::Possible).then_some(if is_text { "text" } else { "possible" });

@@ -128,13 +128,17 @@ fn a_routine_ends_where_its_dialect_says() {
 fn both_sides_of_a_conditional_are_outlined() {
     let text = "#if FAST\nint quick() {\n#else\nint steady() {\n#endif\n}\nint last() {}\n";
     let outline = languages::parse("a.c", text).outline();
-    let found: Vec<_> =
-        outline.definitions.iter().map(|it| (&*it.qualified, it.span.end)).collect();
+    let found: Vec<_> = outline
+        .definitions
+        .iter()
+        .map(|definition| (&*definition.qualified, definition.span.end))
+        .collect();
     assert_eq!(found, [("quick", 6), ("steady", 6), ("last", 7)]);
 
     let text = "class A {\n#if FAST\nvoid B()\n{\n#else\nvoid C()\n{\n#endif\n}\n}\n";
     let outline = languages::parse("a.cs", text).outline();
-    let found: Vec<_> = outline.definitions.iter().map(|it| &*it.qualified).collect();
+    let found: Vec<_> =
+        outline.definitions.iter().map(|definition| &*definition.qualified).collect();
     assert_eq!(found, ["A", "A.B", "A.C"]);
 }
 

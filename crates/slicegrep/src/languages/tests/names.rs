@@ -121,7 +121,7 @@ fn definitions_in_unusual_dress_keep_their_names() {
             .outline()
             .definitions
             .into_iter()
-            .map(|it| it.qualified)
+            .map(|definition| definition.qualified)
             .collect();
         assert!(found.iter().any(|name| name == expected), "{expected} in {found:?}");
     }

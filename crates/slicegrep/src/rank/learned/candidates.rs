@@ -31,7 +31,7 @@ pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate
     let priors = rows.iter().map(|row| {
         semantic::boost(row)
             + if is_licence(input, row) { LICENCE_BOOST } else { 0.0 }
-            + pointing(row).map(|it| it.boost).sum::<f32>()
+            + pointing(row).map(|boost| boost.boost).sum::<f32>()
     });
     let mut finalists: Vec<(&MeasuredUnit, f32)> = rows.iter().zip(priors).collect();
     let (first, rest) = MODEL.trees.split_at(FIRST_TREES.min(MODEL.trees.len()));
@@ -43,7 +43,7 @@ pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate
             chunk.iter_mut().zip(scores).for_each(|((_, kept), score)| *kept = score);
         });
         semantic::keep_nearest_in_reach(&mut finalists);
-        finalists.sort_by(|a, b| b.1.total_cmp(&a.1));
+        finalists.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         finalists.truncate(FINALISTS.max(input.documents.len() * 10));
     }
 
@@ -68,7 +68,7 @@ pub(crate) fn unit_candidates(input: &RankInput, explain: bool) -> Vec<Candidate
             && of_files.iter().filter(|&&other| other > of_file).count() < EXPLORED_FILES;
         let exact = row.signals.text_hit_lines > 0.0;
         let mut candidate = Candidate::at(row.document, row.line, reasons(input, row));
-        candidate.reasons.extend(pointing(row).map(|it| it.reason));
+        candidate.reasons.extend(pointing(row).map(|boost| boost.reason));
         candidate.reasons.dedup();
         Candidate {
             extent: Extent::Unit(row.unit.span),
@@ -124,7 +124,7 @@ fn explanation(signals: &Signals, chance: f32, of_file: f32) -> String {
     let mut parts: Vec<(usize, f32)> =
         MODEL.contributions(&values).into_iter().enumerate().collect();
     parts.retain(|&(at, _)| !Signals::NAMES[at].starts_with("query"));
-    parts.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    parts.sort_by(|(_, a), (_, b)| b.abs().total_cmp(&a.abs()));
     let parts = parts
         .iter()
         .take(EXPLAINED_SIGNALS)

@@ -16,13 +16,13 @@ pub(super) fn chances(input: &RankInput, units: &[(&MeasuredUnit, f32)]) -> Vec<
     let intent = input.question.intent;
     // The sum of a file's units' chances, and then the most that one of them has of each other feature.
     let mut files = vec![[0.0_f32; FEATURES]; input.documents.len()];
-    for &(MeasuredUnit { document, signals: it, .. }, chance) in units {
-        let is_test = if intent.asks_for_tests { 0.0 } else { it.file_is_test };
-        let is_source = if intent.asks_for_tests { 0.0 } else { it.file_is_source };
-        let named = it.name_file_coverage.sqrt() * it.name_file_share;
+    for &(MeasuredUnit { document, signals: signals, .. }, chance) in units {
+        let is_test = if intent.asks_for_tests { 0.0 } else { signals.file_is_test };
+        let is_source = if intent.asks_for_tests { 0.0 } else { signals.file_is_source };
+        let named = signals.name_file_coverage.sqrt() * signals.name_file_share;
         let own = [
-            chance, is_test, is_source, named, it.name_coverage, it.pointed_frame, it.pointed_path,
-            it.pointed_error,
+            chance, is_test, is_source, named, signals.name_coverage, signals.pointed_frame,
+            signals.pointed_path, signals.pointed_error,
         ];
         files[*document][0] += chance;
         files[*document][1..].iter_mut().zip(own).for_each(|(most, value)| *most = most.max(value));

@@ -107,8 +107,8 @@ impl FileRanking {
                     definitions,
                     by_field,
                     coverage,
-                    titled: [name, folder].map(|it| title.overlap(&mut finder, it).coverage),
-                    words: history.map_or(0.0, |it| it.words(&path)),
+                    titled: [name, folder].map(|part| title.overlap(&mut finder, part).coverage),
+                    words: history.map_or(0.0, |history| history.words(&path)),
                     name: weights.overlap(&mut finder, name),
                     folder: weights.overlap(&mut finder, folder),
                     history: history
@@ -136,8 +136,11 @@ fn combine(files: &mut [FileScore], asks_for_tests: bool) {
     let (text, definitions) = (best(|file| file.text), best(|file| file.definitions));
     let (churn, like_commits) =
         (best(|file| file.history.churn[1]), best(|file| file.history.like_commits));
-    let by_field =
-        [best(|it| it.by_field[0]), best(|it| it.by_field[1]), best(|it| it.by_field[2])];
+    let by_field = [
+        best(|file| file.by_field[0]),
+        best(|file| file.by_field[1]),
+        best(|file| file.by_field[2]),
+    ];
     let words = best(|file| file.words);
     for file in files {
         file.by_field.iter_mut().zip(by_field).for_each(|(value, best)| *value /= best);

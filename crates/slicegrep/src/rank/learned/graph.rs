@@ -36,7 +36,7 @@ fn is_named(definition: &&Definition) -> bool {
 
 fn name_of<'a>(row: &MeasuredUnit, documents: &'a [Document]) -> &'a str {
     let definition = row.unit.definition.map(|at| &documents[row.document].outline.definitions[at]);
-    definition.filter(is_named).map_or("", |it| &it.name)
+    definition.filter(is_named).map_or("", |definition| &definition.name)
 }
 
 impl<'a> Callees<'a> {
@@ -58,15 +58,24 @@ impl<'a> Callees<'a> {
                 .into_iter()
                 .for_each(|word| used.entry(word).or_default().push((seed.document, seed.weight)));
         }
-        let all = documents.iter().enumerate().flat_map(|(at, it)| {
-            it.outline.definitions.iter().filter(is_named).map(move |it| (at, it.name.as_str()))
+        let all = documents.iter().enumerate().flat_map(|(at, document)| {
+            document
+                .outline
+                .definitions
+                .iter()
+                .filter(is_named)
+                .map(move |definition| (at, definition.name.as_str()))
         });
         let in_use: Vec<(usize, &str)> = all.filter(|(_, name)| used.contains_key(name)).collect();
         // A name that many define is shared out between them.
         let mut definers: HashMap<&str, f32> = HashMap::default();
         in_use.iter().for_each(|&(_, name)| *definers.entry(name).or_default() += 1.0);
         let from = |name: &str, except: Option<usize>| {
-            used[name].iter().filter(|it| Some(it.0) != except).map(|it| it.1).sum::<f32>()
+            used[name]
+                .iter()
+                .filter(|(document, _)| Some(*document) != except)
+                .map(|(_, weight)| weight)
+                .sum::<f32>()
                 / definers[name]
         };
         let mut files = vec![0.0; documents.len()];
@@ -88,8 +97,8 @@ pub(super) fn describe(rows: &mut [MeasuredUnit], seeds: &[(usize, f32)], docume
     };
     let seeds: Vec<Origin> = seeds.iter().map(seed).collect();
     let (callees, mut sought) = (Callees::new(&seeds, documents), Vec::<(&str, f32)>::new());
-    for seed in seeds.iter().filter(|it| !it.own.is_empty()) {
-        if sought.len() < SOUGHT && sought.iter().all(|it| it.0 != seed.own) {
+    for seed in seeds.iter().filter(|origin| !origin.own.is_empty()) {
+        if sought.len() < SOUGHT && sought.iter().all(|(name, _)| *name != seed.own) {
             sought.push((seed.own, seed.weight));
         }
     }
@@ -114,7 +123,7 @@ pub(super) fn describe(rows: &mut [MeasuredUnit], seeds: &[(usize, f32)], docume
 /// The text score of the best test of the file at `path`, or of the best subject if it is a test.
 pub(super) fn twin(path: &str, class: Class, files: &FileRanking) -> f32 {
     fn subject(path: &str) -> &str {
-        let name = module_name(path).1;
+        let (_, name) = module_name(path);
         subject_of_test(name).unwrap_or(name).trim_start_matches('_')
     }
     let (wanted, own) =

@@ -2,7 +2,7 @@
 
 use super::bm25;
 use crate::document::Document;
-use crate::history::{History, HistoryMode, LineChange, line_key, term_key};
+use crate::history::{FileHistory, History, HistoryMode, line_key, term_key};
 use crate::query::Question;
 use crate::span::Span;
 use crate::text;
@@ -85,7 +85,7 @@ impl<'a> HistorySignals<'a> {
         }
     }
 
-    fn of_path(&self, path: &str) -> (&[u16], &[LineChange]) {
+    fn of_path(&self, path: &str) -> FileHistory<'_> {
         self.history.tables.of_file(path, self.history.mode == HistoryMode::Shuffled)
     }
 
@@ -94,16 +94,16 @@ impl<'a> HistorySignals<'a> {
         let worth = |&commit: &u16| {
             self.words[usize::from(commit)] * self.history.tables.focus[usize::from(commit)].powi(2)
         };
-        self.of_path(path).0.iter().map(worth).sum()
+        self.of_path(path).commits.iter().map(worth).sum()
     }
 
     pub(super) fn of_file(&self, path: &str) -> impl Iterator<Item = Touch> {
-        self.of_path(path).0.iter().map(|&commit| Touch { commit, weight: 1.0, wrote: true })
+        self.of_path(path).commits.iter().map(|&commit| Touch { commit, weight: 1.0, wrote: true })
     }
 
     /// `committed` has the sorted keys of the file's lines at HEAD.
     pub(super) fn of_lines(&self, document: &Document, committed: Option<&[u32]>) -> LineHistory {
-        let line_changes = self.of_path(&document.project_path).1;
+        let line_changes = self.of_path(&document.project_path).line_changes;
         let lines = text::lines(document.text.as_str()).enumerate();
         let mut keyed: Vec<(u32, usize)> = lines
             .filter_map(|(line, (_, text))| Some((line_key(text.as_bytes())?, line)))
@@ -111,8 +111,8 @@ impl<'a> HistorySignals<'a> {
         keyed.sort_unstable();
         let (mut history, mut line_changes, mut committed) =
             (LineHistory::default(), line_changes, committed);
-        for same in keyed.chunk_by(|a, b| a.0 == b.0) {
-            let key = same[0].0;
+        for same in keyed.chunk_by(|(a, _), (b, _)| a == b) {
+            let (key, _) = same[0];
             if let Some(rest) = &mut committed {
                 *rest = &rest[rest.iter().take_while(|&&other| other < key).count()..];
                 history.edited.extend(

@@ -24,7 +24,7 @@ impl RankInput<'_> {
     pub(super) fn pointing(&self, document: usize, span: Span) -> impl Iterator<Item = &Boost> {
         self.boosts
             .iter()
-            .filter(move |it| it.document == document && !span.within(it.span).is_empty())
+            .filter(move |boost| boost.document == document && !span.within(boost.span).is_empty())
     }
 }
 

@@ -157,7 +157,7 @@ impl<'a> Lexical<'a> {
                 ))
             })
             .collect();
-        typed.sort_by(|a, b| b.1.total_cmp(&a.1));
+        typed.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         typed.truncate(MOST_TYPED);
         let total: f32 = typed.iter().map(|(_, weight)| weight).sum();
         let finder = AhoCorasick::builder()
@@ -248,7 +248,7 @@ impl<'a> Lexical<'a> {
         if let Some((finder, shares)) = &self.typed {
             let found = finder
                 .find_overlapping_iter(document.lines(unit.span))
-                .fold(0, |found, it| found | 1 << it.pattern().as_usize());
+                .fold(0, |found, word| found | 1 << word.pattern().as_usize());
             signals.text_as_typed = shares
                 .iter()
                 .enumerate()

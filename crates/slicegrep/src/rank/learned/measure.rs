@@ -92,8 +92,10 @@ fn fill(
     let (document, question) = (&input.documents[index], input.question);
     let definitions = &document.outline.definitions;
     let mut finder = question.set.finder();
-    let shared: Vec<Shared> =
-        definitions.iter().map(|it| lexical.of_definition(document, it, &mut finder)).collect();
+    let shared: Vec<Shared> = definitions
+        .iter()
+        .map(|definition| lexical.of_definition(document, definition, &mut finder))
+        .collect();
     let committed = input.committed.get(index).and_then(Option::as_deref);
     let lines = input
         .history
@@ -224,17 +226,17 @@ fn compare(rows: &mut [MeasuredUnit], input: &RankInput) -> Vec<(usize, f32)> {
         class_factor(input.documents[row.document].class, input.question.intent.asks_for_tests)
     };
     let relative: [fn(&mut Signals) -> &mut f32; 11] = [
-        |it| &mut it.text_body,
-        |it| &mut it.history_file_like_lately,
-        |it| &mut it.history_around_like_commits,
-        |it| &mut it.history_definition_like_commits,
-        |it| &mut it.text_unit,
-        |it| &mut it.text_unit_local,
-        |it| &mut it.text_definition,
-        |it| &mut it.history_file_weeks,
-        |it| &mut it.history_file_months,
-        |it| &mut it.history_file_like_commits,
-        |it| &mut it.history_unit_like_commits,
+        |signals| &mut signals.text_body,
+        |signals| &mut signals.history_file_like_lately,
+        |signals| &mut signals.history_around_like_commits,
+        |signals| &mut signals.history_definition_like_commits,
+        |signals| &mut signals.text_unit,
+        |signals| &mut signals.text_unit_local,
+        |signals| &mut signals.text_definition,
+        |signals| &mut signals.history_file_weeks,
+        |signals| &mut signals.history_file_months,
+        |signals| &mut signals.history_file_like_commits,
+        |signals| &mut signals.history_unit_like_commits,
     ];
     let (mut best, mut best_summary) = (relative.map(|_| f32::MIN_POSITIVE), 0.0_f32);
     for row in rows.iter_mut() {
@@ -246,15 +248,15 @@ fn compare(rows: &mut [MeasuredUnit], input: &RankInput) -> Vec<(usize, f32)> {
     }
     for row in rows.iter_mut() {
         let factor = factor(row);
-        let it = &mut row.signals;
-        best.iter().zip(relative).for_each(|(best, signal)| *signal(it) /= best);
-        it.text_blend = factor
-            * (it.text_unit_local
-                + 0.6 * it.text_definition
-                + 0.6 * it.file_text
-                + 0.8 * it.name_coverage)
+        let signals = &mut row.signals;
+        best.iter().zip(relative).for_each(|(best, signal)| *signal(signals) /= best);
+        signals.text_blend = factor
+            * (signals.text_unit_local
+                + 0.6 * signals.text_definition
+                + 0.6 * signals.file_text
+                + 0.8 * signals.name_coverage)
             / 2.6;
-        it.text_summary_best = best_summary;
+        signals.text_summary_best = best_summary;
     }
 
     let mass =
@@ -274,7 +276,7 @@ fn compare(rows: &mut [MeasuredUnit], input: &RankInput) -> Vec<(usize, f32)> {
     };
     // Units of one definition share its score, and so its rank.
     let by_definition = order(&|row| factor(row) * row.signals.text_definition, rows);
-    for (rank, same) in by_definition.chunk_by(|a, b| a.0 == b.0).enumerate() {
+    for (rank, same) in by_definition.chunk_by(|(a, ..), (b, ..)| a == b).enumerate() {
         let rank = (rank as f32 + 1.0).ln();
         same.iter().for_each(|&(_, at)| rows[at].signals.text_definition_rank = rank);
     }
@@ -296,17 +298,17 @@ fn compare_within(file: &mut [MeasuredUnit], mass: f32) {
         rows.iter().map(|row| signal(&row.signals)).fold(f32::MIN_POSITIVE, f32::max)
     };
     let (best_blend, best_text) =
-        (best(file, |it| it.text_blend), best(file, |it| it.text_unit_local));
+        (best(file, |signals| signals.text_blend), best(file, |signals| signals.text_unit_local));
     for at in 0..file.len() {
         let text = |at: usize| file.get(at).map_or(0.0, |row| row.signals.text_unit_local);
         let (previous, next) = (text(at.wrapping_sub(1)), text(at + 1));
-        let it = &mut file[at].signals;
-        (it.text_previous, it.text_next, it.file_best_unit, it.file_mass) =
+        let signals = &mut file[at].signals;
+        (signals.text_previous, signals.text_next, signals.file_best_unit, signals.file_mass) =
             (previous, next, best_blend, mass);
-        it.text_in_file = it.text_unit_local / best_text;
+        signals.text_in_file = signals.text_unit_local / best_text;
     }
     for definition in file.chunk_by_mut(|a, b| a.unit.definition == b.unit.definition) {
-        let best = best(definition, |it| it.text_unit_local);
+        let best = best(definition, |signals| signals.text_unit_local);
         definition
             .iter_mut()
             .for_each(|row| row.signals.text_in_definition = row.signals.text_unit_local / best);
@@ -329,8 +331,11 @@ fn cochange(
             weights[rows[seed].document] = weight;
         }
     }
-    let touches: Vec<Vec<Touch>> =
-        input.documents.iter().map(|it| history.of_file(&it.project_path).collect()).collect();
+    let touches: Vec<Vec<Touch>> = input
+        .documents
+        .iter()
+        .map(|document| history.of_file(&document.project_path).collect())
+        .collect();
     let files: Vec<(f32, &[Touch])> =
         weights.into_iter().zip(touches.iter().map(Vec::as_slice)).collect();
     let (of_units, of_files) = (history.cochange(&units), history.cochange(&files));

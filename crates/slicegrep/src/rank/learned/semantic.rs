@@ -17,13 +17,13 @@ pub(super) fn describe(rows: &mut [MeasuredUnit]) {
     let spread = (rows.iter().map(|row| (row.signals.dense_unit - mean).powi(2)).sum::<f32>()
         / count)
         .sqrt();
-    for it in rows.iter_mut().map(|row| &mut row.signals) {
-        it.dense_unit = (it.dense_unit - mean) / spread.max(1e-6)
-            * (it.place_bytes / TELLING_BYTES).min(1.0).sqrt();
+    for signals in rows.iter_mut().map(|row| &mut row.signals) {
+        signals.dense_unit = (signals.dense_unit - mean) / spread.max(1e-6)
+            * (signals.place_bytes / TELLING_BYTES).min(1.0).sqrt();
     }
     let mut order: Vec<(f32, usize)> =
         rows.iter().map(|row| row.signals.dense_unit).zip(0..).collect();
-    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    order.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     for (rank, (_, at)) in order.into_iter().enumerate() {
         rows[at].signals.dense_rank = 1.0 / (1.0 + (rank as f32 + 1.0).ln());
     }
@@ -39,11 +39,11 @@ pub(super) fn keep_nearest_in_reach(scored: &mut [(&MeasuredUnit, f32)]) {
     let best = scored.iter().map(|&(_, score)| score).fold(f32::MIN, f32::max);
     let odds: f32 = scored.iter().map(|(_, score)| (score - best).exp()).sum();
     for (row, score) in scored {
-        let it = &row.signals;
-        if it.dense_rank == 1.0
-            && it.text_hit_lines == 0.0
-            && it.file_is_source > 0.0
-            && it.query_is_list == 0.0
+        let signals = &row.signals;
+        if signals.dense_rank == 1.0
+            && signals.text_hit_lines == 0.0
+            && signals.file_is_source > 0.0
+            && signals.query_is_list == 0.0
         {
             *score = score.max(best + (LEAST_SHARE * odds).ln());
         }

@@ -53,7 +53,11 @@ fn best_cut(document: &Document, span: Span) -> usize {
         let (text, kinds) = (document.line(line), &document.outline.lines);
         let indent: usize = text
             .chars()
-            .map_while(|c| [(' ', 1), ('\t', 4)].iter().find(|w| w.0 == c).map(|w| w.1))
+            .map_while(|c| match c {
+                ' ' => Some(1),
+                '\t' => Some(4),
+                _ => None,
+            })
             .sum();
         let seam = match (kinds[line - 1], kinds[line]) {
             (_, LineKind::Blank) => 1000,

@@ -115,9 +115,7 @@ impl Evidence {
     }
 
     pub(super) fn commits(&self, path: &str) -> &[u16] {
-        let Some(history) = &self.history else { return &[] };
-        let (commits, _) = history.tables.of_file(path, false);
-        commits
+        self.history.as_ref().map_or(&[], |history| history.tables.of_file(path, false).commits)
     }
 
     /// A commit counts less the more files it changed, and by half after `half_life` later ones.
@@ -135,7 +133,7 @@ impl Evidence {
         let old_path = file.old.as_ref().map_or(&file.path, |old| &old.path);
         let histories = self.history.iter().map(|history| history.tables.of_file(old_path, false));
         let touching: HashSet<u16> = histories
-            .flat_map(|(_, line_changes)| line_changes)
+            .flat_map(|history| history.line_changes)
             .filter(|change| self.line_keys.contains(&change.key))
             .map(|change| change.commit)
             .collect();

@@ -109,13 +109,14 @@ impl RawOutline<'_> {
                 continue;
             };
             if raw.is_field
-                && !(parent.is_some_and(|it| is_constructor(&it.name))
+                && !(parent.is_some_and(|definition| is_constructor(&definition.name))
                     && fields
                         .insert((open.len().checked_sub(2).map(|at| open[at].index), raw.name)))
             {
                 continue;
             }
-            let prefix = open.iter().rev().nth(usize::from(raw.is_field)).and_then(|it| it.prefix);
+            let prefix =
+                open.iter().rev().nth(usize::from(raw.is_field)).and_then(|outer| outer.prefix);
             let owners = prefix.map_or("", |at| &definitions[at].qualified);
             definition.qualified = qualify(owners, raw.owner, &definition.name);
             definition.parent = open.last().map(|top| top.index);

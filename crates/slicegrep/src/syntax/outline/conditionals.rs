@@ -24,7 +24,7 @@ pub(super) fn sides(text: &str) -> Option<[String; 2]> {
     let (mut open, mut has_second) = (Vec::new(), false);
     for line in text.split_inclusive('\n') {
         let directive = line.trim_start().strip_prefix('#').map_or("", str::trim_start);
-        let is_directive = ["if", "el", "endif"].iter().any(|it| directive.starts_with(it));
+        let is_directive = ["if", "el", "endif"].iter().any(|start| directive.starts_with(start));
         match directive.as_bytes() {
             _ if !is_directive => {}
             [b'i', ..] => open.push(0),
@@ -32,7 +32,7 @@ pub(super) fn sides(text: &str) -> Option<[String; 2]> {
             _ => _ = open.pop(),
         }
         for (branch, side) in sides.iter_mut().enumerate() {
-            if !is_directive && open.iter().all(|&it| it == branch) {
+            if !is_directive && open.iter().all(|&open_branch| open_branch == branch) {
                 *side += line;
             } else {
                 side.extend(line.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
@@ -44,12 +44,12 @@ pub(super) fn sides(text: &str) -> Option<[String; 2]> {
 
 /// Adds to the outline of the first side what only the second has.
 pub(super) fn join<'a>(mut first: RawOutline<'a>, second: RawOutline<'a>) -> RawOutline<'a> {
-    let known: foldhash::HashSet<usize> = first.definitions.iter().map(|it| it.line).collect();
+    let known: foldhash::HashSet<usize> = first.definitions.iter().map(|raw| raw.line).collect();
     let mut added = second.definitions;
-    added.retain(|it| !known.contains(&it.line));
+    added.retain(|raw| !known.contains(&raw.line));
     // Two signatures of one body are siblings.
     let starts: foldhash::HashMap<usize, usize> =
-        added.iter().map(|it| (it.bytes.end, it.bytes.start)).collect();
+        added.iter().map(|raw| (raw.bytes.end, raw.bytes.start)).collect();
     for own in &mut first.definitions {
         own.bytes.end = starts
             .get(&own.bytes.end)
