@@ -16,7 +16,7 @@ pub(super) fn chances(input: &RankInput, units: &[(&MeasuredUnit, f32)]) -> Vec<
     let intent = input.question.intent;
     // The sum of a file's units' chances, and then the most that one of them has of each other feature.
     let mut files = vec![[0.0_f32; FEATURES]; input.documents.len()];
-    for &(MeasuredUnit { document, signals: signals, .. }, chance) in units {
+    for &(MeasuredUnit { document, signals, .. }, chance) in units {
         let is_test = if intent.asks_for_tests { 0.0 } else { signals.file_is_test };
         let is_source = if intent.asks_for_tests { 0.0 } else { signals.file_is_source };
         let named = signals.name_file_coverage.sqrt() * signals.name_file_share;
