@@ -16,7 +16,7 @@ const CACHED_CODE: &[&str] = &[
     "src/files/read.rs",
     "src/files/notebook.rs",
     "src/span.rs",
-    "src/symbols",
+    "src/symbols/rules.rs",
     "src/files/content_keys.rs",
     "src/files/git_index.rs",
 ];

@@ -30,7 +30,10 @@ fn completions_and_the_manual_have_every_option_of_the_help() {
     {
         let (status, printed) = run(SLICEGREP, &[&mode]);
         let printed = printed.replace("\\-", "-");
-        assert!(status == 0 && options.iter().all(|it| printed.contains(it)), "{mode}: {printed}");
+        assert!(
+            status == 0 && options.iter().all(|option| printed.contains(option)),
+            "{mode}: {printed}"
+        );
     }
 }
 

@@ -17,6 +17,8 @@ pub(crate) struct Document {
     pub class: Class,
     /// The caller named this very file.
     pub is_named: bool,
+    /// It is a whole file, and its outline is the best that can be had.
+    pub is_parsed: bool,
     pub has_crlf: bool,
     /// The number of lines of the file that come before this document.
     pub offset: usize,

@@ -51,10 +51,10 @@ pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Changes, Objective, Options, View};
 pub use report::{
-    Changed, Chunk, Commit, Duplicate, FileCount, Omitted, OutlineEntry, Place, Report, Skipped,
-    Test, Use, Why,
+    Changed, Chunk, Commit, Duplicate, FileCount, Omitted, Other, OutlineEntry, Place, Report,
+    Skipped, Test, Use, Why,
 };
-pub use symbols::UseKind;
+pub use syntax::facts::UseKind;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/libraries.md")]

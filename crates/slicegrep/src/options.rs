@@ -44,6 +44,8 @@ pub struct Options {
     pub whole_word: bool,
     /// With [`View::Uses`], 2 adds the callers of the callers, and so on; likewise with [`View::Calls`].
     pub depth: usize,
+    /// With [`View::Uses`], also lists the lines where the name means something else.
+    pub others: bool,
     /// Match whole lines only.
     pub whole_line: bool,
     /// Tell upper from lower case if the pattern has a capital.
@@ -122,6 +124,7 @@ impl Default for Options {
             auto_budget: false,
             whole_line: false,
             depth: 1,
+            others: false,
             smart_case: false,
             multiline: false,
             invert_match: false,

@@ -17,7 +17,7 @@ const USE_STEP: Duration = Duration::from_secs(60);
 /// One project's folder in the cache, made by any version.
 pub struct Cached {
     /// The project.
-    #[cfg(feature = "internal")]
+    #[cfg(any(test, feature = "internal"))]
     pub project: PathBuf,
     /// What its entries take.
     pub bytes: u64,
@@ -54,7 +54,7 @@ pub(crate) fn projects(home: &Path) -> Vec<Cached> {
     projects
 }
 
-#[cfg(feature = "internal")]
+#[cfg(any(test, feature = "internal"))]
 fn project_in(label: &Path) -> PathBuf {
     let bytes = label.is_file().then(|| fs::read(label).ok()).flatten().unwrap_or_default();
     String::from_utf8_lossy(&bytes).into_owned().into()
@@ -67,7 +67,7 @@ impl Cached {
         list(&folder, false, &mut entries);
         entries.sort_unstable();
         Cached {
-            #[cfg(feature = "internal")]
+            #[cfg(any(test, feature = "internal"))]
             project: project_in(&label),
             bytes: entries.iter().map(|entry| entry.bytes).sum(),
             used: fs::metadata(&label).and_then(|label| label.modified()).unwrap_or(UNIX_EPOCH),
@@ -77,7 +77,7 @@ impl Cached {
     }
 
     /// Whether it holds anything of `folder`, which may be another checkout than its `project`.
-    #[cfg(feature = "internal")]
+    #[cfg(any(test, feature = "internal"))]
     pub fn is_for(&self, folder: &Path) -> bool {
         let key = |store: &Path| Some(store.file_name()?.to_str()?.split_once('-')?.0.to_owned());
         let is_shared =

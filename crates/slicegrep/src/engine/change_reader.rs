@@ -140,9 +140,11 @@ impl<'a> ChangeReader<'a> {
             let text = Text::new(text);
             let outline = match is_partial || is_generated {
                 true => Arc::new(languages::parse("", text.as_str()).rough_outline()),
-                false => {
-                    self.corpus.caches.parses.parse(path, text.as_str(), self.corpus.store.as_ref())
-                }
+                false => self.corpus.caches.parses.outline_before_facts(
+                    path,
+                    text.as_str(),
+                    self.corpus.store.as_ref(),
+                ),
             };
             FileVersion { path: path.to_owned(), text, outline, is_partial }
         };

@@ -17,6 +17,7 @@ use crate::request::Request;
 /// When the candidates left would not fill a page with slices this small, stage two reads more.
 const LEAST_SLICE_TOKENS: usize = 40;
 const DEEPEST: usize = 256;
+const MOST_CORRECTIONS: usize = 4;
 
 /// The kind of report that is asked for.
 pub(super) enum ReportKind<'a> {
@@ -159,7 +160,7 @@ fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
     let options = &corpus.request.report;
     let (mut findings, mut earlier) = (find(corpus, query)?, EarlierPages::default());
     for page in 1..options.page {
-        let (report, shown) = report::compose(&findings, &earlier, page, options);
+        let (report, shown) = compose(corpus, &mut findings, &earlier, page);
         corpus.request.files.cancel.check()?;
         earlier = shown;
         if report.next_page.is_none() {
@@ -176,5 +177,23 @@ fn page(corpus: &mut Corpus, query: &Query) -> Result<Report> {
         }
     }
     let _span = debug_span!("pack").entered();
-    Ok(report::compose(&findings, &earlier, options.page, options).0)
+    let (report, _) = compose(corpus, &mut findings, &earlier, options.page);
+    Ok(report)
+}
+
+/// Which lines a look-up labels is known only once the budget is spent, so they are checked then.
+fn compose(
+    corpus: &Corpus,
+    findings: &mut Findings,
+    earlier: &EarlierPages,
+    page: usize,
+) -> (Report, EarlierPages) {
+    let options = &corpus.request.report;
+    for _ in 0..MOST_CORRECTIONS {
+        let (report, shown) = report::compose(findings, earlier, page, options);
+        if !lookup::labels::correct(corpus, &mut findings.ranking, &report) {
+            return (report, shown);
+        }
+    }
+    report::compose(findings, earlier, page, options)
 }

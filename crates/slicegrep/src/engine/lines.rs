@@ -88,7 +88,7 @@ fn rows_of(
         left -= hits.len();
         let all: Vec<(usize, &str)> = lines(text).collect();
         let outline =
-            LazyCell::new(|| corpus.caches.parses.parse(&path, text, corpus.store.as_ref()));
+            LazyCell::new(|| corpus.caches.parses.outline(&path, text, corpus.store.as_ref()));
         let row = |line: usize, text: String| Row {
             file: position,
             line: offset + line + 1,

@@ -40,7 +40,7 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
             let mut spans = lines_of(document, location, options);
             if let (Location::Name(name), true) = (location, spans.is_empty())
                 && let Some(name) = Name::parse(name)
-                && let Some(line) = possible_definition(document, &name)?
+                && let Some(line) = possible_definition(corpus, document, &name)?
             {
                 summary.notes.push(format!(
                     "the outline has no '{}', but line {} may define it",
@@ -203,11 +203,14 @@ fn out_of_range(corpus: &Corpus, file: FileId, path: &str) -> Error {
 }
 
 /// A line that may define `name`, though the outline does not have it.
-fn possible_definition(document: &Document, name: &Name) -> Result<Option<usize>> {
+fn possible_definition(corpus: &Corpus, document: &Document, name: &Name) -> Result<Option<usize>> {
     let (text, matcher) = (document.text.as_str(), Matcher::whole_word(&name.member, false)?);
-    if crate::languages::parse(&document.project_path, text)
-        .bindings()
-        .is_some_and(|bindings| !bindings.has(&name.member, false))
+    if Option::as_ref(&corpus.caches.parses.bindings(
+        &document.project_path,
+        text,
+        corpus.store.as_ref(),
+    ))
+    .is_some_and(|bindings| !bindings.has(&name.member, false))
     {
         return Ok(None);
     }

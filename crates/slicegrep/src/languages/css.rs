@@ -2,6 +2,7 @@
 
 use crate::languages::language::Language;
 use crate::syntax::Kind::Type;
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::{DOUBLE, Lexicon, SINGLE, STARS};
 use crate::syntax::nodes::child_where;
 use crate::syntax::outline::LineClass::{Comment, Import};
@@ -17,7 +18,14 @@ const LEXICON: Lexicon =
     Lexicon { quotes: &[STARS, DOUBLE, SINGLE], imports: &["@import ", "@use "], ..Lexicon::BARE };
 
 static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_css::LANGUAGE.into(), &[OUTLINE]).with_bodies("block");
+    Grammar::new(|| tree_sitter_css::LANGUAGE.into(), &[OUTLINE], &[ROLES]).with_bodies("block");
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("plain_value", Role::Name),
+    ("comment js_comment string_content", Role::Text),
+    ("arguments", Role::Uses),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", Is(Comment)),

@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use crate::languages::language::Language;
 use crate::syntax::Kind::{Block, Function};
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::Lexicon;
 use crate::syntax::nodes::child;
 use crate::syntax::outline::LineClass::{Comment, Decorator, Docstring, Import};
@@ -16,7 +17,17 @@ pub(super) static LANGUAGES: [Language; 1] =
     [Language::code("ex exs", Syntax::Grammar(&Lexicon::HASHES, &GRAMMAR))];
 
 static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_elixir::LANGUAGE.into(), &[OUTLINE]).with_bodies("block");
+    Grammar::new(|| tree_sitter_elixir::LANGUAGE.into(), &[OUTLINE], &[ROLES]).with_bodies("block");
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("identifier alias", Role::Name),
+    ("comment quoted_content", Role::Text),
+    ("arguments block body do_block dot interpolation struct", Role::Uses),
+    ("binary_operator", Role::UsesIn("right")),
+    ("pair", Role::UsesIn("value")),
+    ("unary_operator", Role::UsesIn("operand")),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", IsIf(Docstring, names::is_shebang)),

@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use crate::languages::language::Language;
 use crate::syntax::Kind::{Type, Value};
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::Lexicon;
 use crate::syntax::outline::LineClass::{Comment, Docstring};
 use crate::syntax::outline::NodeRule::{Define, Is, IsIf};
@@ -14,9 +15,16 @@ use crate::syntax::{Grammar, Kind, Syntax, Table};
 pub(super) static LANGUAGES: [Language; 1] =
     [Language::code("tf tfvars hcl", Syntax::Grammar(&Lexicon::HASHES, &GRAMMAR))];
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_hcl::LANGUAGE.into(), &[OUTLINE])
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_hcl::LANGUAGE.into(), &[OUTLINE], &[ROLES])
     .guarded_by(is_shallow)
     .with_bodies("block");
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("identifier", Role::Name),
+    ("comment template_literal", Role::Text),
+    ("function_call get_attr variable_expr", Role::Uses),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", IsIf(Docstring, names::is_shebang)),

@@ -1,5 +1,6 @@
 //! The table that describes a language.
 
+use crate::symbols::Rules;
 use crate::syntax::{Definition, Syntax};
 
 /// Lists of names are separated by spaces.
@@ -14,6 +15,10 @@ pub(crate) struct Language {
     pub claims: Option<fn(suffix: &str, text: &str) -> bool>,
     pub content: Content,
     pub syntax: Syntax,
+    /// For `--uses` and its kin. Without them, names are known only by their spelling.
+    pub rules: Option<&'static Rules>,
+    /// The families of languages whose symbols it can refer to, its own first.
+    pub families: &'static str,
     /// For scripts inside markup: the text with spaces in the place of all else.
     pub scripts: Option<fn(&str) -> String>,
     /// A file defines a component of its own name.
@@ -56,6 +61,8 @@ impl Language {
         claims: None,
         content: Content::Data,
         syntax: Syntax::Plain,
+        rules: None,
+        families: "",
         scripts: None,
         is_component: false,
         folder_module: None,
@@ -67,7 +74,21 @@ impl Language {
     };
 
     pub(super) const fn code(suffixes: &'static str, syntax: Syntax) -> Language {
-        Language { suffixes, content: Content::Code, syntax, ..Language::DATA }
+        Language { suffixes, content: Content::Code, syntax, families: "other", ..Language::DATA }
+    }
+
+    /// Code that the resolver follows.
+    pub(super) const fn resolved(
+        suffixes: &'static str,
+        syntax: Syntax,
+        families: &'static str,
+        rules: &'static Rules,
+    ) -> Language {
+        Language { rules: Some(rules), families, ..Language::code(suffixes, syntax) }
+    }
+
+    pub fn family(&self) -> &'static str {
+        self.families.split(' ').next().unwrap_or("")
     }
 
     pub(super) const fn prose(suffixes: &'static str, syntax: Syntax) -> Language {

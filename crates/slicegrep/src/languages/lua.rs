@@ -1,9 +1,12 @@
 //! Lua.
 
+use tree_sitter::Node;
+
 use crate::languages::language::Language;
 use crate::syntax::Kind::{Function, Value};
+use crate::syntax::facts::reader::{Read, Reader, Role};
 use crate::syntax::lexicon::{DOUBLE, Lexicon, SINGLE, comment, raw};
-use crate::syntax::nodes::child;
+use crate::syntax::nodes::{child, field};
 use crate::syntax::outline::LineClass::Comment;
 use crate::syntax::outline::NodeRule;
 use crate::syntax::outline::NodeRule::{Define, Is, Scope, Wrapper};
@@ -19,7 +22,21 @@ const LEXICON: Lexicon = Lexicon {
 };
 
 static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_lua::LANGUAGE.into(), &[OUTLINE]).with_bodies("block");
+    Grammar::new(|| tree_sitter_lua::LANGUAGE.into(), &[OUTLINE], &[ROLES]).with_bodies("block");
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("identifier", Role::Name),
+    ("comment string_content", Role::Text),
+    (
+        "arguments binary_expression bracket_index_expression expression_list parenthesized_expression unary_expression",
+        Role::Uses,
+    ),
+    ("elseif_statement if_statement repeat_statement while_statement", Role::UsesIn("condition")),
+    ("dot_index_expression method_index_expression", Role::UsesIn("table")),
+    ("field", Role::UsesIn("value")),
+    ("function_call", Role::Read(call)),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", Is(Comment)),
@@ -49,4 +66,12 @@ fn value<'t, 'a>(site: Site<'t, 'a>) -> Names<'t, 'a> {
     })
     .into_iter()
     .collect()
+}
+
+/// A field that is called is used, wherever it is set.
+fn call(reader: &mut Reader, node: Node) -> Read {
+    field(field(node, "name")?, "field method")
+        .filter(|&name| reader.is_name(name))
+        .map(|name| reader.name(name));
+    reader.read_but(node, &[])
 }

@@ -4,8 +4,12 @@ use crate::languages::language::Language;
 use crate::syntax::Syntax;
 use crate::syntax::lexicon::{DOUBLE, HASH, Lexicon, SINGLE, SLASHES, STARS, comment};
 
-pub(super) static LANGUAGES: [Language; 8] = [
-    Language::code("groovy gradle d vala proto thrift", Syntax::Layout(&Lexicon::TYPE_FIRST)),
+pub(super) static LANGUAGES: [Language; 9] = [
+    Language {
+        families: "jvm",
+        ..Language::code("groovy gradle", Syntax::Layout(&Lexicon::TYPE_FIRST))
+    },
+    Language::code("d vala proto thrift", Syntax::Layout(&Lexicon::TYPE_FIRST)),
     Language::code("zig sol v hx gleam wgsl", Syntax::Layout(&Lexicon::BRACES)),
     Language { interpreters: "perl", ..Language::code("pl pm", Syntax::Layout(&PERL)) },
     Language::code("jl r tcl", Syntax::Layout(&Lexicon::HASHES)),

@@ -4,6 +4,7 @@ use tree_sitter::Node;
 
 use crate::languages::language::Language;
 use crate::syntax::Kind::{Function, Type, Value};
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::Lexicon;
 use crate::syntax::nodes::{child, child_where};
 use crate::syntax::outline::LineClass::{Comment, Docstring};
@@ -15,7 +16,15 @@ use crate::syntax::{Grammar, Syntax, Table};
 pub(super) static LANGUAGES: [Language; 1] =
     [Language::code("ps1 psm1", Syntax::Grammar(&Lexicon::HASHES, &GRAMMAR))];
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_powershell::LANGUAGE.into(), &[OUTLINE]);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_powershell::LANGUAGE.into(), &[OUTLINE], &[ROLES]);
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("command_name type_identifier", Role::Name),
+    ("comment", Role::Text),
+    ("command type_name", Role::Uses),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", IsIf(Docstring, names::is_shebang)),

@@ -2,6 +2,7 @@
 
 use crate::languages::language::Language;
 use crate::syntax::Kind::{Function, Value};
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::{DOUBLE, Functions, HASH, Lexicon, Quote, SINGLE};
 use crate::syntax::outline::LineClass::{Comment, Docstring, Import};
 use crate::syntax::outline::NodeRule;
@@ -24,8 +25,16 @@ const LEXICON: Lexicon = Lexicon {
     ..super::ruby::LEXICON
 };
 
-static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_bash::LANGUAGE.into(), &[OUTLINE]).guarded_by(has_small_heredocs);
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_bash::LANGUAGE.into(), &[OUTLINE], &[ROLES])
+    .guarded_by(has_small_heredocs);
+
+/// Enough to tell a use of a name from what may define it.
+const ROLES: Table<Role> = &[
+    ("word variable_name", Role::Name),
+    ("comment heredoc_content raw_string string_content", Role::Text),
+    ("command_name simple_expansion", Role::Uses),
+    ("variable_assignment", Role::UsesIn("value")),
+];
 
 const OUTLINE: Table<NodeRule> = &[
     ("comment", IsIf(Docstring, names::is_shebang)),

@@ -85,7 +85,16 @@ fn definition_fit(pattern: &Pattern, document: &Document, definition: &Definitio
     let line = document.line(definition.line);
     let places = line.match_indices(&definition.name).take(4).map(|(at, name)| at..at + name.len());
     let words = places.filter(|place| word_around(line, place.clone()) == *place);
-    words.map(|place| pattern.fit(line, place)).max().unwrap_or_default()
+    // Later on its line, the name may be another's member, which it calls.
+    let is_own = |(nth, place): &(usize, std::ops::Range<usize>)| {
+        *nth == 0 || !line[..place.start].ends_with(['.', ':', '>'])
+    };
+    words
+        .enumerate()
+        .filter(is_own)
+        .map(|(_, place)| pattern.fit(line, place))
+        .max()
+        .unwrap_or_default()
 }
 
 impl Lookup<'_> {

@@ -140,6 +140,21 @@ impl Ranking {
         Ranking { documents, candidates, required, order: Order::Rank }
     }
 
+    /// Makes plain matches of the candidates at these positions, which only spell the name.
+    pub fn demote(&mut self, positions: &[usize], objective: Objective) {
+        if positions.is_empty() {
+            return;
+        }
+        for &at in positions {
+            let candidate = &mut self.candidates[at];
+            candidate.role = Role::Match;
+            candidate.score += Reason::MostlyComments.weight();
+        }
+        sort(&mut self.candidates, &self.documents);
+        self.required.supporting =
+            Required::choose(&self.candidates, &self.documents, objective).supporting;
+    }
+
     /// Moves each candidate's line to its best exact match, and marks those without one as related.
     pub fn center_on_matches(&mut self) {
         let Ranking { documents, candidates, required, .. } = self;

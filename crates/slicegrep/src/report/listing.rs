@@ -7,11 +7,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::pager::{Page, Pager, Rows};
 use super::text;
-use super::{Chunk, FileCount, Report, SearchSummary, Use};
+use super::{Chunk, FileCount, Other, Report, SearchSummary, Use};
 use crate::layout::{Cost, fitting};
 use crate::options::View;
 use crate::pack::ReportOptions;
-use crate::symbols::UseKind;
+use crate::syntax::facts::UseKind;
 use crate::text::{count, printable};
 
 /// The share of a page that counts what is left for later ones.
@@ -46,8 +46,16 @@ pub(crate) struct Row {
     pub symbol: Option<String>,
     /// It is the line that names that definition.
     pub names_symbol: bool,
-    /// Of a use: whether it is certain, and its kind.
-    pub usage: Option<(bool, UseKind)>,
+    pub usage: Option<Usage>,
+    /// Of a line that is no use: what the name means there.
+    pub means: Option<String>,
+}
+
+/// Ordered from the one that says most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Usage {
+    pub is_possible: bool,
+    pub kind: UseKind,
 }
 
 /// A listing as one view prints it.
@@ -63,7 +71,8 @@ pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Re
     let Page { mut report, rows: page } =
         Pager { rows: &printer, summary, options, pages: 1..=usize::MAX }.page();
     if !printer.is_by_file() && summary.matches > 0 {
-        report.coverage = matching_lines(&rows[..page.end]) as f64 / summary.matches as f64;
+        report.coverage =
+            (matching_lines(&rows[..page.end]) as f64 / summary.matches as f64).min(1.0);
     }
     match view {
         View::AllFiles => {
@@ -72,7 +81,8 @@ pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Re
         }
         View::Counts => report.counts = counts[page].to_vec(),
         View::Uses | View::Calls | View::Implementations => {
-            report.uses = rows[page].iter().filter_map(|row| listing.usage(row)).collect()
+            report.uses = rows[page.clone()].iter().filter_map(|row| listing.usage(row)).collect();
+            report.others = rows[page].iter().filter_map(|row| listing.other(row)).collect();
         }
         _ => report.chunks = rows[page].iter().map(|row| listing.chunk(row)).collect(),
     }
@@ -154,7 +164,10 @@ impl Printer<'_> {
         let is_same_symbol = symbol.is_some() && above.is_some_and(|above| above.symbol == *symbol);
         let name =
             symbol.as_deref().filter(|_| !is_same_symbol && !row.names_symbol).map(printable);
-        if self.options.before + self.options.after > 0 && row.usage.is_none() {
+        if self.options.before + self.options.after > 0
+            && row.usage.is_none()
+            && row.means.is_none()
+        {
             // Runs of code keep their indentation, and their lines stay level.
             if above.is_none_or(|above| above.line + 1 < *line) {
                 let separator = || above.map_or("", |_| "--\n").to_owned();
@@ -205,8 +218,16 @@ impl Listing {
     }
 
     fn usage(&self, row: &Row) -> Option<Use> {
-        let (file, (certain, kind)) = (self.counts[row.file].file.clone(), row.usage?);
-        Some(Use { file, line: row.line, symbol: row.symbol.clone(), certain, kind })
+        let (file, Usage { is_possible, kind }) = (self.counts[row.file].file.clone(), row.usage?);
+        Some(Use { file, line: row.line, symbol: row.symbol.clone(), certain: !is_possible, kind })
+    }
+
+    fn other(&self, row: &Row) -> Option<Other> {
+        Some(Other {
+            means: row.means.clone()?,
+            file: self.counts[row.file].file.clone(),
+            line: row.line,
+        })
     }
 
     fn chunk(&self, row: &Row) -> Chunk {

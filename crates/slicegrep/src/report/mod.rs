@@ -18,13 +18,13 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use crate::symbols::UseKind;
+use crate::syntax::facts::UseKind;
 
 pub use commits::Commit;
 pub(crate) use commits::{CommitRow, Log, log};
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
-pub(crate) use listing::{Listing, Row, list};
+pub(crate) use listing::{Listing, Row, Usage, list};
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
 pub(crate) use pager::MOST_ROWS;
@@ -50,6 +50,8 @@ pub struct Report {
     pub counts: Vec<FileCount>,
     /// With [`View::Uses`](crate::View::Uses) and its kin, the lines, the certain ones first.
     pub uses: Vec<Use>,
+    /// With [`Options::others`](crate::Options::others), the lines where the name means something else.
+    pub others: Vec<Other>,
     /// With [`View::Diff`](crate::View::Diff), what changed, file by file in line order.
     pub changed: Vec<Changed>,
     /// With [`View::Diff`](crate::View::Diff), the tests to run, the likeliest first.
@@ -251,7 +253,7 @@ impl Report {
     }
 
     /// For a list of files: their lines, and the rest of the text report if that says more than a count.
-    #[cfg(feature = "internal")]
+    #[cfg(any(test, feature = "internal"))]
     pub(crate) fn render_apart(&self) -> (String, String) {
         text::render_apart(self)
     }
@@ -282,4 +284,16 @@ pub struct Use {
     pub certain: bool,
     /// How it is used.
     pub kind: UseKind,
+}
+
+/// A line that has a symbol's name, and means something else by it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Other {
+    /// As in [`Chunk::file`].
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// The declaration or the outside name that it was followed to, in words.
+    pub means: String,
 }

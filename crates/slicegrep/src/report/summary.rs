@@ -26,6 +26,8 @@ pub(crate) struct SearchSummary {
     pub noun: Option<&'static str>,
     /// How many of `matches` are only in comments, strings or prose, and so are no uses.
     pub mentions: usize,
+    /// The listed lines where the name means something else, which are none of `matches`.
+    pub others: usize,
     pub skipped: Skipped,
     /// The globs and types, if they left something out.
     pub filter: Option<String>,

@@ -55,7 +55,7 @@ pub(super) fn render(report: &Report, color: bool) -> String {
         .collect()
 }
 
-#[cfg(feature = "internal")]
+#[cfg(any(test, feature = "internal"))]
 pub(super) fn render_apart(report: &Report) -> (String, String) {
     let Sections { verdict, remarks, rows, closing, .. } = &report.sections;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
@@ -126,7 +126,16 @@ pub(super) fn verdict(
         ),
         None => format!("{} in {matched} of {searched}", count(summary.matches, noun)),
     };
-    format!("{}, {found}{}", headline(shown, tokens, budget), skipped(summary))
+    let others = if summary.others > 0 {
+        format!(
+            ", and {} that {} something else",
+            count(summary.others, "line"),
+            if summary.others == 1 { "means" } else { "mean" }
+        )
+    } else {
+        String::new()
+    };
+    format!("{}, {found}{others}{}", headline(shown, tokens, budget), skipped(summary))
 }
 
 pub(super) fn skipped(summary: &SearchSummary) -> String {

@@ -1,18 +1,16 @@
-//! Ties a name to its declaration, with no build. Knows nothing of queries, ranking or budgets.
+//! Ties names to their declarations, with no build. Knows nothing of queries, ranking or budgets,
+//! and of a language only its [`Rules`].
 //!
-//! `reader` turns one file's syntax tree into [`Facts`], which are the same for every language and
-//! are cached. `resolver` follows them from file to file, only as far as it is asked to.
+//! `resolver` follows one reference through the facts of files. `references` finds all those of a
+//! symbol, and is what every feature asks.
 
-mod facts;
-mod language;
-mod reader;
+pub(crate) mod layout;
+mod references;
 mod resolver;
+pub(crate) mod rules;
+mod source;
 
-pub use facts::UseKind;
-pub(crate) use facts::{DeclarationKind, Facts, Reference};
-pub(crate) use resolver::{File, Resolver, Source, Symbol, Verdict};
-
-/// Whether `path` is named like a file of a language that the resolver knows.
-pub(crate) fn is_resolved(path: &str) -> bool {
-    language::Language::of(path).is_some()
-}
+pub(crate) use references::{Bounds, Direction, Form, Link, Occurrence, References, Step, Subject};
+pub(crate) use resolver::{Certainty, Meaning, Resolver, Symbol, Verdict};
+pub(crate) use rules::Rules;
+pub(crate) use source::{File, Source, find_word, is_name_part};

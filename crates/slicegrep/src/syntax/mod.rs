@@ -1,6 +1,7 @@
 //! Reads one file, as the table of its language says. Knows no language, no query and no disk.
 
 mod bindings;
+pub(crate) mod facts;
 mod grammar;
 pub(crate) mod guards;
 pub(crate) mod lexicon;
@@ -10,6 +11,7 @@ mod parse;
 mod parser;
 
 pub(crate) use bindings::Bindings;
+pub(crate) use facts::Facts;
 pub(crate) use grammar::{Grammar, Table};
 pub(crate) use outline::{Definition, Kind, LineKind, Outline, defined_name, may_define};
 pub(crate) use parse::{Parse, Syntax};

@@ -5,10 +5,14 @@ use std::cell::OnceCell;
 
 use tree_sitter::Tree;
 
+use super::facts::reader;
 use super::lexicon::Lexicon;
 use super::outline::{self, RawDefinition, RawOutline};
-use super::{Bindings, Grammar, Kind, Outline, parser};
+use super::{Bindings, Facts, Grammar, Kind, Outline, parser};
 use crate::span::Span;
+
+/// In bytes. A larger file is outlined by its layout, and parsed only for its facts.
+const LARGEST_OUTLINED: usize = 1 << 20;
 
 /// How the files of a language are read.
 #[derive(Clone, Copy)]
@@ -52,7 +56,8 @@ impl<'a> Parse<'a> {
     }
 
     pub fn outline(&self) -> Outline {
-        let (Syntax::Grammar(lexicon, grammar), Some(tree)) = (self.syntax, self.tree()) else {
+        let tree = (self.text.len() <= LARGEST_OUTLINED).then(|| self.tree()).flatten();
+        let (Syntax::Grammar(lexicon, grammar), Some(tree)) = (self.syntax, tree) else {
             return self.rough_outline();
         };
         let by_sides = lexicon.preprocessor.then(|| outline::by_sides(grammar, tree, self.text));
@@ -72,9 +77,35 @@ impl<'a> Parse<'a> {
         })
     }
 
-    pub fn bindings(&self) -> Option<Bindings> {
-        let Syntax::Grammar(lexicon, grammar) = self.syntax else { return None };
-        Some(Bindings::new(grammar, self.tree()?, &self.code, lexicon.preprocessor))
+    /// `None` unless a grammar reads the text. `outline` is the one of this parse.
+    pub fn facts(&self, outline: &Outline) -> Option<Facts> {
+        let Syntax::Grammar(_, grammar) = self.syntax else { return None };
+        let repaired = grammar.repair.and_then(|repair| repair(&self.code)).and_then(|code| {
+            let tree = parser::parse(grammar, &code)?;
+            self.tree().is_none_or(|first| damage(&tree) <= damage(first)).then_some((tree, code))
+        });
+        Some(match &repaired {
+            Some((tree, code)) => {
+                reader::read(grammar, tree, self.text, code, outline, self.component)
+            }
+            None => {
+                reader::read(grammar, self.tree()?, self.text, &self.code, outline, self.component)
+            }
+        })
+    }
+
+    pub fn bindings(&self, facts: &Facts) -> Bindings {
+        Bindings::new(facts, &self.code)
+    }
+
+    /// Takes up the tree of an earlier parse of the same text.
+    pub fn with_tree(self, tree: Option<Tree>) -> Self {
+        Parse { tree: tree.map_or_else(OnceCell::new, |tree| Some(tree).into()), ..self }
+    }
+
+    /// The tree, if one was made.
+    pub fn into_tree(self) -> Option<Tree> {
+        self.tree.into_inner()?
     }
 
     fn finish<'r>(&'r self, mut raw: RawOutline<'r>) -> Outline {
@@ -88,4 +119,17 @@ impl<'a> Parse<'a> {
         }
         raw.finish(self.text)
     }
+}
+
+/// How many bytes of `tree` are in errors, each of which counts for one more.
+fn damage(tree: &Tree) -> usize {
+    let (mut waiting, mut bytes) = (vec![tree.root_node()], 0);
+    while let Some(node) = waiting.pop() {
+        if node.is_error() || node.is_missing() {
+            bytes += node.byte_range().len() + 1;
+        } else {
+            waiting.extend(node.children(&mut node.walk()).filter(|child| child.has_error()));
+        }
+    }
+    bytes
 }

@@ -8,7 +8,6 @@ use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::{Grammar, guards};
 
-const MAX_BYTES: usize = 1 << 20;
 /// A file with longer lines on average is minified or generated.
 const MAX_MEAN_LINE: usize = 500;
 /// The parser gets its text in pieces this small, so that reading it again shows.
@@ -21,8 +20,16 @@ thread_local! {
 
 /// `None` if `text` is not safe or not worth parsing, or takes too much work for its size.
 pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
-    if text.len() > MAX_BYTES
-        || text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4)
+    parse_within(grammar, text, RECOVERY_COST)
+}
+
+/// `None` also if `text` has an error, at which it gives up.
+pub(crate) fn parse_sound(grammar: &Grammar, text: &str) -> Option<Tree> {
+    parse_within(grammar, text, usize::MAX).filter(|tree| !tree.root_node().has_error())
+}
+
+fn parse_within(grammar: &Grammar, text: &str, recovery_cost: usize) -> Option<Tree> {
+    if text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4)
         || !guards::is_shallow(text)
         || !(grammar.guard)(text)
     {
@@ -45,7 +52,7 @@ pub(crate) fn parse(grammar: &Grammar, text: &str) -> Option<Tree> {
     let mut progress = |state: &ParseState| {
         // A step of error recovery takes many times as long as another.
         reports_left =
-            reports_left.saturating_sub(if state.has_error() { RECOVERY_COST } else { 1 });
+            reports_left.saturating_sub(if state.has_error() { recovery_cost } else { 1 });
         let spent = reports_left == 0 || chunks_left.get() == 0;
         if spent { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };

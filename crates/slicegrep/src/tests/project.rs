@@ -79,23 +79,31 @@ impl Project {
         self.search_with(".", pattern, |options| options.budget = budget)
     }
 
-    /// Searches without a cache and with a whole index, which must agree.
     pub fn search_with(
         &self,
         path: &str,
         pattern: &str,
         adjust: impl FnOnce(&mut Options),
     ) -> Report {
+        self.try_search(path, pattern, adjust).unwrap()
+    }
+
+    /// Searches without a cache and with a whole index, which must agree.
+    pub fn try_search(
+        &self,
+        path: &str,
+        pattern: &str,
+        adjust: impl FnOnce(&mut Options),
+    ) -> Result<Report, crate::Error> {
         let mut options = self.options(0);
         adjust(&mut options);
         let scanned =
-            crate::search(path, pattern, &Options { cache: Cache::Off, ..options.clone() })
-                .unwrap();
+            crate::search(path, pattern, &Options { cache: Cache::Off, ..options.clone() })?;
         if !self.is_indexed.swap(true, Ordering::Relaxed) {
             crate::engine::prepare(Path::new("."), &self.options(0), &|_| {}).unwrap();
         }
         assert_eq!(crate::search(path, pattern, &options).unwrap(), scanned, "with an index");
-        scanned
+        Ok(scanned)
     }
 }
 

@@ -4,14 +4,13 @@ use super::project::Project;
 use crate::{Report, UseKind, View};
 
 fn ask(project: &Project, view: View, symbol: &str, depth: usize) -> Result<Report, crate::Error> {
-    let mut options = project.options(0);
-    (options.view, options.depth) = (view, depth);
-    crate::search(".", symbol, &options)
+    project.try_search(".", symbol, |options| (options.view, options.depth) = (view, depth))
 }
 
 fn rows(report: &Report) -> Vec<String> {
-    let row =
-        |it: &crate::Use| format!("{}:{}{}", it.file, it.line, if it.certain { "" } else { "?" });
+    let row = |row: &crate::Use| {
+        format!("{}:{}{}", row.file, row.line, if row.certain { "" } else { "?" })
+    };
     report.uses.iter().map(row).collect()
 }
 
@@ -22,9 +21,10 @@ pub(super) fn check(view: View, symbol: &str, fixture: &str) {
     for file in fixture.split("--- ").skip(1) {
         let (path, text) = file.split_once('\n').unwrap();
         for (number, line) in (1..).zip(text.lines()) {
-            let marks =
-                [(" sure", ""), (" maybe", "?")].into_iter().filter(|it| line.ends_with(it.0));
-            expected.extend(marks.map(|it| format!("{path}:{number}{}", it.1)));
+            let marks = [(" sure", ""), (" maybe", "?")]
+                .into_iter()
+                .filter(|(word, _)| line.ends_with(word));
+            expected.extend(marks.map(|(_, mark)| format!("{path}:{number}{mark}")));
         }
     }
     let mut found = rows(&ask(&Project::new(fixture), view, symbol, 1).unwrap());
@@ -86,7 +86,7 @@ fn depth_follows_callers_and_callees() {
     assert_eq!(found(View::Calls, "main", 1), ["a.py:2"]);
     assert_eq!(found(View::Calls, "main", 2), ["a.py:2", "a.py:1"]);
     let uses = ask(&project, View::Uses, "run", 1).unwrap().uses;
-    let kinds: Vec<_> = uses.iter().map(|it| (it.kind, it.symbol.as_deref())).collect();
+    let kinds: Vec<_> = uses.iter().map(|row| (row.kind, row.symbol.as_deref())).collect();
     assert_eq!(kinds, [(UseKind::Import, None), (UseKind::Call, Some("main"))]);
 }
 
@@ -214,6 +214,6 @@ fn a_note_names_the_other_declarations() {
 #[test]
 fn the_line_that_defines_a_method_is_listed_with_its_class() {
     let project = Project::new("--- a.py\nclass Kiln:\n    def fire(self): ...\ndef fire(): ...");
-    let text = project.search_with(".", "fire", |it| it.view = View::Lines).render();
+    let text = project.search_with(".", "fire", |options| options.view = View::Lines).render();
     assert!(text.contains("\n2 Kiln: def fire(self): ...\n3: def fire(): ..."), "{text}");
 }

@@ -23,6 +23,8 @@ pub(crate) struct Loader<'a> {
     matcher: Option<&'a dyn LineMatcher>,
     /// Finds each document's `terms`, and without a matcher its `hits` too.
     question: Option<&'a Question>,
+    /// The facts of some of the documents may be asked for.
+    pub may_resolve: bool,
     pub documents: Vec<Document>,
 }
 
@@ -32,7 +34,7 @@ impl<'a> Loader<'a> {
         matcher: Option<&'a dyn LineMatcher>,
         question: Option<&'a Question>,
     ) -> Self {
-        Loader { corpus, matcher, question, documents: Vec::new() }
+        Loader { corpus, matcher, question, may_resolve: false, documents: Vec::new() }
     }
 
     /// Adds those of `files` that are new and not secret.
@@ -106,8 +108,10 @@ impl<'a> Loader<'a> {
         let Corpus { tree, caches, store, .. } = self.corpus;
         let (project_path, text) = (tree.project_path(file), Text::new(text));
         let terms = self.question.map(|question| question.hits(text.as_str())).unwrap_or_default();
-        let outline = if parse {
-            caches.parses.parse(&project_path, text.as_str(), store.as_ref())
+        let outline = if parse && self.may_resolve {
+            caches.parses.outline_before_facts(&project_path, text.as_str(), store.as_ref())
+        } else if parse {
+            caches.parses.outline(&project_path, text.as_str(), store.as_ref())
         } else {
             Arc::new(languages::parse(&project_path, text.as_str()).rough_outline())
         };
@@ -120,6 +124,7 @@ impl<'a> Loader<'a> {
         Document {
             path: tree.shown_path(file),
             class: Class::of(&project_path).refine(text.as_str()),
+            is_parsed: parse,
             is_named: tree.is_named(file),
             has_crlf: tree.has_crlf(file),
             longest_line: LONGEST_LINE,

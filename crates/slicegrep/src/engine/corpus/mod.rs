@@ -4,6 +4,7 @@ mod caches;
 mod large_files;
 mod limits;
 mod loader;
+mod project;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
@@ -13,6 +14,7 @@ use tracing::debug_span;
 pub(super) use caches::Caches;
 pub(super) use limits::Limits;
 pub(super) use loader::Loader;
+pub(super) use project::Project;
 
 use crate::cache::{self, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};

@@ -1,6 +1,7 @@
 //! The look-up route: exact matches, the definition first.
 
 mod former;
+pub(super) mod labels;
 mod qualified;
 mod suggest;
 mod undefined;
@@ -9,7 +10,6 @@ use rayon::prelude::*;
 
 use super::corpus::{Corpus, Limits, Loader};
 use super::coverage;
-use super::uses::with_judge;
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
@@ -32,6 +32,7 @@ pub(super) fn answer(
 ) -> Result<Findings> {
     let asks_for_tests = asks_for_tests(query.text);
     let mut loader = Loader::new(corpus, Some(matcher), None);
+    loader.may_resolve = true;
     loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
 
     let named = || {
@@ -45,9 +46,7 @@ pub(super) fn answer(
     let qualified =
         named().filter(|(_, name)| name.owner.is_some() && !corpus.request.pattern.fixed_strings);
     for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
-        let (related, lines) = with_judge(corpus, |judge| {
-            qualified::resolve(corpus, number, name, &mut loader, judge)
-        })?;
+        let (related, lines) = qualified::resolve(corpus, number, name, &mut loader)?;
         candidates.extend(related);
         members.push((name, lines));
     }

@@ -62,7 +62,7 @@ fn has_only_uses(
         .as_ref()
         .is_some_and(|bindings| !bindings.has(&name.member, case_sensitive))
         && !outlines
-            .parse(&path, &text, store)
+            .outline(&path, &text, store)
             .definitions
             .iter()
             .any(|definition| definition.is_symbol() && is_named(&definition.name))

@@ -2,242 +2,278 @@
 
 use std::path::Path;
 
-use super::project::Project;
+use super::Context;
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location, readings};
 use crate::layout::symbol as qualified;
 use crate::query::Name;
-use crate::symbols::{DeclarationKind, Resolver, Source, Symbol};
-use crate::text::{is_identifier, printable};
+use crate::symbols::{Source, Subject, Symbol};
+use crate::syntax::facts::DeclarationKind;
+use crate::syntax::{Definition, Outline};
+use crate::text::{is_identifier, printable, shorten};
 
 /// Named in a message about a place that defines nothing.
 const NEAREST: usize = 3;
 const MOST_DECLARATIONS: usize = 8;
+/// How much of a query an error repeats.
+const LONGEST_QUOTE: usize = 200;
 
-pub(super) struct Target {
-    pub name: String,
-    /// Empty if the resolver knows of no definition, so that only the spelling can be sought.
-    pub symbols: Vec<Symbol>,
-}
-
-pub(super) fn find(
-    project: &Project,
-    resolver: &Resolver,
+/// Where the name has definitions in files that are `is_searched`, only those count.
+pub(in crate::engine) fn find(
+    context: Context,
     query: &str,
     is_searched: impl Fn(FileId) -> bool,
-) -> Result<Target> {
-    if let Some((file, location)) = readings(Path::new(query))
-        .find_map(|(path, mut it)| Some((file_at(project, path)?, it.pop()?)))
-    {
-        return at(project, resolver, file, &location);
+) -> Result<Subject> {
+    let Context { references, .. } = context;
+    let located = readings(Path::new(query))
+        .find_map(|(path, mut places)| Some((file_at(context, path)?, places.pop()?)));
+    if let Some((file, location)) = located {
+        return at(context, file, &location);
     }
     let name = name_in(query).ok_or_else(|| {
-        let query = printable(query);
-        Error::InvalidPattern(format!("'{query}' is no symbol; give a name, Class.name, or FILE#Class.name or FILE:LINE of a file in the project"))
+        let advice =
+            "give a name, Class.name, or FILE#Class.name or FILE:LINE of a file in the project";
+        Error::InvalidPattern(format!(
+            "'{}' is no symbol; {advice}",
+            printable(&shorten(query, LONGEST_QUOTE))
+        ))
     })?;
-    let mut symbols = defined(resolver, &project.having(&name.member, None), &name.member);
+    let mut symbols = references.defined(&name.member);
     if let Some(owner) = &name.owner {
-        let mut all = symbols.clone();
-        symbols.retain(|&it| is_owned(project, resolver, it, &name));
-        if symbols.is_empty() {
-            let owners = defined(resolver, &project.having(owner, None), owner);
-            symbols = owners.iter().flat_map(|it| resolver.member_of(*it, &name.member)).collect();
-            if symbols.is_empty() && all.is_empty() {
-                all = nearest_members(project, resolver, &owners, &name.member);
-            }
-        }
-        if symbols.is_empty() && !all.is_empty() {
-            let near: Vec<String> =
-                all.iter().take(NEAREST).map(|it| describe(project, resolver, *it)).collect();
-            return Err(Error::InvalidPattern(format!(
-                "'{owner}' has no '{}'; the nearest: {}",
-                name.member,
-                near.join(", ")
-            )));
-        }
+        symbols = members(context, symbols, owner, &name)?;
     }
-    if symbols.iter().any(|it| is_searched(it.file)) {
-        symbols.retain(|it| is_searched(it.file));
-    }
-    Ok(Target { name: name.member, symbols: distinct(resolver, symbols) })
+    // A type's name means the type, and a key of a literal counts only if nothing else has the name.
+    let resolver = &references.resolver;
+    prefer(&mut symbols, |symbol| {
+        resolver.declaration(symbol).kind != DeclarationKind::Constructor
+    });
+    prefer(&mut symbols, |symbol| {
+        !resolver.is_in_literal(symbol) || resolver.declaration(symbol).definition.is_some()
+    });
+    prefer(&mut symbols, |symbol| is_searched(symbol.file));
+    Ok(Subject { name: name.member, symbols: resolver.definitions(&symbols) })
 }
 
-/// The definitions of `name` in `files`. A local variable is none.
-pub(super) fn defined(resolver: &Resolver, files: &[FileId], name: &str) -> Vec<Symbol> {
-    let mut all: Vec<Symbol> = files.iter().flat_map(|&file| resolver.named(file, name)).collect();
-    all.retain(|&it| {
-        !matches!(resolver.declaration(it).kind, DeclarationKind::Import | DeclarationKind::Export)
-    });
-    all.retain(|&it| {
-        !resolver.is_local(it) || resolver.declaration(it).kind == DeclarationKind::Function
-    });
-    all
+fn prefer(symbols: &mut Vec<Symbol>, is_better: impl Fn(Symbol) -> bool) {
+    if symbols.iter().any(|&symbol| is_better(symbol)) {
+        symbols.retain(|&symbol| is_better(symbol));
+    }
 }
 
-pub(super) fn distinct(resolver: &Resolver, symbols: Vec<Symbol>) -> Vec<Symbol> {
-    let mut kept: Vec<Symbol> = Vec::new();
-    for symbol in symbols {
-        if !kept.iter().any(|it| resolver.is_same(*it, symbol)) {
-            kept.push(symbol);
-        }
+/// Those of `namesakes` that belong to `owner`, or else what it inherits.
+fn members(
+    context: Context,
+    namesakes: Vec<Symbol>,
+    owner: &str,
+    name: &Name,
+) -> Result<Vec<Symbol>> {
+    let resolver = &context.references.resolver;
+    let is_owned = |&symbol: &Symbol| match resolver.owner_of(symbol) {
+        Some(own) if resolver.name(own) == owner => true,
+        _ => name.is_owned(
+            &qualified_name(context, symbol),
+            if resolver.is_member(symbol) { "" } else { context.project.path(symbol.file) },
+        ),
+    };
+    let own: Vec<Symbol> = namesakes.iter().copied().filter(is_owned).collect();
+    if !own.is_empty() {
+        return Ok(own);
     }
-    kept
+    let owners = context.references.defined(owner);
+    let inherited: Vec<Symbol> =
+        owners.iter().flat_map(|&owner| resolver.member_of(owner, &name.member)).collect();
+    let near = if namesakes.is_empty() {
+        nearest_members(context, &owners, &name.member)
+    } else {
+        namesakes
+    };
+    if !inherited.is_empty() || near.is_empty() {
+        return Ok(inherited);
+    }
+    let near: Vec<String> =
+        near.iter().take(NEAREST).map(|&symbol| describe(context, symbol)).collect();
+    Err(Error::InvalidPattern(format!(
+        "'{owner}' has no '{}'; the nearest: {}",
+        name.member,
+        near.join(", ")
+    )))
 }
 
 /// The members that the files of `owners` give them, by their likeness to `name`.
-fn nearest_members(
-    project: &Project,
-    resolver: &Resolver,
-    owners: &[Symbol],
-    name: &str,
-) -> Vec<Symbol> {
-    let mut members = Vec::new();
-    for &owner in owners {
-        let count = project.file(owner.file).map_or(0, |it| it.facts.declarations.len() as u32);
-        let all = (0..count).map(|index| Symbol { index, ..owner });
-        members.extend(
-            all.filter(|&it| resolver.owner_of(it) == Some(owner) && !resolver.name(it).is_empty()),
-        );
-    }
-    members.sort_by_key(|it| strsim::osa_distance(name, resolver.name(*it)));
-    distinct(resolver, members)
-}
-
-fn is_owned(project: &Project, resolver: &Resolver, symbol: Symbol, name: &Name) -> bool {
-    match resolver.owner_of(symbol) {
-        Some(owner) => Some(resolver.name(owner)) == name.owner.as_deref(),
-        None => {
-            name.is_owned(&qualified_name(project, resolver, symbol), &project.paths()[symbol.file])
-        }
-    }
+fn nearest_members(context: Context, owners: &[Symbol], name: &str) -> Vec<Symbol> {
+    let resolver = &context.references.resolver;
+    let of_owner = |&owner: &Symbol| {
+        resolver
+            .symbols_in(owner.file)
+            .filter(move |&symbol| resolver.owner_of(symbol) == Some(owner))
+    };
+    let mut members: Vec<Symbol> = owners
+        .iter()
+        .flat_map(of_owner)
+        .filter(|&symbol| !resolver.name(symbol).is_empty())
+        .collect();
+    members.sort_by_key(|&symbol| strsim::osa_distance(name, resolver.name(symbol)));
+    resolver.definitions(&members)
 }
 
 /// `path` as a report printed it, or below the project's root.
-fn file_at(project: &Project, path: &Path) -> Option<FileId> {
+fn file_at(Context { project, .. }: Context, path: &Path) -> Option<FileId> {
     let (path, tree) = (path.strip_prefix(".").unwrap_or(path), project.corpus.tree);
     let real = project.corpus.request.files.real(path);
-    let files = || 0..tree.files.len();
     let is_real = |&file: &FileId| {
-        real.as_ref()
-            .is_some_and(|it| it.ends_with(&tree.files[file].path) && *it == tree.full_path(file))
+        real.as_ref().is_some_and(|real| {
+            real.ends_with(&tree.files[file].path) && *real == tree.full_path(file)
+        })
     };
-    files()
-        .find(is_real)
-        .or_else(|| files().find(|&file| Path::new(&project.paths()[file]) == path))
+    let files = || 0..tree.files.len();
+    files().find(is_real).or_else(|| files().find(|&file| Path::new(project.path(file)) == path))
 }
 
-fn at(project: &Project, resolver: &Resolver, file: FileId, location: &Location) -> Result<Target> {
-    let outline = project.outline(file);
-    let definitions = || outline.definitions.iter().filter(|it| it.is_symbol());
-    let (lines, missing): (Vec<usize>, _) = match location {
-        Location::Line(line) | Location::Lines(line, _) => {
-            (vec![line.saturating_sub(1)], format!("line {line} defines nothing"))
-        }
+/// The positions in `outline` of the definitions that `location` names.
+fn definitions_at(outline: &Outline, path: &str, location: &Location) -> Vec<usize> {
+    let symbols =
+        || (0..outline.definitions.len()).filter(|&at| outline.definitions[at].is_symbol());
+    match location {
         Location::Name(text) => {
-            let name = Name::parse(text);
-            let is_named = |it: &&crate::syntax::Definition| {
-                name.as_ref().is_some_and(|name| name.is_defined_by(it, &project.paths()[file]))
+            let name = name_in(text);
+            symbols()
+                .filter(|&at| {
+                    name.as_ref()
+                        .is_some_and(|name| name.is_defined_by(&outline.definitions[at], path))
+                })
+                .collect()
+        }
+        Location::Line(number) | Location::Lines(number, _) => {
+            // A line of a definition's head, with its decorators and doc comment, stands for it.
+            let line = number.saturating_sub(1);
+            let is_in_head = |&at: &usize| {
+                (outline.definitions[at].span.start..outline.definitions[at].signature.end)
+                    .contains(&line)
             };
-            (
-                definitions().filter(is_named).map(|it| it.line).collect(),
-                format!("'{}' is not defined", printable(text)),
-            )
+            let on_line = symbols().find(|&at| outline.definitions[at].line == line);
+            Vec::from_iter(on_line.or_else(|| symbols().rfind(is_in_head)))
         }
-    };
-    // A line of a definition's head, with its decorators and doc comment, stands for it.
-    let definition = |&line: &usize| {
-        definitions()
-            .find(|it| it.line == line)
-            .or_else(|| definitions().rfind(|it| it.span.start <= line && line < it.signature.end))
-    };
-    let declared = |line: usize, name: Option<&str>| {
-        let all = (0..project.file(file)?.facts.declarations.len() as u32)
-            .map(|index| Symbol { file, index });
-        all.filter(|&it| {
-            resolver.declaration(it).line as usize == line && !resolver.name(it).is_empty()
-        })
-        .filter(|&it| {
-            name.is_none_or(|name| resolver.name(it) == name)
-                && !matches!(
-                    resolver.declaration(it).kind,
-                    DeclarationKind::Import | DeclarationKind::Export
-                )
-        })
-        .min_by_key(|&it| {
-            resolver.is_local(it) && resolver.declaration(it).kind != DeclarationKind::Function
-        })
-    };
-    let found = |line: &usize| {
-        definition(line)
-            .and_then(|it| declared(it.line, Some(&it.name)))
-            .or_else(|| declared(*line, None))
-    };
-    let symbols = distinct(resolver, lines.iter().filter_map(found).collect());
-    let name = symbols
-        .first()
-        .map(|it| resolver.name(*it))
-        .or_else(|| Some(&*definition(lines.first()?)?.name));
-    if let Some(name) = name {
-        return Ok(Target { name: name.to_owned(), symbols });
     }
-    let mut near: Vec<_> = definitions().collect();
-    near.sort_by_key(|it| match location {
+}
+
+/// What `location` declares though the outline lacks it, such as a local variable.
+fn declaration_at(context: Context, file: FileId, location: &Location) -> Option<Symbol> {
+    let resolver = &context.references.resolver;
+    let is_there = |&symbol: &Symbol| match location {
+        Location::Line(number) | Location::Lines(number, _) => resolver.line(symbol) + 1 == *number,
         Location::Name(text) => {
-            (false, strsim::osa_distance(text.rsplit('.').next().unwrap_or(text), &it.name))
+            !resolver.is_local(symbol)
+                && (resolver.name(symbol) == text || qualified_name(context, symbol) == *text)
         }
-        _ => (!it.span.contains(lines[0]), it.line.abs_diff(lines[0])),
-    });
+    };
+    let is_own = |&symbol: &Symbol| {
+        !resolver.name(symbol).is_empty()
+            && !resolver.declaration(symbol).kind.is_link()
+            && resolver.declaration(symbol).kind != DeclarationKind::Unclassified
+    };
+    let all = resolver.symbols_in(file).filter(is_own).filter(is_there);
+    all.min_by_key(|&symbol| {
+        (
+            resolver.is_local(symbol) && !resolver.declaration(symbol).kind.is_callable(),
+            resolver.declaration(symbol).at,
+        )
+    })
+}
+
+fn at(context: Context, file: FileId, location: &Location) -> Result<Subject> {
+    let Context { project, references } = context;
+    let outline = project.outline(file);
+    let positions = definitions_at(&outline, project.path(file), location);
+    let mut symbols: Vec<Symbol> =
+        positions.iter().filter_map(|&position| references.of_definition(file, position)).collect();
+    // The outline has no more of a line than its first definition.
+    let is_own_line = |symbol: &Symbol| !matches!(location, Location::Line(number) if references.resolver.line(*symbol) + 1 != *number);
+    if !symbols.iter().any(is_own_line) {
+        let declared = declaration_at(context, file, location)
+            .filter(|&symbol| symbols.is_empty() || !references.resolver.is_local(symbol));
+        symbols = declared.map_or(symbols, |symbol| vec![symbol]);
+    }
+    let symbols = references.resolver.definitions(
+        &symbols
+            .into_iter()
+            .flat_map(|symbol| references.resolver.linked(symbol))
+            .collect::<Vec<_>>(),
+    );
+    let outlined = || Some(&*outline.definitions[*positions.first()?].name);
+    match symbols.first().map(|&symbol| references.resolver.name(symbol)).or_else(outlined) {
+        Some(name) => Ok(Subject { name: name.to_owned(), symbols }),
+        None => Err(nothing_at(&outline, &project.corpus.tree.shown_path(file), location)),
+    }
+}
+
+fn nothing_at(outline: &Outline, path: &str, location: &Location) -> Error {
+    let mut near: Vec<&Definition> =
+        outline.definitions.iter().filter(|definition| definition.is_symbol()).collect();
+    let missing = match location {
+        Location::Name(text) => {
+            near.sort_by_key(|definition| {
+                strsim::osa_distance(text.rsplit('.').next().unwrap_or(text), &definition.name)
+            });
+            format!("'{}' is not defined", printable(&shorten(text, LONGEST_QUOTE)))
+        }
+        Location::Line(number) | Location::Lines(number, _) => {
+            let line = number.saturating_sub(1);
+            near.sort_by_key(|definition| {
+                (!definition.span.contains(line), definition.line.abs_diff(line))
+            });
+            format!("line {number} defines nothing")
+        }
+    };
     let near: Vec<String> = near
         .iter()
         .take(NEAREST)
-        .map(|it| format!("{} at line {}", printable(&it.qualified), it.line + 1))
+        .map(|definition| {
+            format!("{} at line {}", printable(&definition.qualified), definition.line + 1)
+        })
         .collect();
     let advice = if near.is_empty() {
         "it has no definitions".to_owned()
     } else {
         format!("the nearest: {}", near.join(", "))
     };
-    Err(Error::InvalidPattern(format!(
-        "{missing} in {}; {advice}",
-        printable(&project.corpus.tree.shown_path(file))
-    )))
+    Error::InvalidPattern(format!("{missing} in {}; {advice}", printable(path)))
 }
 
 /// With its owners, as outlines have it.
-pub(super) fn qualified_name(project: &Project, resolver: &Resolver, symbol: Symbol) -> String {
-    let (line, name, outline) = (
-        resolver.declaration(symbol).line as usize,
-        resolver.name(symbol),
-        project.outline(symbol.file),
-    );
-    outline
-        .around(line)
-        .find(|it| it.name == name)
-        .map_or_else(|| name.to_owned(), |it| qualified(it).into_owned())
+pub(super) fn qualified_name(Context { project, references }: Context, symbol: Symbol) -> String {
+    let (resolver, name) = (&references.resolver, references.resolver.name(symbol));
+    match (resolver.declaration(symbol).definition, resolver.owner_of(symbol)) {
+        (Some(position), _) => {
+            qualified(&project.outline(symbol.file).definitions[position as usize]).into_owned()
+        }
+        (None, Some(owner)) => format!("{}.{name}", resolver.name(owner)),
+        (None, None) => name.to_owned(),
+    }
 }
 
-pub(super) fn describe(project: &Project, resolver: &Resolver, symbol: Symbol) -> String {
-    let (path, line) =
-        (project.corpus.tree.shown_path(symbol.file), resolver.declaration(symbol).line + 1);
-    printable(&format!("{} ({path}:{line})", qualified_name(project, resolver, symbol)))
+fn place(Context { project, references }: Context, symbol: Symbol) -> String {
+    format!(
+        "{}:{}",
+        project.corpus.tree.shown_path(symbol.file),
+        references.resolver.line(symbol) + 1
+    )
+}
+
+pub(in crate::engine) fn describe(context: Context, symbol: Symbol) -> String {
+    printable(&format!("{} ({})", qualified_name(context, symbol), place(context, symbol)))
         .into_owned()
 }
 
-/// A note on the prototypes and overloads' stubs of `target`: no uses, but a rename must change them.
-pub(super) fn further_declarations(
-    project: &Project,
-    resolver: &Resolver,
-    target: &Target,
-) -> Option<String> {
+/// A note on the prototypes and overloads' stubs of `subject`: no uses, but a rename must change them.
+pub(super) fn further_declarations(context: Context, subject: &Subject) -> Option<String> {
+    let resolver = &context.references.resolver;
+    let targets = resolver.targets(&subject.symbols);
     let is_further = |&symbol: &Symbol| {
-        resolver.declaration(symbol).kind == DeclarationKind::Function
-            && target.symbols.iter().any(|&it| it != symbol && resolver.is_same(it, symbol))
+        resolver.declaration(symbol).kind.is_callable()
+            && resolver.position(&targets, symbol).is_some_and(|at| subject.symbols[at] != symbol)
     };
-    let place = |it: Symbol| {
-        format!("{}:{}", project.corpus.tree.shown_path(it.file), resolver.declaration(it).line + 1)
-    };
-    let all = defined(resolver, &project.having(&target.name, None), &target.name);
-    let places: Vec<String> = all.into_iter().filter(is_further).map(place).collect();
+    let further = context.references.defined(&subject.name).into_iter().filter(is_further);
+    let places: Vec<String> = further.map(|symbol| place(context, symbol)).collect();
     let (named, rest) = places.split_at(places.len().min(MOST_DECLARATIONS));
     let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
     (!named.is_empty()).then(|| format!("also declared at {}{rest}", printable(&named.join(", "))))
@@ -246,9 +282,12 @@ pub(super) fn further_declarations(
 /// Unlike a look-up, this keeps the marks that are part of a name: `$store`, `empty?`.
 fn name_in(query: &str) -> Option<Name> {
     let is_plain = |part: &str| is_identifier(&part.trim_end_matches(['?', '!']).replace('$', "_"));
-    let (owner, member) =
-        query.rsplit_once(['.', '#']).map_or((None, query), |it| (Some(it.0), it.1));
-    if is_plain(member) && owner.is_none_or(|it| is_plain(it) && !["self", "this"].contains(&it)) {
+    let (owner, member) = query
+        .rsplit_once(['.', '#'])
+        .map_or((None, query), |(owner, member)| (Some(owner), member));
+    if is_plain(member)
+        && owner.is_none_or(|owner| is_plain(owner) && !["self", "this"].contains(&owner))
+    {
         return Some(Name { owner: owner.map(str::to_owned), member: member.to_owned() });
     }
     Name::parse(query).filter(|_| !query.contains('/'))

@@ -1,6 +1,12 @@
 //! C, C++ and Objective-C.
 
+mod classes;
+mod declarations;
+mod declarators;
+mod facts;
+mod macros;
 mod outline;
+mod rules;
 
 use crate::languages::language::Language;
 use crate::syntax::lexicon::{DOUBLE, Lexicon, SLASHES, STARS, raw};
@@ -11,16 +17,19 @@ pub(super) static LANGUAGES: [Language; 4] = [
         claims: Some(|suffix, text| {
             suffix == "h" && (text.contains("\n@interface") || text.contains("\n@protocol"))
         }),
+        families: "c",
         ..Language::code("m mm", Syntax::Grammar(&LEXICON, &OBJECTIVE_C))
     },
     Language {
         claims: Some(|suffix, text| suffix == "h" && looks_like_cpp(text)),
-        ..Language::code(
+        ..Language::resolved(
             "cc cpp cxx c++ hh hpp hxx h++ inl ipp tpp cu cuh ino",
             Syntax::Grammar(&LEXICON, &CPP),
+            "c",
+            &rules::CPP,
         )
     },
-    Language::code("c h", Syntax::Grammar(&LEXICON, &C)),
+    Language::resolved("c h", Syntax::Grammar(&LEXICON, &C), "c", &rules::C),
     // Shading languages are laid out alike.
     Language::code("glsl hlsl metal", Syntax::Layout(&LEXICON)),
 ];
@@ -33,12 +42,24 @@ pub(super) const LEXICON: Lexicon = Lexicon {
     ..Lexicon::TYPE_FIRST
 };
 
-static C: Grammar = Grammar::new(|| tree_sitter_c::LANGUAGE.into(), &[outline::RULES]);
+static C: Grammar =
+    Grammar::new(|| tree_sitter_c::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES])
+        .repaired_by(macros::without_marks)
+        .with_rest(macros::read_marks);
 
-static CPP: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into(), &[outline::RULES]);
+static CPP: Grammar = Grammar::new(
+    || tree_sitter_cpp::LANGUAGE.into(),
+    &[outline::RULES],
+    &[facts::ROLES, facts::CPP],
+)
+.repaired_by(macros::without_marks)
+.with_rest(macros::read_marks);
 
-static OBJECTIVE_C: Grammar =
-    Grammar::new(|| tree_sitter_objc::LANGUAGE.into(), &[outline::RULES, outline::OBJECTIVE_C]);
+static OBJECTIVE_C: Grammar = Grammar::new(
+    || tree_sitter_objc::LANGUAGE.into(),
+    &[outline::RULES, outline::OBJECTIVE_C],
+    &[facts::ROLES],
+);
 
 fn looks_like_cpp(text: &str) -> bool {
     ["\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::"]

@@ -19,7 +19,12 @@ pub(super) const RULES: Table<NodeRule> = &[
     ("getter_declaration setter_declaration declaration", Define(Function, function)),
     ("class_declaration", Define(Type, names::class)),
     ("mixin_declaration enum_declaration", Define(Type, names::named)),
-    ("extension_type_declaration", Define(Type, names::named)),
+    (
+        "extension_type_declaration",
+        Define(Type, |site| {
+            site.found_whole(site.field("name").and_then(|name| name.named_child(0)))
+        }),
+    ),
     ("extension_declaration", Define(Block, names::named)),
     ("type_alias", Define(Type, |site| site.found_in_child("identifier type_identifier"))),
     ("static_final_declaration initialized_identifier enum_entry", Define(Value, names::named)),

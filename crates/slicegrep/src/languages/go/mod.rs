@@ -1,13 +1,15 @@
 //! Go.
 
+mod facts;
 mod outline;
+mod rules;
 
 use crate::languages::language::Language;
 use crate::syntax::lexicon::{DOUBLE, Fields, Lexicon, SLASHES, STARS, raw};
 use crate::syntax::{Grammar, Syntax};
 
 pub(super) static LANGUAGES: [Language; 1] =
-    [Language::code("go", Syntax::Grammar(&LEXICON, &GRAMMAR))];
+    [Language::resolved("go", Syntax::Grammar(&LEXICON, &GRAMMAR), "go c", &rules::RULES)];
 
 const LEXICON: Lexicon = Lexicon {
     quotes: &[SLASHES, STARS, raw(None, "`", "`"), DOUBLE],
@@ -15,4 +17,5 @@ const LEXICON: Lexicon = Lexicon {
     ..Lexicon::BRACES
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into(), &[outline::RULES]);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_go::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES]);

@@ -1,6 +1,9 @@
 //! Java.
 
+mod declarations;
+mod facts;
 mod outline;
+pub(super) mod rules;
 
 use crate::languages::language::Language;
 use crate::syntax::lexicon::Lexicon;
@@ -8,10 +11,16 @@ use crate::syntax::{Definition, Grammar, Syntax};
 
 pub(super) static LANGUAGES: [Language; 1] = [Language {
     test_name,
-    ..Language::code("java", Syntax::Grammar(&Lexicon::TYPE_FIRST, &GRAMMAR))
+    ..Language::resolved(
+        "java",
+        Syntax::Grammar(&Lexicon::TYPE_FIRST, &GRAMMAR),
+        "jvm",
+        &rules::RULES,
+    )
 }];
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into(), &[outline::RULES]);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_java::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES]);
 
 /// As Maven takes it.
 pub(super) fn test_name(_: &str, test: &Definition) -> String {

@@ -1,6 +1,12 @@
 //! JavaScript and TypeScript.
 
+mod declarations;
+mod facts;
+mod imports;
+mod modules;
 mod outline;
+mod rules;
+mod types;
 
 use crate::languages::language::{Colon, Language};
 use crate::syntax::lexicon::{DOUBLE, Fields, Functions, Lexicon, SINGLE, SLASHES, STARS, long};
@@ -11,20 +17,20 @@ pub(super) static LANGUAGES: [Language; 3] = [
         interpreters: "node",
         folder_module: Some("index"),
         facades: "index.js",
-        ..Language::code("js jsx mjs cjs", Syntax::Grammar(&LEXICON, &JAVASCRIPT))
+        ..script("js jsx mjs cjs", &JAVASCRIPT)
     },
     Language {
         folder_module: Some("index"),
         facades: "index.ts",
         colon: Colon::ResultType,
-        ..Language::code("ts mts cts", Syntax::Grammar(&LEXICON, &TYPESCRIPT))
+        ..script("ts mts cts", &TYPESCRIPT)
     },
-    Language {
-        folder_module: Some("index"),
-        colon: Colon::ResultType,
-        ..Language::code("tsx", Syntax::Grammar(&LEXICON, &TSX))
-    },
+    Language { folder_module: Some("index"), colon: Colon::ResultType, ..script("tsx", &TSX) },
 ];
+
+pub(super) const fn script(suffixes: &'static str, grammar: &'static Grammar) -> Language {
+    Language::resolved(suffixes, Syntax::Grammar(&LEXICON, grammar), "script", &rules::RULES)
+}
 
 pub(super) const LEXICON: Lexicon = Lexicon {
     quotes: &[SLASHES, STARS, long("`"), DOUBLE, SINGLE],
@@ -35,11 +41,24 @@ pub(super) const LEXICON: Lexicon = Lexicon {
     ..Lexicon::BRACES
 };
 
-static JAVASCRIPT: Grammar =
-    Grammar::new(|| tree_sitter_javascript::LANGUAGE.into(), &[outline::RULES]);
+static JAVASCRIPT: Grammar = Grammar::new(
+    || tree_sitter_javascript::LANGUAGE.into(),
+    &[outline::RULES],
+    &[facts::ROLES, facts::UNTYPED, facts::JSX],
+);
 
-pub(super) static TYPESCRIPT: Grammar =
-    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(), &[outline::RULES]);
+static TYPESCRIPT: Grammar = typescript();
 
-static TSX: Grammar =
-    Grammar::new(|| tree_sitter_typescript::LANGUAGE_TSX.into(), &[outline::RULES]);
+pub(super) const fn typescript() -> Grammar {
+    Grammar::new(
+        || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+        &[outline::RULES],
+        &[facts::ROLES, types::ROLES, types::WITHOUT_JSX],
+    )
+}
+
+static TSX: Grammar = Grammar::new(
+    || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    &[outline::RULES],
+    &[facts::ROLES, facts::JSX, types::ROLES],
+);

@@ -1,6 +1,9 @@
 //! PHP.
 
+mod declarations;
+mod facts;
 mod outline;
+mod rules;
 
 use crate::languages::language::{Colon, Language};
 use crate::syntax::lexicon::{DOUBLE, Dollar, Fields, Lexicon, SINGLE, SLASHES, STARS, comment};
@@ -8,7 +11,7 @@ use crate::syntax::{Grammar, Syntax};
 
 pub(super) static LANGUAGES: [Language; 1] = [Language {
     colon: Colon::ResultType,
-    ..Language::code("php phtml", Syntax::Grammar(&LEXICON, &GRAMMAR))
+    ..Language::resolved("php phtml", Syntax::Grammar(&LEXICON, &GRAMMAR), "php", &rules::RULES)
 }];
 
 const LEXICON: Lexicon = Lexicon {
@@ -21,4 +24,6 @@ const LEXICON: Lexicon = Lexicon {
     ..Lexicon::BARE
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into(), &[outline::RULES]);
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into(), &[outline::RULES], &[facts::ROLES])
+        .with_reserved(facts::RESERVED);

@@ -1,6 +1,9 @@
 //! Python.
 
+mod declarations;
+mod facts;
 mod outline;
+mod rules;
 
 use crate::languages::language::{Colon, Language};
 use crate::syntax::lexicon::{DOUBLE, Fields, HASH, Lexicon, SINGLE, TRIPLE, long};
@@ -15,7 +18,12 @@ pub(super) static LANGUAGES: [Language; 3] = [
         colon: Colon::Body,
         marks_tests: false,
         test_name: |path, test| format!("{path}::{}", test.qualified.replace('.', "::")),
-        ..Language::code("py pyi pyw bzl ipynb", Syntax::Grammar(&LEXICON, &GRAMMAR))
+        ..Language::resolved(
+            "py pyi pyw bzl ipynb",
+            Syntax::Grammar(&LEXICON, &GRAMMAR),
+            "python",
+            &rules::RULES,
+        )
     },
     // A notebook that could not be read as its cells.
     Language {
@@ -34,6 +42,7 @@ const LEXICON: Lexicon = Lexicon {
     ..Lexicon::BRACES
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_python::LANGUAGE.into(), &[outline::RULES])
-    .guarded_by(guards::has_few_indents)
-    .with_bodies("block");
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_python::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES])
+        .guarded_by(guards::has_few_indents)
+        .with_bodies("block");

@@ -1,6 +1,9 @@
 //! Ruby.
 
+mod declarations;
+mod facts;
 mod outline;
+mod rules;
 
 use crate::languages::language::Language;
 use crate::syntax::lexicon::{DOUBLE, Dollar, HASH, Lexicon, SINGLE, comment};
@@ -10,7 +13,12 @@ pub(super) static LANGUAGES: [Language; 2] = [
     Language {
         file_names: "Rakefile Gemfile Podfile Vagrantfile",
         interpreters: "ruby",
-        ..Language::code("rb rake gemspec", Syntax::Grammar(&LEXICON, &GRAMMAR))
+        ..Language::resolved(
+            "rb rake gemspec",
+            Syntax::Grammar(&LEXICON, &GRAMMAR),
+            "ruby",
+            &rules::RULES,
+        )
     },
     // Crystal is laid out alike.
     Language::code("cr", Syntax::Layout(&LEXICON)),
@@ -24,9 +32,10 @@ pub(super) const LEXICON: Lexicon = Lexicon {
     ..Lexicon::BARE
 };
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(), &[outline::RULES])
-    .guarded_by(has_small_heredocs)
-    .with_bodies("block");
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_ruby::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES])
+        .guarded_by(has_small_heredocs)
+        .with_bodies("block");
 
 /// Ruby saves the length of a heredoc's name in one byte, and underrates the room that an open
 /// heredoc takes: four bytes and its name, after five bytes for each open string. Which of them

@@ -1,8 +1,14 @@
 //! Rust.
 
+mod declarations;
+mod facts;
+mod macros;
+mod modules;
 mod outline;
+mod rules;
 
 use crate::languages::language::Language;
+use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::{Dollar, Fields, Lexicon, NESTED_STARS, SLASHES, long, raw};
 use crate::syntax::{Grammar, Syntax};
 
@@ -11,7 +17,7 @@ pub(super) static LANGUAGES: [Language; 1] = [Language {
     facades: "lib.rs",
     blocks_need_signatures: true,
     test_name: |_, test| test.qualified.replace('.', "::"),
-    ..Language::code("rs", Syntax::Grammar(&LEXICON, &GRAMMAR))
+    ..Language::resolved("rs", Syntax::Grammar(&LEXICON, &GRAMMAR), "rust c", &rules::RULES)
 }];
 
 const LEXICON: Lexicon = Lexicon {
@@ -31,4 +37,6 @@ const LEXICON: Lexicon = Lexicon {
 };
 
 static GRAMMAR: Grammar =
-    Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), &[outline::RULES]).with_bodies("block");
+    Grammar::new(|| tree_sitter_rust::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES])
+        .with_reserved(&[("Self", Role::This)])
+        .with_bodies("block");

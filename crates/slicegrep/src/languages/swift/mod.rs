@@ -9,5 +9,6 @@ use crate::syntax::{Grammar, Syntax};
 pub(super) static LANGUAGES: [Language; 1] =
     [Language::code("swift", Syntax::Grammar(&Lexicon::BRACES, &GRAMMAR))];
 
-static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into(), &[outline::RULES])
-    .with_bodies("function_body class_body enum_class_body computed_property");
+static GRAMMAR: Grammar =
+    Grammar::new(|| tree_sitter_swift::LANGUAGE.into(), &[outline::RULES], &[])
+        .with_bodies("function_body class_body enum_class_body computed_property");

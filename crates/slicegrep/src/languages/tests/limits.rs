@@ -11,10 +11,12 @@ fn outline(path: &str, text: &str) -> Outline {
     outline
 }
 
-/// Whether the grammar gave a tree. There is a sound outline either way.
+/// Whether the outline is from a tree. There is a sound outline either way.
 fn is_parsed(path: &str, text: &str) -> bool {
     outline(path, text);
-    languages::parse(path, text).tree().is_some()
+    let parse = languages::parse(path, text);
+    parse.outline();
+    parse.into_tree().is_some()
 }
 
 fn nested_functions(depth: usize) -> String {
@@ -119,8 +121,8 @@ fn depth_and_names_are_bounded() {
 #[test]
 fn prose_under_a_language_s_suffix_is_given_up() {
     let prose =
-        "The kiln (as they say) is for all who use it, and \"not\" for one or two\n".repeat(15_000);
-    assert!(!is_parsed("a.rs", &prose));
+        "The kiln (as they say) is for all who use it, and \"not\" for one or two\n".repeat(14_000);
+    assert!(!is_parsed("a.cpp", &prose));
 }
 
 #[test]

@@ -162,9 +162,11 @@ fn every_kind_of_node_in_a_table_is_in_a_grammar_of_its_module() {
         let own = grammars.clone().filter(|(language, _)| language.scripts.is_none());
         for (language, grammar) in own {
             let is_known = |kind: &&str| {
-                grammars
-                    .clone()
-                    .any(|(_, related)| (related.language)().id_for_node_kind(kind, true) != 0)
+                grammars.clone().any(|(_, related)| {
+                    (related.language)()
+                        .id_for_node_kind(kind.trim_matches('\''), !kind.starts_with('\''))
+                        != 0
+                })
             };
             unknown.extend(
                 grammar

@@ -7,7 +7,7 @@ use crate::change::Status;
 use crate::layout::location;
 use crate::report::Report;
 use crate::report::text::looks_like_report;
-use crate::symbols::UseKind;
+use crate::syntax::facts::UseKind;
 use crate::text::{as_argument, count, printable};
 
 /// What a page is made of, in the order of printing. Each holds a position in its list.

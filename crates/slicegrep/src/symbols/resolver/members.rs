@@ -1,271 +1,476 @@
-//! Types: their members, their bases, and what overrides what.
+//! Finds a member of a value, a type, a module or a package.
 
 use std::rc::Rc;
 
-use super::names::folder;
-use super::{Language, Place, Resolver, Symbol, Value, Verdict};
-use crate::symbols::facts::{DeclarationKind, Expression, Index, Reference, ScopeKind, Wanted};
+use super::value::{Bindings, ForeignMember, Found, Instance, Values};
+use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::layout::folder;
+use crate::symbols::rules::{Packages, Typing};
+use crate::syntax::facts::{
+    ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
+};
+use crate::syntax::nodes::is_among;
 
-/// Bounds a hierarchy that has a circle in it.
-const MOST_ANCESTORS: usize = 200;
+/// What a member is taken from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Instance,
+    Type,
+}
 
 impl<'a> Resolver<'a> {
-    /// The value of `this` or `self` at `place`.
-    pub(super) fn this(&self, place: Place) -> Value {
-        let Place { file, scope } = place;
-        match self.facts(file).outwards(scope).find(|it| it.1.kind.has_members()) {
-            Some((_, around)) if let ScopeKind::Extension(typed) = around.kind => {
-                self.instance(file, typed)
+    pub(super) fn member(&self, of: &Value, sought: Sought<'a>) -> Value {
+        self.deeper(Value::Unknown, || match of {
+            Value::Module(module) => self.in_module(*module, sought).unwrap_or_else(|| match self
+                .facts(module.file)
+                .default_export
+            {
+                UNKNOWN => Value::Unknown,
+                default => self.member(&self.value(module.file, default), sought),
+            }),
+            Value::Package(package) => self.member_of_package(package, sought),
+            Value::Declared(found) => self.member_of_declared(found, sought),
+            Value::Instance(instance) => self
+                .in_type(instance, sought, Side::Instance)
+                .or_else(|| self.missing_member(of, sought)),
+            Value::Parameter(parameter) => match self.member(&self.content(*parameter), sought) {
+                Value::Declared(found) => {
+                    Found { receiver: of.clone(), ..Found::clone(&found) }.into()
+                }
+                Value::Unknown => self.universal_member(of, sought),
+                other => other,
+            },
+            Value::Either(alternatives) => self.member_of_either(alternatives, sought),
+            Value::Both(parts) => self.member_of_both(parts, sought),
+            Value::Outside(name) => {
+                let instance = self.instance_of(sought.from, of.clone());
+                self.extension_member(&instance, sought)
+                    .or_else(|| Value::Outside(name.member(sought.name).into()))
             }
-            Some((scope, _)) => Value::Instance(Place { file, scope }),
-            None => Value::Unknown,
-        }
-    }
-
-    /// The type of which `symbol` is a member. That of a foreign type's member is the `impl` itself.
-    pub(super) fn owner(&self, symbol: Symbol) -> Option<Place> {
-        let home = Some(self.home(symbol)).filter(|&it| self.scope(it).kind.has_members())?;
-        Some(if let Value::Instance(owner) = self.this(home) { owner } else { home })
-    }
-
-    pub(super) fn type_symbol(&self, place: Place) -> Option<Symbol> {
-        self.scope(place).owner.map(|index| Symbol { file: place.file, index })
-    }
-
-    pub(super) fn is_same_type(&self, a: Place, b: Place) -> bool {
-        a == b
-            || self
-                .type_symbol(a)
-                .zip(self.type_symbol(b))
-                .is_some_and(|(a, b)| self.deeper(false, || self.is_same(a, b)))
-    }
-
-    /// Every scope that gives `place` members: its own, its `impl`s, and where it is declared again.
-    fn parts(&self, place: Place) -> Rc<[Place]> {
-        let (language, Some(symbol)) = (self.facts(place.file).language, self.type_symbol(place))
-        else {
-            return [place].into();
-        };
-        self.once(&self.parts, place, [place].into(), || {
-            let name = self.name(symbol);
-            let files = match language {
-                Language::Go => self.source.having(name, Some(self.layout.in_folder(folder(&self.source.paths()[place.file])))),
-                _ if language == Language::Rust || language.reopens_types() => self.source.having(name, None),
-                _ => vec![place.file],
-            };
-            let mut parts = vec![place];
-            for (file, facts) in files.into_iter().filter_map(|it| Some((it, &self.source.file(it)?.facts))) {
-                let is_part = |it: &Place| match self.scope(*it).kind {
-                    ScopeKind::Extension(typed) if self.spelling(file, typed) != name => false,
-ScopeKind::Extension(_) => matches!(self.this(*it), Value::Instance(of) if self.is_same_type(of, place)),
-                    kind => kind.has_members() && *it != place && self.is_same_type(*it, place),
-                };
-                parts.extend((0..facts.scopes.len() as u32).map(|scope| Place { file, scope }).filter(is_part));
+            Value::Tuple(parts) if let Ok(position) = sought.name.parse() => parts.at(position),
+            Value::Foreign(_) | Value::Tuple(_) => {
+                self.extension_member(of, sought).or_else(|| self.foreign_member(of, sought))
             }
-            parts.into()
+            Value::Unknown | Value::Null | Value::ForeignMember(_) => Value::Unknown,
         })
     }
 
-    /// The last name in the type `typed`.
-    fn spelling(&self, file: usize, typed: Index) -> &'a str {
-        match self.facts(file).expressions[typed as usize] {
-            Expression::Name(name, _) | Expression::Member(_, name) => {
-                name.of(&self.file(file).text)
+    /// As `member`, but with no search for extensions of what is not sought, which every bare name would start.
+    pub(super) fn member_for_bare_name(&self, of: &Value, sought: Sought<'a>) -> Value {
+        match of {
+            Value::Instance(instance)
+                if sought.wanted == Wanted::Type || !self.rules(sought.from).has_extensions =>
+            {
+                self.in_type(instance, sought, Side::Instance)
             }
-            Expression::Generic(base, _) => self.spelling(file, base),
-            _ => "",
+            _ if sought.wanted == Wanted::Type => Value::Unknown,
+            _ => self.member(of, sought),
         }
     }
 
-    pub(super) fn bases(&self, place: Place) -> Vec<Value> {
-        let parts = self.parts(place);
-        parts
-            .iter()
-            .flat_map(|part| self.scope(*part).bases.iter().map(|&it| self.instance(part.file, it)))
-            .collect()
+    /// The member of `of` that is named like the expression `variable`, or else that.
+    pub(super) fn key_or_variable(
+        &self,
+        file: usize,
+        of: &Value,
+        variable: u32,
+        is_label: bool,
+    ) -> Value {
+        let Expression::Name { name, .. } = self.facts(file).expression(variable) else {
+            return Value::Unknown;
+        };
+        let member = self.member(
+            of,
+            Sought { name: self.text_of(file, name), wanted: Wanted::Value, from: file },
+        );
+        let variable = || self.resolve(file, variable, Wanted::Value);
+        match self.as_foreign(of) {
+            _ if matches!(member, Value::Declared(_)) => member,
+            Some(collection) if is_label || collection.name.module.is_empty() => variable(),
+            // An outside type is a struct, unless the key is a constant.
+            Some(_) if !matches!(variable(), Value::Declared(found) if !self.is_local(found.symbols[0]) && self.fits(found.symbols[0], Wanted::Value)) => {
+                member
+            }
+            _ if is_label => variable(),
+            _ => Value::Unknown,
+        }
     }
 
-    /// `place` and its bases, nearest first, and a value for each base that is not of this project.
-    fn ancestors(&self, place: Place) -> (Vec<Place>, Vec<Value>) {
-        let (mut found, mut others, mut at) = (vec![place], Vec::new(), 0);
-        while at < found.len().min(MOST_ANCESTORS) {
-            for base in self.bases(found[at]) {
-                match base {
-                    Value::Instance(base) if found.contains(&base) => {}
-                    Value::Instance(base) => found.push(base),
-                    other => others.push(other),
+    fn foreign_member(&self, of: &Value, sought: Sought) -> Value {
+        let member = ForeignMember {
+            of: of.clone(),
+            name: sought.name.to_owned(),
+            type_arguments: Values::default(),
+            from: sought.from,
+        };
+        Value::ForeignMember(member.into())
+    }
+
+    /// One that the standard library gives to any value.
+    fn universal_member(&self, of: &Value, sought: Sought) -> Value {
+        let library = &self.rules(sought.from).library;
+        if self.is_universal(sought.from, sought.name) || is_among(sought.name, library.protocol) {
+            self.foreign_member(of, sought)
+        } else {
+            Value::Unknown
+        }
+    }
+
+    fn member_of_package(&self, package: &str, sought: Sought<'a>) -> Value {
+        let mut found = self.in_package(package, sought);
+        if found.is_empty() && self.rules(sought.from).packages == Packages::ByPath {
+            found = self.in_package_ending(package, sought);
+        }
+        match self.rules(sought.from).packages {
+            _ if !found.is_empty() => self.follow(found, sought.wanted),
+            Packages::None => self.submodule(package, sought).unwrap_or_default(),
+            Packages::ByFolder => Value::Unknown,
+            Packages::ByPath if package.is_empty() => Value::Package(sought.name.into()),
+            Packages::ByPath if sought.wanted == Wanted::Function => {
+                match self.outside_package(sought.from, package) {
+                    // A function of a package that is the project's own has been missed.
+                    Value::Outside(_) if self.has_namespace(sought.from, package, sought.name) => {
+                        Value::Unknown
+                    }
+                    outside => self.member(&outside, sought),
                 }
             }
-            at += 1;
+            Packages::ByPath => Value::Package(format!("{package}.{}", sought.name).into()),
         }
-        (found, others)
     }
 
-    pub(super) fn has_unseen_base(&self, place: Place) -> bool {
-        !self.ancestors(place).1.is_empty()
-    }
-
-    /// Whether the type at `place` has a base that could not be found, or is itself such a one.
-    pub(super) fn may_inherit(&self, place: Place) -> bool {
-        !matches!(self.this(place), Value::Instance(this) if !self.ancestors(this).1.contains(&Value::Unknown))
-    }
-
-    fn own_members(&self, place: Place, name: &str, wanted: Wanted) -> Vec<Symbol> {
-        let all = self
-            .parts(place)
+    fn member_of_declared(&self, found: &Found, sought: Sought<'a>) -> Value {
+        let insides = found
+            .symbols
             .iter()
-            .flat_map(|part| self.declared(*part, name, Wanted::Any))
-            .collect();
-        self.narrow(all, wanted)
+            .filter(|&&symbol| self.declaration(symbol).kind == DeclarationKind::Type)
+            .filter_map(|&symbol| self.inside(symbol));
+        let mut modules = insides.filter(|&inside| self.scope(inside).kind == ScopeKind::Module);
+        if let Some(member) = modules.find_map(|module| self.in_module(module, sought)) {
+            return member;
+        }
+        let symbols = found.symbols.iter().copied().filter(|&symbol| {
+            self.inside(symbol).is_none_or(|inside| self.scope(inside).kind != ScopeKind::Module)
+        });
+        match self
+            .instance_of(sought.from, Found { symbols: symbols.collect(), ..found.clone() }.into())
+        {
+            Value::Instance(instance) => {
+                let of = Value::Instance(instance.clone());
+                let in_companion =
+                    self.in_wildcards(instance.scope, sought, None).unwrap_or_default();
+                in_companion
+                    .or_else(|| self.in_type(&instance, sought, Side::Type))
+                    .or_else(|| self.missing_member(&of, sought))
+            }
+            Value::Declared(_) => Value::Unknown,
+            other => self.member(&other, sought),
+        }
     }
 
-    pub(super) fn in_type(&self, place: Place, name: &str, wanted: Wanted) -> Value {
-        // The bases are resolved only if the type itself lacks the name, as they may be among its members.
-        let own = self.own_members(place, name, wanted);
-        if !own.is_empty() {
-            return self.follow(own, wanted);
-        }
-        let (mut ancestors, others) = self.ancestors(place);
-        if self.facts(place.file).language != Language::Go {
-            ancestors.sort_by_key(|it| self.scope(*it).kind == ScopeKind::Interface);
-        }
-        match ancestors
-            .into_iter()
-            .map(|it| self.own_members(it, name, wanted))
-            .find(|it| !it.is_empty())
-        {
-            Some(found) => self.follow(found, wanted),
-            None if others.is_empty()
-                || others.contains(&Value::Unknown)
-                || self.facts(place.file).language.has_extensions() =>
-            {
-                Value::Unknown
+    /// An alternative that lacks the member has been ruled out by a test, or the code is wrong.
+    fn member_of_either(&self, alternatives: &[Value], sought: Sought<'a>) -> Value {
+        let (mut all, mut foreign) = (Found::default(), Value::Unknown);
+        for alternative in alternatives {
+            match self.member(alternative, sought) {
+                Value::Declared(found) => {
+                    all.symbols.extend(
+                        found
+                            .symbols
+                            .iter()
+                            .filter(|symbol| !all.symbols.contains(symbol))
+                            .collect::<Vec<_>>(),
+                    );
+                    all.bindings = all.bindings.and(&found.bindings);
+                    all.is_aliased |= found.is_aliased;
+                }
+                Value::Unknown => self.doubt(),
+                other => foreign = other,
             }
-            None => Value::ForeignMember,
         }
+        Value::from(all).or_else(|| foreign)
+    }
+
+    fn member_of_both(&self, parts: &[Value], sought: Sought<'a>) -> Value {
+        let (mut foreign, mut has_unknown) = (Value::Unknown, false);
+        for part in parts {
+            match self.member(part, sought) {
+                found @ Value::Declared(_) => return found,
+                Value::Unknown => has_unknown = true,
+                other => foreign = other,
+            }
+        }
+        if has_unknown { Value::Unknown } else { foreign }
+    }
+
+    /// A member that neither the type of `of` nor a base of it in the project has.
+    fn missing_member(&self, of: &Value, sought: Sought<'a>) -> Value {
+        let Value::Instance(instance) = of else { return Value::Unknown };
+        let (lineage, file) = (self.lineage(instance.scope), instance.scope.file);
+        // It may be declared under the type's path, without the type around it.
+        let path = self
+            .scope(instance.scope)
+            .path
+            .filter(|_| self.rules(file).reopens_types && sought.wanted != Wanted::Function);
+        let beside = path.map_or(Value::Unknown, |path| {
+            self.follow(self.in_package(self.text_of(file, path), sought), sought.wanted)
+        });
+        beside.or_else(|| self.extension_member(of, sought)).or_else(|| {
+            let inherited = self.as_foreign(of).filter(|_| !lineage.has_unknown);
+            // In a dynamic language a subclass may be what has it.
+            let is_sure = self.rules(sought.from).typing != Typing::Dynamic;
+            inherited.filter(|_| is_sure).map_or_else(
+                || self.universal_member(of, sought),
+                |base| self.foreign_member(&Value::Foreign(base), sought),
+            )
+        })
+    }
+
+    /// The nearest declarations of a member in a type and its bases. Overloads come from all of them.
+    fn in_type(&self, instance: &Instance, sought: Sought<'a>, side: Side) -> Value {
+        let rules = self.rules(sought.from);
+        let names = std::iter::once(sought.name.to_owned())
+            .chain(std::iter::once_with(|| (rules.other_members)(sought.name)).flatten());
+        let is_on_side = |symbol: Symbol| {
+            let declaration = self.declaration(symbol);
+            self.rules(symbol.file).has_overloads
+                || declaration.kind.is_type()
+                || declaration.is_static == (side == Side::Type)
+        };
+        // From another language, the name of a private field means its accessors.
+        let is_open = |symbol: Symbol| {
+            !self.declaration(symbol).is_private || std::ptr::eq(self.rules(symbol.file), rules)
+        };
+        for name in names {
+            let is_accessed = |symbol: Symbol| {
+                self.declaration(symbol).has_accessors
+                    || (self.declaration(symbol).kind.is_callable()
+                        && sought.wanted == Wanted::Value)
+            };
+            let fits = |symbol: Symbol| {
+                if name == sought.name {
+                    self.fits(symbol, sought.wanted) && is_open(symbol)
+                } else {
+                    is_accessed(symbol)
+                }
+            };
+            // A member of another kind, or of the other side, counts only if there is no better.
+            let is_tolerable = |symbol: Symbol| {
+                name == sought.name
+                    && is_open(symbol)
+                    && !self.narrow(vec![symbol], sought.wanted).is_empty()
+            };
+            let found = self
+                .inherited(instance, &name, sought, &|symbol| fits(symbol) && is_on_side(symbol))
+                .or_else(|| {
+                    self.inherited(instance, &name, sought, &|symbol| {
+                        fits(symbol) || is_tolerable(symbol)
+                    })
+                });
+            if let Some(found) = found {
+                return self.with_links_followed(
+                    found,
+                    if name == sought.name { sought.wanted } else { Wanted::Any },
+                );
+            }
+        }
+        Value::Unknown
+    }
+
+    fn with_links_followed(&self, found: Found, wanted: Wanted) -> Value {
+        match self.follow(found.symbols, wanted) {
+            Value::Declared(followed) => Found {
+                symbols: followed.symbols.clone(),
+                is_aliased: followed.is_aliased,
+                ..found
+            }
+            .into(),
+            other => other,
+        }
+    }
+
+    pub(super) fn inherited(
+        &self,
+        instance: &Instance,
+        name: &str,
+        sought: Sought,
+        is_wanted: &dyn Fn(Symbol) -> bool,
+    ) -> Option<Found> {
+        let own = |scope| {
+            self.own_members(scope, name)
+                .iter()
+                .copied()
+                .filter(|&symbol| is_wanted(symbol))
+                .collect::<Vec<_>>()
+        };
+        let mut found = Found {
+            symbols: own(instance.scope),
+            receiver: Value::Instance(instance.clone()),
+            bindings: instance.bindings.clone(),
+            is_aliased: false,
+        };
+        let may_overload = |found: &Found| {
+            found.symbols.iter().all(|&symbol| {
+                self.rules(symbol.file).has_overloads
+                    && self.declaration(symbol).kind == DeclarationKind::Function
+            })
+        };
+        // The bases are resolved only if they are needed, as their names may be among the members.
+        if may_overload(&found) {
+            for ancestor in &self.lineage(instance.scope).ancestors {
+                let mut more = own(ancestor.scope);
+                more.retain(|&base| {
+                    !found.symbols.iter().any(|&below| self.has_same_parameters(below, base))
+                });
+                if !more.is_empty() {
+                    found.symbols.extend(more);
+                    found.bindings =
+                        found.bindings.and(&ancestor.substitute(&instance.bindings).bindings);
+                }
+                if !may_overload(&found) {
+                    break;
+                }
+            }
+        }
+        found.bindings = self.with_extension_bindings(&found);
+        // A trait's method gives way to one of the type itself.
+        let is_own = |&symbol: &Symbol| {
+            !matches!(self.scope(self.home(symbol)).kind, ScopeKind::Extension(_))
+                || self.scope(self.home(symbol)).bases.is_empty()
+        };
+        if !self.rules(sought.from).has_overloads && found.symbols.iter().any(is_own) {
+            found.symbols.retain(is_own);
+        }
+        Some(found).filter(|found| !found.symbols.is_empty())
+    }
+
+    /// Adds what the type parameters of each symbol's `impl` or receiver stand for.
+    fn with_extension_bindings(&self, found: &Found) -> Bindings {
+        let mut more = Vec::new();
+        for extended in found.symbols.iter().filter_map(|&symbol| self.extended(symbol)) {
+            self.unify(&extended, &found.receiver, &mut more);
+        }
+        found.bindings.and(&more.into_iter().collect())
+    }
+
+    /// A value of the type that `symbol` is added to from outside.
+    pub(super) fn extended(&self, symbol: Symbol) -> Option<Value> {
+        match (self.declaration(symbol).extends, self.scope(self.home(symbol)).kind) {
+            (Some(extended), _) | (_, ScopeKind::Extension(extended)) => {
+                Some(self.apart(|| self.value(symbol.file, extended)).value)
+            }
+            _ => None,
+        }
+    }
+
+    /// The members `name` that the type at `scope` has itself, wherever they are declared.
+    pub(super) fn own_members(&self, scope: ScopeRef, name: &str) -> Rc<[Symbol]> {
+        let (rules, direct) = (self.rules(scope.file), self.declared(scope, name));
+        let Some(owner) =
+            self.owner_of_scope(scope).filter(|_| rules.has_extensions || rules.reopens_types)
+        else {
+            return direct.iter().collect();
+        };
+        self.once(&self.memos.own_members, (scope, name.to_owned()), direct.iter().collect(), || {
+            let type_name = self.key(owner);
+            let mut files = match rules.packages {
+                Packages::ByFolder => self.beside(folder(self.source.path(scope.file)), scope.file, type_name),
+                _ => self.having(scope.file, type_name),
+            };
+            files.retain(|&file| file != scope.file);
+            let mut files = self.among(files, scope.file, name);
+            files.insert(0, scope.file);
+            let is_own = |&symbol: &Symbol| {
+                let home = self.home(symbol);
+                let is_added = |extended| matches!(self.apart(|| self.value(home.file, extended)).value, Value::Instance(of) if self.is_same_type(of.scope, scope));
+                match self.scope(home).kind {
+                    ScopeKind::Extension(extended) => is_added(extended),
+                    kind => kind.has_members() && self.is_same_type(home, scope),
+                }
+            };
+            files.into_iter().flat_map(|file| self.named(file, name)).filter(is_own).collect()
+        })
+    }
+
+    /// A member that is added to the type of `of`, or to a base of it, from outside.
+    fn extension_member(&self, of: &Value, sought: Sought<'a>) -> Value {
+        if !self.rules(sought.from).has_extensions
+            || self.rules(sought.from).packages == Packages::ByFolder
+            || sought.wanted == Wanted::Type
+            || !of.is_known()
+        {
+            return Value::Unknown;
+        }
+        let key = (self.file(sought.from).family, sought.name.to_owned());
+        let all = self.once(&self.memos.extensions, key, Rc::default(), || {
+            let files = self.declaring(self.having(sought.from, sought.name), sought.name);
+            let is_extension = |&symbol: &Symbol| match self.extended(symbol) {
+                Some(Value::Instance(_)) => self.declaration(symbol).extends.is_some(),
+                other => other.is_some(),
+            };
+            files
+                .into_iter()
+                .flat_map(|file| self.named(file, sought.name))
+                .filter(is_extension)
+                .collect()
+        });
+        let is_visible = |symbol: &Symbol| {
+            (symbol.file == sought.from || !self.declaration(*symbol).is_private)
+                && self.fits(*symbol, sought.wanted)
+        };
+        let (symbols, is_sure) =
+            self.nearest_extensions(all.iter().copied().filter(is_visible), of);
+        if !is_sure {
+            self.doubt();
+            return Value::Unknown;
+        }
+        let found = Found { symbols, receiver: of.clone(), ..Found::default() };
+        Found { bindings: self.with_extension_bindings(&found), ..found }.into()
+    }
+
+    /// Extensions that a call may mean although its receiver has a member of that name.
+    pub(super) fn extensions_beside(&self, found: &Found, from: usize) -> Value {
+        let name = self.key(found.symbols[0]);
+        self.extension_member(&found.receiver, Sought { name, wanted: Wanted::Function, from })
     }
 
     /// The member `name` of the type `owner`, its own or inherited.
     pub fn member_of(&self, owner: Symbol, name: &str) -> Vec<Symbol> {
-        let Value::Instance(place) = self.instance_of(Value::Declared([owner].into())) else {
-            return Vec::new();
-        };
-        match self.in_type(place, name, Wanted::Any) {
-            Value::Declared(found) => found.to_vec(),
-            _ => Vec::new(),
-        }
-    }
-
-    /// The type of which `symbol` is a member.
-    pub fn owner_of(&self, symbol: Symbol) -> Option<Symbol> {
-        self.type_symbol(self.owner(symbol)?)
-    }
-
-    /// Whether a call of `base` can run `member`.
-    pub fn overrides(&self, member: Symbol, base: Symbol) -> Verdict {
-        let (Some(below), Some(above)) = (self.owner(member), self.owner(base)) else {
-            return Verdict::Other;
-        };
-        let (language, arity) =
-            (self.facts(member.file).language, |it| self.declaration(it).arity.1);
-        let are_functions =
-            [member, base].iter().all(|it| self.declaration(*it).kind == DeclarationKind::Function);
-        let must_match = language.has_overloads() || language == Language::Go;
-        if self.name(member) != self.name(base)
-            || self.is_same_type(below, above)
-            || (must_match && are_functions && arity(member) != arity(base))
-        {
-            return Verdict::Other;
-        }
-        // A Go type may have the method from one that it embeds, and that one need not fit the interface.
-        match self.is_subtype(below, above) {
-            _ if language == Language::Go
-                && (!are_functions || self.scope(above).kind != ScopeKind::Interface) =>
-            {
-                Verdict::Other
-            }
-            Verdict::Other
-                if language == Language::Go && self.scope(below).kind != ScopeKind::Interface =>
-            {
-                Verdict::Possible
-            }
-            verdict => verdict,
-        }
-    }
-
-    fn is_subtype(&self, below: Place, above: Place) -> Verdict {
-        let (ancestors, others) = self.ancestors(below);
-        let language = self.facts(below.file).language;
-        if ancestors.iter().any(|it| self.is_same_type(*it, above)) {
-            return Verdict::Certain;
-        }
-        if language != self.facts(above.file).language && language.is_structural() {
-            return Verdict::Other;
-        }
-        let has = |name: &&str| {
-            ancestors.iter().any(|it| !self.own_members(*it, name, Wanted::Any).is_empty())
-        };
-        let may_fit = language.is_structural() && self.scope(above).kind == ScopeKind::Interface;
-        match may_fit.then(|| self.method_names(above)) {
-            Some(needed)
-                if needed.iter().all(has)
-                    && language == Language::Go
-                    && others.is_empty()
-                    && !self.has_unseen_base(above) =>
-            {
-                Verdict::Certain
-            }
-            Some(needed) if needed.iter().all(has) => Verdict::Possible,
-            _ if others.contains(&Value::Unknown) => Verdict::Possible,
-            _ => Verdict::Other,
-        }
-    }
-
-    fn method_names(&self, place: Place) -> Vec<&'a str> {
-        let all = self.ancestors(place).0.into_iter().flat_map(|it| {
-            self.scope(it).declarations.iter().map(move |&index| Symbol { file: it.file, index })
-        });
-        all.filter(|it| self.declaration(*it).kind == DeclarationKind::Function)
-            .map(|it| self.name(it))
-            .filter(|it| !it.is_empty())
-            .collect()
-    }
-
-    /// The types that fit the Go interface `symbol` without naming it, going by the names and the
-    /// numbers of arguments of their methods.
-    pub fn fitting(&self, symbol: Symbol) -> Vec<Symbol> {
-        let is_interface = |it: &Place| self.scope(*it).kind == ScopeKind::Interface;
-        let Some(interface) = self
-            .inside(symbol)
-            .filter(|it| is_interface(it) && self.facts(it.file).language == Language::Go)
+        let Value::Instance(instance) = self.instance_of(owner.file, Value::declared(vec![owner]))
         else {
             return Vec::new();
         };
-        let Some(name) = self.method_names(interface).into_iter().max_by_key(|it| it.len()) else {
-            return Vec::new();
-        };
-        let methods =
-            self.source.having(name, None).into_iter().flat_map(|file| self.named(file, name));
-        let bases = self.member_of(symbol, name);
-        let methods = methods
-            .filter(|&it| bases.iter().any(|base| self.overrides(it, *base) == Verdict::Certain));
-        methods
-            .filter_map(|it| self.owner(it).filter(|it| !is_interface(it)))
-            .filter_map(|it| self.type_symbol(it))
-            .collect()
+        let sought = Sought { name, wanted: Wanted::Any, from: owner.file };
+        let found = self
+            .inherited(&instance, name, sought, &|_| true)
+            .map(|found| self.with_links_followed(found, Wanted::Any));
+        if let Some(Value::Declared(found)) = found { found.symbols.clone() } else { Vec::new() }
     }
 
-    /// The type that names a base with `reference`.
-    pub fn subtype_at(&self, file: usize, reference: &Reference) -> Option<Symbol> {
-        let facts = self.facts(file);
-        let names_it = |&base: &u32| {
-            base == reference.expression
-                || matches!(facts.expressions[base as usize], Expression::Generic(name, _) if name == reference.expression)
+    /// Whether code outside its type assigns to a member of the name of `field`.
+    pub(super) fn is_set_from_outside(&self, field: Symbol) -> bool {
+        let name = self.key(field);
+        let is_assigned = |near: &str, word: std::ops::Range<usize>| {
+            let (before, behind) = (&near[..word.start], near[word.end..].trim_start());
+            let receiver = before.strip_suffix('.').or(before.strip_suffix("->"));
+            behind.starts_with('=')
+                && !behind.starts_with("==")
+                && receiver.is_some_and(|receiver| {
+                    !receiver.ends_with("self") && !receiver.ends_with("this")
+                })
         };
-        let scope = facts.scopes.iter().position(|it| it.bases.iter().any(names_it))? as u32;
-        match self.this(Place { file, scope }) {
-            Value::Instance(place) => self.type_symbol(place),
-            _ => None,
-        }
+        let sets = |file: usize| {
+            let Some(read) = self.source.file(file) else { return true };
+            let writes = read
+                .facts
+                .references_in(ByteRange::new(0, read.text.len()))
+                .iter()
+                .filter(|reference| reference.kind == UseKind::Write);
+            { writes }.any(|write| {
+                write.at.of(&read.text) == name
+                    && matches!(read.facts.expression(write.expression), Expression::Member { .. })
+            })
+        };
+        self.sift(self.having(field.file, name), name, is_assigned).into_iter().any(sets)
     }
 }

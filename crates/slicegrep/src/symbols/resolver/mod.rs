@@ -1,257 +1,152 @@
-//! Follows a name through scopes, imports and types. What it cannot follow is `Unknown`, and an
-//! unknown reference is never ruled out.
+//! Follows a name through scopes, imports and types, only as far as it is asked to. What it cannot
+//! follow is unknown, and an unknown reference is never ruled out: see `verdict`.
 
+mod calls;
+mod evaluate;
+mod hierarchy;
+mod identity;
+mod library;
 mod members;
-mod modules;
 mod names;
-mod values;
+mod overloads;
+mod packages;
+mod value;
+mod verdict;
 
 use std::cell::{Cell, RefCell};
+use std::hash::Hash;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::facts::{
-    Declaration, DeclarationKind, Expression, Facts, Index, Reference, Scope, ScopeKind, TOP,
-    Wanted,
+use self::hierarchy::Lineage;
+pub(crate) use self::value::OutsideName;
+use self::value::Value;
+pub(crate) use self::verdict::{Certainty, Judgement, Meaning, Targets, Verdict};
+use super::layout::Layout;
+use super::{File, Rules, Source};
+use crate::syntax::Facts;
+use crate::syntax::facts::{
+    Declaration, DeclarationId, DeclarationKind, ExpressionId, List, Name, Scope, ScopeId,
+    ScopeKind, Wanted,
 };
-use super::language::Language;
 
-/// The files of a project, by number.
-pub(crate) trait Source {
-    /// Below the project's root, with forward slashes.
-    fn paths(&self) -> &[String];
-    fn text(&self, file: usize) -> Option<&str>;
-    /// `None` unless the resolver reads its language.
-    fn file(&self, file: usize) -> Option<&File>;
-    /// The files that have `word`, in order; of `among`, if that is given.
-    fn having(&self, word: &str, among: Option<&[usize]>) -> Vec<usize>;
-}
-
-pub(crate) struct File {
-    pub text: Arc<str>,
-    pub facts: Arc<Facts>,
-}
+/// Bound one search, which a circle makes deep and a circle that branches makes wide.
+const DEEPEST: usize = 160;
+const MOST_STEPS: usize = 200_000;
 
 /// A declaration in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Symbol {
     pub file: usize,
-    pub index: Index,
+    pub index: DeclarationId,
 }
 
 /// A scope in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Place {
+struct ScopeRef {
     file: usize,
-    scope: Index,
+    scope: ScopeId,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-enum Value {
-    Unknown,
-    Null,
-    Builtin,
-    /// A module, type or function of another project.
-    External,
-    /// A value of such a type.
-    Foreign,
-    /// A member of such a value, which a type of this project may implement.
-    ForeignMember,
-    /// With dots; in Go and Python, a folder.
-    Package(Rc<str>),
-    Module(Place),
-    /// Several are overloads, or declarations of which any may be meant.
-    Declared(Rc<[Symbol]>),
-    Instance(Place),
-    /// A foreign collection of these.
-    List(Rc<Value>),
-    Tuple(Rc<[Value]>),
+/// An expression in a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ExpressionRef {
+    file: usize,
+    id: ExpressionId,
 }
 
-/// Whether a reference means a given symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
-    Certain,
-    Possible,
-    Other,
+/// A name that is sought from a file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Sought<'a> {
+    name: &'a str,
+    wanted: Wanted,
+    from: usize,
 }
 
-type Memo<K, V> = RefCell<HashMap<K, V>>;
+#[derive(Clone)]
+struct Known<V> {
+    value: V,
+    is_doubtful: bool,
+}
+
+type Memo<K, V> = RefCell<HashMap<K, Known<V>>>;
+
+#[derive(Default)]
+struct Memos<'a> {
+    resolved: Memo<(ExpressionRef, Wanted), Value>,
+    candidates: Memo<ExpressionRef, Value>,
+    callees: Memo<ExpressionRef, Value>,
+    held: Memo<Symbol, Value>,
+    in_modules: Memo<(ScopeRef, &'a str, Wanted), Option<Value>>,
+    lineages: Memo<ScopeRef, Rc<Lineage>>,
+    own_members: Memo<(ScopeRef, String), Rc<[Symbol]>>,
+    extensions: Memo<(&'static str, String), Rc<[Symbol]>>,
+    in_packages: Memo<(&'static str, String, bool), Rc<packages::ByPackage>>,
+    in_folders: Memo<(Rc<str>, String), Rc<[Symbol]>>,
+    global_imports: Memo<&'static str, Rc<[ScopeRef]>>,
+    canonical: Memo<Symbol, Symbol>,
+    identities: RefCell<HashMap<identity::Key<'a>, Vec<Symbol>>>,
+    subtypes: Memo<(ScopeRef, ScopeRef), Certainty>,
+    /// Names for which every file that has them is read, and not only the likely ones.
+    sought_everywhere: RefCell<Vec<String>>,
+}
 
 pub(crate) struct Resolver<'a> {
-    source: &'a dyn Source,
-    layout: modules::Layout<'a>,
+    pub source: &'a dyn Source,
+    layout: Layout<'a>,
+    memos: Memos<'a>,
     depth: Cell<usize>,
     /// Since `depth` was last 0.
     steps: Cell<usize>,
-    resolved: Memo<(usize, Index, Wanted), Value>,
-    in_packages: Memo<(Rc<str>, &'a str), Vec<Symbol>>,
-    in_modules: Memo<(Place, &'a str, Wanted), Option<Value>>,
-    parts: Memo<Place, Rc<[Place]>>,
-    held: Memo<Rc<[Symbol]>, Value>,
+    /// The current search has passed something that it could not look into, and that may have had its name.
+    is_doubtful: Cell<bool>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(source: &'a dyn Source) -> Resolver<'a> {
         Resolver {
             source,
-            layout: modules::Layout::new(source),
+            layout: Layout::new(source),
+            memos: Memos::default(),
             depth: Cell::new(0),
             steps: Cell::new(0),
-            resolved: Memo::default(),
-            in_packages: Memo::default(),
-            in_modules: Memo::default(),
-            parts: Memo::default(),
-            held: Memo::default(),
+            is_doubtful: Cell::new(false),
         }
     }
 
-    /// The declarations that `reference` may mean. `None` if that is not known; empty if it is outside the project.
-    pub fn meaning(&self, file: usize, reference: &Reference) -> Option<Vec<Symbol>> {
-        match self.resolve(file, reference.expression, reference.wanted) {
-            Value::Declared(symbols) => Some(symbols.to_vec()),
-            Value::Unknown => None,
-            _ => Some(Vec::new()),
+    pub fn file(&self, file: usize) -> &'a File {
+        self.source.file(file).expect("a symbol or scope is made only for a file that was read")
+    }
+
+    pub fn layout(&self) -> &Layout<'a> {
+        &self.layout
+    }
+
+    pub fn rules(&self, file: usize) -> &'static Rules {
+        self.file(file).rules
+    }
+
+    pub fn declaration(&self, symbol: Symbol) -> &'a Declaration {
+        self.facts(symbol.file).declaration(symbol.index)
+    }
+
+    /// As it is written. A component has that of its file.
+    pub fn name(&self, symbol: Symbol) -> &'a str {
+        match self.declaration(symbol).at.of(&self.file(symbol.file).text) {
+            "" if self.declaration(symbol).kind == DeclarationKind::Type => self.key(symbol),
+            written => written,
         }
     }
 
-    pub fn judge(&self, file: usize, reference: &Reference, target: Symbol) -> Verdict {
-        let language = self.facts(target.file).language;
-        let is_possible = match self.resolve(file, reference.expression, reference.wanted) {
-            Value::Declared(found) if found.iter().all(|it| self.is_same(*it, target)) => {
-                return Verdict::Certain;
-            }
-            Value::Declared(found) => found.iter().any(|&it| {
-                // Where types are not checked, the declared one is only a hint.
-                let is_hint = language.declares_by_assigning()
-                    && self.overrides(it, target) != Verdict::Other;
-                self.is_same(it, target)
-                    || is_hint
-                    || (self.overrides(target, it) != Verdict::Other
-                        && self.may_dispatch(file, reference, target))
-            }),
-            Value::Unknown | Value::Null => self.is_in_reach(file, reference, target),
-            Value::ForeignMember
-                if !self.fits(reference, target) || !self.may_dispatch(file, reference, target) =>
-            {
-                false
-            }
-            Value::ForeignMember => {
-                self.owner(target).is_some_and(|owner| {
-                    language.is_structural()
-                        || language.has_extensions()
-                        || self.has_unseen_base(owner)
-                        || self.is_of_object(target)
-                }) || (language.has_extensions() && language != Language::Rust)
-            }
-            _ => false,
-        };
-        if is_possible { Verdict::Possible } else { Verdict::Other }
+    /// The line of its name, from 0.
+    pub fn line(&self, symbol: Symbol) -> usize {
+        self.file(symbol.file).line_of(self.declaration(symbol).at.start)
     }
 
-    /// Whether a reference that could not be followed has a form that could mean `target`.
-    fn is_in_reach(&self, file: usize, reference: &Reference, target: Symbol) -> bool {
-        let (facts, declaration) = (self.facts(file), self.declaration(target));
-        let is_member = self.is_member(target);
-        if facts.language != self.facts(target.file).language {
-            return true;
-        }
-        self.fits(reference, target)
-            && match facts.expressions[reference.expression as usize] {
-                Expression::Key => {
-                    declaration.kind == DeclarationKind::Value || facts.language == Language::Java
-                }
-                Expression::Member(of, _)
-                    if !is_member
-                        && matches!(facts.language, Language::Python | Language::Script)
-                        && !self.may_be_module(file, of) =>
-                {
-                    false
-                }
-                Expression::Name(..) if is_member => {
-                    facts.language.has_implicit_this() || facts.language == Language::Rust
-                }
-                // Only a package has a function as a member, and only a name stands for a package.
-                Expression::Member(of, _) if !is_member && facts.language == Language::Go => {
-                    matches!(facts.expressions[of as usize], Expression::Name(..))
-                        && self.resolve(file, of, Wanted::Value) == Value::Unknown
-                }
-                _ => {
-                    !self.is_local(target)
-                        || (file == target.file && declaration.line <= reference.line)
-                }
-            }
-    }
-
-    /// Whether `target` takes the arguments of `reference`, in a language that counts them.
-    fn fits(&self, reference: &Reference, target: Symbol) -> bool {
-        let language = self.facts(target.file).language;
-        match reference.wanted {
-            // One call may give all the arguments of another.
-            Wanted::Function(Some(1)) if language == Language::Go => {
-                self.declaration(target).arity.1 > 0
-            }
-            Wanted::Function(count) if language.has_overloads() || language == Language::Go => {
-                self.takes(target, count)
-            }
-            _ => true,
-        }
-    }
-
-    /// Whether the receiver of `reference` can be of a type that has `target`.
-    fn may_dispatch(&self, file: usize, reference: &Reference, target: Symbol) -> bool {
-        let Expression::Member(of, _) = self.facts(file).expressions[reference.expression as usize]
-        else {
-            return true;
-        };
-        match self.exact_type(file, of) {
-            Some(Value::Instance(exact)) => {
-                !matches!(self.in_type(exact, self.name(target), reference.wanted), Value::Declared(found) if !found.iter().any(|it| self.is_same(*it, target)))
-            }
-            Some(Value::Foreign | Value::List(_)) => self.facts(file).language.has_extensions(),
-            _ => true,
-        }
-    }
-
-    /// Every Java or C# object has these, whatever its declared type.
-    fn is_of_object(&self, symbol: Symbol) -> bool {
-        ["toString", "equals", "hashCode", "ToString", "Equals", "GetHashCode"]
-            .contains(&self.name(symbol))
-    }
-
-    /// Whether two declarations are of one thing: a prototype and its definition, an overload's stub
-    /// and its body, or two assignments.
-    pub fn is_same(&self, a: Symbol, b: Symbol) -> bool {
-        let (first, second, language) =
-            (self.declaration(a), self.declaration(b), self.facts(a.file).language);
-        if a == b || self.name(a) != self.name(b) || language != self.facts(b.file).language {
-            return a == b;
-        }
-        let are_functions = first.kind == DeclarationKind::Function && second.kind == first.kind;
-        if are_functions
-            && language.has_overloads()
-            && (language != Language::C || first.arity.1 != second.arity.1)
-        {
-            return false;
-        }
-        if a.file == b.file && first.scope == second.scope {
-            let shadows = language.declares_in_order() && self.is_local(a);
-            return !shadows && (first.kind == second.kind || language.is_structural());
-        }
-        let is_shared = |it: Symbol| !self.declaration(it).is_private || a.file == b.file;
-        language.reopens_types()
-            && is_shared(a)
-            && is_shared(b)
-            && match (self.owner(a), self.owner(b)) {
-                (Some(x), Some(y)) => self.is_same_type(x, y),
-                _ => {
-                    first.scope == TOP
-                        && second.scope == TOP
-                        && self.facts(a.file).package == self.facts(b.file).package
-                }
-            }
+    pub fn symbols_in(&self, file: usize) -> impl Iterator<Item = Symbol> + use<> {
+        let count = self.source.file(file).map_or(0, |read| read.facts.declarations.len());
+        (0..count as DeclarationId).map(move |index| Symbol { file, index })
     }
 
     /// Whether no other function can name it.
@@ -260,82 +155,68 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn is_member(&self, symbol: Symbol) -> bool {
-        let scope = self.scope(self.home(symbol));
-        // Such a type may be a namespace.
-        scope.kind.has_members()
-            && (self.declaration(symbol).kind != DeclarationKind::Type
-                || scope.kind != ScopeKind::Type)
+        self.scope(self.home(symbol)).kind.has_members()
     }
 
-    pub fn is_default_export(&self, symbol: Symbol) -> bool {
-        matches!(self.resolve(symbol.file, self.facts(symbol.file).default, Wanted::Any), Value::Declared(found) if found.contains(&symbol))
+    /// Whether it is a key of a literal.
+    pub fn is_in_literal(&self, symbol: Symbol) -> bool {
+        self.scope(self.home(symbol)).kind == ScopeKind::Object
     }
 
-    /// The imports and exports in `file` that rename `name`, or give a default export a name.
-    pub fn aliases(&self, file: usize, name: &str) -> Vec<Symbol> {
-        let Some(File { text, facts }) = self.source.file(file) else { return Vec::new() };
-        let renames = |it: &Declaration| match facts.expressions[it.value as usize] {
-            Expression::Name(old, _) | Expression::Member(_, old) => old.of(text) == name,
-            Expression::Default(_) => true,
-            _ => false,
-        };
-        let all = (0..)
-            .zip(&facts.declarations)
-            .filter(|it| matches!(it.1.kind, DeclarationKind::Import | DeclarationKind::Export));
-        all.filter(|it| it.1.name.of(text) != name && renames(it.1))
-            .map(|(index, _)| Symbol { file, index })
-            .collect()
+    /// Whether no other file can name it.
+    fn is_private(&self, symbol: Symbol) -> bool {
+        self.declaration(symbol).is_private
+            && !(self.rules(symbol.file).is_header)(self.source.path(symbol.file))
     }
 
-    /// Whether the import or export `alias` is another name for `target`.
-    pub fn is_alias_of(&self, alias: Symbol, target: Symbol) -> bool {
-        matches!(self.follow(vec![alias], Wanted::Any), Value::Declared(found) if found.iter().any(|it| self.is_same(*it, target)))
+    /// The name by which it is looked up.
+    fn key(&self, symbol: Symbol) -> &'a str {
+        self.text_of(symbol.file, self.declaration(symbol).name)
     }
 
-    pub fn name(&self, symbol: Symbol) -> &'a str {
-        self.declaration(symbol).name.of(&self.file(symbol.file).text)
-    }
-
-    pub fn declaration(&self, symbol: Symbol) -> &'a Declaration {
-        &self.facts(symbol.file).declarations[symbol.index as usize]
-    }
-
-    /// Every declaration of `name` in `file`, imports too.
-    pub fn named(&self, file: usize, name: &str) -> Vec<Symbol> {
-        let Some(File { text, facts }) = self.source.file(file) else { return Vec::new() };
-        let all = (0..).zip(&facts.declarations);
-        all.filter(|it| it.1.name.of(text) == name)
-            .map(|(index, _)| Symbol { file, index })
-            .collect()
-    }
-
-    fn file(&self, file: usize) -> &'a File {
-        self.source.file(file).expect("a place is made only for a file that was read")
+    fn text_of(&self, file: usize, name: Name) -> &'a str {
+        let File { facts, text, .. } = self.file(file);
+        facts.name(name, text)
     }
 
     fn facts(&self, file: usize) -> &'a Facts {
         &self.file(file).facts
     }
 
-    fn scope(&self, place: Place) -> &'a Scope {
-        &self.facts(place.file).scopes[place.scope as usize]
+    fn scope(&self, at: ScopeRef) -> &'a Scope {
+        self.facts(at.file).scope(at.scope)
     }
 
-    fn home(&self, symbol: Symbol) -> Place {
-        Place { file: symbol.file, scope: self.declaration(symbol).scope }
+    fn home(&self, symbol: Symbol) -> ScopeRef {
+        ScopeRef { file: symbol.file, scope: self.declaration(symbol).scope }
     }
 
-    fn inside(&self, symbol: Symbol) -> Option<Place> {
-        self.declaration(symbol).inside.map(|scope| Place { file: symbol.file, scope })
+    fn inside(&self, symbol: Symbol) -> Option<ScopeRef> {
+        self.declaration(symbol).inside.map(|scope| ScopeRef { file: symbol.file, scope })
     }
 
-    /// `find()`, or `otherwise` if the search has gone too deep, as it does in a circle, or too
-    /// wide, as it does in a circle that branches.
+    /// The declaration whose inside `at` is.
+    fn owner_of_scope(&self, at: ScopeRef) -> Option<Symbol> {
+        self.scope(at).owner.map(|index| Symbol { file: at.file, index })
+    }
+
+    fn symbols(
+        &self,
+        file: usize,
+        list: List,
+    ) -> impl ExactSizeIterator<Item = Symbol> + Clone + use<'a> {
+        self.facts(file).list(list).iter().map(move |&index| Symbol { file, index })
+    }
+
+    fn doubt(&self) {
+        self.is_doubtful.set(true);
+    }
+
+    /// `find()`, or `otherwise` if the search has gone too deep or too wide.
     fn deeper<T>(&self, otherwise: T, find: impl FnOnce() -> T) -> T {
-        const DEEPEST: usize = 120;
-        const MOST_STEPS: usize = 200_000;
         self.steps.set(if self.depth.get() == 0 { 0 } else { self.steps.get() + 1 });
         if self.depth.get() >= DEEPEST || self.steps.get() >= MOST_STEPS {
+            self.doubt();
             return otherwise;
         }
         self.depth.set(self.depth.get() + 1);
@@ -344,22 +225,34 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// What `find` gives, and whether that is in doubt, which leaves the current search as it was.
+    fn apart<V>(&self, find: impl FnOnce() -> V) -> Known<V> {
+        let outer = self.is_doubtful.replace(false);
+        let value = find();
+        Known { value, is_doubtful: self.is_doubtful.replace(outer) }
+    }
+
     /// What `find` gives for `key`, once. A search that comes back to itself gets `meanwhile`.
-    fn once<K: std::hash::Hash + Eq + Clone, V: Clone>(
+    fn once<K: Hash + Eq + Clone, V: Clone>(
         &self,
         memo: &Memo<K, V>,
         key: K,
         meanwhile: V,
         find: impl FnOnce() -> V,
     ) -> V {
-        if let Some(known) = memo.borrow().get(&key) {
-            return known.clone();
+        let known = memo.borrow().get(&key).cloned();
+        let known = known.unwrap_or_else(|| {
+            let meanwhile = Known { value: meanwhile, is_doubtful: false };
+            self.deeper(meanwhile.clone(), || {
+                memo.borrow_mut().insert(key.clone(), meanwhile);
+                let found = self.apart(find);
+                memo.borrow_mut().insert(key, found.clone());
+                found
+            })
+        });
+        if known.is_doubtful {
+            self.doubt();
         }
-        self.deeper(meanwhile.clone(), || {
-            memo.borrow_mut().insert(key.clone(), meanwhile);
-            let found = find();
-            memo.borrow_mut().insert(key, found.clone());
-            found
-        })
+        known.value
     }
 }

@@ -1,181 +1,418 @@
-//! Looks a name up: in the scopes around it, in a module, and in a package.
+//! Looks a name up: in the scopes around it, and in a module.
 
-use std::rc::Rc;
+use super::value::Found;
+use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::File;
+use crate::symbols::layout::Located;
+use crate::symbols::rules::{BareMembers, Packages, Typing};
+use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted};
+use crate::syntax::nodes::is_among;
 
-use super::{Language, Place, Resolver, Symbol, Value};
-use crate::symbols::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted, Word};
-
-const SCRIPT_GLOBALS: &[&str] = &[
-    "Array", "BigInt", "Date", "JSON", "Map", "Math", "Number", "Object", "Promise", "Reflect",
-    "RegExp", "Set", "String", "Symbol", "console",
-];
+/// The search of one name through the scopes around it.
+struct Search<'a> {
+    sought: Sought<'a>,
+    /// Where the name stands.
+    offset: u32,
+    /// It has left a function, so what is declared later is there by the time that the name is used.
+    has_left_function: bool,
+    /// It has passed a place that may have the name, and that it could not look into.
+    has_passed_unknown: bool,
+    /// It has passed a type with a base outside the project, whose members are not known.
+    has_passed_outside: bool,
+}
 
 impl<'a> Resolver<'a> {
-    pub(super) fn look_up(&self, from: Place, word: Word, wanted: Wanted) -> Value {
-        let (file, facts) = (from.file, self.facts(from.file));
-        let (name, language) = (word.of(&self.file(file).text), facts.language);
-        // A scope that could not be searched may have had the name.
-        let mut is_unsure = facts.has_errors;
-        for (scope, around) in facts.outwards(from.scope) {
-            let place = Place { file, scope };
-            if around.kind.has_members() && language.has_implicit_this() {
-                match self.member(&self.this(place), name, wanted, file) {
-                    found @ Value::Declared(_) => return found,
-                    _ => is_unsure |= wanted != Wanted::Type && self.may_inherit(place),
+    pub(super) fn look_up(&self, from: ScopeRef, sought: Sought<'a>, offset: u32) -> Value {
+        let mut search = Search {
+            sought,
+            offset,
+            has_left_function: false,
+            has_passed_unknown: false,
+            has_passed_outside: false,
+        };
+        for scope in self.facts(from.file).outwards(from.scope) {
+            let at = ScopeRef { scope, ..from };
+            if let Some(found) = self.in_scope(at, &mut search) {
+                if search.has_passed_unknown
+                    && !matches!(&found, Value::Declared(found) if self.is_local(found.symbols[0]))
+                {
+                    self.doubt();
                 }
-            } else if around.kind.has_members()
-                && (scope != from.scope || language != Language::Python)
-            {
-                continue;
+                return found;
             }
-            let mut found = self.declared(place, name, wanted);
-            found.retain(|&it| self.declaration(it).kind != DeclarationKind::Export);
-            if around.kind.is_local() && language.declares_in_order() {
-                found.retain(|&it| {
-                    self.declaration(it).kind != DeclarationKind::Value
-                        || self.declaration(it).whole.1 <= word.0
-                });
-                found.drain(..found.len().saturating_sub(1));
-            }
-            // `use time::time` does not start from itself.
-            found.retain(|&it| {
-                !(self.declaration(it).kind == DeclarationKind::Import
-                    && self.declaration(it).whole.holds(word))
-            });
-            if !found.is_empty() {
-                return self.follow(found, wanted);
-            }
-            if scope == TOP && (language.has_packages() || language == Language::Go) {
-                let own = if language == Language::Go {
-                    folder(&self.source.paths()[file])
-                } else {
-                    &facts.package
-                };
-                let outer = own
-                    .rmatch_indices('.')
-                    .map(|(at, _)| &own[..at])
-                    .chain([""])
-                    .filter(|_| matches!(language, Language::CSharp | Language::Php));
-                for package in std::iter::once(own).chain(outer) {
-                    let mut found = self.in_package(package.into(), name, wanted, file);
-                    found.retain(|it| {
-                        language != Language::Go || self.facts(it.file).package == facts.package
-                    });
-                    if !found.is_empty() {
-                        return self.follow(found, wanted);
+            search.has_left_function |= self.scope(at).kind == ScopeKind::Function;
+        }
+        self.undeclared(&search)
+    }
+
+    fn in_scope(&self, at: ScopeRef, search: &mut Search<'a>) -> Option<Value> {
+        let (scope, sought) = (self.scope(at), search.sought);
+        if scope.kind.has_members() {
+            match self.rules(at.file).bare_members {
+                BareMembers::Everywhere => {
+                    if let Some(found) = self.in_receiver(&self.this(at), search) {
+                        return Some(found);
                     }
                 }
-            }
-            match self.in_wildcards(place, name, wanted) {
-                Some(Value::Unknown) => is_unsure = true,
-                Some(found) => return found,
-                None => {}
+                BareMembers::InBody if !search.has_left_function => {}
+                _ => return None,
             }
         }
-        match language {
-            Language::Rust => self.module(from, name).or_unknown(is_unsure),
-            Language::Script if SCRIPT_GLOBALS.contains(&name) => {
-                Value::External.or_unknown(is_unsure)
-            }
-            // It may be a global, a macro, a member of a lambda's receiver or a package's own name.
-            Language::Script | Language::Ruby | Language::Kotlin | Language::C => Value::Unknown,
-            Language::Go | Language::Python if wanted == Wanted::Value => Value::Unknown,
-            Language::Java | Language::CSharp | Language::Php
-                if !matches!(wanted, Wanted::Function(_)) =>
-            {
-                Value::Package(name.into()).or_unknown(is_unsure)
-            }
-            _ => Value::External.or_unknown(is_unsure),
+        let own = self.visible(at, search);
+        // A package has the declarations of this file too, and their overloads in others.
+        let is_shared = |&symbol: &Symbol| {
+            !self.declaration(symbol).kind.is_link() && !self.declaration(symbol).is_private
+        };
+        let is_overloadable = self.rules(at.file).has_overloads
+            && sought.wanted != Wanted::Type
+            && own.iter().all(is_shared);
+        let shared = if own.is_empty() || is_overloadable {
+            self.in_own_package(at, sought)
+        } else {
+            Vec::new()
+        };
+        let found = if shared.is_empty() { own } else { shared };
+        if !found.is_empty() {
+            return Some(self.follow(found, sought.wanted));
         }
+        let receiver = scope.receiver.map(|receiver| self.value(at.file, receiver));
+        receiver.and_then(|receiver| self.in_receiver(&receiver, search)).or_else(|| {
+            let found = self.in_wildcards(at, sought, Some(search.offset))?;
+            search.has_passed_unknown |= !found.is_known();
+            found.is_known().then_some(found)
+        })
     }
 
-    /// The declarations of `name` in one scope that `wanted` allows.
-    pub(super) fn declared(&self, place: Place, name: &str, wanted: Wanted) -> Vec<Symbol> {
-        let all =
-            self.scope(place).declarations.iter().map(|&index| Symbol { file: place.file, index });
-        self.narrow(all.filter(|&it| self.name(it) == name).collect(), wanted)
-    }
-
-    pub(super) fn narrow(&self, mut found: Vec<Symbol>, wanted: Wanted) -> Vec<Symbol> {
-        use DeclarationKind::{Alias, Export, Function, Import, Type, Value};
-        let Some(language) = found.first().map(|it| self.facts(it.file).language) else {
-            return found;
-        };
-        let fits = |it: &Symbol| match (wanted, self.declaration(*it).kind) {
-            (Wanted::Any, _)
-            | (_, Import | Export)
-            | (Wanted::Type, Type | Alias)
-            | (Wanted::Value, Value) => true,
-            (Wanted::Function(count), Function) => {
-                !language.has_overloads() || self.takes(*it, count)
+    /// Among the members of a value that need not be written.
+    fn in_receiver(&self, receiver: &Value, search: &mut Search<'a>) -> Option<Value> {
+        match self.member_for_bare_name(receiver, search.sought) {
+            found @ Value::Declared(_) => return Some(found),
+            _ if search.sought.wanted == Wanted::Type || *receiver == Value::Null => {}
+            _ if let Value::Instance(instance) = receiver => {
+                let lineage = self.lineage(instance.scope);
+                search.has_passed_unknown |= lineage.has_unknown;
+                search.has_passed_outside |= !lineage.foreign.is_empty();
             }
-            (Wanted::Value, Function) => language.is_structural(),
-            (Wanted::Function(_), Value) => language.is_structural(),
-            (Wanted::Value, Type) => language == Language::Java,
-            _ => false,
+            _ => search.has_passed_unknown = true,
+        }
+        None
+    }
+
+    /// What the scope `at` has declared by the time that the search's name is used.
+    fn visible(&self, at: ScopeRef, search: &Search) -> Vec<Symbol> {
+        let is_local = self.scope(at).kind.is_local();
+        let is_there = |symbol: &Symbol| {
+            let declaration = self.declaration(*symbol);
+            match declaration.kind {
+                DeclarationKind::Export => false,
+                // `use time::time` does not start from itself.
+                DeclarationKind::Import
+                    if declaration.whole.bytes().contains(&(search.offset as usize)) =>
+                {
+                    false
+                }
+                _ => {
+                    declaration.visible_from <= search.offset
+                        || (search.has_left_function
+                            && !is_local
+                            && declaration.visible_from != u32::MAX)
+                }
+            }
         };
-        // These keep kinds of names apart, so that a name of another kind hides nothing.
-        let is_apart =
-            language == Language::Java || (wanted == Wanted::Type && language.declares_in_order());
-        if is_apart || found.iter().any(fits) {
-            found.retain(fits);
+        let all = self.declared(at, search.sought.name);
+        // Of local variables the last hides the others, which need not be looked at.
+        let shadows = |symbol: &Symbol| is_local && self.declaration(*symbol).visible_from > 0;
+        let earlier = all.partition_point(|symbol| !shadows(&symbol) || is_there(&symbol));
+        if let Some(last) = earlier
+            .checked_sub(1)
+            .map(|at| all.at(at))
+            .filter(|last| shadows(last) && is_there(last))
+        {
+            let found = self.narrow(vec![last], search.sought.wanted);
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        let mut found = self.narrow(all.iter().filter(is_there).collect(), search.sought.wanted);
+        if let Some(&last) = found.iter().rfind(|symbol| shadows(symbol)) {
+            found = vec![last];
         }
         found
     }
 
-    pub(super) fn takes(&self, symbol: Symbol, count: Option<u8>) -> bool {
-        let (fewest, most) = self.declaration(symbol).arity;
-        // In C only the prototype has the defaults, and empty brackets take anything.
-        let is_c = self.facts(symbol.file).language == Language::C;
-        count
-            .is_none_or(|count| (count <= most || (is_c && most == 0)) && (fewest <= count || is_c))
-    }
-
-    /// Goes on from imports to what they import.
-    pub(super) fn follow(&self, found: Vec<Symbol>, wanted: Wanted) -> Value {
-        let (mut all, several) = (Vec::new(), found.len() > 1);
-        for symbol in found {
-            let declaration = self.declaration(symbol);
-            match declaration.kind {
-                DeclarationKind::Import | DeclarationKind::Export => {
-                    match self.resolve(symbol.file, declaration.value, wanted) {
-                        Value::Declared(more) => all.extend(more.iter().copied()),
-                        module @ (Value::Module(_) | Value::Package(_)) => return module,
-                        other if !several => return other,
-                        _ => return Value::Unknown,
-                    }
-                }
-                _ => all.push(symbol),
+    /// What a name means that no scope has.
+    fn undeclared(&self, search: &Search<'a>) -> Value {
+        let Sought { name, wanted, from } = search.sought;
+        let rules = self.rules(from);
+        if wanted != Wanted::Function {
+            match (rules.find_global)(&self.layout, self.source.path(from), name) {
+                Located::Unknown => {}
+                located => return self.located(located, name),
             }
         }
-        Value::Declared(all.into())
+        if let Some(found) = self.in_global_imports(search.sought) {
+            return found;
+        }
+        if is_among(name, rules.library.globals) {
+            if search.has_passed_unknown && self.may_be_declared(search.sought) {
+                self.doubt();
+            }
+            return Value::outside("", name);
+        }
+        // However it is imported, what no file of the project declares is from outside.
+        match rules.packages {
+            Packages::ByPath
+                if wanted == Wanted::Value
+                    && !name.starts_with(char::is_uppercase)
+                    && !self.starts_own_package(from, name) =>
+            {
+                Value::Unknown
+            }
+            Packages::ByPath if wanted != Wanted::Function => {
+                if wanted == Wanted::Value
+                    && (search.has_passed_unknown || search.has_passed_outside)
+                {
+                    self.doubt();
+                }
+                Value::Package(name.into())
+            }
+            // A global variable may be set anywhere, and hold anything.
+            _ if wanted == Wanted::Value
+                && matches!(rules.typing, Typing::Dynamic | Typing::ByShape) =>
+            {
+                Value::Unknown
+            }
+            _ if self.may_be_declared(search.sought) => Value::Unknown,
+            _ => Value::outside("", name),
+        }
     }
 
-    /// `None` if the module has no such name.
-    pub(super) fn in_module(&self, module: Place, name: &'a str, wanted: Wanted) -> Option<Value> {
-        self.once(&self.in_modules, (module, name, wanted), None, || {
-            let mut found = self.declared(module, name, wanted);
-            found.retain(|&it| !self.declaration(it).is_private);
-            // `from . import kiln` in a package means its submodule.
-            let submodule = || self.submodule(module, name);
-            if found.is_empty() {
-                return submodule().or_else(|| self.in_wildcards(module, name, wanted));
-            }
-            Some(match self.follow(found, wanted) {
-                Value::Unknown => submodule().unwrap_or(Value::Unknown),
-                found => found,
+    fn starts_own_package(&self, file: usize, name: &str) -> bool {
+        let path = self.facts(file).scope(TOP).path.map_or("", |path| self.text_of(file, path));
+        path.split('.').next() == Some(name)
+    }
+
+    /// Through the imports that one file makes for all.
+    fn in_global_imports(&self, sought: Sought<'a>) -> Option<Value> {
+        let keyword = self.rules(sought.from).global_import?;
+        let find = || {
+            let files = self.having(sought.from, keyword);
+            self.read_ahead(&files);
+            let scopes = |file| {
+                (0..self.facts(file).scopes.len() as u32).map(move |scope| ScopeRef { file, scope })
+            };
+            let all =
+                files.into_iter().filter(|&file| self.source.file(file).is_some()).flat_map(scopes);
+            all.filter(|&at| {
+                self.scope(at).path.is_some_and(|path| self.text_of(at.file, path) == keyword)
             })
+            .collect()
+        };
+        let scopes = self.once(&self.memos.global_imports, keyword, Default::default(), find);
+        scopes.iter().find_map(|&at| {
+            let aliases = self.declared(at, sought.name).iter().collect();
+            Some(
+                self.follow(aliases, sought.wanted)
+                    .or_else(|| self.in_wildcards(at, sought, None).unwrap_or_default()),
+            )
+            .filter(Value::is_known)
         })
     }
 
-    fn in_wildcards(&self, place: Place, name: &'a str, wanted: Wanted) -> Option<Value> {
+    /// The declarations of `name` in one scope.
+    pub(super) fn declared(&self, at: ScopeRef, name: &str) -> Named<'a> {
+        let File { facts, text, rules, .. } = self.file(at.file);
+        let all = facts.named_in(at.scope, name, text);
+        let is_meant = |&index: &u32| {
+            let declaration = facts.declaration(index);
+            (rules.ignores_case && declaration.kind != DeclarationKind::Variable)
+                || facts.name(declaration.name, text) == name
+        };
+        // Only a long run, as of a variable that is declared again and again, is worth not copying.
+        let is_uniform =
+            all.len() > 32 && [all[0], all[all.len() / 2], all[all.len() - 1]].iter().all(is_meant);
+        let indexes = if is_uniform {
+            all.into()
+        } else {
+            all.iter().copied().filter(is_meant).collect::<Vec<_>>().into()
+        };
+        Named { file: at.file, indexes }
+    }
+
+    /// Those of `found` that `wanted` allows. Names of other kinds count if there is nothing else.
+    pub(super) fn narrow(&self, mut found: Vec<Symbol>, wanted: Wanted) -> Vec<Symbol> {
+        let fits = |symbol: &Symbol| self.fits(*symbol, wanted);
+        // A variable does not hide a type, nor a method where those are kept apart.
+        let is_apart = |symbol: &Symbol| {
+            let rules = self.rules(symbol.file);
+            match wanted {
+                Wanted::Type => {
+                    rules.typing != Typing::Dynamic && !self.declaration(*symbol).kind.is_type()
+                }
+                _ if !rules.separates_members
+                    || rules.bare_members != BareMembers::Everywhere
+                    || self.declaration(*symbol).kind.is_type() =>
+                {
+                    false
+                }
+                Wanted::Function if rules.calls_variables => !self.may_be_called(*symbol),
+                _ => true,
+            }
+        };
+        if found.iter().any(fits) {
+            found.retain(fits);
+        } else {
+            found.retain(|symbol| {
+                !is_apart(symbol) || self.declaration(*symbol).kind == DeclarationKind::Unclassified
+            });
+        }
+        found
+    }
+
+    fn may_be_called(&self, variable: Symbol) -> bool {
+        let value = self.apart(|| self.content(variable)).value;
+        !value.is_known() || self.signature(variable.file, &value).is_some()
+    }
+
+    pub(super) fn fits(&self, symbol: Symbol, wanted: Wanted) -> bool {
+        let declaration = self.declaration(symbol);
+        let is_one_kind = !self.rules(symbol.file).separates_members;
+        match (wanted, declaration.kind) {
+            (_, DeclarationKind::Unclassified) => false,
+            (Wanted::Any, _) | (_, DeclarationKind::Import | DeclarationKind::Export) => true,
+            (Wanted::Type, kind) => kind.is_type(),
+            (_, kind) if kind.is_type() => false,
+            (Wanted::Value, DeclarationKind::Variable) => true,
+            (Wanted::Value, _) => is_one_kind || declaration.is_getter,
+            (Wanted::Function, kind) => is_one_kind || kind.is_callable() || declaration.is_getter,
+        }
+    }
+
+    /// Goes on from imports to what they import.
+    pub(super) fn follow(&self, symbols: Vec<Symbol>, wanted: Wanted) -> Value {
+        let (mut found, mut others) = (Found::default(), Vec::new());
+        for symbol in symbols {
+            let declaration = self.declaration(symbol);
+            match declaration.kind {
+                DeclarationKind::Unclassified => others.push(Value::Unknown),
+                kind if kind.is_link() => {
+                    match self.resolve(symbol.file, declaration.value, wanted) {
+                        Value::Declared(more) => {
+                            found.symbols.extend(&more.symbols);
+                            found.is_aliased |= more.is_aliased || declaration.is_alias;
+                        }
+                        other => others.push(other),
+                    }
+                }
+                _ => found.symbols.push(symbol),
+            }
+        }
+        let has_fitting = found.symbols.iter().any(|&symbol| self.fits(symbol, wanted));
+        let is_module = |value: &Value| matches!(value, Value::Module(_) | Value::Package(_));
+        if has_fitting {
+            found.symbols.retain(|&symbol| self.fits(symbol, wanted));
+        }
+        if found.symbols.is_empty() || (!has_fitting && others.iter().any(is_module)) {
+            others.sort_by_key(|other| is_module(other) != (wanted == Wanted::Type));
+            return if others.contains(&Value::Unknown) {
+                Value::Unknown
+            } else {
+                others.into_iter().next().unwrap_or_default()
+            };
+        }
+        if others.iter().any(|other| !is_module(other)) {
+            self.doubt();
+        }
+        found.into()
+    }
+
+    /// The module that `file` names as `import`.
+    pub(super) fn module(&self, file: usize, import: &str, wanted: Wanted) -> Value {
+        match self.located(
+            (self.rules(file).find_module)(&self.layout, self.source.path(file), import),
+            import,
+        ) {
+            // A module that exports one thing, as a whole, is called as that thing.
+            module @ Value::Module(_) if wanted == Wanted::Function => {
+                self.default_export(module, wanted)
+            }
+            module => module,
+        }
+    }
+
+    /// The module around `module`: in its file, or else the one that the language finds as `..`.
+    pub(super) fn parent_module(&self, module: &Value) -> Value {
+        let &Value::Module(at) = module else { return Value::Unknown };
+        let mut around =
+            self.facts(at.file).outwards(at.scope).skip(1).map(|scope| ScopeRef { scope, ..at });
+        around
+            .find(|&outer| self.scope(outer).kind == ScopeKind::Module)
+            .map_or_else(|| self.module(at.file, "..", Wanted::Type), Value::Module)
+    }
+
+    fn located(&self, located: Located, import: &str) -> Value {
+        match located {
+            Located::File(file) => self
+                .source
+                .file(file)
+                .map_or(Value::Unknown, |_| Value::Module(ScopeRef { file, scope: TOP })),
+            Located::Folder(folder) => Value::Package(folder.into()),
+            Located::Outside => Value::outside(import, ""),
+            Located::Unknown => Value::Unknown,
+        }
+    }
+
+    pub(super) fn default_export(&self, module: Value, wanted: Wanted) -> Value {
+        match module {
+            Value::Module(at) if self.facts(at.file).default_export != UNKNOWN => {
+                self.resolve(at.file, self.facts(at.file).default_export, wanted)
+            }
+            other => other,
+        }
+    }
+
+    /// The module `name` below the file or folder `parent`.
+    pub(super) fn submodule(&self, parent: &str, sought: Sought) -> Option<Value> {
+        let located = (self.rules(sought.from).find_submodule)(&self.layout, parent, sought.name);
+        (located != Located::Unknown).then(|| self.located(located, sought.name))
+    }
+
+    /// `None` if the module has no such name.
+    pub(super) fn in_module(&self, module: ScopeRef, sought: Sought<'a>) -> Option<Value> {
+        self.once(&self.memos.in_modules, (module, sought.name, sought.wanted), None, || {
+            let mut found: Vec<Symbol> = self.declared(module, sought.name).iter().collect();
+            found.retain(|&symbol| !self.declaration(symbol).is_private);
+            let found = self.narrow(found, sought.wanted);
+            let submodule = || {
+                self.submodule(self.source.path(module.file), sought)
+                    .filter(|_| module.scope == TOP)
+            };
+            if found.is_empty() {
+                return submodule().or_else(|| self.in_wildcards(module, sought, None));
+            }
+            // `from . import kiln` in a package means its submodule.
+            Some(self.follow(found, sought.wanted).or_else(|| submodule().unwrap_or_default()))
+        })
+    }
+
+    /// `Some(Unknown)` if one of them could not be looked into. `offset` is that of a name in the same file.
+    pub(super) fn in_wildcards(
+        &self,
+        at: ScopeRef,
+        sought: Sought<'a>,
+        offset: Option<u32>,
+    ) -> Option<Value> {
         let mut is_unsure = false;
-        for &wildcard in &self.scope(place).wildcards {
-            let found = match self.resolve(place.file, wildcard, Wanted::Any) {
-                Value::Module(module) => self.in_module(module, name, wanted),
+        let private = self.scope(at).private_wildcards.iter().filter(|_| offset.is_some());
+        for &wildcard in private.chain(&self.scope(at).wildcards) {
+            if offset.is_some_and(|offset| self.is_being_resolved(at.file, wildcard, offset)) {
+                continue;
+            }
+            let found = match self.resolve(at.file, wildcard, Wanted::Type) {
+                Value::Module(module) => self.in_module(module, sought),
                 Value::Unknown => Some(Value::Unknown),
-                of => Some(self.member(&of, name, wanted, place.file))
-                    .filter(|it| matches!(it, Value::Declared(_))),
+                of => Some(self.member(&of, sought))
+                    .filter(|found| matches!(found, Value::Declared(_))),
             };
             match found {
                 Some(Value::Unknown) => is_unsure = true,
@@ -186,95 +423,55 @@ impl<'a> Resolver<'a> {
         is_unsure.then_some(Value::Unknown)
     }
 
-    /// The top-level declarations of `name` in a package, as the file `from` sees them.
-    pub(super) fn in_package(
-        &self,
-        package: Rc<str>,
-        name: &'a str,
-        wanted: Wanted,
-        from: usize,
-    ) -> Vec<Symbol> {
-        let language = self.facts(from).language;
-        let mut found = self.once(&self.in_packages, (package.clone(), name), Vec::new(), || {
-            let files = match language {
-                Language::Go => self.source.having(name, Some(self.layout.in_folder(&package))),
-                Language::Java => self.layout.with_stem(name).to_vec(),
-                _ => self.source.having(name, None),
-            };
-            let is_inside = |&file: &usize| {
-                self.source
-                    .file(file)
-                    .is_some_and(|it| language == Language::Go || *it.facts.package == *package)
-            };
-            let all = files
-                .into_iter()
-                .filter(is_inside)
-                .flat_map(|file| self.declared(Place { file, scope: TOP }, name, Wanted::Any));
-            all.filter(|&it| self.declaration(it).kind != DeclarationKind::Import).collect()
-        });
-        let is_jvm = |it: Language| matches!(it, Language::Java | Language::Kotlin);
-        found.retain(|&it| {
-            let (path, other) = (&self.source.paths()[it.file], self.facts(it.file).language);
-            let is_header = path.rsplit('.').next().is_some_and(|it| it.starts_with('h'));
-            (other == language || (is_jvm(other) && is_jvm(language)))
-                && (is_header || !self.declaration(it).is_private)
-        });
-        self.narrow(found, wanted)
-    }
-
-    /// A member of a module, a package, a type or a value.
-    pub(super) fn member(&self, of: &Value, name: &'a str, wanted: Wanted, from: usize) -> Value {
-        match of {
-            Value::Module(module) => self.in_module(*module, name, wanted).unwrap_or_else(|| {
-                let default = self.facts(module.file).default;
-                if default == UNKNOWN {
-                    Value::Unknown
-                } else {
-                    self.deeper(Value::Unknown, || {
-                        self.member(&self.value(module.file, default), name, wanted, from)
-                    })
-                }
-            }),
-            Value::Package(folder) if self.facts(from).language == Language::Python => {
-                self.python_at(&format!("{folder}/{name}")).unwrap_or(Value::Unknown)
+    /// Whether the path `wildcard` starts with the name at `offset`, which it then cannot be the source of.
+    fn is_being_resolved(&self, file: usize, mut wildcard: u32, offset: u32) -> bool {
+        use crate::syntax::facts::Expression::{Member, Name, Scoped};
+        loop {
+            match self.facts(file).expression(wildcard) {
+                Member { of, .. } | Scoped { of, .. } => wildcard = of,
+                Name { offset: own, .. } => return own == offset,
+                _ => return false,
             }
-            Value::Package(package) => match self.in_package(package.clone(), name, wanted, from) {
-                found if !found.is_empty() => self.follow(found, wanted),
-                _ if matches!(self.facts(from).language, Language::Go | Language::C) => {
-                    Value::Unknown
-                }
-                _ if package.is_empty() => Value::Package(name.into()),
-                _ if matches!(wanted, Wanted::Function(_)) => Value::ForeignMember,
-                _ => Value::Package(format!("{package}.{name}").into()),
-            },
-            Value::Declared(_) => match self.instance_of(of.clone()) {
-                Value::Instance(place) if self.scope(place).kind == ScopeKind::Module => {
-                    self.member(&Value::Module(place), name, wanted, from)
-                }
-                instance => self.member(&instance, name, wanted, from),
-            },
-            Value::Instance(place) => self.in_type(*place, name, wanted),
-            // In Rust a trait of this project may be what gives a foreign type its function.
-            Value::External
-                if self.facts(from).language == Language::Rust
-                    && matches!(wanted, Wanted::Function(_)) =>
-            {
-                Value::ForeignMember
-            }
-            Value::External => Value::External,
-            Value::Builtin if !self.facts(from).language.has_extensions() => Value::External,
-            Value::Builtin | Value::Foreign | Value::List(_) => Value::ForeignMember,
-            Value::Unknown | Value::Null | Value::ForeignMember | Value::Tuple(_) => Value::Unknown,
         }
     }
-}
 
-impl Value {
-    fn or_unknown(self, is_unsure: bool) -> Value {
-        if is_unsure && !matches!(self, Value::Module(_)) { Value::Unknown } else { self }
+    /// What the fixture `name` gives a test in `file`.
+    pub(super) fn fixture(&self, file: usize, name: &str) -> Value {
+        let shared = (self.rules(file).find_fixtures)(&self.layout, self.source.path(file));
+        let is_fixture = |symbol: &Symbol| {
+            let above =
+                &self.file(symbol.file).text[..self.declaration(*symbol).whole.start as usize];
+            above
+                .trim_end()
+                .rsplit('\n')
+                .next()
+                .is_some_and(|decorator| decorator.contains("fixture"))
+        };
+        let mut files =
+            [file].into_iter().chain(shared).filter(|&file| self.source.file(file).is_some());
+        let found = files.find_map(|file| {
+            self.declared(ScopeRef { file, scope: TOP }, name).iter().find(is_fixture)
+        });
+        found.map_or(Value::Unknown, |function| self.content(function))
     }
 }
 
-pub(super) fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |it| it.0)
+/// Declarations of one name in one scope, in order.
+pub(super) struct Named<'a> {
+    file: usize,
+    indexes: std::borrow::Cow<'a, [u32]>,
+}
+
+impl Named<'_> {
+    pub fn iter(&self) -> impl Iterator<Item = Symbol> {
+        self.indexes.iter().map(|&index| Symbol { file: self.file, index })
+    }
+
+    fn at(&self, position: usize) -> Symbol {
+        Symbol { file: self.file, index: self.indexes[position] }
+    }
+
+    fn partition_point(&self, holds: impl Fn(Symbol) -> bool) -> usize {
+        self.indexes.partition_point(|&index| holds(Symbol { file: self.file, index }))
+    }
 }

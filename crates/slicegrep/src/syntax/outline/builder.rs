@@ -37,6 +37,8 @@ pub(crate) struct RawDefinition<'a> {
     /// Does not hold the comments and decorators above.
     pub span: Span,
     pub line: usize,
+    /// The offset behind the name.
+    pub name_end: u32,
     /// The line that opens the body.
     pub opening: usize,
     pub declaration: bool,
@@ -60,6 +62,7 @@ impl<'a> RawDefinition<'a> {
             bytes,
             span: Span::line(line),
             line,
+            name_end: 0,
             opening: line,
             declaration: false,
             variable: false,
@@ -183,6 +186,7 @@ impl RawOutline<'_> {
             span,
             signature,
             line,
+            name_end: raw.name_end,
             doc: below.or(above).unwrap_or(Span::new(first, first)),
             guessed: raw.guessed,
             declaration: raw.declaration || decorators().any(marks_stub),
@@ -241,4 +245,9 @@ fn marks_stub(line: &str) -> bool {
 pub(crate) fn is_constructor(name: &str) -> bool {
     ["__init__", "__new__", "__construct", "constructor", "init", "initialize", "new"]
         .contains(&name)
+}
+
+/// The offset behind `part`, which is a slice of `text`.
+pub(super) fn end_of(part: &str, text: &str) -> u32 {
+    (part.as_ptr().addr() + part.len()).wrapping_sub(text.as_ptr().addr()) as u32
 }

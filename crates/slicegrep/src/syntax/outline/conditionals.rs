@@ -18,7 +18,7 @@ pub(super) fn is_misread(tree: &Tree, text: &str) -> bool {
 
 /// `text` with only the first branch of each conditional, and with only the later ones. Every
 /// offset stays. `None` if no conditional has a second branch.
-pub(super) fn sides(text: &str) -> Option<[String; 2]> {
+pub(crate) fn sides(text: &str) -> Option<[String; 2]> {
     let mut sides = [String::new(), String::new()];
     // For each open conditional, the number of its current branch.
     let (mut open, mut has_second) = (Vec::new(), false);

@@ -15,7 +15,7 @@ mod walker;
 
 #[cfg(test)]
 pub(crate) use builder::MAX_DEPTH;
-pub(crate) use builder::{LineClass, MAX_NAME, RawDefinition, RawOutline, is_constructor};
+pub(crate) use builder::{LineClass, MAX_NAME, RawDefinition, RawOutline};
 pub(crate) use line_classifier::cursor::is_word;
 pub(crate) use line_classifier::{defined_name, is_statement, may_define};
 use tree_sitter::Tree;
@@ -47,6 +47,8 @@ pub(crate) struct Definition {
     pub signature: Span,
     /// The line that holds the name.
     pub line: usize,
+    /// The offset behind the name, by which a declaration of the facts finds its definition.
+    pub name_end: u32,
     /// The doc comment above or the docstring below the signature; empty without one.
     pub doc: Span,
     /// A prototype, an overload's stub or an abstract member: it has no body of its own.
@@ -93,18 +95,27 @@ impl Definition {
 impl Outline {
     /// The innermost function around `line`, or else the innermost definition of any kind.
     pub fn owner(&self, line: usize) -> Option<&Definition> {
+        self.owner_position(line).map(|at| &self.definitions[at])
+    }
+
+    pub fn owner_position(&self, line: usize) -> Option<usize> {
         let is_body =
-            |definition: &&Definition| matches!(definition.kind, Kind::Function | Kind::Macro);
-        self.around(line).find(is_body).or_else(|| self.around(line).next())
+            |&at: &usize| matches!(self.definitions[at].kind, Kind::Function | Kind::Macro);
+        self.positions_around(line).find(is_body).or_else(|| self.positions_around(line).next())
     }
 
     /// The definitions that hold `line`, innermost first.
     pub fn around(&self, line: usize) -> impl Iterator<Item = &Definition> {
-        let last = self.definitions.partition_point(|d| d.span.start <= line).checked_sub(1);
-        std::iter::successors(last.map(|at| &self.definitions[at]), |d| {
-            d.parent.map(|at| &self.definitions[at])
-        })
-        .filter(move |d| d.span.contains(line))
+        self.positions_around(line).map(|at| &self.definitions[at])
+    }
+
+    fn positions_around(&self, line: usize) -> impl Iterator<Item = usize> {
+        let last = self
+            .definitions
+            .partition_point(|definition| definition.span.start <= line)
+            .checked_sub(1);
+        std::iter::successors(last, |&at| self.definitions[at].parent)
+            .filter(move |&at| self.definitions[at].span.contains(line))
     }
 }
 

@@ -3,7 +3,7 @@
 use tree_sitter::{Node, Tree};
 
 use super::Kind;
-use super::builder::{LineClass, RawDefinition, RawOutline};
+use super::builder::{LineClass, RawDefinition, RawOutline, end_of};
 use super::line_classifier::cursor::is_constant;
 use super::names::{NameFinder, NameNode, Site};
 use crate::span::{self, Span};
@@ -191,6 +191,7 @@ impl<'a> Walker<'a> {
         self.damaged.push(last.has_error() || (found.body.is_none() && found.expects_body));
         self.raw_outline.definitions.push(RawDefinition {
             owner: found.owner,
+            name_end: end_of(found.name, text),
             span,
             opening,
             declaration: found.declaration,

@@ -6,7 +6,7 @@ mod recognise;
 use self::lexer::Line;
 use super::Kind;
 use crate::syntax::lexicon::{Dollar, Lexicon};
-use crate::syntax::outline::builder::{LineClass, MAX_DEPTH, RawDefinition, RawOutline};
+use crate::syntax::outline::builder::{LineClass, MAX_DEPTH, RawDefinition, RawOutline, end_of};
 use crate::syntax::outline::line_classifier::cursor::Cursor;
 use crate::syntax::outline::line_classifier::guess;
 
@@ -186,6 +186,7 @@ impl<'a> Outliner<'a> {
             }
         }
         (raw.bytes, raw.guessed) = (start..start + code.len(), true);
+        raw.name_end = end_of(raw.name, self.text);
         if self.is_headed(&raw) {
             (raw.span.start, raw.bytes.start) = (at - 1, self.lines[at - 1].start);
         }

@@ -1,0 +1,131 @@
+//! Macros: their bodies, their arguments, and those that keep the grammar from reading a file.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use tree_sitter::Node;
+
+use super::declarations::is_in_capitals;
+use crate::syntax::facts::reader::{DONE, Loose, Parameter, Read, Reader, Wrapper};
+use crate::syntax::facts::{ByteRange, DeclarationKind, TOP, UNKNOWN, UseKind, Wanted};
+use crate::syntax::nodes::{child, field, items};
+use crate::text::for_each_word;
+
+const WRAPPERS: &[Wrapper] = &[
+    Wrapper { before: "int x = (", after: "\n);" },
+    Wrapper { before: "void f() {", after: "\n}" },
+    Wrapper { before: "void f() {", after: "\n;}" },
+];
+
+/// A macro belongs to its file, wherever it stands.
+pub(super) fn definition(reader: &mut Reader, node: Node) -> Read {
+    let (name, list) = (field(node, "name")?, field(node, "parameters"));
+    let kind = if list.is_some() { DeclarationKind::Function } else { DeclarationKind::Variable };
+    reader.within(TOP, |reader| {
+        let declared = reader.declare(name, node, kind);
+        reader.edit(declared).is_private = true;
+        reader.function(declared, node, |reader| {
+            for part in items(list).into_iter().chain(list.and_then(|list| child(list, "..."))) {
+                let name = Some(part).filter(Node::is_named);
+                reader.parameter(
+                    part,
+                    Parameter {
+                        name,
+                        typed: Some(UNKNOWN),
+                        is_variadic: name.is_none(),
+                        ..Parameter::default()
+                    },
+                );
+            }
+            body(reader, reader.range(field(node, "value")?))
+        })
+    });
+    DONE
+}
+
+/// What its names mean depends on where it is expanded.
+fn body(reader: &mut Reader, range: ByteRange) -> Read {
+    let text = range.of(reader.whole_text());
+    if !text.contains(|letter: char| letter.is_alphabetic() || letter == '_')
+        || text.starts_with(|letter: char| letter.is_ascii_digit()) && !text.contains(' ')
+    {
+        return DONE;
+    }
+    reader.doubt(range);
+    let read = |reader: &mut Reader, node: Node| Some(reader.read(node));
+    if reader.fragment_as(range, &text.replace("\\\n", " \n"), WRAPPERS, read).is_none() {
+        reader.loose_words(range, |before, _, behind| {
+            let is_part =
+                before.ends_with(['.', '#']) || before.ends_with("->") || behind.starts_with("##");
+            if is_part { Loose::Use } else { Loose::Name }
+        });
+    }
+    DONE
+}
+
+/// Whether a call of `callee` may declare its arguments.
+pub(super) fn may_define(callee: &str) -> bool {
+    !callee.contains(char::is_lowercase) && !callee.contains("ASSERT") && !callee.contains("EXPECT")
+}
+
+/// A macro may use a bare name as that of a field, as `container_of` does.
+pub(super) fn doubt_arguments(reader: &mut Reader, callee: &str, arguments: &[Node]) {
+    let takes_field = ["_of", "_data", "_entry"].iter().any(|ending| callee.ends_with(ending));
+    if let [_, .., name] = *arguments
+        && reader.is_name(name)
+        && (takes_field || is_in_capitals(callee))
+    {
+        reader.doubt(reader.range(name));
+    }
+}
+
+/// Blanks the macros that stand where C has only keywords, such as those that export a function.
+pub(super) fn without_marks(text: &str) -> Option<String> {
+    static MARKS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let patterns = [
+            r"\b(?:class|struct)[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_][\w:]*\s*(?:final\s*)?[:{]",
+            r"(?m)^[ \t]*(?:(?:static|extern|inline)[ \t]+)*(MARK)[ \t]+[a-zA-Z_][\w:<>]*[ \t*&]+[a-zA-Z_]",
+            r"(?m)^[ \t]*(?:[a-zA-Z_]\w*[ \t*]+)+(MARK)[ \t]+\*?[a-zA-Z_]\w*[ \t]*\(",
+            r"(?m)^[ \t]*(?:[\w:<>,*&]+[ \t]+){2,}(MARK\([^()\n]*\));",
+            r"(?m)^(?:[ \t]*[\w:<>,*&~]+[ \t]+)+[\w:*&]+\([^()]*\)(?:\s+const)?\s+(MARK(?:\([^()\n]*\))?)\s*[;{]",
+            r"(?m)(?:[;{}/]|^#.*|^[ \t]*)\n[ \t]*([A-Z]+_[A-Z0-9_]+)[ \t]*\n\s*(?:[a-zA-Z_]\w*[ \t*<\n]|/|#)",
+            r"(?m)(?:;|^[ \t]*)\n[ \t]*([A-Z]+_[A-Z0-9_]+)[ \t]*\n\};",
+            r#"(?m)^(#[ \t]*if.*__cplusplus.*\n[ \t]*(?:extern "C" \{|\}).*\n#[ \t]*endif)"#,
+        ];
+        let compile = |pattern: &&str| {
+            Regex::new(
+                &pattern
+                    .replace("MARK", "_*[A-Z][A-Z0-9_]{3,}")
+                    .replace(r"\w", "[[:word:]]")
+                    .replace(r"\b", r"(?-u:\b)"),
+            )
+        };
+        patterns.iter().map(compile).collect::<Result<_, _>>().expect("valid patterns")
+    });
+    let mut code = text.to_owned();
+    for pattern in MARKS.iter() {
+        let mut from = 0;
+        while let Some(mark) =
+            pattern.captures_at(&code, from).and_then(|found| found.get(1)).map(|mark| mark.range())
+        {
+            from = mark.end;
+            code.replace_range(mark.clone(), &" ".repeat(mark.len()));
+        }
+    }
+    (code != text).then_some(code)
+}
+
+/// Notes the macros that are blanked in `code` as uses.
+pub(super) fn read_marks(reader: &mut Reader, code: &str) {
+    let text = reader.whole_text();
+    if text == code {
+        return;
+    }
+    for_each_word(text, |start, word| {
+        if code.as_bytes()[start] == b' ' && !word.contains(char::is_lowercase) {
+            let at = ByteRange::new(start, word.len());
+            let named = reader.name_at(at, at.into());
+            reader.mark(named, UseKind::Read, Wanted::Any);
+        }
+    });
+}

@@ -1,0 +1,56 @@
+//! How names are tied to declarations.
+
+use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules, Spelling};
+use crate::syntax::facts::DeclarationKind;
+
+pub(super) const GLOBAL_USING: &str = "global using";
+
+pub(super) static RULES: Rules = Rules {
+    packages: Packages::ByPath,
+    bare_members: BareMembers::Everywhere,
+    has_overloads: true,
+    global_import: Some(GLOBAL_USING),
+    reopens_types: true,
+    has_extensions: true,
+    constructor_words: "this base new (",
+    spellings: &[Spelling {
+        derive: |name| name.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).map(str::to_owned),
+        applies: |declaration| declaration.kind == DeclarationKind::Type,
+        endings: "",
+    }],
+    keywords: "abstract as base bool break byte case catch char checked class const continue decimal default delegate
+        do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int
+        interface internal is lock long namespace new null object operator out override params private protected
+        public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true
+        try typeof uint ulong unchecked unsafe ushort using virtual void volatile while",
+    library: Library {
+        protocol: "ToString Equals GetHashCode GetType Dispose GetEnumerator Deconstruct GetAwaiter",
+        any: "dynamic",
+        top: "object Object",
+        futures: "Task<> ValueTask<>",
+        pointers: "Nullable<>",
+        maps: "Dictionary<,> IDictionary<,> IReadOnlyDictionary<,> ConcurrentDictionary<,> SortedDictionary<,> ImmutableDictionary<,>",
+        functions: "Func<> Func<,> Func<,,> Func<,,,> Action<> Action<,> Action<,,> Predicate<>",
+        numbers: "byte/sbyte short ushort/char int uint long ulong float double decimal",
+        closed: "string [] bool String StringBuilder Guid DateTime DateTimeOffset TimeSpan List<> Dictionary<,> HashSet<>",
+        methods: &[
+            ("First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue Current Result GetValueOrDefault", Gives::Item),
+            ("Where OrderBy OrderByDescending ThenBy Distinct Skip Take Reverse Concat ToList ToArray AsEnumerable GetEnumerator", Gives::Sequence),
+            ("ConfigureAwait Trim Substring Replace Append", Gives::Same),
+            ("Keys", Gives::Keys),
+            ("Values", Gives::Values),
+            ("Key", Gives::First),
+            ("Value", Gives::Second),
+            ("Select", Gives::Mapped),
+            ("OfType Cast", Gives::Type("IEnumerable<>")),
+            ("ToString", Gives::Type("string")),
+            ("GetType", Gives::Type("Type")),
+            ("Count Length GetHashCode IndexOf", Gives::Type("int")),
+        ],
+        callbacks: "Where Select SelectMany Any All First FirstOrDefault Last Single SingleOrDefault Count OrderBy
+            OrderByDescending ThenBy GroupBy ToDictionary ForEach Sum Max Min Find RemoveAll",
+        adders: "Add",
+        ..Library::EMPTY
+    },
+    ..Rules::DEFAULT
+};

@@ -1,0 +1,67 @@
+//! How names are tied to declarations.
+
+use super::modules::{find_module, package_name};
+use crate::symbols::rules::{Gives, Library, Rules, Spelling, Typing};
+use Gives::{Entries, Item, Keys, Mapped, Same, Sequence, SequenceOfIt, Type, Values};
+
+pub(super) static RULES: Rules = Rules {
+    find_module,
+    package_name,
+    module_stem: |path| path.rsplit_once('.').map_or(path, |(stem, _)| stem.trim_end_matches(".d")),
+    typing: Typing::ByShape,
+    has_extensions: true,
+    constructor: "constructor",
+    constructor_words: "super",
+    spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" }],
+    keywords: "await break case catch class const continue debugger default delete do else enum export extends false
+        finally for function if import in instanceof let new null return super switch this throw true try typeof
+        var void while with yield",
+    name_marks: "$#",
+    library: Library {
+        globals: "Array ArrayBuffer BigInt Boolean Buffer Date Error Function JSON Map Math Number Object Promise Proxy
+            Reflect RegExp Set String Symbol TypeError URL Uint8Array WeakMap WeakSet console document process
+            setTimeout clearTimeout setInterval clearInterval parseInt parseFloat isNaN require
+            Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
+        protocol: "constructor toString toJSON valueOf",
+        any: "any unknown object Object never Function globalThis",
+        futures: "Promise PromiseLike",
+        pointers: "Partial Required Readonly NonNullable Exclude Extract PropsWithChildren NoInfer",
+        maps: "Map WeakMap ReadonlyMap Record",
+        functions: "FC FunctionComponent",
+        closed: "string number boolean bigint symbol String Array ReadonlyArray Map Set WeakMap WeakSet ReadonlyMap ReadonlySet
+            RegExp Date URL Buffer Uint8Array Promise",
+        methods: &[
+            ("get at pop shift find findLast", Item),
+            ("filter slice concat sort reverse splice toSorted toReversed", Same),
+            ("map", Mapped),
+            ("keys", Keys),
+            ("values", Values),
+            ("entries", Entries),
+            ("trim trimStart trimEnd replace replaceAll toLowerCase toUpperCase substring join", Type("string")),
+            ("split match", Type("Array")),
+        ],
+        helpers: &[
+            ("Array.from", Sequence),
+            ("Object.values", Values),
+            ("Object.entries", Entries),
+            ("Object.keys", Type("Array")),
+            ("Object.freeze structuredClone", Same),
+            ("Array.of", SequenceOfIt),
+            ("String JSON.stringify", Type("string")),
+        ],
+        callbacks: "map flatMap filter forEach find findLast findIndex some every sort then",
+        adders: "push unshift add",
+        ..Library::EMPTY
+    },
+    ..Rules::DEFAULT
+};
+
+/// How a template may write a component or a property: `glaze-badge` for `GlazeBadge`.
+fn hyphenated(name: &str) -> Option<String> {
+    let mut words = String::new();
+    for letter in name.chars() {
+        words.extend((letter.is_uppercase() && !words.is_empty()).then_some('-'));
+        words.extend(letter.to_lowercase());
+    }
+    words.contains('-').then_some(words)
+}

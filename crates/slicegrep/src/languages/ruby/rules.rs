@@ -1,0 +1,33 @@
+//! How names are tied to declarations.
+
+use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules, Typing};
+
+pub(super) static RULES: Rules = Rules {
+    packages: Packages::ByPath,
+    bare_members: BareMembers::Everywhere,
+    typing: Typing::Dynamic,
+    calls_variables: false,
+    reopens_types: true,
+    constructor: "initialize",
+    constructor_words: "new super",
+    call_member: "call",
+    other_members: |name| Vec::from_iter(name.strip_suffix('=').map(str::to_owned)),
+    keywords: "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil
+        not or redo rescue retry return self super then true undef unless until when while yield",
+    name_marks: "?!",
+    library: Library {
+        globals: "Object String Symbol Array Hash Integer Float Struct File Dir StandardError Kernel Comparable Enumerable",
+        protocol: "to_s inspect hash eql? each call to_a to_h to_str to_proc coerce method_missing respond_to_missing? included extended inherited",
+        closed: "String Array Hash Regexp Numeric",
+        methods: &[
+            ("dup clone freeze", Gives::Itself),
+            ("tap", Gives::Visits { as_this: false, gives_itself: true }),
+            ("select reject sort sort_by reverse uniq compact to_a", Gives::Same),
+            ("find detect pop shift", Gives::Item),
+            ("map collect", Gives::Mapped),
+            ("to_s", Gives::Type("String")),
+        ],
+        ..Library::EMPTY
+    },
+    ..Rules::DEFAULT
+};

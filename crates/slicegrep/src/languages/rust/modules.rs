@@ -1,0 +1,131 @@
+//! Finds the file of a module, and the crates that `Cargo.toml` names.
+
+use crate::symbols::layout::{Layout, Located, file_name, folder, folders_around, join};
+use crate::syntax::nodes::is_among;
+
+/// Bounds a circle of modules that each declare the other.
+const DEEPEST: usize = 32;
+
+struct Manifest {
+    folder: String,
+    toml: toml::Table,
+}
+
+fn manifests(layout: &Layout) -> std::rc::Rc<Vec<Manifest>> {
+    layout.manifests("Cargo.toml", |folder, text| {
+        Some(Manifest { folder: folder.to_owned(), toml: text.parse().ok()? })
+    })
+}
+
+impl Manifest {
+    fn text(&self, table: &str, key: &str) -> Option<&str> {
+        self.toml.get(table)?.get(key)?.as_str()
+    }
+
+    fn library(&self, layout: &Layout) -> Option<usize> {
+        layout.at(&join(&self.folder, self.text("lib", "path").unwrap_or("src/lib.rs")))
+    }
+
+    fn has_library_name(&self, name: &str) -> bool {
+        self.text("lib", "name")
+            .or(self.text("package", "name"))
+            .is_some_and(|own| own.replace('-', "_") == name)
+    }
+
+    /// The package behind the dependency `name`, for any target.
+    fn dependency(&self, name: &str) -> Option<&str> {
+        let targets = self
+            .toml
+            .get("target")
+            .and_then(toml::Value::as_table)
+            .into_iter()
+            .flat_map(toml::Table::values);
+        let tables = targets
+            .chain(self.toml.get("workspace"))
+            .filter_map(toml::Value::as_table)
+            .chain([&self.toml]);
+        let lists = tables
+            .flatten()
+            .filter(|(key, _)| key.ends_with("dependencies"))
+            .filter_map(|(_, list)| list.as_table());
+        let (key, details) = lists.flatten().find(|(key, _)| key.replace('-', "_") == name)?;
+        Some(details.get("package").and_then(toml::Value::as_str).unwrap_or(key))
+    }
+}
+
+/// The crate that `name` means in `from`.
+pub(super) fn find_global(layout: &Layout, from: &str, name: &str) -> Located {
+    if is_among(name, "std core alloc proc_macro") {
+        return Located::Outside;
+    }
+    let all = manifests(layout);
+    let around = folders_around(from)
+        .filter_map(|around| all.iter().find(|manifest| manifest.folder == around));
+    // The workspace may be what renames it.
+    let packages: Vec<&str> = around.filter_map(|manifest| manifest.dependency(name)).collect();
+    let is_depended_on = |manifest: &&Manifest| {
+        manifest.text("package", "name").is_some_and(|package| packages.contains(&package))
+    };
+    let own = all
+        .iter()
+        .find(is_depended_on)
+        .or_else(|| all.iter().find(|manifest| manifest.has_library_name(name)));
+    match own {
+        Some(manifest) => manifest.library(layout).into(),
+        None if packages.is_empty() => Located::Unknown,
+        None => Located::Outside,
+    }
+}
+
+/// `import` is `crate`, `..` for the parent, `./a/b` for a child, `/a.rs` for one with a path, or the name of a crate.
+pub(super) fn find_module(layout: &Layout, from: &str, import: &str) -> Located {
+    let at = |path: String| {
+        layout.at(&format!("{path}.rs")).or_else(|| layout.at(&join(&path, "mod.rs")))
+    };
+    match import {
+        "crate" => root(layout, from).into(),
+        ".." => parent(layout, from).into(),
+        _ if import.starts_with("./") => at(join(from.trim_end_matches(".rs"), import))
+            .or_else(|| at(join(folder(from), import)))
+            .into(),
+        _ if import.starts_with('/') => layout.at(&join(folder(from), import)).into(),
+        _ => find_global(layout, from, import),
+    }
+}
+
+/// The file that declares the module in `path`.
+fn parent(layout: &Layout, path: &str) -> Option<usize> {
+    let module = path.strip_suffix("/mod.rs").unwrap_or(path.trim_end_matches(".rs"));
+    let (declaration, named) =
+        (format!("mod {};", file_name(module)), format!("{}.rs\"", file_name(module)));
+    let declares = |&file: &usize| {
+        let has_it = |text: &str| {
+            text.contains(&declaration) || (text.contains("#[path") && text.contains(&named))
+        };
+        layout.path(file) != path && layout.text(file).is_some_and(has_it)
+    };
+    let around = folder(module);
+    let usual = [
+        format!("{around}.rs"),
+        join(around, "mod.rs"),
+        join(around, "lib.rs"),
+        join(around, "main.rs"),
+    ];
+    let beside =
+        layout.in_folder(around).iter().copied().filter(|&file| layout.path(file).ends_with(".rs"));
+    usual
+        .iter()
+        .filter_map(|path| layout.at(path))
+        .chain(beside)
+        .find(|file| !is_among(file_name(path), "lib.rs main.rs") && declares(file))
+}
+
+fn root(layout: &Layout, from: &str) -> Option<usize> {
+    let top = std::iter::successors(layout.at(from), |&file| parent(layout, layout.path(file)))
+        .take(DEEPEST)
+        .last()?;
+    let path = layout.path(top);
+    // A module that a macro declares, or one inside a block, is still in the library.
+    let library = folders_around(path).find_map(|around| layout.at(&join(around, "lib.rs")));
+    Some(library.filter(|_| file_name(path) != "main.rs" && !path.contains("/bin/")).unwrap_or(top))
+}

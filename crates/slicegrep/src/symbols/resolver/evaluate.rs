@@ -1,0 +1,375 @@
+//! What an expression stands for, and what type its value has.
+
+use super::value::{Bindings, Foreign, ForeignMember, Found, Instance, Values};
+use super::{ExpressionRef, OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::rules::Typing;
+use crate::syntax::facts::{
+    DeclarationKind, Expression, ExpressionId, List, ScopeKind, UNKNOWN, Wanted,
+};
+use crate::syntax::nodes::is_among;
+
+impl<'a> Resolver<'a> {
+    /// A name gives its declaration, past any imports.
+    pub(super) fn resolve(&self, file: usize, id: ExpressionId, wanted: Wanted) -> Value {
+        if id == UNKNOWN {
+            return Value::Unknown;
+        }
+        let key = (ExpressionRef { file, id }, wanted);
+        self.once(&self.memos.resolved, key, Value::Unknown, || self.evaluate(file, id, wanted))
+    }
+
+    /// As `resolve`, but a variable gives what it holds.
+    pub(super) fn value(&self, file: usize, id: ExpressionId) -> Value {
+        self.held(self.resolve(file, id, Wanted::Value))
+    }
+
+    pub(super) fn values(&self, file: usize, list: List) -> impl Iterator<Item = Value> {
+        self.facts(file).list(list).iter().map(move |&id| self.value(file, id))
+    }
+
+    fn evaluate(&self, file: usize, id: ExpressionId, wanted: Wanted) -> Value {
+        let scope_ref = |scope| ScopeRef { file, scope };
+        let sought = |name| Sought { name: self.text_of(file, name), wanted, from: file };
+        match self.facts(file).expression(id) {
+            Expression::Unknown => Value::Unknown,
+            Expression::Null => Value::Null,
+            Expression::Builtin { name, arguments } => {
+                let name = OutsideName {
+                    module: String::new(),
+                    path: self.text_of(file, name).to_owned(),
+                };
+                self.foreign(file, name, self.values(file, arguments).collect())
+            }
+            Expression::Name { name, scope, offset } => {
+                self.look_up(scope_ref(scope), sought(name), offset)
+            }
+            Expression::Member { of, name } => self.member(&self.value(file, of), sought(name)),
+            Expression::Scoped { of, name } => {
+                self.member(&self.held(self.resolve(file, of, Wanted::Type)), sought(name))
+            }
+            Expression::Key { of, variable, is_label } => {
+                self.key_or_variable(file, &self.value(file, of), variable, is_label)
+            }
+            Expression::Qualifier { variable, member } => {
+                self.qualifier(file, variable, Sought { wanted: Wanted::Any, ..sought(member) })
+            }
+            Expression::Held(variable) => self.value(file, variable),
+            Expression::Declared(index) => self.follow(vec![Symbol { file, index }], wanted),
+            Expression::This(scope) => self.this(scope_ref(scope)),
+            Expression::OwnType(scope) => self.type_of(&self.this(scope_ref(scope))),
+            Expression::Super(scope) => self.superclass(scope_ref(scope)),
+            Expression::Inside(scope) if self.scope(scope_ref(scope)).kind == ScopeKind::Module => {
+                Value::Module(scope_ref(scope))
+            }
+            Expression::Inside(scope) => Value::Instance(self.own_instance(scope_ref(scope))),
+            Expression::Module(import) => self.module(file, self.text_of(file, import), wanted),
+            Expression::Default(module) => {
+                self.default_export(self.resolve(file, module, Wanted::Any), wanted)
+            }
+            Expression::Package(path) => Value::Package(self.text_of(file, path).into()),
+            Expression::Fixture(name) => self.fixture(file, self.text_of(file, name)),
+            Expression::Instance(typed) => {
+                self.instance_of(file, self.resolve(file, typed, Wanted::Type))
+            }
+            Expression::Concrete(typed) => {
+                match self.instance_of(file, self.resolve(file, typed, Wanted::Type)) {
+                    Value::Foreign(foreign) => Value::Foreign(
+                        Foreign { is_concrete: true, ..Foreign::clone(&foreign) }.into(),
+                    ),
+                    other => other,
+                }
+            }
+            Expression::Generic { base, arguments } => self.apply(
+                file,
+                self.resolve(file, base, wanted),
+                self.values(file, arguments).collect(),
+                wanted,
+            ),
+            Expression::Call { .. } => self.result(ExpressionRef { file, id }),
+            Expression::Named { value, .. } => self.value(file, value),
+            Expression::Keyword { call, name } => {
+                self.keyword(ExpressionRef { file, id: call }, sought(name))
+            }
+            Expression::Narrowed { value, to } => {
+                self.narrowed(self.value(file, value), self.value(file, to))
+            }
+            Expression::Tuple(parts) => Value::Tuple(self.values(file, parts).collect()),
+            Expression::Either(parts) => Value::either(self.values(file, parts)),
+            Expression::FirstKnown(parts) => {
+                self.values(file, parts).find(Value::is_known).unwrap_or_default()
+            }
+            Expression::Parent(module) => {
+                self.parent_module(&self.resolve(file, module, Wanted::Type))
+            }
+            Expression::Both(parts) => Value::Both(self.values(file, parts).collect()),
+            Expression::Arithmetic(parts) => {
+                self.arithmetic(file, self.values(file, parts).collect())
+            }
+            Expression::Nth { of, position } => {
+                self.each(file, of, |value| self.nth(value, usize::from(position)))
+            }
+            Expression::Element(of) => self.each(file, of, |value| self.element(file, value)),
+            Expression::Indexed(of) => self.each(file, of, |value| self.indexed(file, value)),
+            Expression::Pointee(of) => self.each(file, of, |value| self.pointee(file, value)),
+            Expression::Awaited(of) => self.each(file, of, |value| self.awaited(file, value)),
+            Expression::Entered(of) => self.each(file, of, |value| self.entered(file, value)),
+            Expression::Expected(argument) => self.expected(
+                ExpressionRef { file, id: argument.call },
+                usize::from(argument.position),
+            ),
+            Expression::ParameterOf { function, position } => {
+                self.of_function(file, function, |signature| {
+                    signature.parameters.at(usize::from(position))
+                })
+            }
+            Expression::ResultOf(function) => {
+                self.of_function(file, function, |signature| signature.result)
+            }
+            Expression::ReceiverOf(function) => {
+                self.of_function(file, function, |signature| signature.receiver)
+            }
+        }
+    }
+
+    fn qualifier(&self, file: usize, variable: ExpressionId, member: Sought<'a>) -> Value {
+        let named = self.resolve(file, variable, Wanted::Value);
+        let Value::Declared(found) = &named else { return named };
+        let name = self.key(found.symbols[0]);
+        if !name.starts_with(char::is_uppercase) {
+            return named;
+        }
+        let held = self.apart(|| self.held(named.clone())).value;
+        let is_static = |member: Value| matches!(member, Value::Declared(found) if found.symbols.iter().all(|&symbol| self.declaration(symbol).is_static || self.declaration(symbol).kind.is_type()));
+        match self.type_of(&held) {
+            Value::Declared(typed)
+                if self.key(typed.symbols[0]) == name && is_static(self.member(&held, member)) =>
+            {
+                Value::Declared(typed)
+            }
+            _ => named,
+        }
+    }
+
+    /// What `take` gives for whichever of its alternatives the expression `of` is.
+    fn each(&self, file: usize, of: ExpressionId, take: impl Fn(&Value) -> Value) -> Value {
+        Value::either(self.value(file, of).alternatives().iter().map(take))
+    }
+
+    fn narrowed(&self, value: Value, to: Value) -> Value {
+        // The reader does not know exactly how far a test holds.
+        self.doubt();
+        match (&value, &to) {
+            (Value::Instance(wide), Value::Instance(narrow))
+                if self.inherits(narrow.scope, wide.scope) =>
+            {
+                to
+            }
+            (Value::Either(_) | Value::Unknown | Value::Null, _) => to,
+            _ => Value::Both([value, to].into_iter().collect()),
+        }
+    }
+
+    /// A variable or a getter gives what it holds, and anything else stays as it is.
+    pub(super) fn held(&self, value: Value) -> Value {
+        let found = match &value {
+            Value::Declared(found) => found,
+            Value::ForeignMember(member) => return self.library_member(member, None),
+            _ => return value,
+        };
+        let holds = |symbol: &&Symbol| {
+            self.declaration(**symbol).kind == DeclarationKind::Variable
+                || self.declaration(**symbol).is_getter
+        };
+        let holders: Vec<Symbol> = found.symbols.iter().filter(holds).copied().collect();
+        if holders.is_empty() {
+            return value;
+        }
+        Value::either(holders.into_iter().map(|symbol| self.seen_through(found, symbol)))
+    }
+
+    /// What `symbol` holds or returns, for the receiver and the type arguments of `found`.
+    pub(super) fn seen_through(&self, found: &Found, symbol: Symbol) -> Value {
+        let (declaration, facts) = (self.declaration(symbol), self.facts(symbol.file));
+        let is_this = |id| matches!(facts.expression(id), Expression::This(_));
+        let gives_this = match facts.expression(declaration.value) {
+            Expression::Instance(typed) => is_this(typed),
+            _ => is_this(declaration.value) && declaration.kind.is_callable(),
+        };
+        match &found.receiver {
+            Value::Instance(_) | Value::Parameter(_) | Value::Foreign(_)
+                if gives_this && !self.is_local(symbol) =>
+            {
+                found.receiver.clone()
+            }
+            _ => self.content(symbol).substitute(&found.bindings),
+        }
+    }
+
+    /// What `symbol` holds or returns, in terms of the type parameters around it.
+    pub(super) fn content(&self, symbol: Symbol) -> Value {
+        self.once(&self.memos.held, symbol, Value::Unknown, || {
+            let declaration = self.declaration(symbol);
+            let is_guess = !declaration.is_typed
+                && declaration.kind == DeclarationKind::Variable
+                && matches!(self.rules(symbol.file).typing, Typing::ByShape | Typing::Dynamic);
+            let value = self.value(symbol.file, declaration.value);
+            if is_guess
+                && value.is_known()
+                && self.is_member(symbol)
+                && self.is_set_from_outside(symbol)
+            {
+                self.doubt();
+            }
+            value
+        })
+    }
+
+    /// A value of the type `typed`, as the file `file` names it.
+    pub(super) fn instance_of(&self, file: usize, typed: Value) -> Value {
+        match &typed {
+            Value::Declared(found) => self.deeper(Value::Unknown, || {
+                let symbols = self.definitions(&found.symbols);
+                Value::either(
+                    symbols.into_iter().map(|symbol| self.instance_of_symbol(found, symbol)),
+                )
+            }),
+            Value::Outside(name) => self.foreign(file, OutsideName::clone(name), Values::default()),
+            Value::Package(path) => self.instance_of(file, self.outside_package(file, path)),
+            Value::ForeignMember(member) => self.library_member(member, None),
+            Value::Module(_) => Value::Unknown,
+            _ => typed,
+        }
+    }
+
+    fn instance_of_symbol(&self, found: &Found, symbol: Symbol) -> Value {
+        match self.declaration(symbol).kind {
+            DeclarationKind::Type => self
+                .inside(symbol)
+                .map_or(Value::Unknown, |scope| Value::Instance(self.own_instance(scope))),
+            DeclarationKind::TypeAlias => self.seen_through(found, symbol),
+            DeclarationKind::TypeParameter => Value::Parameter(symbol),
+            // A variable may hold a type, or a function that is written as one.
+            DeclarationKind::Variable => match self.content(symbol) {
+                typed @ (Value::Declared(_) | Value::Outside(_)) => {
+                    self.instance_of(symbol.file, typed)
+                }
+                _ => Value::Unknown,
+            },
+            _ if self.name(symbol).is_empty() => {
+                Found { symbols: vec![symbol], ..found.clone() }.into()
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn foreign(&self, file: usize, name: OutsideName, arguments: Values) -> Value {
+        let library = &self.rules(file).library;
+        match name.name() {
+            plain if is_among(plain, library.pointers) && !arguments.is_empty() => arguments.at(0),
+            plain if is_among(plain, library.any) => Value::Unknown,
+            _ => {
+                Value::Foreign(Foreign { name: name.into(), arguments, is_concrete: false }.into())
+            }
+        }
+    }
+
+    /// The type or function `base` with its type arguments.
+    fn apply(&self, file: usize, base: Value, arguments: Values, wanted: Wanted) -> Value {
+        match &base {
+            Value::Declared(found) => {
+                let bind =
+                    |&symbol: &Symbol| self.type_parameters(symbol).zip(arguments.iter().cloned());
+                let bindings: Bindings = found.symbols.iter().flat_map(bind).collect();
+                if found.symbols.iter().all(|&symbol| self.declaration(symbol).kind.is_type()) {
+                    return self.instance_of(file, base.clone()).substitute(&bindings);
+                }
+                Found { bindings: bindings.and(&found.bindings), ..Found::clone(found) }.into()
+            }
+            Value::ForeignMember(member) => Value::ForeignMember(
+                ForeignMember {
+                    of: member.of.clone(),
+                    name: member.name.clone(),
+                    type_arguments: arguments,
+                    from: file,
+                }
+                .into(),
+            ),
+            Value::Outside(name)
+                if wanted == Wanted::Function && self.helper(file, name).is_some() =>
+            {
+                let (of, name) = (base.clone(), name.name().to_owned());
+                Value::ForeignMember(
+                    ForeignMember { of, name, type_arguments: arguments, from: file }.into(),
+                )
+            }
+            Value::Outside(name) => self.foreign(file, OutsideName::clone(name), arguments),
+            Value::Package(path) => {
+                self.apply(file, self.outside_package(file, path), arguments, wanted)
+            }
+            _ => base,
+        }
+    }
+
+    pub(super) fn type_parameters(
+        &self,
+        symbol: Symbol,
+    ) -> impl ExactSizeIterator<Item = Symbol> + Clone {
+        self.symbols(symbol.file, self.declaration(symbol).type_parameters)
+    }
+
+    /// A value of the type or literal at `scope`, whose type parameters stand for themselves.
+    pub(super) fn own_instance(&self, scope: ScopeRef) -> Instance {
+        let owners = self
+            .facts(scope.file)
+            .outwards(scope.scope)
+            .filter_map(|around| self.facts(scope.file).scope(around).owner);
+        // A type without a name has the parameters of what it stands in.
+        let owners = owners.take(if self.scope(scope).owner.is_some() { 1 } else { 3 });
+        let parameters =
+            owners.flat_map(|index| self.type_parameters(Symbol { file: scope.file, index }));
+        Instance {
+            scope,
+            bindings: parameters
+                .map(|parameter| (parameter, Value::Parameter(parameter)))
+                .collect(),
+        }
+    }
+
+    /// The value of `this` or `self` at `at`.
+    pub(super) fn this(&self, at: ScopeRef) -> Value {
+        let facts = self.facts(at.file);
+        for scope in facts.outwards(at.scope) {
+            let receiver =
+                facts.scope(scope).receiver.map(|receiver| self.value(at.file, receiver));
+            match (facts.scope(scope).kind, receiver) {
+                (_, Some(Value::Unknown)) => self.doubt(),
+                (_, Some(receiver)) if receiver != Value::Null => return receiver,
+                (ScopeKind::Extension(extended), _) => return self.value(at.file, extended),
+                (kind, _) if kind.has_members() => {
+                    return Value::Instance(self.own_instance(ScopeRef { scope, ..at }));
+                }
+                _ => {}
+            }
+        }
+        Value::Unknown
+    }
+
+    /// The type of which `value` is an instance.
+    fn type_of(&self, value: &Value) -> Value {
+        match value {
+            Value::Instance(instance) => self
+                .owner_of_scope(instance.scope)
+                .map_or(Value::Unknown, |symbol| Value::declared(vec![symbol])),
+            _ => Value::Unknown,
+        }
+    }
+
+    fn superclass(&self, at: ScopeRef) -> Value {
+        let Value::Instance(this) = self.this(at) else { return Value::Unknown };
+        match &self.bases(this.scope)[..] {
+            [] => Value::Unknown,
+            [only] => only.clone(),
+            several => Value::Both(several.iter().cloned().collect()),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Which declarations are of one thing: a prototype and its definition, an overload's stub and its
+//! body, the parts of a partial class, or twins for two platforms.
+
+use super::{Resolver, ScopeRef, Symbol, Value};
+use crate::symbols::layout::folder;
+use crate::symbols::rules::{Packages, Typing};
+use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, Wanted};
+
+/// What declarations of one thing have in common, but for their parameters.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Key<'a> {
+    home: Home<'a>,
+    name: &'a str,
+    /// Left out where a name means one thing in its scope, whatever its kinds.
+    kind: Option<DeclarationKind>,
+    is_static: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Home<'a> {
+    Scope(ScopeRef),
+    Type(Symbol),
+    Module(&'a str),
+    Package { family: &'static str, folder: &'a str, path: &'a str },
+}
+
+impl<'a> Resolver<'a> {
+    pub fn is_same(&self, a: Symbol, b: Symbol) -> bool {
+        a == b || (self.key(a) == self.key(b) && self.canonical(a) == self.canonical(b))
+    }
+
+    pub(super) fn is_same_type(&self, a: ScopeRef, b: ScopeRef) -> bool {
+        a == b
+            || self
+                .owner_of_scope(a)
+                .zip(self.owner_of_scope(b))
+                .is_some_and(|(a, b)| self.is_same(a, b))
+    }
+
+    /// One declaration that stands for all those of its thing.
+    pub fn canonical(&self, symbol: Symbol) -> Symbol {
+        let declaration = self.declaration(symbol);
+        if self.key(symbol).is_empty() || (self.is_local(symbol) && !declaration.kind.is_callable())
+        {
+            return symbol;
+        }
+        let find = || {
+            // To assign to an inherited field makes no new one.
+            if declaration.is_forward
+                && declaration.kind == DeclarationKind::Variable
+                && let Some(&base) = self.namesakes_above(symbol).iter().find(|&&base| {
+                    !self.declaration(base).is_static && self.fits(base, Wanted::Value)
+                })
+            {
+                return self.canonical(base);
+            }
+            let key = self.identity(symbol);
+            let known = self.memos.identities.borrow().get(&key).cloned();
+            known.into_iter().flatten().find(|&other| self.are_twins(symbol, other)).unwrap_or_else(
+                || {
+                    self.memos.identities.borrow_mut().entry(key).or_default().push(symbol);
+                    symbol
+                },
+            )
+        };
+        self.apart(|| self.once(&self.memos.canonical, symbol, symbol, find)).value
+    }
+
+    fn identity(&self, symbol: Symbol) -> Key<'a> {
+        let (declaration, read, home) =
+            (self.declaration(symbol), self.file(symbol.file), self.home(symbol));
+        let scope = self.scope(home);
+        let is_trait_impl = matches!(scope.kind, ScopeKind::Extension(_))
+            && !scope.bases.is_empty()
+            && !read.rules.has_overloads;
+        let home = match (self.owner_of(symbol), scope.path) {
+            (Some(owner), _) if !is_trait_impl => Home::Type(self.canonical(owner)),
+            (None, Some(path))
+                if !self.is_private(symbol) && read.rules.packages != Packages::None =>
+            {
+                let folder = if read.rules.packages == Packages::ByFolder {
+                    folder(self.source.path(symbol.file))
+                } else {
+                    ""
+                };
+                Home::Package { family: read.family, folder, path: self.text_of(symbol.file, path) }
+            }
+            _ if home.scope == TOP => {
+                Home::Module((read.rules.module_stem)(self.source.path(symbol.file)))
+            }
+            _ => Home::Scope(home),
+        };
+        let is_loose = matches!(read.rules.typing, Typing::ByShape | Typing::Dynamic)
+            && !read.rules.separates_members;
+        let kind = if declaration.kind == DeclarationKind::TypeAlias {
+            DeclarationKind::Type
+        } else {
+            declaration.kind
+        };
+        Key {
+            home,
+            name: self.key(symbol),
+            kind: Some(kind).filter(|kind| !is_loose || kind.is_link()),
+            is_static: declaration.is_static && !read.rules.has_overloads,
+        }
+    }
+
+    /// Of two declarations with one key.
+    fn are_twins(&self, a: Symbol, b: Symbol) -> bool {
+        let [first, second] = [a, b].map(|symbol| self.declaration(symbol));
+        let overloads = |symbol: Symbol| self.rules(symbol.file).has_overloads;
+        if first.kind.is_type()
+            && overloads(a)
+            && first.kind == second.kind
+            && !first.is_forward
+            && !second.is_forward
+        {
+            return first.type_parameters.length == second.type_parameters.length;
+        }
+        if !first.kind.is_callable() || !overloads(a) || !overloads(b) {
+            return true;
+        }
+        let is_beside = self.home(a) == self.home(b) && !first.is_forward && !second.is_forward;
+        let extends_same = self.declaration(a).extends.is_none()
+            || self.extended(a).zip(self.extended(b)).is_some_and(|(a, b)| self.is_like(&a, &b));
+        extends_same
+            && if is_beside {
+                self.has_identical_parameters(a, b)
+            } else {
+                self.has_same_parameters(a, b)
+            }
+    }
+
+    /// One of `symbols` for each thing, and a definition where there is one.
+    pub fn definitions(&self, symbols: &[Symbol]) -> Vec<Symbol> {
+        if symbols.len() < 2 {
+            return symbols.to_vec();
+        }
+        let (mut kept, mut positions) = (Vec::new(), foldhash::HashMap::default());
+        let is_weak = |symbol: Symbol| {
+            self.declaration(symbol).is_forward
+                || self.declaration(symbol).kind == DeclarationKind::TypeAlias
+        };
+        for &symbol in symbols {
+            let position = *positions.entry(self.canonical(symbol)).or_insert(kept.len());
+            match kept.get_mut(position) {
+                Some(known) if is_weak(*known) && !is_weak(symbol) => *known = symbol,
+                Some(_) => {}
+                None => kept.push(symbol),
+            }
+        }
+        kept
+    }
+
+    pub(super) fn parameters(
+        &self,
+        function: Symbol,
+    ) -> impl ExactSizeIterator<Item = Symbol> + Clone + use<'a> {
+        self.symbols(function.file, self.declaration(function).parameters)
+    }
+
+    /// As far as is known.
+    pub(super) fn has_same_parameters(&self, a: Symbol, b: Symbol) -> bool {
+        self.compare_parameters(a, b, |a, b| self.is_like(a, b))
+    }
+
+    fn has_identical_parameters(&self, a: Symbol, b: Symbol) -> bool {
+        self.compare_parameters(a, b, |a, b| a.is_known() && a == b)
+    }
+
+    fn compare_parameters(
+        &self,
+        a: Symbol,
+        b: Symbol,
+        agree: impl Fn(&Value, &Value) -> bool,
+    ) -> bool {
+        let (own, other) = (self.parameters(a), self.parameters(b));
+        let label = |parameter| self.name(parameter);
+        if self.rules(a.file).has_labels && !own.clone().map(label).eq(other.clone().map(label)) {
+            return false;
+        }
+        let compare = || {
+            own.len() == other.len()
+                && own.zip(other).all(|(a, b)| agree(&self.content(a), &self.content(b)))
+        };
+        self.apart(compare).value
+    }
+
+    /// Whether two values may be of one type. A type parameter may be of any.
+    pub(super) fn is_like(&self, a: &Value, b: &Value) -> bool {
+        match (a, b) {
+            (Value::Instance(a), Value::Instance(b)) => {
+                self.is_same_type(a.scope, b.scope)
+                    || (self.owner_of_scope(a.scope).is_none()
+                        && self.owner_of_scope(b.scope).is_none())
+            }
+            (Value::Foreign(a), Value::Foreign(b)) => {
+                // Kindred languages name their built-in types alike, but for case.
+                a.name.name().eq_ignore_ascii_case(b.name.name())
+                    && a.arguments.iter().zip(b.arguments.iter()).all(|(a, b)| self.is_like(a, b))
+            }
+            (Value::Instance(_), Value::Foreign(_)) | (Value::Foreign(_), Value::Instance(_)) => {
+                false
+            }
+            _ => true,
+        }
+    }
+}

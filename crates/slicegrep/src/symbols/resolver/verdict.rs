@@ -1,0 +1,419 @@
+//! Whether a reference means a symbol. To rule one out takes a [`Meaning`], which only a
+//! declaration or an outside name that the resolver has reached can give.
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
+use super::value::{ForeignMember, Found};
+use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
+use crate::symbols::rules::{BareMembers, Typing};
+use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
+use crate::syntax::nodes::is_among;
+
+/// Of targets that a member is not known to inherit from, this many are tried.
+const MOST_UNRELATED: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Certainty {
+    Yes,
+    Maybe,
+    No,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Certain,
+    Possible,
+    Other(Meaning),
+}
+
+/// What a name was followed to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    Declaration(Symbol),
+    /// A file of the project.
+    Module(usize),
+    Outside(OutsideName),
+}
+
+pub(crate) struct Judgement {
+    pub verdict: Verdict,
+    /// The position of the target that it certainly means.
+    pub target: Option<usize>,
+    /// It has the name of an alias, even if that is spelled the same.
+    pub is_aliased: bool,
+}
+
+/// Symbols whose references are sought together. They have one name, and so cost little more than one.
+pub(crate) struct Targets {
+    pub symbols: Vec<Symbol>,
+    /// Of their languages.
+    pub families: Vec<&'static str>,
+    /// Those that a type can implement without saying so.
+    shapes: std::cell::OnceCell<Vec<Symbol>>,
+    /// By canonical symbol.
+    positions: HashMap<Symbol, usize>,
+    /// Whether one of them may be called through a value of an outside type.
+    may_implement_outside: std::cell::OnceCell<bool>,
+    has_trait_member: std::cell::OnceCell<bool>,
+    /// Those whose types have bases.
+    pub(super) with_bases: std::cell::OnceCell<Vec<Symbol>>,
+    /// For other declarations: whether a use of each can reach a target.
+    reached_through: RefCell<HashMap<Symbol, bool>>,
+}
+
+impl Verdict {
+    pub fn certainty(&self) -> Certainty {
+        match self {
+            Verdict::Certain => Certainty::Yes,
+            Verdict::Possible => Certainty::Maybe,
+            Verdict::Other(_) => Certainty::No,
+        }
+    }
+}
+
+impl From<Verdict> for Judgement {
+    fn from(verdict: Verdict) -> Judgement {
+        Judgement { verdict, target: None, is_aliased: false }
+    }
+}
+
+impl Resolver<'_> {
+    pub fn targets(&self, symbols: &[Symbol]) -> Targets {
+        let positions = symbols
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(at, &symbol)| (self.canonical(symbol), at))
+            .collect();
+        let mut families: Vec<&str> =
+            symbols.iter().map(|symbol| self.file(symbol.file).family).collect();
+        families.sort_unstable();
+        families.dedup();
+        Targets {
+            symbols: symbols.to_vec(),
+            families,
+            shapes: Default::default(),
+            positions,
+            may_implement_outside: Default::default(),
+            with_bases: Default::default(),
+            has_trait_member: Default::default(),
+            reached_through: RefCell::default(),
+        }
+    }
+
+    /// The position of the target that `symbol` is a declaration of.
+    pub fn position(&self, targets: &Targets, symbol: Symbol) -> Option<usize> {
+        targets.positions.get(&self.canonical(symbol)).copied()
+    }
+
+    fn follow_reference(
+        &self,
+        file: usize,
+        reference: &Reference,
+        wants_constructor: bool,
+    ) -> Known<Value> {
+        let mut known = self.apart(|| match reference.call.map(|id| ExpressionRef { file, id }) {
+            Some(call) if wants_constructor => self.constructor(call),
+            // With type arguments the callee is a value of the type, and the name still the type.
+            Some(call) if let found @ Value::Declared(_) = self.callee(call) => found,
+            _ => self.resolve(file, reference.expression, reference.wanted),
+        });
+        known.is_doubtful |= self.facts(file).is_unsure(reference.at.start);
+        known
+    }
+
+    /// The declarations that `reference` may mean. `None` if that is not known; empty if it is outside the project.
+    pub fn meaning(&self, file: usize, reference: &Reference) -> Option<Vec<Symbol>> {
+        match self.follow_reference(file, reference, false).value {
+            Value::Declared(found) => Some(self.definitions(&found.symbols)),
+            value => value.is_known().then(Vec::new),
+        }
+    }
+
+    pub fn judge(&self, file: usize, reference: &Reference, targets: &Targets) -> Judgement {
+        let wants_constructor = targets
+            .symbols
+            .first()
+            .is_some_and(|&target| self.declaration(target).kind == DeclarationKind::Constructor);
+        let Known { value, is_doubtful } =
+            self.follow_reference(file, reference, wants_constructor);
+        let meaning = match value {
+            Value::Declared(found) => match self.judge_found(file, reference, &found, targets) {
+                Judgement { verdict: Verdict::Other(meaning), .. } => Some(meaning),
+                judgement => return judgement,
+            },
+            Value::Outside(_) | Value::ForeignMember(_)
+                if self.may_be_added_outside(file, reference, targets) =>
+            {
+                None
+            }
+            // What an outside variable holds in turn may be the project's own.
+            Value::Outside(name)
+                if self.rules(file).typing == Typing::Dynamic
+                    && name.path.split('.').count() > 2 =>
+            {
+                None
+            }
+            Value::Outside(name) => Some(Meaning::Outside(OutsideName::clone(&name))),
+            Value::Foreign(foreign) => Some(Meaning::Outside(OutsideName::clone(&foreign.name))),
+            Value::ForeignMember(member) => self.outside_meaning(file, reference, &member, targets),
+            Value::Package(path) => self.package_meaning(file, &path),
+            Value::Module(module) => match self.judge_default_export(module.file, targets) {
+                Some(judgement) => return judgement,
+                None => Some(Meaning::Module(module.file)),
+            },
+            _ => None,
+        };
+        meaning.filter(|_| !is_doubtful).map_or(Verdict::Possible, Verdict::Other).into()
+    }
+
+    /// A name for a whole module means what that exports as a whole.
+    fn judge_default_export(&self, module: usize, targets: &Targets) -> Option<Judgement> {
+        let Value::Declared(found) =
+            self.resolve(module, self.facts(module).default_export, Wanted::Any)
+        else {
+            return None;
+        };
+        let target = Some(found.symbols.iter().find_map(|&symbol| self.position(targets, symbol))?);
+        Some(Judgement { verdict: Verdict::Certain, target, is_aliased: true })
+    }
+
+    fn package_meaning(&self, file: usize, path: &str) -> Option<Meaning> {
+        if path.contains('/')
+            || self.rules(file).packages != crate::symbols::rules::Packages::ByPath
+        {
+            return Some(Meaning::Outside(OutsideName {
+                module: path.to_owned(),
+                path: String::new(),
+            }));
+        }
+        let Value::Outside(outside) = self.outside_package(file, path) else { return None };
+        Some(Meaning::Outside(OutsideName::clone(&outside)))
+    }
+
+    fn judge_found(
+        &self,
+        file: usize,
+        reference: &Reference,
+        found: &Found,
+        targets: &Targets,
+    ) -> Judgement {
+        let positions: Vec<Option<usize>> =
+            found.symbols.iter().map(|&symbol| self.position(targets, symbol)).collect();
+        if positions.iter().all(Option::is_some) {
+            let target =
+                positions[0].filter(|_| positions.iter().all(|position| *position == positions[0]));
+            return Judgement { verdict: Verdict::Certain, target, is_aliased: found.is_aliased };
+        }
+        // A declaration in syntax that was not understood may be a target's twin or override.
+        let is_misread = |&symbol: &Symbol| {
+            self.facts(symbol.file).is_unsure(self.declaration(symbol).at.start)
+                && !self.is_local(symbol)
+        };
+        let may_reach = |&symbol: &Symbol| self.may_dispatch(file, reference, symbol, targets);
+        // An assignment that was followed to a getter calls the setter.
+        let written = reference.at.of(&self.file(file).text);
+        let may_set = reference.kind == UseKind::Write
+            && self.declaration(found.symbols[0]).kind.is_callable()
+            && (self.rules(file).other_members)(written)
+                .iter()
+                .any(|name| name == self.key(targets.symbols[0]));
+        if may_set
+            || positions.iter().any(Option::is_some)
+            || found.symbols.iter().any(|symbol| is_misread(symbol) || may_reach(symbol))
+        {
+            return Verdict::Possible.into();
+        }
+        Verdict::Other(Meaning::Declaration(found.symbols[0])).into()
+    }
+
+    /// Whether `reference`, which means the member `found`, can reach a target when it runs.
+    fn may_dispatch(
+        &self,
+        file: usize,
+        reference: &Reference,
+        found: Symbol,
+        targets: &Targets,
+    ) -> bool {
+        if !self.is_member(found) || self.is_fixed(file, reference) {
+            return false;
+        }
+        if let Some(&is_reached) = targets.reached_through.borrow().get(&found) {
+            return is_reached;
+        }
+        // Where types are not checked, the declared one is only a hint.
+        let is_hint = self.rules(file).typing == Typing::Dynamic;
+        let reaches = |&target: &Symbol| {
+            self.overrides(target, found) != Certainty::No
+                || (is_hint && self.overrides(found, target) != Certainty::No)
+        };
+        let is_reached = self.may_be_related(found, targets).iter().any(reaches);
+        targets.reached_through.borrow_mut().insert(found, is_reached);
+        is_reached
+    }
+
+    /// Whether the receiver of `reference` is a variable that only ever holds one new object.
+    fn is_fixed(&self, file: usize, reference: &Reference) -> bool {
+        let Expression::Member { of, .. } = self.facts(file).expression(reference.expression)
+        else {
+            return false;
+        };
+        let is_new = |file: usize, id| {
+            matches!(self.facts(file).expression(id), Expression::Call { is_new: true, .. })
+        };
+        match self.resolve(file, of, Wanted::Value) {
+            Value::Declared(found) if let [variable] = found.symbols[..] => {
+                let declaration = self.declaration(variable);
+                self.is_local(variable)
+                    && !declaration.is_reassigned
+                    && (declaration.is_exact
+                        || (!declaration.is_typed && is_new(variable.file, declaration.value)))
+            }
+            _ => is_new(file, of),
+        }
+    }
+
+    /// Whether `reference` is to a member, and a target is of a trait that any type may be given.
+    fn may_be_added_outside(&self, file: usize, reference: &Reference, targets: &Targets) -> bool {
+        let is_of_trait =
+            |&target: &Symbol| self.owner_of(target).is_some_and(|owner| self.is_interface(owner));
+        self.rules(file).extension_keyword.is_some()
+            && reference.wanted == Wanted::Function
+            && !matches!(self.facts(file).expression(reference.expression), Expression::Name { .. })
+            && *targets.has_trait_member.get_or_init(|| targets.symbols.iter().any(is_of_trait))
+    }
+
+    /// `None` if a target may be what runs for this member of an outside type.
+    fn outside_meaning(
+        &self,
+        file: usize,
+        reference: &Reference,
+        member: &ForeignMember,
+        targets: &Targets,
+    ) -> Option<Meaning> {
+        let library = &self.rules(file).library;
+        let Value::Foreign(foreign) = &member.of else { return None };
+        let is_closed = foreign.is_concrete
+            || foreign.is(library.closed)
+            || foreign.name.name().starts_with('<')
+            || self.is_fixed(file, reference);
+        let may_implement = |&target: &Symbol| {
+            let rules = self.rules(target.file);
+            let is_implicit = match rules.typing {
+                Typing::Nominal => false,
+                Typing::ByMethods => self.declaration(target).kind.is_callable(),
+                _ => true,
+            };
+            self.is_member(target)
+                && (is_implicit
+                    || self.has_unseen_base(target)
+                    || is_among(self.name(target), rules.library.protocol))
+        };
+        let is_open = !is_closed
+            && *targets
+                .may_implement_outside
+                .get_or_init(|| targets.symbols.iter().any(may_implement));
+        (!is_open).then(|| {
+            Meaning::Outside(
+                if foreign.name.name().starts_with('<') {
+                    OutsideName::default()
+                } else {
+                    OutsideName::clone(&foreign.name)
+                }
+                .member(&member.name),
+            )
+        })
+    }
+
+    /// Whether the import or export `link` stands for a target.
+    pub fn judge_link(&self, link: Symbol, targets: &Targets) -> Judgement {
+        let Known { value, is_doubtful } = self.apart(|| self.follow(vec![link], Wanted::Any));
+        let meaning = match value {
+            Value::Declared(found) => {
+                match found.symbols.iter().find_map(|&symbol| self.position(targets, symbol)) {
+                    Some(target) => {
+                        return Judgement {
+                            verdict: Verdict::Certain,
+                            target: Some(target),
+                            is_aliased: found.is_aliased,
+                        };
+                    }
+                    None => Some(Meaning::Declaration(found.symbols[0])),
+                }
+            }
+            Value::Module(module)
+                if let Some(judgement) = self.judge_default_export(module.file, targets) =>
+            {
+                return judgement;
+            }
+            Value::Module(module) => Some(Meaning::Module(module.file)),
+            Value::Outside(name) => Some(Meaning::Outside(OutsideName::clone(&name))),
+            Value::Package(path) => self.package_meaning(link.file, &path),
+            _ => None,
+        };
+        meaning.filter(|_| !is_doubtful).map_or(Verdict::Possible, Verdict::Other).into()
+    }
+
+    /// What `symbol` stands for: itself, unless it is an import or an export that can be followed.
+    pub fn linked(&self, symbol: Symbol) -> Vec<Symbol> {
+        match self.follow(vec![symbol], Wanted::Any) {
+            Value::Declared(found) => found.symbols.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The position of a target that `member` overrides, with how sure that is.
+    pub fn overridden(&self, member: Symbol, targets: &Targets) -> Option<(usize, Certainty)> {
+        let is_shape = |&target: &Symbol| self.is_of_shape(target);
+        let shapes = targets
+            .shapes
+            .get_or_init(|| targets.symbols.iter().copied().filter(is_shape).collect());
+        // A base that was not found may be the type of any target.
+        let bases = self
+            .namesakes_above(member)
+            .into_iter()
+            .chain(shapes.iter().copied())
+            .chain(targets.symbols.iter().copied().take(MOST_UNRELATED));
+        let rated = bases
+            .filter_map(|base| Some((self.position(targets, base)?, self.overrides(member, base))));
+        rated
+            .filter(|&(_, certainty)| certainty != Certainty::No)
+            .min_by_key(|&(_, certainty)| certainty)
+    }
+
+    /// Whether the call at `reference`, which could not be followed, has a form that suits `symbol`.
+    pub fn could_call(&self, file: usize, reference: &Reference, symbol: Symbol) -> bool {
+        let is_bare =
+            matches!(self.facts(file).expression(reference.expression), Expression::Name { .. });
+        let suits_receiver = self.is_member(symbol) != is_bare
+            || self.rules(file).bare_members == BareMembers::Everywhere;
+        let takes = |id| {
+            self.by_count(
+                &Found { symbols: vec![symbol], ..Found::default() },
+                self.call(ExpressionRef { file, id }),
+            )
+            .is_some()
+        };
+        suits_receiver && !self.is_in_literal(symbol) && reference.call.is_none_or(takes)
+    }
+
+    /// Whether the file `file` exports a target as its default.
+    pub fn exports_by_default(&self, file: usize, targets: &Targets) -> bool {
+        self.source.file(file).is_some() && self.judge_default_export(file, targets).is_some()
+    }
+
+    /// The name that the alias `symbol` is given for. Empty for a default export or a module.
+    pub fn aliased_name(&self, symbol: Symbol) -> Option<&str> {
+        let declaration =
+            Some(self.declaration(symbol)).filter(|declaration| declaration.is_alias)?;
+        match self.facts(symbol.file).expression(declaration.value) {
+            Expression::Name { name, .. }
+            | Expression::Member { name, .. }
+            | Expression::Scoped { name, .. } => Some(self.text_of(symbol.file, name)),
+            Expression::Declared(index) => Some(self.name(Symbol { index, ..symbol })),
+            _ => Some(""),
+        }
+    }
+}

@@ -1,0 +1,247 @@
+//! The rules by which a language ties names to declarations. Lists of names are separated by spaces.
+
+use super::layout::{Layout, Located};
+use crate::syntax::Table;
+use crate::syntax::facts::Declaration;
+
+/// The name under which a constructor is declared, where it is spelled like its type or by a keyword.
+pub(crate) const CONSTRUCTOR: &str = "<new>";
+/// The same for what makes a value callable, for its subscript, and for its `->`.
+pub(crate) const CALL: &str = "()";
+pub(crate) const INDEX: &str = "[]";
+pub(crate) const ARROW: &str = "->";
+
+pub(crate) struct Rules {
+    pub packages: Packages,
+    /// The module that the file `from` names as `import`.
+    pub find_module: fn(&Layout, from: &str, import: &str) -> Located,
+    /// The module `name` below the file or folder `parent`.
+    pub find_submodule: fn(&Layout, parent: &str, name: &str) -> Located,
+    /// The module that a name stands for with no import.
+    pub find_global: fn(&Layout, from: &str, name: &str) -> Located,
+    /// The name of the package whose main file is at `path`.
+    pub package_name: fn(&Layout, path: &str) -> Option<String>,
+    /// The files that may hold a test's fixtures, the nearest first.
+    pub find_fixtures: fn(&Layout, from: &str) -> Vec<usize>,
+    /// A path without what tells a module from the file that declares its types.
+    pub module_stem: fn(&str) -> &str,
+    pub bare_members: BareMembers,
+    pub typing: Typing,
+    /// Functions of one name are different functions.
+    pub has_overloads: bool,
+    /// The names of their parameters tell them apart too.
+    pub has_labels: bool,
+    /// A field overrides a member of its name without saying so.
+    pub overrides_fields: bool,
+    /// A field and a method of one name are different things.
+    pub separates_members: bool,
+    /// A variable can be called.
+    pub calls_variables: bool,
+    /// Whether other files include the one at this path, and so see what is private to it.
+    pub is_header: fn(&str) -> bool,
+    /// What starts an import that holds for all files. The reader puts those in the package of this name.
+    pub global_import: Option<&'static str>,
+    /// Functions and types may be written in any case.
+    pub ignores_case: bool,
+    /// A type may be declared again, to add to it.
+    pub reopens_types: bool,
+    /// A method may be declared outside its type.
+    pub has_extensions: bool,
+    /// What starts a block that can give a type further bases.
+    pub extension_keyword: Option<&'static str>,
+    pub constructor: &'static str,
+    /// What may be written for a type's name in a call of its constructor.
+    pub constructor_words: &'static str,
+    /// The members that call a value, take a subscript, and enter a `with` statement.
+    pub call_member: &'static str,
+    pub index_member: &'static str,
+    pub enter_member: &'static str,
+    /// The names under which to seek a member that a type lacks, as a getter's for a property.
+    pub other_members: fn(&str) -> Vec<String>,
+    /// How the names of types end that a compiler makes of the project's files.
+    pub generated_suffix: Option<&'static str>,
+    pub spellings: &'static [Spelling],
+    /// What nothing can be named.
+    pub keywords: &'static str,
+    /// Besides letters, digits and `_`.
+    pub name_marks: &'static str,
+    pub library: Library,
+}
+
+/// Another way to write a name, such as `[Audit]` for `AuditAttribute`.
+pub(crate) struct Spelling {
+    pub derive: fn(&str) -> Option<String>,
+    pub applies: fn(&Declaration) -> bool,
+    /// The endings of the files that may write it so. Empty for all.
+    pub endings: &'static str,
+}
+
+/// How files share their top-level names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Packages {
+    /// Only through imports.
+    None,
+    /// With the files of their folder.
+    ByFolder,
+    /// With the scopes that have the same path.
+    ByPath,
+}
+
+/// Where a member can be named without a receiver.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum BareMembers {
+    Nowhere,
+    /// In the type's body, but not in its methods.
+    InBody,
+    Everywhere,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Typing {
+    /// A type is a subtype only of what it names.
+    Nominal,
+    /// A type with the methods of an interface is one of it. What it embeds gives it members, the nearest first.
+    ByMethods,
+    /// Any value of the right shape will do.
+    ByShape,
+    /// Nothing is checked, so a declared type is only a hint.
+    Dynamic,
+}
+
+/// What is known of the standard library.
+pub(crate) struct Library {
+    /// Names that need no import.
+    pub globals: &'static str,
+    /// Members that every value has, or that the language calls by name.
+    pub protocol: &'static str,
+    /// Types that say nothing of a value.
+    pub any: &'static str,
+    /// Types that every value has.
+    pub top: &'static str,
+    /// Types whose last argument is what awaiting them gives.
+    pub futures: &'static str,
+    /// Types that stand for their first argument.
+    pub pointers: &'static str,
+    /// Types whose arguments are those of their keys and of their values.
+    pub maps: &'static str,
+    /// A loop over a map yields only its keys.
+    pub loops_over_keys: bool,
+    /// Types whose arguments are those of a function's parameters, and then perhaps of its result.
+    pub functions: &'static str,
+    /// Each converts to those behind it. Names with `/` between them count as one type.
+    pub numbers: &'static str,
+    /// A number also converts to a narrower type, and other types may convert too.
+    pub narrows_numbers: bool,
+    /// A number whose type starts with a small letter cannot be null.
+    pub has_primitives: bool,
+    /// Types that have no subtypes, but for the numbers. The first is that of strings.
+    pub closed: &'static str,
+    /// What the members of its values give.
+    pub methods: Table<Gives>,
+    /// What its functions give for their first argument.
+    pub helpers: Table<Gives>,
+    /// Methods that call their argument with what their receiver holds.
+    pub callbacks: &'static str,
+    /// They get the parts of a pair as two arguments.
+    pub spreads_pairs: bool,
+    /// Methods that are given what their receiver holds.
+    pub adders: &'static str,
+}
+
+/// What a member of the standard library gives, in terms of its receiver.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Gives {
+    /// The receiver's type, whatever that is.
+    Itself,
+    /// The same, for a collection or a wrapper.
+    Same,
+    /// What a subscript would.
+    Item,
+    /// That, in a wrapper.
+    WrappedItem,
+    /// A sequence of what a loop would yield.
+    Sequence,
+    /// A sequence of the receiver and of its like.
+    SequenceOfIt,
+    Keys,
+    Values,
+    /// A sequence of pairs of a key and its value.
+    Entries,
+    /// A sequence of pairs of a position and what a loop would yield.
+    Numbered,
+    /// A part of a pair.
+    First,
+    Second,
+    /// A sequence of what its argument returns.
+    Mapped,
+    /// What its argument returns.
+    Returned,
+    /// Its type argument.
+    Argument,
+    /// A value of this type.
+    Type(&'static str),
+    /// Calls its argument with any receiver, as a parameter or as `this`. Gives one or the other's result.
+    Visits {
+        as_this: bool,
+        gives_itself: bool,
+    },
+}
+
+impl Rules {
+    pub const DEFAULT: Rules = Rules {
+        packages: Packages::None,
+        find_module: |_, _, _| Located::Unknown,
+        find_submodule: |_, _, _| Located::Unknown,
+        find_global: |_, _, _| Located::Unknown,
+        package_name: |_, _| None,
+        find_fixtures: |_, _| Vec::new(),
+        module_stem: |path| path,
+        bare_members: BareMembers::Nowhere,
+        typing: Typing::Nominal,
+        has_overloads: false,
+        has_labels: false,
+        overrides_fields: false,
+        separates_members: false,
+        calls_variables: true,
+        is_header: |_| false,
+        global_import: None,
+        ignores_case: false,
+        reopens_types: false,
+        has_extensions: false,
+        extension_keyword: None,
+        constructor: CONSTRUCTOR,
+        constructor_words: "",
+        call_member: CALL,
+        index_member: INDEX,
+        enter_member: "",
+        other_members: |_| Vec::new(),
+        generated_suffix: None,
+        spellings: &[],
+        keywords: "",
+        name_marks: "",
+        library: Library::EMPTY,
+    };
+}
+
+impl Library {
+    pub const EMPTY: Library = Library {
+        globals: "",
+        protocol: "",
+        any: "",
+        top: "",
+        futures: "",
+        pointers: "",
+        maps: "",
+        loops_over_keys: false,
+        functions: "",
+        numbers: "",
+        narrows_numbers: false,
+        has_primitives: false,
+        closed: "",
+        methods: &[],
+        helpers: &[],
+        callbacks: "",
+        spreads_pairs: false,
+        adders: "",
+    };
+}
