@@ -67,6 +67,8 @@ class Result(_Record):
     outline: list[dict[str, Any]]
     counts: list[dict[str, Any]]
     uses: list[dict[str, Any]]
+    others: list[dict[str, Any]]
+    patch: str | None
     changed: list[dict[str, Any]]
     tests: list[dict[str, Any]]
     related: list[str]

@@ -61,6 +61,8 @@ def focused_read(
     patch: str | None = None,
     rev: str | None = None,
     log: bool = False,
+    others: bool = False,
+    rename: str | None = None,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -113,6 +115,8 @@ def focused_read(
         patch: Review this unified diff.
         rev: Search or read the files of this commit.
         log: Fill `Result.commits` with those that shaped a location.
+        others: With `uses`, fill `Result.others` with the lines where the name means something else.
+        rename: Fill `Result.patch` with a patch that gives the symbol this name. No file is changed.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -161,9 +165,11 @@ def focused_read(
         "patch": None if patch is None else _text("patch", patch),
         "rev": None if rev is None else _text("rev", rev),
         "log": _switch("log", log),
+        "others": _switch("others", others),
+        "rename": None if rename is None else _text("rename", rename),
     }
-    others = [_path(other) for other in _items(paths)]
-    fields, text = _native.search(_path(path), _text("pattern", pattern), others, json.dumps(keywords))
+    further = [_path(other) for other in _items(paths)]
+    fields, text = _native.search(_path(path), _text("pattern", pattern), further, json.dumps(keywords))
     result = Result(json.loads(fields), text)
     for warning in result.warnings:
         warnings.warn(warning, RuntimeWarning, stacklevel=2)

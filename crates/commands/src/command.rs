@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 
 use clap::ColorChoice;
-use slicegrep::internal::add_note;
+use slicegrep::internal::{add_note, for_terminal};
 use slicegrep::{Changes, View};
 
 use crate::action::{self, Action};
@@ -70,13 +70,12 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
         String::new()
     } else if arguments.json {
         report.to_json() + "\n"
-    } else if matches!(
-        options.view,
-        View::Files | View::AllFiles | View::Counts | View::OnlyMatching
-    ) {
+    } else if report.patch.is_some()
+        || matches!(options.view, View::Files | View::AllFiles | View::Counts | View::OnlyMatching)
+    {
         // As with grep, only the rows go down a pipe.
-        let (files, remarks) = slicegrep::internal::render_apart(&report);
-        print(files.as_bytes())?;
+        let (rows, remarks) = slicegrep::internal::render_apart(&report);
+        print(if io::stdout().is_terminal() { for_terminal(&rows) } else { rows }.as_bytes())?;
         let _ = write!(io::stderr(), "{remarks}");
         String::new()
     } else if uses_color(arguments.color) {

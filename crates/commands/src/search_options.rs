@@ -39,6 +39,12 @@ pub struct SearchOptions {
     /// Every line that refers to the symbol, the certain ones first
     #[arg(long)]
     uses: bool,
+    /// With uses, also the lines where the name means something else
+    #[arg(long = "all")]
+    others: bool,
+    /// A patch that gives the symbol this new name; no file is changed
+    #[arg(long, value_name = "NEW")]
+    rename: Option<String>,
     /// The definitions that the symbol refers to
     #[arg(long)]
     calls: bool,
@@ -147,7 +153,7 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     pub(crate) fn names_symbol(&self) -> bool {
-        self.uses || self.calls || self.impls
+        self.uses || self.calls || self.impls || self.rename.is_some()
     }
 
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
@@ -188,6 +194,7 @@ impl SearchOptions {
             (options.auto_budget, options.budget) = (budget.0.is_none(), budget.0.unwrap_or(0));
         }
         options.depth = self.depth.unwrap_or(1);
+        (options.others, options.rename) = (self.others, self.rename);
         options.no_tests = self.no_tests;
         options.smart_case = self.smart_case;
         options.whole_line = self.whole_line;

@@ -69,7 +69,12 @@ pub fn is_location_in_commit(revision: &str, path: &Path) -> bool {
     readings(path).any(|(file, _)| is_in_commit(revision, file)) && !is_in_commit(revision, path)
 }
 
-/// For a list of files: their lines, and what else there is to say.
+/// `text` with its control characters escaped, but for line feeds.
+pub fn for_terminal(text: &str) -> String {
+    text.lines().map(|line| format!("{}\n", crate::text::printable(line))).collect()
+}
+
+/// For a list of files or a rename: its lines or its patch, and what else there is to say.
 pub fn render_apart(report: &Report) -> (String, String) {
     report.render_apart()
 }
@@ -134,6 +139,10 @@ pub fn within_limit(
     let report = search(options)?;
     if report.fits(limit) {
         return Ok(Limited { report, is_cut: false });
+    }
+    if report.patch.is_some() {
+        let cause = "the patch is too large for one reply; in a shell, run slicegrep SYMBOL --rename NEW | git apply";
+        return Err(Error::InvalidOption(cause.into()));
     }
     let lowered = Options { budget: limit, is_largest_budget: true, ..options.clone() };
     Ok(Limited { report: search(&lowered)?, is_cut: true })

@@ -46,6 +46,9 @@ pub struct Options {
     pub depth: usize,
     /// With [`View::Uses`], also lists the lines where the name means something else.
     pub others: bool,
+    /// Gives the symbol that the pattern names this new name, in [`Report::patch`](crate::Report::patch).
+    /// No file is changed. It implies [`View::Uses`].
+    pub rename: Option<String>,
     /// Match whole lines only.
     pub whole_line: bool,
     /// Tell upper from lower case if the pattern has a capital.
@@ -125,6 +128,7 @@ impl Default for Options {
             whole_line: false,
             depth: 1,
             others: false,
+            rename: None,
             smart_case: false,
             multiline: false,
             invert_match: false,

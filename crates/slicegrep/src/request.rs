@@ -19,6 +19,7 @@ pub(crate) struct Request {
     pub counting: Counting,
     pub note: Option<String>,
     pub lists_others: bool,
+    pub rename: Option<String>,
     pub semantic: bool,
     pub history: bool,
     pub cache: Cache,
@@ -27,38 +28,7 @@ pub(crate) struct Request {
 impl Request {
     pub fn new(options: &Options) -> Result<Request> {
         let &Options { page, objective, dedupe, explain, line_numbers, semantic, .. } = options;
-        let view = match options.view {
-            View::Slices if options.invert_match => View::Lines,
-            View::OnlyMatching | View::Outline if options.invert_match => {
-                return Err(Error::InvalidOption(
-                    "lines that do not match have no matching part and no outline; drop one option"
-                        .into(),
-                ));
-            }
-            view => view,
-        };
-        if options.max_count == Some(0) {
-            return Err(Error::InvalidOption(
-                "a maximum count of 0 finds nothing; give 1 or more".into(),
-            ));
-        }
-        if page == 0 || (page > LAST_PAGE && matches!(view, View::Slices | View::Files)) {
-            let cause =
-                "pages run from 1 to 100; raise the budget or narrow the search to see more";
-            return Err(Error::InvalidOption(cause.into()));
-        }
-        if page > 1 && view == View::Outline {
-            let cause = "an outline has one page; raise the budget to see more";
-            return Err(Error::InvalidOption(cause.into()));
-        }
-        if options.depth != 1 && (options.depth == 0 || !matches!(view, View::Uses | View::Calls)) {
-            let cause = "a depth is 1 or more, and goes with uses or calls";
-            return Err(Error::InvalidOption(cause.into()));
-        }
-        if options.rev.is_some() && view == View::Diff {
-            let cause = "a diff names its own revisions, as in A..B; leave out rev";
-            return Err(Error::InvalidOption(cause.into()));
-        }
+        let view = checked_view(options)?;
         let context = if view == View::Lines { 0 } else { CONTEXT };
         let report = ReportOptions {
             budget: match options.budget {
@@ -104,10 +74,61 @@ impl Request {
             report,
             counting,
             lists_others: options.others,
+            rename: options.rename.clone(),
             semantic,
             cache,
             note: options.note.clone(),
             history: options.history,
         })
     }
+}
+
+/// The view that `options` ask for, if the others go with it.
+fn checked_view(options: &Options) -> Result<View> {
+    let page = options.page;
+    let view = match options.view {
+        View::Slices if options.rename.is_some() => View::Uses,
+        View::Slices if options.invert_match => View::Lines,
+        View::OnlyMatching | View::Outline if options.invert_match => {
+            return Err(Error::InvalidOption(
+                "lines that do not match have no matching part and no outline; drop one option"
+                    .into(),
+            ));
+        }
+        view => view,
+    };
+    if options.max_count == Some(0) {
+        return Err(Error::InvalidOption(
+            "a maximum count of 0 finds nothing; give 1 or more".into(),
+        ));
+    }
+    if page == 0 || (page > LAST_PAGE && matches!(view, View::Slices | View::Files)) {
+        let cause = "pages run from 1 to 100; raise the budget or narrow the search to see more";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+    if page > 1 && view == View::Outline {
+        let cause = "an outline has one page; raise the budget to see more";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+    if options.depth != 1 && (options.depth == 0 || !matches!(view, View::Uses | View::Calls)) {
+        let cause = "a depth is 1 or more, and goes with uses or calls";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+    if options.rev.is_some() && view == View::Diff {
+        let cause = "a diff names its own revisions, as in A..B; leave out rev";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+
+    if options.others && (view != View::Uses || options.rename.is_some()) {
+        return Err(Error::InvalidOption(
+            "the lines that mean something else are listed only with uses".into(),
+        ));
+    }
+    if options.rename.is_some()
+        && (view != View::Uses || page > 1 || options.depth > 1 || options.rev.is_some())
+    {
+        let cause = "a rename is one patch of the files on the disk; leave out any other mode, page, depth and rev";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+    Ok(view)
 }

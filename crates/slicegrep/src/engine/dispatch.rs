@@ -5,7 +5,7 @@ use tracing::debug_span;
 use super::corpus::{Corpus, Limits};
 use super::revisions::Comparison;
 use super::route::Route;
-use super::{diff, error_message, lines, location, log, lookup, outline, question, uses};
+use super::{diff, error_message, lines, location, log, lookup, outline, question, rename, uses};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
 use crate::options::View;
@@ -26,7 +26,7 @@ pub(super) enum ReportKind<'a> {
     /// Lines, parts or counts.
     Lines(Query<'a>),
     AllFiles,
-    /// The uses, calls or implementations of this symbol.
+    /// The uses, calls or implementations of this symbol, or its rename.
     Uses(&'a str),
     Outline(Option<Query<'a>>),
     Locations,
@@ -102,6 +102,9 @@ pub(super) fn answer(
             report::list(&lines::find(corpus, query)?, corpus.request.view, options)
         }
         ReportKind::AllFiles => report::list(&lines::all_files(corpus), View::AllFiles, options),
+        ReportKind::Uses(symbol) if let Some(new) = &corpus.request.rename => {
+            report::rename(rename::find(corpus, project.unwrap_or(corpus), symbol, new)?, options)
+        }
         ReportKind::Uses(symbol) => match uses::find(corpus, project.unwrap_or(corpus), symbol)? {
             Some(listing) => report::list(&listing, corpus.request.view, options),
             // A look-up says that it is absent, and suggests the nearest.

@@ -16,6 +16,7 @@ mod lookup;
 mod outline;
 mod pool;
 mod question;
+mod rename;
 mod revisions;
 mod route;
 mod searcher;

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pager::{Page, Pager, Rows};
+use super::rename::Outcome;
 use super::text;
 use super::{Chunk, FileCount, Other, Report, SearchSummary, Use};
 use crate::layout::{Cost, fitting};
@@ -29,6 +30,7 @@ pub(crate) struct Listing {
     pub break_before: Option<usize>,
     /// As in grep, its name is then not repeated.
     pub is_one_file: bool,
+    pub outcome: Option<Outcome>,
     pub summary: SearchSummary,
 }
 
@@ -124,6 +126,9 @@ impl Rows for Printer<'_> {
         let (summary, budget) = (&self.listing.summary, self.options.budget);
         let shown = text::on_page(shown, if self.is_by_file() { "file" } else { "line" }, page);
         match self.view {
+            _ if let Some(outcome) = &self.listing.outcome => {
+                format!("slicegrep: {}{}", outcome.verdict, text::skipped(summary))
+            }
             View::AllFiles => text::headline(&shown, tokens, budget) + &text::skipped(summary),
             _ => text::verdict(summary, &shown, tokens, budget),
         }
@@ -139,6 +144,10 @@ impl Rows for Printer<'_> {
             None => Cost::of_tokens(200),
         };
         self.listing.rest(first, room)
+    }
+
+    fn in_place_of_pages(&self) -> Option<String> {
+        self.listing.outcome.as_ref().map(|outcome| outcome.follow_up.clone())
     }
 
     fn break_before(&self) -> Option<usize> {
@@ -217,7 +226,7 @@ impl Listing {
         format!("{total}{}{}", entries.concat(), if is_cut { ", ..." } else { "" })
     }
 
-    fn usage(&self, row: &Row) -> Option<Use> {
+    pub(super) fn usage(&self, row: &Row) -> Option<Use> {
         let (file, Usage { is_possible, kind }) = (self.counts[row.file].file.clone(), row.usage?);
         Some(Use { file, line: row.line, symbol: row.symbol.clone(), certain: !is_possible, kind })
     }

@@ -9,6 +9,7 @@ mod locations;
 mod omissions;
 mod outline;
 mod pager;
+mod rename;
 mod review;
 mod shortlist;
 mod summary;
@@ -28,6 +29,7 @@ pub(crate) use listing::{Listing, Row, Usage, list};
 pub(crate) use locations::quote;
 pub(crate) use outline::{Overview, outline};
 pub(crate) use pager::MOST_ROWS;
+pub(crate) use rename::{Renaming, rename};
 pub(crate) use review::{ChangeRow, HunkLine, RelatedRow, Review, TestRow, UseRow, review};
 pub use review::{Changed, Test};
 pub(crate) use summary::{Alternative, Findings, SearchSummary};
@@ -52,6 +54,9 @@ pub struct Report {
     pub uses: Vec<Use>,
     /// With [`Options::others`](crate::Options::others), the lines where the name means something else.
     pub others: Vec<Other>,
+    /// With [`Options::rename`](crate::Options::rename), the patch, for `git apply`. The `uses` that are
+    /// not certain are left to check.
+    pub patch: Option<String>,
     /// With [`View::Diff`](crate::View::Diff), what changed, file by file in line order.
     pub changed: Vec<Changed>,
     /// With [`View::Diff`](crate::View::Diff), the tests to run, the likeliest first.
@@ -242,17 +247,17 @@ pub struct Skipped {
 }
 
 impl Report {
-    /// The text report.
+    /// The text report. That of a rename ends in its patch.
     pub fn render(&self) -> String {
-        text::render(self, false)
+        text::render(self, false) + self.patch.as_deref().unwrap_or("")
     }
 
     /// The text report, with headers and matches in a terminal's colours.
     pub fn render_colored(&self) -> String {
-        text::render(self, true)
+        text::render(self, true) + self.patch.as_deref().unwrap_or("")
     }
 
-    /// For a list of files: their lines, and the rest of the text report if that says more than a count.
+    /// What goes down a pipe, a patch or a list of files, and the rest of the text report if that says more than a count.
     #[cfg(any(test, feature = "internal"))]
     pub(crate) fn render_apart(&self) -> (String, String) {
         text::render_apart(self)

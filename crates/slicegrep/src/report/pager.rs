@@ -86,6 +86,11 @@ pub(super) trait Rows {
     /// The line that accounts for the rows from `first` on, in brief if `is_cramped`.
     fn not_shown(&self, first: usize, is_cramped: bool) -> String;
 
+    /// How to see the rest, where there is no next page to ask for.
+    fn in_place_of_pages(&self) -> Option<String> {
+        None
+    }
+
     /// A page that cannot hold all the rows that are left ends before this one.
     fn break_before(&self) -> Option<usize> {
         None
@@ -178,8 +183,10 @@ impl<R: Rows> Pager<'_, R> {
             report.notes.push(format!("page {number} is past the last"));
         }
         let has_more = range.end < self.rows.count();
-        report.next_page = (has_more && number < *self.pages.end()).then_some(number + 1);
-        report.follow_up = report.next_page.map(|next| format!("--page {next}"));
+        let other_way = self.rows.in_place_of_pages().filter(|_| has_more);
+        report.next_page =
+            (has_more && other_way.is_none() && number < *self.pages.end()).then_some(number + 1);
+        report.follow_up = report.next_page.map(|next| format!("--page {next}")).or(other_way);
         let closing =
             Vec::from_iter(has_more.then(|| self.rows.not_shown(range.end, cramped.is_some())));
         let remarks =
@@ -203,7 +210,10 @@ impl Report {
     /// Whether its text is within `budget`, in tokens and in characters.
     #[cfg(feature = "internal")]
     pub(crate) fn fits(&self, budget: usize) -> bool {
-        let size = Cost::of_tokens(self.total_tokens).with_chars(self.render().chars().count());
+        let size = Cost::of_tokens(
+            self.total_tokens + self.patch.as_deref().map_or(0, |patch| Cost::of(patch).tokens()),
+        )
+        .with_chars(self.render().chars().count());
         size.fits(Cost::of_budget(budget))
     }
 }

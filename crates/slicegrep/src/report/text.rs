@@ -57,6 +57,9 @@ pub(super) fn render(report: &Report, color: bool) -> String {
 
 #[cfg(any(test, feature = "internal"))]
 pub(super) fn render_apart(report: &Report) -> (String, String) {
+    if let Some(patch) = &report.patch {
+        return (patch.clone(), render(report, false));
+    }
     let Sections { verdict, remarks, rows, closing, .. } = &report.sections;
     let text = |lines: &[String]| lines.iter().map(|line| format!("{line}\n")).collect::<String>();
     let is_plain = remarks.is_empty() && closing.is_empty();

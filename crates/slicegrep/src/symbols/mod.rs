@@ -10,7 +10,9 @@ mod resolver;
 pub(crate) mod rules;
 mod source;
 
-pub(crate) use references::{Bounds, Direction, Form, Link, Occurrence, References, Step, Subject};
+pub(crate) use references::{
+    Bounds, Direction, Family, Form, Link, Occurrence, References, Step, Subject,
+};
 pub(crate) use resolver::{Certainty, Meaning, Resolver, Symbol, Verdict};
 pub(crate) use rules::Rules;
 pub(crate) use source::{File, Source, find_word, is_name_part};

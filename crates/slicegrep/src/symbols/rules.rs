@@ -2,7 +2,7 @@
 
 use super::layout::{Layout, Located};
 use crate::syntax::Table;
-use crate::syntax::facts::Declaration;
+use crate::syntax::facts::{ByteRange, Declaration, Shorthand};
 
 /// The name under which a constructor is declared, where it is spelled like its type or by a keyword.
 pub(crate) const CONSTRUCTOR: &str = "<new>";
@@ -61,6 +61,14 @@ pub(crate) struct Rules {
     /// How the names of types end that a compiler makes of the project's files.
     pub generated_suffix: Option<&'static str>,
     pub spellings: &'static [Spelling],
+    /// Functions that a program's runtime calls by name.
+    pub entry_points: &'static str,
+    /// Writes out the shorthand `at` in a text, so that one `side` of it has a `new` name.
+    pub spell_out: fn(text: &str, at: ByteRange, side: Shorthand, new: &str) -> Edit,
+    /// A name is seen from other folders only if it starts with a capital.
+    pub exports_by_case: bool,
+    /// A file has the name of the type at its top.
+    pub names_files: bool,
     /// What nothing can be named.
     pub keywords: &'static str,
     /// Besides letters, digits and `_`.
@@ -74,6 +82,25 @@ pub(crate) struct Spelling {
     pub applies: fn(&Declaration) -> bool,
     /// The endings of the files that may write it so. Empty for all.
     pub endings: &'static str,
+}
+
+/// A text in the place of another.
+pub(crate) struct Edit {
+    pub range: ByteRange,
+    pub text: String,
+}
+
+/// For a name that stands for `name: name`.
+pub(crate) fn spell_out(text: &str, at: ByteRange, side: Shorthand, new: &str) -> Edit {
+    let old = at.of(text);
+    Edit {
+        range: at,
+        text: if side == Shorthand::Key {
+            format!("{new}: {old}")
+        } else {
+            format!("{old}: {new}")
+        },
+    }
 }
 
 /// How files share their top-level names.
@@ -116,6 +143,8 @@ pub(crate) struct Library {
     pub protocol: &'static str,
     /// Types that say nothing of a value.
     pub any: &'static str,
+    /// Bases that ask nothing of their subtypes.
+    pub markers: &'static str,
     /// Types that every value has.
     pub top: &'static str,
     /// Types whose last argument is what awaiting them gives.
@@ -217,6 +246,10 @@ impl Rules {
         other_members: |_| Vec::new(),
         generated_suffix: None,
         spellings: &[],
+        entry_points: "main",
+        spell_out,
+        exports_by_case: false,
+        names_files: false,
         keywords: "",
         name_marks: "",
         library: Library::EMPTY,
@@ -228,6 +261,7 @@ impl Library {
         globals: "",
         protocol: "",
         any: "",
+        markers: "",
         top: "",
         futures: "",
         pointers: "",

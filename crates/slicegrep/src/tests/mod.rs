@@ -19,6 +19,7 @@ mod patterns;
 pub(crate) mod project;
 mod properties;
 mod questions;
+mod renames;
 mod resolver;
 mod ripgrep;
 mod routes;

@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-pub(super) use self::target::describe;
+pub(super) use self::rows::add as add_rows;
+pub(super) use self::sections::{Line, Section};
+pub(super) use self::target::{describe, find as find_subject};
 use super::corpus::{Corpus, Project};
 use super::coverage;
 use crate::error::{Error, Result};

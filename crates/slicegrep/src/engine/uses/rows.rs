@@ -38,7 +38,7 @@ struct Writer<'a, 'n> {
 
 /// The certain lines first, then the possible ones, then text; in each, source before tests.
 /// Last comes the text that is unlikely to matter.
-pub(super) fn add(
+pub(in crate::engine) fn add(
     listing: &mut Listing,
     context: Context,
     sections: &[Section],

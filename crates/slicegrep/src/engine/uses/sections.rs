@@ -20,7 +20,7 @@ pub(in crate::engine) struct Line {
 
 /// The lines of one symbol, or those that may be of any.
 #[derive(Default)]
-pub(super) struct Section {
+pub(in crate::engine) struct Section {
     /// Named in its headers, if the report has several.
     pub symbol: Option<Symbol>,
     /// The best that is known of each.

@@ -273,6 +273,7 @@ fn function(
         apply_storage(reader, function, node);
         let declaration = reader.edit(function);
         declaration.is_forward = node.kind() != "function_definition";
+        declaration.is_override = child(signature, "virtual_specifier").is_some();
         reader.function(function, node, |reader| {
             template_parameters(reader, templates);
             if let Some(base) = base.or_else(|| written_type(reader, node)) {

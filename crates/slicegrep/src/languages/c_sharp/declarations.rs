@@ -21,11 +21,12 @@ pub(super) fn modified(
     node: Node,
     read: impl FnOnce(&mut Reader) -> Read,
 ) -> Read {
-    let (is_static, overrides) =
-        (has_modifier(reader, node, "static const"), has_modifier(reader, node, "override"));
+    let (is_static, overrides) = (
+        has_modifier(reader, node, "static const"),
+        has_modifier(reader, node, "override") || has(node, "explicit_interface_specifier"),
+    );
     reader.each_declared(read, |member| {
-        (member.is_static, member.is_override) =
-            (is_static, overrides && member.kind == DeclarationKind::Variable)
+        (member.is_static, member.is_override) = (is_static, overrides)
     })
 }
 

@@ -12,6 +12,7 @@ pub(super) static RULES: Rules = Rules {
     global_import: Some(GLOBAL_USING),
     reopens_types: true,
     has_extensions: true,
+    entry_points: "Main",
     constructor_words: "this base new (",
     spellings: &[Spelling {
         derive: |name| name.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).map(str::to_owned),

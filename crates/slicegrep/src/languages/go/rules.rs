@@ -8,13 +8,16 @@ pub(super) static RULES: Rules = Rules {
     find_module,
     typing: Typing::ByMethods,
     has_extensions: true,
+    entry_points: "main init",
+    exports_by_case: true,
     keywords: "break case chan const continue default defer else fallthrough for func go goto if import interface
         map package range return select struct switch type var",
     library: Library {
         globals: "any append bool byte cap clear close comparable complex copy delete error float32 float64 int
             int8 int16 int32 int64 len make max min new panic print println recover rune string uint uint8
             uint16 uint32 uint64 uintptr",
-        protocol: "Error String GoString Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText",
+        protocol: "Error String GoString Unwrap ServeHTTP MarshalJSON UnmarshalJSON MarshalText UnmarshalText
+            Read ReadAt ReadFrom Write WriteAt WriteTo Seek Close Len Less Swap RoundTrip",
         any: "any",
         maps: "map",
         closed: "string [] map Builder Buffer Mutex RWMutex WaitGroup Once Time Duration",

@@ -117,6 +117,8 @@ fn signature(reader: &mut Reader, node: Node) -> Read {
 pub(super) fn method(reader: &mut Reader, node: Node) -> Read {
     let method = reader.declare(field(node, "name")?, node, DeclarationKind::Function);
     apply_modifiers(reader, method, node);
+    reader.edit(method).is_override =
+        items(child(node, "modifiers")).into_iter().any(|mark| reader.text(mark) == "@Override");
     let declaration = reader.edit(method);
     (declaration.is_forward, declaration.is_getter) =
         (field(node, "body").is_none(), node.kind() != "method_declaration");

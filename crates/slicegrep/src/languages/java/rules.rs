@@ -23,11 +23,13 @@ pub(in crate::languages) static RULES: Rules = Rules {
         null package private protected public return short static strictfp super switch synchronized this throw
         throws transient true try void volatile while",
     name_marks: "$",
+    names_files: true,
     library: Library {
         globals: "Object String Class Enum Boolean Byte Character Short Integer Long Float Double Number Math System
             Thread Throwable Exception RuntimeException Iterable Comparable CharSequence StringBuilder Void Override",
         protocol: "toString equals hashCode getClass clone finalize notify notifyAll wait",
         top: "Object",
+        markers: "Enum Serializable Cloneable",
         maps: "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap ConcurrentMap ConcurrentHashMap",
         functions: "Function BiFunction Consumer BiConsumer Predicate BiPredicate Supplier Callable UnaryOperator Comparator",
         numbers: "byte/Byte short/Short char/Character int/Integer long/Long float/Float double/Double",

@@ -174,7 +174,10 @@ pub(super) fn members(reader: &mut Reader, body: Node) -> Read {
     for node in children(body) {
         let is_static = has(node, "static");
         let this = is_static.then(|| reader.add(Expression::OwnType(reader.scope)));
-        let edit = |declaration: &mut Declaration| declaration.is_static |= is_static;
+        let edit = |declaration: &mut Declaration| {
+            declaration.is_static |= is_static;
+            declaration.is_override = has(node, "override_modifier");
+        };
         reader.with_this(this, |reader| reader.each_declared(|reader| member(reader, node), edit));
     }
     DONE

@@ -10,6 +10,7 @@ pub(super) static RULES: Rules = Rules {
     module_stem: |path| path.rsplit_once('.').map_or(path, |(stem, _)| stem.trim_end_matches(".d")),
     typing: Typing::ByShape,
     has_extensions: true,
+    entry_points: "",
     constructor: "constructor",
     constructor_words: "super",
     spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" }],

@@ -20,16 +20,16 @@ fn has_modifier(reader: &Reader, node: Node, word: &str) -> bool {
 }
 
 fn apply_modifiers(reader: &mut Reader, declaration: DeclarationId, node: Node) {
-    let [is_private, is_override] =
-        ["private", "override"].map(|word| has_modifier(reader, node, word));
+    let [is_private, is_override, is_operator] =
+        ["private", "override", "operator"].map(|word| has_modifier(reader, node, word));
     // What is expected of each platform is defined by it, without the defaults.
     let (is_expected, is_actual) =
         (has_modifier(reader, node, "expect"), has_modifier(reader, node, "actual"));
     let is_member =
         reader.facts().scope(reader.facts().declaration(declaration).scope).kind.has_members();
     let declaration = reader.edit(declaration);
-    (declaration.is_private, declaration.is_override) =
-        (is_private, is_override || (is_actual && declaration.kind.is_callable()));
+    (declaration.is_private, declaration.is_override) = (is_private, is_override || is_operator);
+    declaration.inherits_defaults = is_override || is_actual;
     declaration.is_forward |= is_expected && declaration.kind != DeclarationKind::Variable;
     declaration.has_accessors =
         declaration.kind == DeclarationKind::Variable && !is_private && is_member;

@@ -20,7 +20,7 @@ pub(super) static RULES: Rules = Rules {
         globals: "Any Unit Nothing String Int Long Short Byte Char Boolean Float Double Array List Set Map
             listOf mutableListOf setOf mutableSetOf mapOf mutableMapOf arrayOf sequenceOf lazy with run require check error
             requireNotNull checkNotNull println minOf maxOf repeat",
-        protocol: "toString equals hashCode invoke iterator compareTo contains get set plus minus times div getValue setValue",
+        protocol: "toString equals hashCode",
         top: "Any Object",
         maps: "Map MutableMap HashMap LinkedHashMap TreeMap ConcurrentHashMap",
         functions: "Function Consumer Predicate Supplier",

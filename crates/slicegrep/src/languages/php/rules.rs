@@ -5,6 +5,7 @@ use crate::symbols::rules::{Library, Packages, Rules, Typing};
 pub(super) static RULES: Rules = Rules {
     packages: Packages::ByPath,
     typing: Typing::Dynamic,
+    entry_points: "",
     separates_members: true,
     ignores_case: true,
     constructor: "__construct",

@@ -11,6 +11,7 @@ pub(super) static RULES: Rules = Rules {
     module_stem: |path| path.trim_end_matches('i'),
     bare_members: BareMembers::InBody,
     typing: Typing::Dynamic,
+    entry_points: "",
     constructor: "__init__",
     constructor_words: "cls",
     call_member: "__call__",
@@ -24,6 +25,7 @@ pub(super) static RULES: Rules = Rules {
             object open print property range repr reversed round set setattr sorted staticmethod str sum super
             tuple type vars zip Exception",
         any: "Any object",
+        markers: "ABC Generic Protocol Enum IntEnum NamedTuple TypedDict",
         futures: "Awaitable Coroutine Future Task",
         pointers: "Optional Final ClassVar Annotated InitVar Required NotRequired ReadOnly type Type",
         maps: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",

@@ -1,6 +1,7 @@
 //! How names are tied to declarations.
 
-use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules, Typing};
+use crate::symbols::rules::{BareMembers, Edit, Gives, Library, Packages, Rules, Typing};
+use crate::syntax::facts::ByteRange;
 
 pub(super) static RULES: Rules = Rules {
     packages: Packages::ByPath,
@@ -15,6 +16,9 @@ pub(super) static RULES: Rules = Rules {
     keywords: "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil
         not or redo rescue retry return self super then true undef unless until when while yield",
     name_marks: "?!",
+    entry_points: "",
+    // `heat:` stands for `heat: heat`.
+    spell_out: |text, at, _, new| Edit { range: ByteRange { end: at.end + 1, ..at }, text: format!("{}: {new}", at.of(text)) },
     library: Library {
         globals: "Object String Symbol Array Hash Integer Float Struct File Dir StandardError Kernel Comparable Enumerable",
         protocol: "to_s inspect hash eql? each call to_a to_h to_str to_proc coerce method_missing respond_to_missing? included extended inherited",

@@ -1,7 +1,8 @@
 //! How names are tied to declarations.
 
 use super::modules::{find_global, find_module};
-use crate::symbols::rules::{Gives, Library, Rules};
+use crate::symbols::rules::{Edit, Gives, Library, Rules};
+use crate::syntax::facts::{ByteRange, Shorthand};
 use Gives::{
     Argument, Item, Itself, Keys, Mapped, Numbered, Returned, Same, Sequence, SequenceOfIt, Type,
     Values, WrappedItem,
@@ -14,6 +15,7 @@ pub(super) static RULES: Rules = Rules {
     has_extensions: true,
     extension_keyword: Some("impl"),
     index_member: "index",
+    spell_out,
     keywords: "as async await break const continue crate dyn else enum extern false fn for if impl in let loop match mod
         move mut pub ref return self Self static struct super trait true type unsafe use where while",
     library: Library {
@@ -59,3 +61,16 @@ pub(super) static RULES: Rules = Rules {
     },
     ..Rules::DEFAULT
 };
+
+/// In a pattern, `ref` and `mut` belong to the variable.
+fn spell_out(text: &str, at: ByteRange, side: Shorthand, new: &str) -> Edit {
+    let before = &text[..at.start as usize];
+    let bare =
+        ["mut ", "ref "].iter().fold(before, |rest, word| rest.strip_suffix(word).unwrap_or(rest));
+    let (marks, old) = (&before[bare.len()..], at.of(text));
+    let [key, variable] = if side == Shorthand::Key { [new, old] } else { [old, new] };
+    Edit {
+        range: ByteRange { start: bare.len() as u32, ..at },
+        text: format!("{key}: {marks}{variable}"),
+    }
+}

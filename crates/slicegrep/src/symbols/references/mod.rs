@@ -4,6 +4,7 @@
 mod aliases;
 mod callees;
 mod constructors;
+mod family;
 mod implementations;
 mod occurrences;
 mod walk;
@@ -12,6 +13,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
+pub(crate) use self::family::Family;
 pub(crate) use self::occurrences::{Form, Occurrence};
 pub(crate) use self::walk::{Bounds, Direction, Link, Step};
 use super::resolver::Targets;

@@ -6,7 +6,6 @@ use super::value::{Foreign, Instance};
 use super::{Certainty, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, Reference, ScopeKind, Wanted};
-use crate::syntax::nodes::is_among;
 
 /// Bounds a hierarchy that has a circle in it.
 const MOST_ANCESTORS: usize = 200;
@@ -192,7 +191,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The scope whose bases say what `member` implements: its `impl`, or else its type.
-    fn implementer(&self, member: Symbol) -> Option<ScopeRef> {
+    pub(super) fn implementer(&self, member: Symbol) -> Option<ScopeRef> {
         let home = self.home(member);
         let is_exclusive = self.rules(member.file).extension_keyword.is_some()
             && !self.rules(member.file).has_overloads;
@@ -339,16 +338,6 @@ impl<'a> Resolver<'a> {
         lineage.is_some_and(|lineage| lineage.has_unknown || !lineage.foreign.is_empty())
     }
 
-    /// Whether the language, or a type outside the project, surely calls `member` by its name.
-    pub fn is_bound_outside(&self, member: Symbol) -> bool {
-        let (rules, name) = (self.rules(member.file), self.name(member));
-        let is_special = name.len() > 4 && name.starts_with("__") && name.ends_with("__");
-        is_special
-            || (self.is_member(member)
-                && self.declaration(member).kind.is_callable()
-                && is_among(name, rules.library.protocol))
-    }
-
     /// Those of `targets` that can override `found`, or be overridden by it. Any may, if it goes by shape.
     pub(super) fn may_be_related(&self, found: Symbol, targets: &super::Targets) -> Vec<Symbol> {
         let has_bases = |symbol: Symbol| {
@@ -385,7 +374,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether `member` is of a type that others can have without naming it.
-    pub(super) fn is_of_shape(&self, member: Symbol) -> bool {
+    pub fn is_of_shape(&self, member: Symbol) -> bool {
         let is_shape =
             |owner| matches!(self.scope(owner).kind, ScopeKind::Interface | ScopeKind::Object);
         self.rules(member.file).typing != Typing::Nominal

@@ -105,6 +105,10 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub(super) fn is_same_home(&self, a: Symbol, b: Symbol) -> bool {
+        self.identity(a).home == self.identity(b).home
+    }
+
     /// Of two declarations with one key.
     fn are_twins(&self, a: Symbol, b: Symbol) -> bool {
         let [first, second] = [a, b].map(|symbol| self.declaration(symbol));

@@ -10,6 +10,7 @@ mod members;
 mod names;
 mod overloads;
 mod packages;
+mod ties;
 mod value;
 mod verdict;
 

@@ -87,7 +87,7 @@ impl Resolver<'_> {
             })
             .count();
         let is_open = parameters.iter().any(|&parameter| self.declaration(parameter).is_variadic);
-        let may_lack_defaults = self.declaration(function).is_override;
+        let may_lack_defaults = self.declaration(function).inherits_defaults;
         call.is_spread
             || ((needed <= call.arguments.len() || may_lack_defaults)
                 && (is_open || call.arguments.len() <= parameters.len()))

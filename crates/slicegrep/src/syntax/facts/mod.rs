@@ -130,8 +130,10 @@ pub(crate) struct Declaration {
     /// No other file can name it.
     pub is_private: bool,
     pub is_static: bool,
-    /// It says that it overrides something.
+    /// It says that it overrides something, or that it is an operator.
     pub is_override: bool,
+    /// The defaults of its parameters are written in another declaration.
+    pub inherits_defaults: bool,
     /// A function that is used without a call.
     pub is_getter: bool,
     /// An import or export whose name is its own, and stays when what it stands for is renamed.

@@ -1,0 +1,80 @@
+//! What ties a declaration to its name, besides its uses.
+
+use super::{Resolver, Symbol};
+use crate::symbols::rules::Typing;
+use crate::syntax::facts::ScopeKind;
+use crate::syntax::nodes::is_among;
+
+impl Resolver<'_> {
+    /// Whether the language, or a type outside the project, surely calls `symbol` by its name.
+    pub fn is_bound_outside(&self, symbol: Symbol) -> bool {
+        let (rules, name, declaration) =
+            (self.rules(symbol.file), self.name(symbol), self.declaration(symbol));
+        if name.len() > 4 && name.starts_with("__") && name.ends_with("__") {
+            return true;
+        }
+        if declaration.kind.is_callable()
+            && is_among(name, rules.entry_points)
+            && (declaration.is_static || !self.is_member(symbol))
+        {
+            return true;
+        }
+        let is_protocol = declaration.kind.is_callable() && is_among(name, rules.library.protocol);
+        // All that a block for one trait holds is the trait's.
+        let is_in_trait_block = self.implementer(symbol).is_some_and(|scope| {
+            matches!(self.scope(scope).kind, ScopeKind::Extension(_))
+                && !self.scope(scope).bases.is_empty()
+                && !rules.has_overloads
+                && rules.extension_keyword.is_some()
+        });
+        self.is_member(symbol)
+            && (is_protocol
+                || ((declaration.is_override || is_in_trait_block)
+                    && self.namesakes_above(symbol).is_empty()))
+    }
+
+    /// Whether the type of `member` has a base outside the project that may have members, or one that was not found.
+    pub fn has_outside_base(&self, member: Symbol) -> bool {
+        let lineage = self.implementer(member).map(|scope| self.lineage(scope));
+        lineage.is_some_and(|lineage| {
+            lineage.has_unknown
+                || lineage
+                    .foreign
+                    .iter()
+                    .any(|base| !base.is(self.rules(member.file).library.markers))
+        })
+    }
+
+    /// Whether `member` is of an interface that a type has by its methods alone.
+    pub fn is_implemented_implicitly(&self, member: Symbol) -> bool {
+        self.rules(member.file).typing == Typing::ByMethods && self.is_of_shape(member)
+    }
+
+    /// Whether one of two members of unrelated types could implement the other.
+    pub fn can_stand_for(&self, a: Symbol, b: Symbol) -> bool {
+        let (rules, [first, second]) =
+            (self.rules(a.file), [a, b].map(|symbol| self.declaration(symbol)));
+        let is_required = |symbol: Symbol| {
+            let declaration = self.declaration(symbol);
+            (declaration.is_forward && declaration.kind.is_callable())
+                || self.owner_of(symbol).is_some_and(|owner| self.is_interface(owner))
+        };
+        let is_typed = rules.has_overloads || rules.typing == Typing::ByMethods;
+        // A trait's members are its own, whatever else a type has.
+        (rules.extension_keyword.is_none() || rules.has_overloads)
+            && !first.is_static
+            && !second.is_static
+            && (is_required(a) || is_required(b) || rules.typing == Typing::Dynamic)
+            && (!is_typed || (first.kind == second.kind && self.has_same_parameters(a, b)))
+    }
+
+    /// Whether `member` is what the type `typed` has under its name.
+    pub fn inherits_member(&self, typed: Symbol, member: Symbol) -> bool {
+        self.member_of(typed, self.name(member)).into_iter().any(|own| self.is_same(own, member))
+    }
+
+    /// Whether two declarations are made in one scope, or in one type or package.
+    pub fn are_neighbours(&self, a: Symbol, b: Symbol) -> bool {
+        self.home(a) == self.home(b) || self.is_same_home(a, b)
+    }
+}
