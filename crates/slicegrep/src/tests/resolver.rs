@@ -346,3 +346,53 @@ fn marks_are_part_of_a_name_and_a_bare_folder_is_a_package() {
         "--- shop/kiln.py\ndef fire(): ...\n--- a.py\nfrom shop import kiln\nkiln.fire()  # sure",
     );
 }
+
+#[test]
+fn swift() {
+    check(
+        View::Uses,
+        "Kiln.swift:3",
+        "--- Kiln.swift
+protocol Fires { func fire(at heat: Int) }
+class Kiln: Fires {
+  func fire(at heat: Int) {}
+  func fire(to heat: Int) {}
+  static let shared = Kiln()
+}
+struct Gun { func fire(at heat: Int) { fire(at: 1) } }
+--- More.swift
+extension Kiln {
+  func run(gun: Gun, all: [Kiln], some: Fires, maybe: Kiln?) {
+    fire(at: 1) // sure
+    fire(to: 1)
+    gun.fire(at: 1)
+    Kiln.shared.fire(at: 1) // sure
+    for kiln in all { kiln.fire(at: 1) } // sure
+    all.forEach { $0.fire(at: 1) } // sure
+    guard let known = maybe else { return }
+    _ = 1 + known.fire(at: 1) // sure
+    some.fire(at: 1) // maybe
+    unknown().fire(at: 1) // maybe
+  }
+}
+class Raku: Kiln {
+  override func fire(at heat: Int) {} // sure
+}",
+    );
+    check(
+        View::Uses,
+        "Size.large",
+        "--- a.swift
+enum Size { case large, small }
+enum Cup { case large }
+func pack(size: Size, cup: Cup) {
+  pack(size: .large, cup: cup) // sure
+  pack(size: size, cup: .large)
+  switch size {
+  case .large: break // sure
+  default: break
+  }
+  if cup == .large {}
+}",
+    );
+}
