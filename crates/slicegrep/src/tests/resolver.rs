@@ -396,3 +396,39 @@ func pack(size: Size, cup: Cup) {
 }",
     );
 }
+
+#[test]
+fn dart() {
+    check(
+        View::Uses,
+        "Kiln.heat",
+        "--- pubspec.yaml
+name: shop
+--- lib/kiln.dart
+class Kiln {
+  int heat;
+  Kiln({required this.heat}); // sure
+  Kiln.cold() : heat = 0; // sure
+}
+--- lib/gun.dart
+import 'other.dart';
+class Gun { int get heat => 1; }
+--- lib/other.dart
+class Kiln {}
+--- lib/shop.dart
+export 'kiln.dart' show Kiln;
+--- bin/main.dart
+import 'package:shop/gun.dart';
+import 'package:shop/shop.dart';
+class Raku extends Kiln {
+  int get heat => 2; // sure
+}
+void main(List<Kiln> all, Gun gun, any) {
+  Kiln(heat: 1); // sure
+  Kiln.cold()..heat = 2; // sure
+  for (final kiln in all) print('${kiln.heat}'); // sure
+  gun.heat;
+  any.heat; // maybe
+}",
+    );
+}
