@@ -145,6 +145,8 @@ pub(crate) struct Library {
     pub any: &'static str,
     /// Bases that ask nothing of their subtypes.
     pub markers: &'static str,
+    /// Interfaces that have no bases of their own.
+    pub roots: &'static str,
     /// Types that every value has.
     pub top: &'static str,
     /// Types whose last argument is what awaiting them gives.
@@ -262,6 +264,7 @@ impl Library {
         protocol: "",
         any: "",
         markers: "",
+        roots: "",
         top: "",
         futures: "",
         pointers: "",

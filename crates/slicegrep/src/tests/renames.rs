@@ -66,6 +66,19 @@ def pay(cart: Cart, till: Till, other):
 }
 
 #[test]
+fn a_line_that_sets_a_field_names_it() {
+    check(
+        "a.py:4",
+        "warmth",
+        "--- a.py
+class Kiln:
+    «heat»: int
+    def __init__(self, heat):
+        self.«heat» = heat",
+    );
+}
+
+#[test]
 fn an_alias_keeps_its_name() {
     check(
         "a.ts#fire",
@@ -227,6 +240,7 @@ def run(heat):
         ("--- A.java\nclass A extends Thread { @Override public void run() {} }", "run"),
         ("--- a.rs\nstruct A;\nimpl Iterator for A { fn next(&mut self) {} }", "next"),
         ("--- a.go\npackage main\nfunc main() {}", "a.go:2"),
+        ("--- a.js\nObject.defineProperty(a, 'b', {\n  value() {},\n});", "a.js:2"),
     ] {
         assert!(
             refusal(fixture, symbol, "other").contains("has its name from the language"),

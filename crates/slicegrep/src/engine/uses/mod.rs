@@ -25,6 +25,8 @@ use crate::text::{count, printable};
 
 /// Of a name with more definitions, the rest are only counted in the note.
 const MOST_DESCRIBED: usize = 4;
+/// Calls and implementations are sought for each definition apart, so only for this many.
+const MOST_FOLLOWED: usize = 500;
 
 /// The reference service over a project, with what is needed to name its places.
 #[derive(Clone, Copy)]
@@ -40,6 +42,12 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     let context = Context { project: &project, references: &References::new(&project) };
     let in_searched = positions_in(searched, whole);
     let subject = target::find(context, query, |file| in_searched(file).is_some())?;
+    if request.view != View::Uses && subject.symbols.len() > MOST_FOLLOWED {
+        let (name, all) = (printable(&subject.name), subject.symbols.len());
+        return Err(Error::InvalidPattern(format!(
+            "'{name}' has {all} definitions; give one as Class.name or FILE:LINE"
+        )));
+    }
     let matcher = Matcher::whole_word(&subject.name, true)?;
     let scan = searched.scan_matches(&matcher)?;
     if scan.files.is_empty() && subject.symbols.is_empty() {

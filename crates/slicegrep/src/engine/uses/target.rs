@@ -193,6 +193,12 @@ fn at(context: Context, file: FileId, location: &Location) -> Result<Subject> {
             .filter(|&symbol| symbols.is_empty() || !references.resolver.is_local(symbol));
         symbols = declared.map_or(symbols, |symbol| vec![symbol]);
     }
+    if symbols.is_empty() {
+        symbols = positions
+            .iter()
+            .flat_map(|&position| references.meant_by(file, &outline.definitions[position]))
+            .collect();
+    }
     let symbols = references.resolver.definitions(
         &symbols
             .into_iter()

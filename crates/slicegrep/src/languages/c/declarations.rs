@@ -8,7 +8,7 @@ use super::facts::path;
 use crate::symbols::rules::CONSTRUCTOR;
 use crate::syntax::facts::reader::{DONE, Read, Reader, Value};
 use crate::syntax::facts::{
-    DeclarationId, DeclarationKind, Expression, ExpressionId, UNKNOWN, UseKind, Wanted,
+    DeclarationId, DeclarationKind, Expression, ExpressionId, TOP, UNKNOWN, UseKind, Wanted,
 };
 use crate::syntax::nodes::{
     child, children, children_of, field, fields, first, items, last, leaves,
@@ -50,6 +50,17 @@ pub(super) fn declare(
     templates: &[Node],
 ) -> Read {
     let declarators = fields(node, "declarator");
+    // In C a function belongs to its file, wherever a macro has led the grammar.
+    let is_function = node.kind() != "type_definition"
+        && matches!(declarators[..], [only] if declares_function(reader, only));
+    if dialect == Dialect::C
+        && is_function
+        && reader.scope != TOP
+        && field(node, "type").is_some()
+        && (node.kind() != "function_definition" || node.start_position().column == 0)
+    {
+        return reader.within(TOP, |reader| declare(reader, node, dialect, templates));
+    }
     match node.kind() {
         "template_declaration" => {
             let templates = [templates, &[field(node, "parameters")?]].concat();

@@ -1,15 +1,11 @@
-//! Macros: their bodies, their arguments, and those that keep the grammar from reading a file.
+//! Macros: their bodies and their arguments.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use tree_sitter::Node;
 
 use super::declarations::is_in_capitals;
 use crate::syntax::facts::reader::{DONE, Loose, Parameter, Read, Reader, Wrapper};
-use crate::syntax::facts::{ByteRange, DeclarationKind, TOP, UNKNOWN, UseKind, Wanted};
+use crate::syntax::facts::{ByteRange, DeclarationKind, TOP, UNKNOWN};
 use crate::syntax::nodes::{child, field, items};
-use crate::text::for_each_word;
 
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { before: "int x = (", after: "\n);" },
@@ -77,55 +73,4 @@ pub(super) fn doubt_arguments(reader: &mut Reader, callee: &str, arguments: &[No
     {
         reader.doubt(reader.range(name));
     }
-}
-
-/// Blanks the macros that stand where C has only keywords, such as those that export a function.
-pub(super) fn without_marks(text: &str) -> Option<String> {
-    static MARKS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-        let patterns = [
-            r"\b(?:class|struct)[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_][\w:]*\s*(?:final\s*)?[:{]",
-            r"(?m)^[ \t]*(?:(?:static|extern|inline)[ \t]+)*(MARK)[ \t]+[a-zA-Z_][\w:<>]*[ \t*&]+[a-zA-Z_]",
-            r"(?m)^[ \t]*(?:[a-zA-Z_]\w*[ \t*]+)+(MARK)[ \t]+\*?[a-zA-Z_]\w*[ \t]*\(",
-            r"(?m)^[ \t]*(?:[\w:<>,*&]+[ \t]+){2,}(MARK\([^()\n]*\));",
-            r"(?m)^(?:[ \t]*[\w:<>,*&~]+[ \t]+)+[\w:*&]+\([^()]*\)(?:\s+const)?\s+(MARK(?:\([^()\n]*\))?)\s*[;{]",
-            r"(?m)(?:[;{}/]|^#.*|^[ \t]*)\n[ \t]*([A-Z]+_[A-Z0-9_]+)[ \t]*\n\s*(?:[a-zA-Z_]\w*[ \t*<\n]|/|#)",
-            r"(?m)(?:;|^[ \t]*)\n[ \t]*([A-Z]+_[A-Z0-9_]+)[ \t]*\n\};",
-            r#"(?m)^(#[ \t]*if.*__cplusplus.*\n[ \t]*(?:extern "C" \{|\}).*\n#[ \t]*endif)"#,
-        ];
-        let compile = |pattern: &&str| {
-            Regex::new(
-                &pattern
-                    .replace("MARK", "_*[A-Z][A-Z0-9_]{3,}")
-                    .replace(r"\w", "[[:word:]]")
-                    .replace(r"\b", r"(?-u:\b)"),
-            )
-        };
-        patterns.iter().map(compile).collect::<Result<_, _>>().expect("valid patterns")
-    });
-    let mut code = text.to_owned();
-    for pattern in MARKS.iter() {
-        let mut from = 0;
-        while let Some(mark) =
-            pattern.captures_at(&code, from).and_then(|found| found.get(1)).map(|mark| mark.range())
-        {
-            from = mark.end;
-            code.replace_range(mark.clone(), &" ".repeat(mark.len()));
-        }
-    }
-    (code != text).then_some(code)
-}
-
-/// Notes the macros that are blanked in `code` as uses.
-pub(super) fn read_marks(reader: &mut Reader, code: &str) {
-    let text = reader.whole_text();
-    if text == code {
-        return;
-    }
-    for_each_word(text, |start, word| {
-        if code.as_bytes()[start] == b' ' && !word.contains(char::is_lowercase) {
-            let at = ByteRange::new(start, word.len());
-            let named = reader.name_at(at, at.into());
-            reader.mark(named, UseKind::Read, Wanted::Any);
-        }
-    });
 }

@@ -6,6 +6,7 @@ mod declarators;
 mod facts;
 mod macros;
 mod outline;
+mod repair;
 mod rules;
 
 use crate::languages::language::Language;
@@ -44,16 +45,16 @@ pub(super) const LEXICON: Lexicon = Lexicon {
 
 static C: Grammar =
     Grammar::new(|| tree_sitter_c::LANGUAGE.into(), &[outline::RULES], &[facts::ROLES])
-        .repaired_by(macros::without_marks)
-        .with_rest(macros::read_marks);
+        .repaired_by(repair::without_marks)
+        .with_rest(repair::read_marks);
 
 static CPP: Grammar = Grammar::new(
     || tree_sitter_cpp::LANGUAGE.into(),
     &[outline::RULES],
     &[facts::ROLES, facts::CPP],
 )
-.repaired_by(macros::without_marks)
-.with_rest(macros::read_marks);
+.repaired_by(repair::without_marks)
+.with_rest(repair::read_marks);
 
 static OBJECTIVE_C: Grammar = Grammar::new(
     || tree_sitter_objc::LANGUAGE.into(),

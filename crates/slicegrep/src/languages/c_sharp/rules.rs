@@ -28,6 +28,7 @@ pub(super) static RULES: Rules = Rules {
         protocol: "ToString Equals GetHashCode GetType Dispose GetEnumerator Deconstruct GetAwaiter",
         any: "dynamic",
         top: "object Object",
+        roots: "IDisposable IAsyncDisposable IComparable IComparable<> IEquatable<> ICloneable IFormattable IEnumerable",
         futures: "Task<> ValueTask<>",
         pointers: "Nullable<>",
         maps: "Dictionary<,> IDictionary<,> IReadOnlyDictionary<,> ConcurrentDictionary<,> SortedDictionary<,> ImmutableDictionary<,>",

@@ -20,7 +20,8 @@ pub(super) static RULES: Rules = Rules {
             Read ReadAt ReadFrom Write WriteAt WriteTo Seek Close Len Less Swap RoundTrip",
         any: "any",
         maps: "map",
-        closed: "string [] map Builder Buffer Mutex RWMutex WaitGroup Once Time Duration",
+        closed: "string [] map Builder Buffer Mutex RWMutex WaitGroup Once Time Duration Header Values URL Regexp
+            Bool Int32 Int64 Uint32 Uint64 MapIter Scanner",
         helpers: &[("append slices.Clone maps.Clone", Gives::Same)],
         ..Library::EMPTY
     },

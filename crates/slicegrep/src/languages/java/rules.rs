@@ -29,6 +29,7 @@ pub(in crate::languages) static RULES: Rules = Rules {
             Thread Throwable Exception RuntimeException Iterable Comparable CharSequence StringBuilder Void Override",
         protocol: "toString equals hashCode getClass clone finalize notify notifyAll wait",
         top: "Object",
+        roots: "Iterable Iterator Comparable Comparator Serializable Cloneable AutoCloseable Flushable Runnable Callable Type",
         markers: "Enum Serializable Cloneable",
         maps: "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap EnumMap IdentityHashMap WeakHashMap ConcurrentMap ConcurrentHashMap",
         functions: "Function BiFunction Consumer BiConsumer Predicate BiPredicate Supplier Callable UnaryOperator Comparator",

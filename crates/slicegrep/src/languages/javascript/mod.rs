@@ -55,10 +55,12 @@ pub(super) const fn typescript() -> Grammar {
         &[outline::RULES],
         &[facts::ROLES, types::ROLES, types::WITHOUT_JSX],
     )
+    .repaired_by(types::without_variance)
 }
 
 static TSX: Grammar = Grammar::new(
     || tree_sitter_typescript::LANGUAGE_TSX.into(),
     &[outline::RULES],
     &[facts::ROLES, facts::JSX, types::ROLES],
-);
+)
+.repaired_by(types::without_variance);

@@ -1,5 +1,8 @@
 //! What the nodes that TypeScript adds declare and refer to.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::declarations::{class, function, members, signature, type_parameters};
@@ -47,6 +50,21 @@ pub(super) const ROLES: Table<Role> = &[
 
 /// What JSX has taken the brackets of.
 pub(super) const WITHOUT_JSX: Table<Role> = &[("type_assertion", Role::Read(assertion))];
+
+/// The grammar does not know `in` and `out` before a type parameter.
+pub(super) fn without_variance(text: &str) -> Option<String> {
+    static VARIANCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(^[ \t]*|[<,] *)(in out|in|out)( [A-Z][[:word:]]* *(?:extends|=|>|$|,))")
+            .expect("a valid pattern")
+    });
+    let blank = |found: &regex::Captures| {
+        format!("{}{}{}", &found[1], " ".repeat(found[2].len()), &found[3])
+    };
+    // A comma may end one parameter's match and be needed to start the next one's.
+    VARIANCE
+        .is_match(text)
+        .then(|| VARIANCE.replace_all(&VARIANCE.replace_all(text, blank), blank).into_owned())
+}
 
 fn assertion(reader: &mut Reader, node: Node) -> Read {
     let value = reader.typed(first(first(node)?));

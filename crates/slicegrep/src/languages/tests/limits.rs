@@ -121,7 +121,7 @@ fn depth_and_names_are_bounded() {
 #[test]
 fn prose_under_a_language_s_suffix_is_given_up() {
     let prose =
-        "The kiln (as they say) is for all who use it, and \"not\" for one or two\n".repeat(3_000);
+        "The kiln (as they say) is for all who use it, and \"not\" for one or two\n".repeat(14_000);
     assert!(!is_parsed("a.cs", &prose));
 }
 

@@ -46,12 +46,20 @@ impl References<'_> {
             let implicit =
                 shapes.iter().copied().filter(|&shape| resolver.is_implemented_implicitly(shape));
             tied.extend(implicit.filter(is_new).filter(|&shape| is_sure(member, shape)));
-            if next < MOST_SEARCHED {
-                let rest: Vec<Symbol> = namesakes.iter().copied().filter(is_new).collect();
-                tied.extend(self.joined_below(member, &rest));
-            }
             members
                 .extend(tied.into_iter().filter(|&symbol| seen.insert(resolver.canonical(symbol))));
+            if next < MOST_SEARCHED {
+                let rest: Vec<Symbol> = namesakes
+                    .iter()
+                    .copied()
+                    .filter(|&other| !seen.contains(&resolver.canonical(other)))
+                    .collect();
+                members.extend(
+                    self.joined_below(member, &rest)
+                        .into_iter()
+                        .filter(|&symbol| seen.insert(resolver.canonical(symbol))),
+                );
+            }
             next += 1;
         }
         let may_be_overridden = |&shape: &Symbol| {

@@ -19,7 +19,8 @@ pub(crate) use self::walk::{Bounds, Direction, Link, Step};
 use super::resolver::Targets;
 use super::{Resolver, Source, Symbol};
 use crate::span::Span;
-use crate::syntax::facts::DeclarationKind;
+use crate::syntax::Definition;
+use crate::syntax::facts::{ByteRange, DeclarationKind};
 
 pub(crate) struct References<'a> {
     pub resolver: Resolver<'a>,
@@ -151,6 +152,20 @@ impl<'a> References<'a> {
             .or_insert_with(link)
             .get(&(definition as u32))
             .copied()
+    }
+
+    /// What a definition of the outline sets that is declared elsewhere, as `self.heat = 1` may.
+    pub fn meant_by(&self, file: usize, definition: &Definition) -> Vec<Symbol> {
+        let name = ByteRange {
+            start: definition.name_end.saturating_sub(definition.name.len() as u32),
+            end: definition.name_end,
+        };
+        let references =
+            self.source.file(file).into_iter().flat_map(|read| read.facts.references_at(name));
+        references
+            .filter_map(|reference| self.resolver.meaning(file, reference))
+            .flatten()
+            .collect()
     }
 
     /// The function that holds `line`, or else the innermost definition.

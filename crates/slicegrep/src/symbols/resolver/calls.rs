@@ -2,7 +2,7 @@
 
 use super::value::{Bindings, Found, Instance, Values};
 use super::{ExpressionRef, Resolver, Sought, Symbol, Value};
-use crate::symbols::rules::CALL;
+use crate::symbols::rules::{CALL, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, Wanted};
 
 /// What is known of a function that is only a value.
@@ -117,6 +117,17 @@ impl<'a> Resolver<'a> {
             Value::Instance(instance) => Some(instance),
             Value::Both(parts) if let Value::Instance(first) = parts.at(0) => Some(first),
             _ => None,
+        }
+    }
+
+    /// Whether the expression `at` is a call that makes an object of the type that it names.
+    pub(super) fn is_construction(&self, at: ExpressionRef) -> bool {
+        match self.facts(at.file).expression(at.id) {
+            Expression::Call { is_new: true, .. } => true,
+            Expression::Call { .. } => {
+                matches!(self.candidates(at), Value::Declared(found) if self.declaration(found.symbols[0]).kind == DeclarationKind::Type && self.rules(at.file).typing == Typing::Dynamic)
+            }
+            _ => false,
         }
     }
 

@@ -6,6 +6,9 @@ use crate::symbols::layout::folder;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, Wanted};
 
+/// Of the overloads before it, a declaration is compared with this many.
+const MOST_TWINS: usize = 200;
+
 /// What declarations of one thing have in common, but for their parameters.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Key<'a> {
@@ -56,12 +59,16 @@ impl<'a> Resolver<'a> {
             }
             let key = self.identity(symbol);
             let known = self.memos.identities.borrow().get(&key).cloned();
-            known.into_iter().flatten().find(|&other| self.are_twins(symbol, other)).unwrap_or_else(
-                || {
+            known
+                .into_iter()
+                .flatten()
+                .rev()
+                .take(MOST_TWINS)
+                .find(|&other| self.are_twins(symbol, other))
+                .unwrap_or_else(|| {
                     self.memos.identities.borrow_mut().entry(key).or_default().push(symbol);
                     symbol
-                },
-            )
+                })
         };
         self.apart(|| self.once(&self.memos.canonical, symbol, symbol, find)).value
     }

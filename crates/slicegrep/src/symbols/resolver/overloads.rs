@@ -8,6 +8,8 @@ use crate::syntax::facts::{DeclarationKind, Expression};
 
 /// How far a type is from one that takes anything.
 const FAR: usize = 100;
+/// Of more overloads than this, a call may mean any.
+const MOST_OVERLOADS: usize = 200;
 
 /// How well an argument suits a parameter.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,8 +95,22 @@ impl Resolver<'_> {
                 && (is_open || call.arguments.len() <= parameters.len()))
     }
 
+    /// Whether `function` could take the arguments of `call`.
+    pub(super) fn accepts(&self, function: Symbol, call: Call) -> bool {
+        let found = Found { symbols: vec![function], ..Found::default() };
+        // Where a function has several results, one call can be all the arguments.
+        let is_one_call = matches!(call.arguments, [only] if matches!(self.facts(call.file).expression(*only), Expression::Call { .. }));
+        // A trait's method may be given its receiver as an argument.
+        is_one_call
+            || self.rules(function.file).extension_keyword.is_some()
+            || self.takes(&found, function, call)
+    }
+
     /// `found` without the overloads that take other numbers of arguments. `None` if that leaves none.
     pub(super) fn by_count(&self, found: &Found, call: Call) -> Option<Found> {
+        if found.symbols.len() > MOST_OVERLOADS {
+            return Some(found.clone());
+        }
         let fits =
             |&symbol: &Symbol| !self.is_overloadable(symbol) || self.takes(found, symbol, call);
         let symbols: Vec<Symbol> = found.symbols.iter().copied().filter(fits).collect();
@@ -103,6 +119,9 @@ impl Resolver<'_> {
 
     /// `found` without the overloads that the types of the arguments rule out, or that another suits better.
     pub(super) fn by_types(&self, found: &Found, call: Call) -> Found {
+        if found.symbols.len() > MOST_OVERLOADS {
+            return found.clone();
+        }
         let functions = self.definitions(&found.symbols);
         if functions.len() < 2
             || call.is_spread

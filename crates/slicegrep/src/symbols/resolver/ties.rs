@@ -1,8 +1,8 @@
 //! What ties a declaration to its name, besides its uses.
 
-use super::{Resolver, Symbol};
+use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::ScopeKind;
+use crate::syntax::facts::{Expression, ScopeKind, UNKNOWN};
 use crate::syntax::nodes::is_among;
 
 impl Resolver<'_> {
@@ -19,6 +19,9 @@ impl Resolver<'_> {
         {
             return true;
         }
+        if self.is_in_literal(symbol) {
+            return self.is_given_outside(self.home(symbol));
+        }
         let is_protocol = declaration.kind.is_callable() && is_among(name, rules.library.protocol);
         // All that a block for one trait holds is the trait's.
         let is_in_trait_block = self.implementer(symbol).is_some_and(|scope| {
@@ -31,6 +34,25 @@ impl Resolver<'_> {
             && (is_protocol
                 || ((declaration.is_override || is_in_trait_block)
                     && self.namesakes_above(symbol).is_empty()))
+    }
+
+    /// Whether the literal at `scope` is of an outside type, or is an argument of an outside function.
+    fn is_given_outside(&self, scope: ScopeRef) -> bool {
+        let (lineage, file) = (self.lineage(scope), scope.file);
+        let mut place = self.scope(scope).bases.first().copied().unwrap_or(UNKNOWN);
+        while let Expression::Member { of, .. } | Expression::Element(of) =
+            self.facts(file).expression(place)
+        {
+            place = of;
+        }
+        let is_argument = match self.facts(file).expression(place) {
+            Expression::Expected(argument) => {
+                matches!(self.callee(ExpressionRef { file, id: argument.call }), Value::Outside(name) if self.helper(file, &name).is_none())
+            }
+            _ => false,
+        };
+        lineage.ancestors.is_empty()
+            && (is_argument || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
     }
 
     /// Whether the type of `member` has a base outside the project that may have members, or one that was not found.

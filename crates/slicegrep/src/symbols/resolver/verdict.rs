@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::value::{ForeignMember, Found};
+use super::value::{Foreign, ForeignMember, Found};
 use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
 use crate::symbols::rules::{BareMembers, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
@@ -13,6 +13,8 @@ use crate::syntax::nodes::is_among;
 
 /// Of targets that a member is not known to inherit from, this many are tried.
 const MOST_UNRELATED: usize = 8;
+/// With more targets than this, a member is not compared with each: it may be tied to any.
+const MOST_COMPARED: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
@@ -50,12 +52,14 @@ pub(crate) struct Targets {
     pub symbols: Vec<Symbol>,
     /// Of their languages.
     pub families: Vec<&'static str>,
+    /// One of them is declared in syntax that was not understood, and so may be the twin of any other.
+    is_misread: bool,
     /// Those that a type can implement without saying so.
     shapes: std::cell::OnceCell<Vec<Symbol>>,
     /// By canonical symbol.
     positions: HashMap<Symbol, usize>,
-    /// Whether one of them may be called through a value of an outside type.
-    may_implement_outside: std::cell::OnceCell<bool>,
+    /// Those that may be called through a value of an outside type.
+    implementers: std::cell::OnceCell<Vec<Symbol>>,
     has_trait_member: std::cell::OnceCell<bool>,
     /// Those whose types have bases.
     pub(super) with_bases: std::cell::OnceCell<Vec<Symbol>>,
@@ -94,9 +98,10 @@ impl Resolver<'_> {
         Targets {
             symbols: symbols.to_vec(),
             families,
+            is_misread: symbols.iter().any(|&symbol| self.is_misread(symbol)),
             shapes: Default::default(),
             positions,
-            may_implement_outside: Default::default(),
+            implementers: Default::default(),
             with_bases: Default::default(),
             has_trait_member: Default::default(),
             reached_through: RefCell::default(),
@@ -207,11 +212,7 @@ impl Resolver<'_> {
                 positions[0].filter(|_| positions.iter().all(|position| *position == positions[0]));
             return Judgement { verdict: Verdict::Certain, target, is_aliased: found.is_aliased };
         }
-        // A declaration in syntax that was not understood may be a target's twin or override.
-        let is_misread = |&symbol: &Symbol| {
-            self.facts(symbol.file).is_unsure(self.declaration(symbol).at.start)
-                && !self.is_local(symbol)
-        };
+        let is_misread = |&symbol: &Symbol| self.may_be_misread_as(symbol, targets);
         let may_reach = |&symbol: &Symbol| self.may_dispatch(file, reference, symbol, targets);
         // An assignment that was followed to a getter calls the setter.
         let written = reference.at.of(&self.file(file).text);
@@ -229,6 +230,21 @@ impl Resolver<'_> {
         Verdict::Other(Meaning::Declaration(found.symbols[0])).into()
     }
 
+    fn is_misread(&self, symbol: Symbol) -> bool {
+        self.facts(symbol.file).is_unsure(self.declaration(symbol).at.start)
+            && (!self.is_local(symbol)
+                || self.declaration(symbol).kind != DeclarationKind::Variable)
+    }
+
+    /// Whether `symbol` may be a target's twin or override, since one of them is in syntax that was not understood.
+    pub fn may_be_misread_as(&self, symbol: Symbol, targets: &Targets) -> bool {
+        let is_alike = || {
+            self.declaration(symbol).kind == self.declaration(targets.symbols[0]).kind
+                && !self.is_local(symbol)
+        };
+        self.is_misread(symbol) || (targets.is_misread && is_alike())
+    }
+
     /// Whether `reference`, which means the member `found`, can reach a target when it runs.
     fn may_dispatch(
         &self,
@@ -243,13 +259,9 @@ impl Resolver<'_> {
         if let Some(&is_reached) = targets.reached_through.borrow().get(&found) {
             return is_reached;
         }
-        // Where types are not checked, the declared one is only a hint.
-        let is_hint = self.rules(file).typing == Typing::Dynamic;
-        let reaches = |&target: &Symbol| {
-            self.overrides(target, found) != Certainty::No
-                || (is_hint && self.overrides(found, target) != Certainty::No)
-        };
-        let is_reached = self.may_be_related(found, targets).iter().any(reaches);
+        let reaches = |&target: &Symbol| self.overrides(target, found) != Certainty::No;
+        let related = self.may_be_related(found, targets);
+        let is_reached = related.len() > MOST_COMPARED || related.iter().any(reaches);
         targets.reached_through.borrow_mut().insert(found, is_reached);
         is_reached
     }
@@ -260,10 +272,12 @@ impl Resolver<'_> {
         else {
             return false;
         };
-        let is_new = |file: usize, id| {
-            matches!(self.facts(file).expression(id), Expression::Call { is_new: true, .. })
-        };
+        let is_new = |file: usize, id| self.is_construction(ExpressionRef { file, id });
         match self.resolve(file, of, Wanted::Value) {
+            // With several bases, what follows a class depends on the class below it.
+            _ if let Expression::Super(_) = self.facts(file).expression(of) => {
+                self.rules(file).typing != Typing::Dynamic
+            }
             Value::Declared(found) if let [variable] = found.symbols[..] => {
                 let declaration = self.declaration(variable);
                 self.is_local(variable)
@@ -311,10 +325,14 @@ impl Resolver<'_> {
                     || self.has_unseen_base(target)
                     || is_among(self.name(target), rules.library.protocol))
         };
+        let implementers = targets
+            .implementers
+            .get_or_init(|| targets.symbols.iter().copied().filter(may_implement).collect());
         let is_open = !is_closed
-            && *targets
-                .may_implement_outside
-                .get_or_init(|| targets.symbols.iter().any(may_implement));
+            && (implementers.len() > MOST_UNRELATED
+                || implementers
+                    .iter()
+                    .any(|&target| self.may_run_for(file, reference, foreign, target)));
         (!is_open).then(|| {
             Meaning::Outside(
                 if foreign.name.name().starts_with('<') {
@@ -325,6 +343,33 @@ impl Resolver<'_> {
                 .member(&member.name),
             )
         })
+    }
+
+    /// Whether `target` may be what runs when `reference` takes its name from a value of the type `foreign`.
+    fn may_run_for(
+        &self,
+        file: usize,
+        reference: &Reference,
+        foreign: &Foreign,
+        target: Symbol,
+    ) -> bool {
+        let rules = self.rules(target.file);
+        let is_checked = matches!(rules.typing, Typing::Nominal | Typing::ByMethods);
+        let call =
+            reference.call.filter(|_| is_checked && self.declaration(target).kind.is_callable());
+        if call.is_some_and(|id| !self.accepts(target, self.call(ExpressionRef { file, id }))) {
+            return false;
+        }
+        let Some(lineage) = self.implementer(target).map(|scope| self.lineage(scope)) else {
+            return true;
+        };
+        let may_be_below = |base: &std::rc::Rc<Foreign>| {
+            base.name.name() == foreign.name.name() || !base.is(rules.library.roots)
+        };
+        rules.typing != Typing::Nominal
+            || lineage.has_unknown
+            || is_among(self.name(target), rules.library.protocol)
+            || lineage.foreign.iter().any(may_be_below)
     }
 
     /// Whether the import or export `link` stands for a target.
@@ -374,13 +419,14 @@ impl Resolver<'_> {
         let bases = self
             .namesakes_above(member)
             .into_iter()
-            .chain(shapes.iter().copied())
+            .chain(shapes.iter().copied().take(MOST_COMPARED))
             .chain(targets.symbols.iter().copied().take(MOST_UNRELATED));
         let rated = bases
             .filter_map(|base| Some((self.position(targets, base)?, self.overrides(member, base))));
         rated
             .filter(|&(_, certainty)| certainty != Certainty::No)
             .min_by_key(|&(_, certainty)| certainty)
+            .or((shapes.len() > MOST_COMPARED).then_some((0, Certainty::Maybe)))
     }
 
     /// Whether the call at `reference`, which could not be followed, has a form that suits `symbol`.

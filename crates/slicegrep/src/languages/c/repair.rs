@@ -1,0 +1,124 @@
+//! Blanks what only the preprocessor understands, and that keeps the grammar from reading a file.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::syntax::facts::reader::Reader;
+use crate::syntax::facts::{ByteRange, UseKind, Wanted};
+use crate::text::{for_each_word, lines};
+
+/// Blanks the macros that stand where C has only keywords, such as those that export a function.
+pub(super) fn without_marks(text: &str) -> Option<String> {
+    static MARKS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let patterns = [
+            r"\b(?:class|struct)[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_][\w:]*\s*(?:final\s*)?[:{]",
+            r"(?m)^[ \t]*(?:(?:static|extern|inline)[ \t]+)*(MARK)[ \t]+[a-zA-Z_][\w:<>]*[ \t*&]+[a-zA-Z_]",
+            r"(?m)^[ \t]*(?:[a-zA-Z_]\w*[ \t*]+)+(MARK)[ \t]+\*?[a-zA-Z_]\w*[ \t]*\(",
+            r"(?m)^[ \t]*(?:[\w:<>,*&]+[ \t]+){2,}(MARK\([^()\n]*\));",
+            r"(?m)^(?:[ \t]*[\w:<>,*&~]+[ \t]+)+[\w:*&]+\([^()]*\)(?:\s+const)?\s+(MARK(?:\([^()\n]*\))?)\s*[;{]",
+            r#"(?m)^(#[ \t]*if.*__cplusplus.*\n[ \t]*(?:extern "C" \{|\}).*\n#[ \t]*endif)"#,
+        ];
+        let compile = |pattern: &&str| {
+            Regex::new(
+                &pattern
+                    .replace("MARK", "_*[A-Z][A-Z0-9_]{3,}")
+                    .replace(r"\w", "[[:word:]]")
+                    .replace(r"\b", r"(?-u:\b)"),
+            )
+        };
+        patterns.iter().map(compile).collect::<Result<_, _>>().expect("valid patterns")
+    });
+    let mut code = text.to_owned();
+    lone_macros(text).into_iter().chain(misplaced(text)).for_each(|range| blank(&mut code, range));
+    for pattern in MARKS.iter() {
+        let mut from = 0;
+        while let Some(mark) =
+            pattern.captures_at(&code, from).and_then(|found| found.get(1)).map(|mark| mark.range())
+        {
+            from = mark.end;
+            blank(&mut code, mark);
+        }
+    }
+    (code != text).then_some(code)
+}
+
+/// Notes the macros that are blanked in `code` as uses.
+pub(super) fn read_marks(reader: &mut Reader, code: &str) {
+    let text = reader.whole_text();
+    if text == code {
+        return;
+    }
+    for_each_word(text, |start, word| {
+        if code.as_bytes()[start] == b' ' && !word.contains(char::is_lowercase) {
+            let at = ByteRange::new(start, word.len());
+            // What stands between a macro's brackets may be anything.
+            if text[..start].rsplit('\n').next().is_some_and(|before| before.contains(['(', '#'])) {
+                return;
+            }
+            let named = reader.name_at(at, at.into());
+            reader.mark(named, UseKind::Read, Wanted::Any);
+        }
+    });
+}
+
+fn blank(code: &mut String, range: Range<usize>) {
+    let spaces: String =
+        code[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+    code.replace_range(range, &spaces);
+}
+
+/// Macros that have a line to themselves where a declaration or a statement could start.
+fn lone_macros(text: &str) -> Vec<Range<usize>> {
+    static LONE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^_*[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:\([^;{}]*\))?$").expect("a valid pattern")
+    });
+    let filled: Vec<(usize, &str)> =
+        lines(text).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let (mut found, mut is_at_start) = (Vec::new(), true);
+    for (position, &(start, line)) in filled.iter().enumerate() {
+        let code =
+            line.split("/*").next().and_then(|code| code.split("//").next()).unwrap_or("").trim();
+        let next = filled.get(position + 1).map_or("", |(_, next)| next.trim_start());
+        // A body or an operator behind it makes it a part of something else.
+        let goes_on =
+            next.starts_with(['{', '(', ')', '=', '<', '.', '|', '&', '?', ':', '"', ',', ';']);
+        let is_lone = is_at_start
+            && !goes_on
+            && code.matches('(').count() == code.matches(')').count()
+            && LONE.is_match(code);
+        found.extend(is_lone.then(|| start..start + line.find(code).unwrap_or(0) + code.len()));
+        let is_comment = code.is_empty() || code.starts_with('*');
+        if !is_comment && !is_lone {
+            is_at_start = code.ends_with([';', '{', '}', ':'])
+                || (code.starts_with('#') && !code.ends_with('\\'));
+        }
+    }
+    found
+}
+
+/// Directives among the constants of an enumeration, and comments inside a macro of several lines.
+fn misplaced(text: &str) -> Vec<Range<usize>> {
+    static PLACES: LazyLock<[[Regex; 2]; 2]> = LazyLock::new(|| {
+        let patterns = [
+            [
+                r"(?-u:\b)enum[[:word:] ]*\{[^{}]*\}",
+                r"(?m)^[ \t]*#[ \t]*(?:define|undef)(?:.*\\\n)*.*",
+            ],
+            [r"(?m)^[ \t]*#[ \t]*define(?:.*\\\n)+.*", r"/\*.*?\*/"],
+        ];
+        patterns.map(|pair| pair.map(|pattern| Regex::new(pattern).expect("a valid pattern")))
+    });
+    let mut found = Vec::new();
+    for [around, inner] in PLACES.iter() {
+        for whole in around.find_iter(text) {
+            found.extend(
+                inner
+                    .find_iter(whole.as_str())
+                    .map(|part| whole.start() + part.start()..whole.start() + part.end()),
+            );
+        }
+    }
+    found
+}
