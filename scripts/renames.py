@@ -101,17 +101,19 @@ class Project:
         return {place: message for place, message in complaints if place in more}
 
     def replace(self, place: Place, old: str, new: str) -> bool:
-        """Whether the line had the name `old`."""
+        """Whether the line had the name `old`. Where it has it as a member, only that is changed."""
         lines = self.file(place.file).read_bytes().split(b"\n")
         pattern = rb"(?<!\w)" + re.escape(old.encode()) + rb"(?!\w)"
+        if re.search(rb"[.>]" + pattern, lines[place.line - 1]):
+            pattern = rb"(?<=[.>])" + pattern
         lines[place.line - 1], count = re.subn(pattern, new.encode(), lines[place.line - 1])
         self.file(place.file).write_bytes(b"\n".join(lines))
         return count > 0
 
 
-def definitions(project: Project, globs: list[str]) -> list[Symbol]:
+def definitions(project: Project, files: re.Pattern[str]) -> list[Symbol]:
     found = []
-    for path in project.run("git", "ls-files", "--", *globs).stdout.decode().splitlines():
+    for path in filter(files.fullmatch, project.run("git", "ls-files").stdout.decode().splitlines()):
         report, lines = project.ask(path, "--outline"), (project.tree / path).read_text(errors="replace").split("\n")
         for entry in report["outline"] if isinstance(report, dict) else []:
             *owners, name = entry["symbol"].split(".")
@@ -214,7 +216,7 @@ def main() -> None:
     parser.add_argument("executable", type=Path)
     parser.add_argument("clone", type=Path, help="a scratch clone; uncommitted changes in it are lost")
     parser.add_argument("--check", required=True, help="a shell command that prints FILE:LINE for each error")
-    parser.add_argument("--files", nargs="+", required=True, help="git pathspecs of files that the check covers")
+    parser.add_argument("--files", type=re.compile, required=True, help="a regex for the paths that the check covers")
     parser.add_argument("--symbols", type=int, default=60)
     parser.add_argument("--together", type=int, default=20, help="renames that share a run")
     parser.add_argument("--seed", type=int, default=1)

@@ -157,7 +157,9 @@ pub(in crate::syntax) fn read(
         survey: survey::Survey::default(),
     };
     reader.open(ScopeKind::Module, ByteRange::new(0, text.len()));
-    reader.read(tree.root_node());
+    // No role reads a root that is an error, so nothing else would put the file in a package.
+ tree.root_node().is_error().then(|| reader.set_package(""));
+ reader.read(tree.root_node());
     reader.scope = TOP;
     if let Some(read_rest) = grammar.read_rest {
         read_rest(&mut reader, code);
