@@ -45,6 +45,10 @@ pub(crate) struct Rules {
     pub ignores_case: bool,
     /// A type may be declared again, to add to it.
     pub reopens_types: bool,
+    /// Templates of one name in one place are special cases of one thing, whatever their type parameters.
+    pub specializes: bool,
+    /// The operator with which a macro joins words into a name.
+    pub joins_names: Option<&'static str>,
     /// A method may be declared outside its type.
     pub has_extensions: bool,
     /// What starts a block that can give a type further bases.
@@ -238,6 +242,8 @@ impl Rules {
         global_import: None,
         ignores_case: false,
         reopens_types: false,
+        specializes: false,
+        joins_names: None,
         has_extensions: false,
         extension_keyword: None,
         constructor: CONSTRUCTOR,

@@ -259,3 +259,27 @@ fn a_patch_that_git_would_apply_in_part_is_refused() {
     });
     assert!(error.contains("reaches use.py, outside the current folder"), "{error}");
 }
+
+#[test]
+fn a_template_takes_its_special_cases_along() {
+    let fixture = "--- a.cpp
+template <class T, class U> struct «Glaze» { int a; };
+template <class T> struct «Glaze»<T, int> { int b; };
+«Glaze»<int, int> glaze;";
+    assert_eq!(check("a.cpp:2", "Slip", fixture), [""; 0]);
+    let fixture = "--- a.cpp
+template <class T, when<T> = 0> bool «is_hot»(T heat) { return true; }
+template <class T, unless<T> = 0> bool «is_hot»(T heat) { return false; }";
+    assert_eq!(check("a.cpp:1", "is_warm", fixture), [""; 0]);
+}
+
+#[test]
+fn a_macro_that_may_join_the_name_is_left_to_check() {
+    let fixture = "--- a.c
+typedef int «kiln_door_t»;
+#define FIELD(name) kiln_##name##_t name;
+#define START(name) kiln_ ## name ## _start()
+#define ANY(name) kiln_##name
+struct all { FIELD(door) };";
+    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2"]);
+}

@@ -27,7 +27,8 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let named = uses::find_subject(context, query, |file| in_searched(file).is_some())?;
     let Family { members, doubtful } = refusals::family_of(context, &named, new)?;
     let subject = Subject { name: named.name.clone(), symbols: members };
-    let occurrences = context.references.uses(&subject);
+    let mut occurrences = context.references.uses(&subject);
+    occurrences.extend(context.references.joined_names(&subject));
     whole.request.files.cancel.check()?;
     let mut edits = Edits::new(context, &subject, &occurrences, new);
     refusals::check_reach(context, &subject, &edits, new)?;

@@ -4,7 +4,7 @@ use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules};
 use crate::syntax::nodes::is_among;
 
 const SHARED: Rules = Rules {
-    packages: Packages::ByPath,
+    packages: Packages::ByPath, joins_names: Some("##"),
     is_header: |path| !is_among(path.rsplit('.').next().unwrap_or(""), "c cc cpp cxx c++ cu ino"),
     keywords: "alignas alignof auto bool break case catch char class const constexpr continue decltype default delete do
         double else enum explicit extern false float for friend goto if inline int long mutable namespace new noexcept
@@ -37,5 +37,6 @@ pub(super) static CPP: Rules = Rules {
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
     reopens_types: true,
+    specializes: true,
     ..SHARED
 };

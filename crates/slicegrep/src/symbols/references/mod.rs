@@ -6,6 +6,7 @@ mod callees;
 mod constructors;
 mod family;
 mod implementations;
+mod joined;
 mod occurrences;
 mod walk;
 

@@ -120,18 +120,22 @@ impl<'a> Resolver<'a> {
     fn are_twins(&self, a: Symbol, b: Symbol) -> bool {
         let [first, second] = [a, b].map(|symbol| self.declaration(symbol));
         let overloads = |symbol: Symbol| self.rules(symbol.file).has_overloads;
+        let specializes = self.rules(a.file).specializes;
         if first.kind.is_type()
             && overloads(a)
             && first.kind == second.kind
             && !first.is_forward
             && !second.is_forward
         {
-            return first.type_parameters.length == second.type_parameters.length;
+            return specializes || first.type_parameters.length == second.type_parameters.length;
         }
         if !first.kind.is_callable() || !overloads(a) || !overloads(b) {
             return true;
         }
-        let is_beside = self.home(a) == self.home(b) && !first.is_forward && !second.is_forward;
+        let are_cases =
+            specializes && first.type_parameters.length > 0 && second.type_parameters.length > 0;
+        let is_beside =
+            self.home(a) == self.home(b) && !first.is_forward && !second.is_forward && !are_cases;
         let extends_same = self.declaration(a).extends.is_none()
             || self.extended(a).zip(self.extended(b)).is_some_and(|(a, b)| self.is_like(&a, &b));
         extends_same

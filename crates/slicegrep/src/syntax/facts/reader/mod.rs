@@ -158,8 +158,8 @@ pub(in crate::syntax) fn read(
     };
     reader.open(ScopeKind::Module, ByteRange::new(0, text.len()));
     // No role reads a root that is an error, so nothing else would put the file in a package.
- tree.root_node().is_error().then(|| reader.set_package(""));
- reader.read(tree.root_node());
+    tree.root_node().is_error().then(|| reader.set_package(""));
+    reader.read(tree.root_node());
     reader.scope = TOP;
     if let Some(read_rest) = grammar.read_rest {
         read_rest(&mut reader, code);
