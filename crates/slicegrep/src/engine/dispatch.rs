@@ -41,6 +41,20 @@ impl<'a> ReportKind<'a> {
         is_plain.then_some(ReportKind::Diff(comparison)).ok_or(Error::InvalidOption(cause.into()))
     }
 
+    /// Whether it needs the whole project, though only a part is searched.
+    pub fn resolves_names(&self) -> bool {
+        match self {
+            ReportKind::Uses(_) | ReportKind::Diff(_) => true,
+            ReportKind::Slices(_)
+            | ReportKind::Files(_)
+            | ReportKind::Lines(_)
+            | ReportKind::AllFiles
+            | ReportKind::Outline(_)
+            | ReportKind::Locations
+            | ReportKind::Log => false,
+        }
+    }
+
     /// Of the `paths`, `locations` name lines or a definition.
     pub fn new(
         pattern: &'a str,

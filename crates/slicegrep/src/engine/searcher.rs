@@ -69,9 +69,8 @@ impl Searcher {
             let (mut tree, locations) = self.walk(located, &request.files)?;
             tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
-            let around = matches!(kind, ReportKind::Uses(_) | ReportKind::Diff(_))
-                .then(|| self.project_around(&tree, &request.files))
-                .flatten();
+            let around =
+                kind.resolves_names().then(|| self.project_around(&tree, &request.files)).flatten();
             let project = around
                 .as_ref()
                 .map(|tree| Corpus::new(tree, &request, &self.caches))
