@@ -283,3 +283,37 @@ typedef int «kiln_door_t»;
 struct all { FIELD(door) };";
     assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2"]);
 }
+
+#[test]
+fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
+    let fixture = "--- studio/Fire.kt
+package studio
+class Pot
+class Tile
+fun Pot.«fire»() {}
+fun Tile.fire() {}
+--- Pots.kt
+import studio.Pot
+import studio.«fire»
+fun one(pot: Pot) = pot.«fire»()
+--- Both.kt
+import studio.Pot
+import studio.Tile
+import studio.fire
+fun both(pot: Pot, tile: Tile) { pot.«fire»(); tile.fire() }";
+    assert_eq!(check("studio/Fire.kt:4", "bake", fixture), ["Both.kt:3"]);
+}
+
+#[test]
+fn ruby_makes_classes_and_overrides_without_declaring_so() {
+    let fixture = "--- a.rb
+class Kiln < Hash
+  def self.«fire»; end
+  def delete(key) = super(key.to_s)
+end
+small = Class.new(Kiln)
+small.fire";
+    assert!(check("fire", "bake", fixture).contains(&"a.rb:6".to_owned()));
+    let error = refusal(&fixture.replace(['«', '»'], ""), "delete", "drop");
+    assert!(error.contains("what it overrides outside"), "{error}");
+}

@@ -9,7 +9,7 @@ use crate::syntax::facts::{
     DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind, Shorthand, UNKNOWN,
     UseKind, Wanted,
 };
-use crate::syntax::nodes::{children, field, first, has, items};
+use crate::syntax::nodes::{children, field, first, has, is_among, items};
 
 pub(super) const ROLES: Table<Role> = &[
     ("identifier constant", Role::Name),
@@ -107,7 +107,11 @@ fn call(reader: &mut Reader, node: Node) -> Read {
     let callee = match (of, reader.text(method)) {
         (Some(typed), "new") => {
             reader.unknown_name(reader.range(method));
-            return Some(reader.construct(typed, arguments(node)));
+            let made = reader.construct(typed, arguments(node));
+            // What these make has the members that its arguments give it.
+            let is_open =
+                is_among(reader.text(receiver?), "Class Module Struct OpenStruct SimpleDelegator");
+            return Some(if is_open { UNKNOWN } else { made });
         }
         (None, "new") => {
             return Some(reader.construct_by(
@@ -132,12 +136,12 @@ fn inherited(reader: &mut Reader, word: Node) -> ExpressionId {
     let method = reader
         .nearest(|scope| scope.kind == ScopeKind::Function)
         .and_then(|scope| reader.facts().scope(scope).owner);
-    match method.map(|method| reader.facts().declaration(method)) {
-        Some(method) if method.kind == DeclarationKind::Constructor => {
-            reader.refer(reader.range(word), base)
-        }
-        _ => UNKNOWN,
+    let Some(method) = method.map(|method| reader.edit(method)) else { return UNKNOWN };
+    if method.kind == DeclarationKind::Constructor {
+        return reader.refer(reader.range(word), base);
     }
+    method.is_override = true;
+    UNKNOWN
 }
 
 fn assignment(reader: &mut Reader, node: Node) -> Read {

@@ -71,7 +71,37 @@ impl References<'_> {
     }
 
     pub(super) fn in_file(&self, file: usize, name: &str, targets: &Targets) -> Vec<Occurrence> {
-        self.in_lines(file, Span::new(0, usize::MAX), name, targets)
+        let mut found = self.in_lines(file, Span::new(0, usize::MAX), name, targets);
+        self.settle_imports(file, &mut found, targets);
+        found
+    }
+
+    /// An import of several overloads means the target, if that is the only one that its file uses.
+    fn settle_imports(&self, file: usize, found: &mut [Occurrence], targets: &Targets) {
+        let is_import = |occurrence: &Occurrence| occurrence.kind == UseKind::Import;
+        let mut code = found
+            .iter()
+            .filter(|occurrence| !is_import(occurrence) && occurrence.kind != UseKind::Text);
+        let Some(target) = code.clone().next().and_then(|first| first.target) else { return };
+        if !code.all(|occurrence| occurrence.verdict == Verdict::Certain) {
+            return;
+        }
+        let Some(read) = self.source.file(file).filter(|read| read.rules.has_overloads) else {
+            return;
+        };
+        for import in found
+            .iter_mut()
+            .filter(|occurrence| is_import(occurrence) && occurrence.verdict == Verdict::Possible)
+        {
+            let mut meant = read
+                .facts
+                .references_at(import.range)
+                .filter_map(|reference| self.resolver.meaning(file, reference))
+                .flatten();
+            if meant.any(|symbol| self.resolver.position(targets, symbol).is_some()) {
+                (import.verdict, import.target) = (Verdict::Certain, Some(target));
+            }
+        }
     }
 
     pub(super) fn in_lines(
