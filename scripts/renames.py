@@ -26,7 +26,7 @@ OUTCOMES = {
     "wrong": "it breaks on a changed line",
 }
 PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
-NO_CODE = re.compile(r"\s*(/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
+NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
 
@@ -211,6 +211,15 @@ def judge(project: Project, symbols: list[Symbol]) -> list[Rename]:
     return [rename for group in groups if group for rename in judge(project, group)]
 
 
+def can_fail(project: Project, symbols: list[Symbol]) -> bool:
+    """Whether the check complains when only the definitions are renamed."""
+    for symbol in symbols:
+        project.replace(symbol.place, symbol.name, Rename(symbol).new)
+    errors = project.errors()
+    project.reset()
+    return bool(errors)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("executable", type=Path)
@@ -225,6 +234,8 @@ def main() -> None:
     project.reset()
     project.known_errors = Counter(place for place, _ in project.complaints())
     symbols = pick(definitions(project, args.files), args.symbols, args.seed)
+    if not can_fail(project, symbols[:10]):
+        raise SystemExit("the check names no line even when uses are left behind; run it by itself to see why")
     outcomes: Counter[str] = Counter()
     for start in range(0, len(symbols), args.together):
         for rename in judge(project, symbols[start : start + args.together]):

@@ -73,6 +73,8 @@ pub(crate) struct Rules {
     pub exports_by_case: bool,
     /// A file has the name of the type at its top.
     pub names_files: bool,
+    /// For a file that only declares types, the path of the code that it describes.
+    pub described: fn(path: &str) -> Option<String>,
     /// What nothing can be named.
     pub keywords: &'static str,
     /// Besides letters, digits and `_`.
@@ -258,6 +260,7 @@ impl Rules {
         spell_out,
         exports_by_case: false,
         names_files: false,
+        described: |_| None,
         keywords: "",
         name_marks: "",
         library: Library::EMPTY,

@@ -317,3 +317,33 @@ small.fire";
     let error = refusal(&fixture.replace(['«', '»'], ""), "delete", "drop");
     assert!(error.contains("what it overrides outside"), "{error}");
 }
+
+#[test]
+fn a_stub_and_the_slots_of_a_class_follow_the_code() {
+    let stubs = "--- studio/_kiln.py
+def «fire»(): ...
+--- studio/__init__.py
+from ._kiln import «fire»
+--- studio/__init__.pyi
+def «fire»() -> None: ...
+--- use.py
+from studio import «fire»";
+    assert_eq!(check("studio/_kiln.py:1", "bake", stubs), [""; 0]);
+    let slots = "--- kiln.py
+class Kiln:
+    __slots__ = ('«heat»', 'door')
+    def __init__(self): self.«heat» = 0
+class Wheel:
+    __slots__ = 'heat'
+    def __init__(self): self.heat = 0";
+    assert_eq!(check("Kiln.heat", "warmth", slots), [""; 0]);
+}
+
+#[test]
+fn a_php_class_takes_its_file_along() {
+    let project = committed("--- src/Kiln.php\n<?php\nnamespace Studio;\nclass Kiln {}");
+    apply(&project, "Kiln", "Oven");
+    assert!(
+        fs::read_to_string(project.root().join("src/Oven.php")).unwrap().contains("class Oven")
+    );
+}

@@ -7,7 +7,7 @@ use crate::files::FileId;
 use crate::symbols::layout::file_name;
 use crate::symbols::rules::Edit;
 use crate::symbols::{Form, Occurrence, Source, Subject, Symbol, Verdict};
-use crate::syntax::facts::{ByteRange, DeclarationKind, TOP};
+use crate::syntax::facts::{ByteRange, DeclarationKind};
 
 pub(super) struct Edits {
     /// In order and apart.
@@ -88,7 +88,9 @@ fn new_file_name(
     new: &str,
 ) -> Option<String> {
     let (resolver, declaration) = (&references.resolver, references.resolver.declaration(symbol));
-    let is_at_top = declaration.kind == DeclarationKind::Type && declaration.scope == TOP;
+    let is_at_top = declaration.kind == DeclarationKind::Type
+        && resolver.owner_of(symbol).is_none()
+        && !resolver.is_local(symbol);
     let (stem, suffix) = file_name(project.path(symbol.file)).split_once('.')?;
     (resolver.rules(symbol.file).names_files && is_at_top && stem == resolver.name(symbol))
         .then(|| format!("{new}.{suffix}"))

@@ -54,7 +54,8 @@ pub(super) static RULES: Rules = Rules {
         adders: "push unshift add",
         ..Library::EMPTY
     },
-    ..Rules::DEFAULT
+    described: |path| path.strip_suffix(".d.ts").map(|stem| format!("{stem}.js")),
+..Rules::DEFAULT
 };
 
 /// How a template may write a component or a property: `glaze-badge` for `GlazeBadge`.

@@ -8,6 +8,8 @@ pub(super) static RULES: Rules = Rules {
     entry_points: "",
     separates_members: true,
     ignores_case: true,
+// An autoloader finds a class by the name of its file.
+names_files: true,
     constructor: "__construct",
     constructor_words: "self static",
     call_member: "__invoke",

@@ -157,6 +157,11 @@ fn assignment(reader: &mut Reader, node: Node) -> Read {
     if reader.text(left) == "__all__" {
         return exports(reader, left, right?);
     }
+    if ["__slots__", "__match_args__"].contains(&reader.text(left))
+        && reader.current().kind.has_members()
+    {
+        return slots(reader, left, right?);
+    }
     if let Some(bounds) =
         right.filter(|_| left.kind() == "identifier").and_then(|right| type_variable(reader, right))
     {
@@ -199,6 +204,19 @@ fn exports(reader: &mut Reader, name: Node, list: Node) -> Read {
         }
         DONE
     })
+}
+
+/// The strings in `__slots__` are names of the class's fields.
+fn slots(reader: &mut Reader, name: Node, list: Node) -> Read {
+    reader.assign_or_declare(reader.range(name), name, UNKNOWN.into());
+    let own = reader.this();
+    for item in if list.kind() == "string" { vec![list] } else { children(list) } {
+        match child(item, "string_content") {
+            Some(content) => reader.member(own, content),
+            None => reader.read(item),
+        };
+    }
+    DONE
 }
 
 /// Assigns `value` to a name, a field or a pattern.

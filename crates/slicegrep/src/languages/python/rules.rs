@@ -50,7 +50,8 @@ pub(super) static RULES: Rules = Rules {
         ],
         ..Library::EMPTY
     },
-    ..Rules::DEFAULT
+    described: |path| path.strip_suffix(".pyi").map(|stem| format!("{stem}.py")),
+..Rules::DEFAULT
 };
 
 /// A folder of modules is a package even without an `__init__.py`.

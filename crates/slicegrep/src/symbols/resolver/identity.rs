@@ -1,7 +1,7 @@
 //! Which declarations are of one thing: a prototype and its definition, an overload's stub and its
 //! body, the parts of a partial class, or twins for two platforms.
 
-use super::{Resolver, ScopeRef, Symbol, Value};
+use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::folder;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, Wanted};
@@ -57,6 +57,9 @@ impl<'a> Resolver<'a> {
             {
                 return self.canonical(base);
             }
+            if let Some(code) = self.described_by(symbol) {
+                return self.canonical(code);
+            }
             let key = self.identity(symbol);
             let known = self.memos.identities.borrow().get(&key).cloned();
             known
@@ -71,6 +74,24 @@ impl<'a> Resolver<'a> {
                 })
         };
         self.apart(|| self.once(&self.memos.canonical, symbol, symbol, find)).value
+    }
+
+    /// What a stub's declaration stands for, which its module may have imported from elsewhere.
+    fn described_by(&self, stub: Symbol) -> Option<Symbol> {
+        let declaration = self.declaration(stub);
+        let is_own = declaration.scope == TOP && !declaration.kind.is_link();
+        let path =
+            (self.rules(stub.file).described)(self.source.path(stub.file)).filter(|_| is_own)?;
+        let file = self.layout.at(&path).filter(|&file| self.source.file(file).is_some())?;
+        let sought = Sought { name: self.key(stub), wanted: Wanted::Any, from: stub.file };
+        let Value::Declared(found) = self.in_module(ScopeRef { file, scope: TOP }, sought)? else {
+            return None;
+        };
+        found
+            .symbols
+            .iter()
+            .copied()
+            .find(|&code| code.file != stub.file && self.key(code) == sought.name)
     }
 
     fn identity(&self, symbol: Symbol) -> Key<'a> {
