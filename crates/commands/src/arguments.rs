@@ -144,7 +144,7 @@ impl Arguments {
 
         let (mut options, mut paths) = (Options::default(), operands.paths.into_iter());
         let path = paths.next().unwrap_or_else(|| ".".into());
-        if pattern.is_none() && !files.has_location(&path) {
+        if pattern.is_none() && !files.may_have_location(&path) {
             options.view = View::Outline;
         }
         (options.auto_budget, options.paths) = (!self.json, paths.collect());

@@ -26,7 +26,12 @@ impl Files<'_> {
         path.exists() || self.0.is_some_and(|revision| internal::is_in_commit(revision, path))
     }
 
-    pub fn has_location(self, path: &Path) -> bool {
+    /// Its file may be named by the end of its path, which only a walk can tell.
+    pub fn may_have_location(self, path: &Path) -> bool {
+        self.has_location(path) || (!self.has(path) && is_written_as_location(path))
+    }
+
+    fn has_location(self, path: &Path) -> bool {
         internal::is_location(path)
             || self.0.is_some_and(|revision| internal::is_location_in_commit(revision, path))
     }

@@ -112,6 +112,11 @@ pub fn is_written_as_location(path: &Path) -> bool {
     files.any(|file| !Language::of_path(&file).suffixes.is_empty() && is_plain(&file))
 }
 
+/// Holds named places to the size of any other report under `auto`.
+pub fn keep_replies_short(options: &mut Options) {
+    options.has_short_replies = true;
+}
+
 /// Ranks without git's history.
 pub fn skip_history(options: &mut Options) {
     options.history = false;

@@ -13,6 +13,7 @@
 //! # Ok::<(), slicegrep::Error>(())
 //! ```
 
+mod blocks;
 mod cache;
 mod change;
 mod dense;

@@ -94,6 +94,7 @@ pub struct Options {
     /// What the command has to say of how it read its arguments.
     pub(crate) note: Option<String>,
     pub(crate) is_largest_budget: bool,
+    pub(crate) has_short_replies: bool,
 }
 
 impl Default for Options {
@@ -139,6 +140,7 @@ impl Default for Options {
             changes: Changes::Uncommitted,
             note: None,
             is_largest_budget: false,
+            has_short_replies: false,
             history: true,
         }
     }

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::files::FileOptions;
 use crate::options::{Boundary, Cache, Options, View};
-use crate::pack::{Budget, LAST_PAGE, ReportOptions};
+use crate::pack::{AUTO_CHARS, Budget, LAST_PAGE, READ_CHARS, ReportOptions};
 use crate::query::PatternOptions;
 use crate::scan::Counting;
 
@@ -48,6 +48,7 @@ impl Request {
             explain,
             line_numbers,
             is_largest_budget: options.is_largest_budget,
+            read_chars: if options.has_short_replies { AUTO_CHARS } else { READ_CHARS },
         };
         let pattern = PatternOptions {
             case_sensitive: options.case_sensitive,

@@ -75,6 +75,11 @@ impl Server {
         let mut options = Options::default();
         (options.view, options.guarded) = (tool.view, true);
         options.allowed_roots.clone_from(&self.roots);
+        // It puts a longer reply in a file, which the model must then read.
+        if context.client_info().is_some_and(|client| client.name.starts_with("Visual Studio Code"))
+        {
+            slicegrep::internal::keep_replies_short(&mut options);
+        }
         options.cancel = Some(Arc::clone(&cancel.0));
         let call = Call { searcher: Arc::clone(&self.searcher), arguments, options, bases };
         let reply = on_blocking_thread(move || call.search()).await;

@@ -50,7 +50,7 @@ pub(super) fn answer(
     summary.notes.push(note.into());
     let ranking =
         Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
-    Ok(Findings { ranking, summary })
+    Ok(Findings { ranking, summary, matches: None })
 }
 
 /// A message that only a test or a manual quotes was still made somewhere.
@@ -65,14 +65,14 @@ pub(super) fn add_origin(corpus: &Corpus, query: &Query, findings: Findings) -> 
         return Ok(findings);
     };
     let (known, mut loader) = (documents.len(), Loader::new(corpus, None, None));
-    let Findings { ranking: Ranking { documents, mut candidates, .. }, summary } = findings;
+    let Findings { ranking: Ranking { documents, mut candidates, .. }, summary, .. } = findings;
     loader.documents = documents;
     loader.load(&files)?;
     let added = format_strings(&message, &loader.documents, known).into_iter();
     candidates.extend(added.map(|candidate| Candidate { exact: false, ..candidate }));
     let ranking =
         Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
-    Ok(Findings { ranking, summary })
+    Ok(Findings { ranking, summary, matches: None })
 }
 
 /// Those in `documents` from position `first` on.

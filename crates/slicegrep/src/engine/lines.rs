@@ -6,16 +6,19 @@ use std::ops::ControlFlow;
 use rayon::prelude::*;
 
 use super::corpus::Corpus;
-use super::coverage;
 use super::route::best_reading;
+use super::{coverage, guesses};
 use crate::error::{Error, Result};
-use crate::files::{FileId, LARGEST_WHOLE};
+use crate::files::{Class, FileId, LARGEST_WHOLE};
+use crate::languages::{Content, Language};
 use crate::layout::{ShownLine, symbol};
 use crate::options::View;
 use crate::query::{Hit, LineMatcher, Matcher, Query};
-use crate::report::{FileCount, Listing, MOST_ROWS, Row};
-use crate::scan::Skips;
+use crate::rank::matches::Likely;
+use crate::report::{self, FileCount, Listing, MOST_ROWS, Row};
+use crate::scan::{MatchScan, Skips};
 use crate::span::{self, Span, merge};
+use crate::syntax::Outline;
 use crate::text::{count_line_feeds, lines};
 
 /// A longer line is shown as an excerpt.
@@ -23,6 +26,8 @@ const LONGEST_LINE: usize = 300;
 const EXCERPT_MARGIN: usize = 60;
 /// Files are read this many at a time, until the pages up to the one asked for are full.
 const BATCH: usize = 8;
+/// Lines of data on a first page that cannot hold every match.
+const MOST_DATA: usize = 5;
 
 pub(super) fn all_files(corpus: &Corpus) -> Listing {
     let files = (0..corpus.tree.files.len()).map(|file| corpus.tree.shown_path(file));
@@ -48,13 +53,13 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         .budget
         .cap()
         .map_or(MOST_ROWS, |cap| cap.min(MOST_ROWS))
-        .saturating_mul(options.page);
-    let most_chars = options
-        .budget
-        .cap()
-        .map_or(usize::MAX, |cap| cap.saturating_mul(5).saturating_mul(options.page));
+        .saturating_mul(options.page.saturating_add(1));
+    let most_chars = options.budget.cap().map_or(usize::MAX, |cap| {
+        cap.saturating_mul(5).saturating_mul(options.page.saturating_add(1))
+    });
     let (mut rows, mut chars) = (Vec::new(), 0);
     for (number, batch) in found.chunks(BATCH).enumerate().filter(|_| view != View::Counts) {
+        // The first page may take its rows from among these, so one page more is read.
         if rows.len() > most_rows || chars > most_chars {
             break;
         }
@@ -66,7 +71,75 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         rows.extend(new);
     }
     let is_one_file = tree.roots().len() == 1 && tree.has_named_file();
-    Ok(Listing { counts, rows, is_one_file, summary, ..Listing::default() })
+    let mut listing = Listing { counts, rows, is_one_file, summary, ..Listing::default() };
+    if view == View::Lines
+        && !corpus.request.pattern.invert
+        && !report::fits_one_page(&listing, options)
+    {
+        let files: Vec<FileId> = found.iter().map(|found| found.file).collect();
+        listing.likeliest = likeliest(corpus, &matcher, &scan, &files)?;
+    }
+    Ok(listing)
+}
+
+/// The rows that a first page should have, the likeliest match first, each with its context.
+/// `files` are those of the listing.
+fn likeliest(
+    corpus: &Corpus,
+    matcher: &Matcher,
+    scan: &MatchScan,
+    files: &[FileId],
+) -> Result<Vec<Vec<Row>>> {
+    let (documents, mut lines) = guesses::likeliest_lines(corpus, matcher, scan)?;
+    let is_data = |likely: &Likely| {
+        Language::of_path(&documents[likely.document].path).content == Content::Data
+            && documents[likely.document].class != Class::Source
+    };
+    // Data could fill the page, and leave it no more use than the code alone.
+    let mut data = 0;
+    if !lines.iter().all(is_data) {
+        lines.retain(|likely| {
+            data += usize::from(is_data(likely));
+            !is_data(likely) || data <= MOST_DATA
+        });
+    }
+    lines.truncate(corpus.request.report.budget.stated());
+    let options = &corpus.request.report;
+    let rows = |likely: &Likely| {
+        let document = &documents[likely.document];
+        let position = files.binary_search(&document.file).ok()?;
+        let around = Span::line(likely.line)
+            .widen(options.before, options.after)
+            .within(document.all_lines());
+        let row = |line| Row {
+            file: position,
+            line: document.number(line),
+            ..row_of(
+                document.line(line),
+                line,
+                document.hits_in(Span::line(line)).first(),
+                Some(&*document.outline).filter(|_| document.offset == 0),
+            )
+        };
+        Some(around.lines().map(row).collect())
+    };
+    Ok(lines.iter().filter_map(rows).collect())
+}
+
+/// The row of `text`, the line `line` of what `outline` is of, without its place.
+fn row_of(text: &str, line: usize, hit: Option<&Hit>, outline: Option<&Outline>) -> Row {
+    let shown =
+        ShownLine::excerpt(text, hit.map(|hit| hit.range.clone()), LONGEST_LINE, EXCERPT_MARGIN);
+    let owner = outline.and_then(|outline| outline.owner(line));
+    Row {
+        is_match: hit.is_some(),
+        is_cut: shown.is_cut(),
+        patterns: hit.map(|hit| hit.patterns.to_vec()).unwrap_or_default(),
+        symbol: owner.map(|definition| symbol(definition).into_owned()),
+        names_symbol: owner.is_some_and(|definition| definition.line == line),
+        text: shown.text.into_owned(),
+        ..Row::default()
+    }
 }
 
 /// About the first `most` rows of `file`, which is at `position` in the listing.
@@ -107,20 +180,10 @@ fn rows_of(
                 .flat_map(|span| span.within(Span::new(0, all.len())).lines())
             {
                 let hit = hits.binary_search_by_key(&line, |hit| hit.line).ok().map(|at| &hits[at]);
-                let shown = ShownLine::excerpt(
-                    all[line].1,
-                    hit.map(|hit| hit.range.clone()),
-                    LONGEST_LINE,
-                    EXCERPT_MARGIN,
-                );
-                let owner = is_small.then(|| outline.owner(line)).flatten();
                 rows.push(Row {
-                    is_match: hit.is_some(),
-                    is_cut: shown.is_cut(),
-                    patterns: hit.map(|hit| hit.patterns.to_vec()).unwrap_or_default(),
-                    symbol: owner.map(|definition| symbol(definition).into_owned()),
-                    names_symbol: owner.is_some_and(|definition| definition.line == line),
-                    ..row(line, shown.text.into_owned())
+                    file: position,
+                    line: offset + line + 1,
+                    ..row_of(all[line].1, line, hit, is_small.then(|| &**outline))
                 });
             }
         }

@@ -2,11 +2,13 @@
 
 use super::corpus::{Corpus, Loader};
 use super::coverage;
+use crate::blocks;
 use crate::document::Document;
 use crate::error::{Error, Result};
 use crate::files::{FileId, LARGEST_WHOLE, Location};
+use crate::layout::Cost;
 use crate::options::Boundary;
-use crate::pack::ReportOptions;
+use crate::pack::{Budget, ReportOptions};
 use crate::query::{LineMatcher, Matcher, Name};
 use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Findings;
@@ -84,7 +86,7 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
         order: Order::Given,
         ..Ranking::default()
     };
-    Ok(Findings { ranking, summary })
+    Ok(Findings { ranking, summary, matches: None })
 }
 
 /// The positions among the documents of the parts of `file` that `location` may be in.
@@ -127,6 +129,9 @@ fn lines_of(
             |before, after| (Span::line(line).widen(before, after).within(all), line, Role::Lines);
         match document.outline.owner(line).filter(|owner| owner.span.len() > 1) {
             _ if options.boundary == Boundary::None => window(options.before, options.after),
+            Some(owner) if is_too_long(document, owner.span, options) => {
+                (blocks::around(document, owner.span, line, MARGIN), line, Role::Lines)
+            }
             Some(owner) => (owner.span, line, Role::Definition),
             None => window(MARGIN, MARGIN),
         }
@@ -144,6 +149,13 @@ fn lines_of(
             .map(|definition| (definition.span, definition.line, Role::Definition))
             .collect(),
     }
+}
+
+/// Whether a definition is too long to be shown for one of its lines.
+fn is_too_long(document: &Document, span: Span, options: &ReportOptions) -> bool {
+    options.budget == Budget::Auto
+        && options.boundary == Boundary::Auto
+        && !Cost::of(document.lines(span)).fits(options.budget.room().times(0.95))
 }
 
 /// The definitions that fit `name` in the closest way that any does, those with a body first.

@@ -8,6 +8,7 @@ mod coverage;
 mod diff;
 mod dispatch;
 mod error_message;
+mod guesses;
 mod indexing;
 mod lines;
 mod location;

@@ -40,7 +40,8 @@ impl Route {
         if is_word_list(&matcher) && !query.options.exact_only {
             return Ok(Route::WordList(matcher, scan));
         }
-        if !is_phrase || !scan.is_empty() {
+        // A phrase that only the tests have, where those are left out, is still a question about the rest.
+        if !is_phrase || !scan.files.is_empty() || (!scan.is_empty() && !query.is_prose) {
             let is_sentence = is_phrase && alternatives == 1 && words > 3;
             return Ok(if is_sentence { Route::Sentence } else { Route::Lookup }(matcher, scan));
         }

@@ -9,7 +9,9 @@ use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
 use super::revisions;
 use crate::error::{Error, Result};
-use crate::files::{FileId, FileOptions, FileTree, Location, Root, Watched, locate};
+use crate::files::{
+    FileId, FileOptions, FileTree, Location, Root, Watched, locate, may_be_ending, readings,
+};
 use crate::options::Options;
 use crate::query::seeks_return;
 use crate::report::Report;
@@ -57,8 +59,9 @@ impl Searcher {
         let mut request = Request::new(options)?;
         let comparison = revisions::resolve(path.as_ref(), options, &mut request.files)?;
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
-        let located =
-            paths.map(|path| locate(path, pattern, &request.files)).collect::<Result<Vec<_>>>()?;
+        let located = paths
+            .map(|path| self.locate(path, pattern, &request.files))
+            .collect::<Result<Vec<_>>>()?;
         let locations = located.iter().filter(|(_, places)| !places.is_empty()).count();
         let kind = match comparison {
             Some(comparison) => ReportKind::diff(pattern, locations, comparison)?,
@@ -91,6 +94,28 @@ impl Searcher {
             }
             Ok(report)
         })
+    }
+
+    /// A location's file may also be named by the end of its path.
+    fn locate(
+        &self,
+        path: &Path,
+        pattern: &str,
+        options: &FileOptions,
+    ) -> Result<(Root, Vec<Location>)> {
+        let missing = match locate(path, pattern, options) {
+            Err(missing @ Error::PathNotFound { .. }) if pattern.is_empty() => missing,
+            outcome => return outcome,
+        };
+        let options = options.without_filter();
+        if let Some((ending, places)) = readings(path).find(|(file, _)| may_be_ending(file))
+            && let Ok(here) = Root::resolve(Path::new("."), "", &options)
+            && let (tree, _) = self.walk(vec![(here, Vec::new())], &options)?
+            && let Some(file) = tree.file_ending_in(ending)?
+        {
+            return Ok((locate(Path::new(&tree.files[file].path), "", &options)?.0, places));
+        }
+        Err(missing)
     }
 
     /// The repository of which `tree` is a part, since a name may be defined outside that part.

@@ -6,13 +6,13 @@ use super::Searcher;
 use super::corpus::{Corpus, Loader};
 use super::indexing::CacheUpdate;
 use super::question::{QuestionContext, stack_trace};
-use super::{diff, revisions};
+use super::{diff, guesses, revisions, route};
 use crate::error::Result;
 use crate::files::{FileTree, Root};
 use crate::layout::Cost;
 use crate::options::{Options, View};
 use crate::query::Query;
-use crate::rank::{Signals, measure};
+use crate::rank::{Signals, matches, measure};
 use crate::request::Request;
 
 /// In the order of a row.
@@ -87,6 +87,44 @@ pub fn related_candidates(searcher: &Searcher, folder: &Path) -> Result<Vec<Rela
         signals: found.signals.to_vec(),
     };
     Ok(measured.map(candidate).collect())
+}
+
+/// A line that matches a list of names.
+#[derive(serde::Serialize)]
+pub struct MatchCandidate {
+    /// Below the project's root.
+    pub path: String,
+    /// From 1.
+    pub line: usize,
+    /// In the order of the weights.
+    pub signals: Vec<f32>,
+}
+
+/// Runs the search of `folder` for the list `pattern` up to the ranking of its lines.
+pub fn match_candidates(
+    searcher: &Searcher,
+    folder: &Path,
+    pattern: &str,
+) -> Result<Vec<MatchCandidate>> {
+    let request = Request::new(&Options {
+        auto_budget: true,
+        cache: crate::Cache::Off,
+        ..Options::default()
+    })?;
+    let tree = FileTree::walk(Root::resolve(folder, "", &request.files)?, &request.files)?;
+    let corpus = Corpus::new(&tree, &request, &searcher.caches)?;
+    let Some((matcher, scan)) =
+        route::best_reading(&corpus, &Query::parse(pattern, request.pattern)?)?
+    else {
+        return Ok(Vec::new());
+    };
+    let (documents, _) = guesses::likeliest_lines(&corpus, &matcher, &scan)?;
+    let candidate = |found: matches::Measured| MatchCandidate {
+        path: documents[found.document].project_path.clone(),
+        line: documents[found.document].number(found.line),
+        signals: found.signals.to_vec(),
+    };
+    Ok(matches::measure(&documents, &matcher.patterns, &scan).into_iter().map(candidate).collect())
 }
 
 /// The vector that the model in `folder` gives each of `texts`, for comparing with Model2Vec's own.

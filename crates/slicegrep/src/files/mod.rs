@@ -1,6 +1,7 @@
 //! Which files a search covers, and their text. The only stage that reads the searched tree.
 
 mod allowed_roots;
+mod by_ending;
 mod class;
 mod content_keys;
 mod entry;
@@ -28,6 +29,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+pub(crate) use by_ending::may_be_ending;
 pub(crate) use class::{Class, is_changelog, is_secret, is_secret_path, subject_of_test};
 pub(crate) use entry::Entry;
 #[cfg(any(test, feature = "internal", feature = "fuzzing"))]

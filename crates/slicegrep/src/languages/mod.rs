@@ -32,7 +32,7 @@ mod tests;
 pub(crate) use detect::{
     component_name, is_code, is_facade, is_folder_module, is_package_front, is_prose, parse,
 };
-pub(crate) use language::{Colon, Language};
+pub(crate) use language::{Colon, Content, Language};
 
 /// Where two may claim a text, the earlier wins.
 static ALL: &[&[Language]] = &[

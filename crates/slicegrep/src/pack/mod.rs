@@ -1,12 +1,14 @@
 //! Decides which lines a budget buys. Pure, and blind to how candidates were scored.
 
 mod as_given;
+mod by_guess;
 mod by_need;
 mod by_rank;
 mod by_value;
 mod copies;
 mod earlier;
 mod edges;
+pub(crate) mod folds;
 mod forms;
 mod options;
 mod runs;
@@ -14,7 +16,7 @@ mod selection;
 
 pub(crate) use earlier::EarlierPages;
 pub(crate) use forms::usual_form;
-pub(crate) use options::{Budget, LAST_PAGE, ReportOptions};
+pub(crate) use options::{AUTO_CHARS, Budget, LAST_PAGE, READ_CHARS, ReportOptions};
 pub(crate) use runs::{Collapsed, Run};
 pub(crate) use selection::Selection;
 
@@ -30,6 +32,7 @@ pub(crate) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking, room
             by_need::pack(selection, ranking)
         }
         Order::Value => by_value::pack(selection, ranking),
+        Order::Guesses => by_guess::pack(selection, ranking),
         Order::Given => as_given::pack(selection, ranking),
     }
     if selection.is_empty()

@@ -7,7 +7,9 @@ use crate::options::{Boundary, Objective};
 pub(crate) const LAST_PAGE: usize = 100;
 const AUTO_TOKENS: usize = 2000;
 /// VS Code puts a reply of over 8,192 characters in a file.
-const AUTO_CHARS: usize = 8000;
+pub(crate) const AUTO_CHARS: usize = 8000;
+/// Claude Code cuts what a command prints at 30,000 characters.
+pub(crate) const READ_CHARS: usize = 24_000;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ReportOptions {
@@ -23,6 +25,8 @@ pub(crate) struct ReportOptions {
     pub line_numbers: bool,
     /// The caller can have no larger budget, so the report must not ask for one.
     pub is_largest_budget: bool,
+    /// Under `auto`, the characters that a report of named places may take.
+    pub read_chars: usize,
 }
 
 impl ReportOptions {
@@ -44,6 +48,10 @@ pub(crate) enum Budget {
     Tokens(usize),
     /// As little as the answer needs.
     Auto,
+    /// What `auto` grows to for places that are named.
+    Read {
+        chars: usize,
+    },
 }
 
 impl Budget {
@@ -52,6 +60,7 @@ impl Budget {
             Budget::Unlimited => None,
             Budget::Tokens(tokens) => Some(tokens),
             Budget::Auto => Some(AUTO_TOKENS),
+            Budget::Read { chars } => Some(chars / 3),
         }
     }
 
@@ -62,6 +71,10 @@ impl Budget {
 
     pub fn room(self) -> Cost {
         let room = Cost::of_tokens(self.cap().unwrap_or(usize::MAX));
-        if self == Budget::Auto { room.with_chars(AUTO_CHARS) } else { room }
+        match self {
+            Budget::Auto => room.with_chars(AUTO_CHARS),
+            Budget::Read { chars } => room.with_chars(chars),
+            _ => room,
+        }
     }
 }

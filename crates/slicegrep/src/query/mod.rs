@@ -123,6 +123,8 @@ impl<'a> Query<'a> {
             readings.iter_mut().for_each(|reading| reading.has_grep_bars = true);
         } else if syntax::has_stray_bar(self.text) {
             readings.push(self.split(self.text)?);
+        } else if syntax::is_only_basic(self.text) {
+            readings.push(self.split(&syntax::from_basic(self.text))?);
         }
         readings.retain(|reading| !reading.patterns.is_empty());
         Ok(readings)
@@ -145,6 +147,12 @@ impl<'a> Query<'a> {
             {
                 differs = true;
                 patterns.push(Ok(loose));
+            } else if let Some(regex) = syntax::of_selector(&pattern.text)
+                && let Some(mut spread) = Pattern::regex(&regex, "", self.options)?
+            {
+                differs = true;
+                (spread.text, spread.name) = (pattern.text.clone(), pattern.name.clone());
+                patterns.push(Ok(spread));
             } else if !pattern.is_literal && syntax::has_operators(&pattern.text) {
                 differs = true;
                 patterns.push(Pattern::literal(&pattern.text, self.options));

@@ -32,6 +32,8 @@ impl Name {
             .strip_suffix(":)")
             .and_then(|rest| rest.split_once('('))
             .map_or(&*plain, |(name, _)| name);
+        // An Objective-C method is known by the first part of its selector.
+        let plain = super::syntax::of_selector(plain).and(plain.split(':').next()).unwrap_or(plain);
         let marked = plain.strip_suffix(['?', '!']).filter(|rest| rest.contains(['_', '.', '#']));
         let mut words = marked.unwrap_or(plain).trim_end_matches(['(', ')']).split(' ').rev();
         let mut path = words.next()?.replace("::", ".").replace("->", ".").replace(['#', ':'], ".");

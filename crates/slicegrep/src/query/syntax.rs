@@ -136,6 +136,22 @@ pub(super) fn has_stray_bar(text: &str) -> bool {
     parts.contains(&"") && parts.iter().all(|part| part.trim() == *part)
 }
 
+/// Whether `text` has an escape, and a bracket that only a basic regex may leave open.
+pub(super) fn is_only_basic(text: &str) -> bool {
+    let is_valid = |regex: &str| ast::parse::Parser::new().parse(regex).is_ok();
+    (text.contains('\\') || text.contains(".*") || text.starts_with('^'))
+        && !text.contains('|')
+        && !is_valid(text)
+        && is_valid(&from_basic(text))
+}
+
+/// A regex for an Objective-C selector such as `spin:turns:`, whose parts stand between the arguments.
+pub(super) fn of_selector(text: &str) -> Option<String> {
+    let parts: Vec<&str> = text.strip_suffix(':')?.split(':').collect();
+    (parts.len() > 1 && parts.iter().all(|part| crate::text::is_identifier(part)))
+        .then(|| format!(r"\b{}:", parts.join(r":.*\b")))
+}
+
 /// A basic regex of grep's, in which a backslash gives these characters their power.
 pub(super) fn from_basic(text: &str) -> String {
     let (mut regex, mut chars) = (String::new(), text.chars());

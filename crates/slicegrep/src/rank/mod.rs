@@ -5,6 +5,7 @@ mod groups;
 mod learned;
 mod lookup;
 mod lookup_files;
+pub(crate) mod matches;
 mod objective;
 mod outline_order;
 mod reason;
@@ -115,6 +116,8 @@ pub(crate) enum Order {
     Rank,
     /// By `chance` for each token.
     Value,
+    /// The likeliest places for a list of guessed names, by `chance`.
+    Guesses,
     /// Locations, in the order in which they were given.
     Given,
 }

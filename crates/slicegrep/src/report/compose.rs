@@ -1,6 +1,7 @@
 //! Fits the slices, and everything said about them, into one budget.
 
 use super::omissions::Omissions;
+use super::other_matches::PARTIAL_TOKENS;
 use super::pager::{self, Draft, EVIDENCE_SHARE};
 use super::text::{self, Sections, cost};
 use super::{Findings, Report, chunks};
@@ -12,6 +13,8 @@ use crate::rank::Order;
 
 /// When matches are left out, a look-up keeps this share of its budget to list them by line.
 const LISTING_SHARE: f64 = 0.14;
+/// About what a match takes as a row.
+const ROW_TOKENS: usize = 18;
 
 /// Also returns the lines that this page and the `earlier` ones account for.
 pub(crate) fn compose(
@@ -27,6 +30,9 @@ pub(crate) fn compose(
     let mut may_list = findings.ranking.order == Order::Rank && options.budget != Budget::Auto;
     if !may_list {
         reserve += Cost::of_tokens(16);
+    }
+    if findings.matches.is_some() {
+        reserve += Cost::of_tokens((ROW_TOKENS * findings.summary.matches).min(PARTIAL_TOKENS));
     }
     let Draft { report, .. } = pager::fit(room, reserve, |body| {
         pack(&mut selection, &findings.ranking, cap.map(|_| body));

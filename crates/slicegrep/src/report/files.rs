@@ -45,7 +45,7 @@ impl Rows for RankedFiles<'_> {
 /// For a question, the files that were ranked. Otherwise every file with a match: those that were
 /// ranked, then the rest in path order.
 fn ranked_files(findings: &Findings) -> Vec<&str> {
-    let Findings { ranking, summary } = findings;
+    let Findings { ranking, summary, .. } = findings;
     let is_question = summary.question.is_some();
     let candidates = ranking.required.certain().into_iter().chain(&ranking.candidates);
     let documents = candidates

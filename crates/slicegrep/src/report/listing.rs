@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::first_page::likeliest_first;
 use super::pager::{Page, Pager, Rows};
 use super::rename::Outcome;
 use super::text;
@@ -28,13 +29,17 @@ pub(crate) struct Listing {
     pub rows: Vec<Row>,
     /// The first of the rows that are unlikely to matter. A page that cannot hold them all ends there.
     pub break_before: Option<usize>,
+    /// A page ends there even if it could hold the rest of `rows`, which are not all.
+    pub ends_page_at_break: bool,
+    /// If one page cannot hold all: the rows of each of the likeliest matches, for the first.
+    pub likeliest: Vec<Vec<Row>>,
     /// As in grep, its name is then not repeated.
     pub is_one_file: bool,
     pub outcome: Option<Outcome>,
     pub summary: SearchSummary,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Row {
     /// Its position in `counts`.
     pub file: usize,
@@ -68,6 +73,9 @@ struct Printer<'a> {
 }
 
 pub(crate) fn list(listing: &Listing, view: View, options: &ReportOptions) -> Report {
+    if !listing.likeliest.is_empty() {
+        return list(&likeliest_first(listing, options), view, options);
+    }
     let Listing { counts, rows, summary, .. } = listing;
     let printer = Printer { listing, view, options };
     let Page { mut report, rows: page } =
@@ -150,8 +158,8 @@ impl Rows for Printer<'_> {
         self.listing.outcome.as_ref().map(|outcome| outcome.follow_up.clone())
     }
 
-    fn break_before(&self) -> Option<usize> {
-        self.listing.break_before
+    fn break_before(&self, holds_rest: bool) -> Option<usize> {
+        self.listing.break_before.filter(|_| self.listing.ends_page_at_break || !holds_rest)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::chunks::{chunk, omitted};
 use super::pager::{self, Draft};
 use super::text::{self, Sections};
-use super::{Findings, Omitted, Report, Why};
+use super::{Findings, Omitted, Report, Why, folded};
 use crate::layout::{Cost, location};
-use crate::pack::ReportOptions;
+use crate::pack::{Budget, ReportOptions};
 use crate::pack::{EarlierPages, Selection, pack};
 use crate::rank::Extent;
 use crate::span::{Span, merge};
@@ -15,6 +15,9 @@ use crate::text::{as_argument, count};
 const NAMED_REST: usize = 4;
 
 pub(crate) fn quote(findings: &Findings, options: &ReportOptions) -> Report {
+    if options.budget == Budget::Auto {
+        return folded::quote(findings, options);
+    }
     let earlier = EarlierPages::default();
     let mut selection = Selection::new(&findings.ranking.documents, &earlier, options);
     let draft = |body| {
@@ -24,7 +27,11 @@ pub(crate) fn quote(findings: &Findings, options: &ReportOptions) -> Report {
     pager::fit(options.budget.room(), Cost::default(), draft).report
 }
 
-fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions) -> Draft {
+pub(super) fn assemble(
+    findings: &Findings,
+    selection: &Selection,
+    options: &ReportOptions,
+) -> Draft {
     let mut report = findings.summary.report(options.budget.stated());
     report.matched = !findings.ranking.candidates.is_empty();
     report.chunks =
@@ -56,14 +63,18 @@ fn assemble(findings: &Findings, selection: &Selection, options: &ReportOptions)
         Vec::from_iter((left > 0).then(|| {
             format!("NOT SHOWN: {}, ~{} tokens", count(left, "line"), report.omitted_tokens)
         }));
+    let is_folded = left > 0 && matches!(options.budget, Budget::Read { .. });
+    let rows = if is_folded { folded::rows(&report, options.line_numbers) } else { Vec::new() };
+    let body =
+        if is_folded { text::cost(&rows) } else { report.cost_of_chunks(options.line_numbers) };
     let sections = Sections {
         remarks: report.usual_remarks(),
+        rows,
         closing,
         numbered: options.line_numbers,
         ..Sections::default()
     };
     let headline = |tokens| text::headline(&count(lines, "line"), tokens, options.budget);
-    let body = report.cost_of_chunks(options.line_numbers);
     report.omitted.truncate(50);
     Draft::new(report, &findings.summary, sections, body, headline)
 }

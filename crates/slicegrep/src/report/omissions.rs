@@ -1,6 +1,7 @@
 //! The summary of what a selection leaves out.
 
 use super::chunks::omitted;
+use super::other_matches::other_matches;
 use super::shortlist::shortlist;
 use super::text::{cost, with_follow_up};
 use super::{Findings, Omitted, Place, Why};
@@ -24,6 +25,7 @@ const LONGEST_HEADING: &str = "OTHER MATCHES (99 of 9999):";
 
 pub(super) struct Omissions<'a> {
     findings: &'a Findings,
+    selection: &'a Selection<'a>,
     why: Why,
     is_auto: bool,
     /// Candidates that no chunk shows, best first.
@@ -42,7 +44,7 @@ pub(super) struct Omissions<'a> {
 impl<'a> Omissions<'a> {
     pub fn new(
         findings: &'a Findings,
-        selection: &Selection,
+        selection: &'a Selection<'a>,
         page: usize,
         options: &ReportOptions,
     ) -> Omissions<'a> {
@@ -56,7 +58,12 @@ impl<'a> Omissions<'a> {
                 hit.patterns.iter().for_each(|&pattern| seen[usize::from(pattern)] = true);
             }
         }
-        let unseen = summary.alternatives.iter().zip(seen).filter(|(_, seen)| !seen);
+        // A list's rows start with a line for each alternative.
+        let unseen = summary
+            .alternatives
+            .iter()
+            .zip(seen)
+            .filter(|(_, seen)| !seen && findings.matches.is_none());
         let evidence = unseen
             .filter_map(|(alternative, _)| {
                 Some(summary.outside_budget(&alternative.text, alternative.first.as_ref()?, why))
@@ -74,6 +81,7 @@ impl<'a> Omissions<'a> {
         }
         let mut omissions = Omissions {
             findings,
+            selection,
             why,
             is_auto: options.budget == Budget::Auto,
             candidates,
@@ -205,7 +213,19 @@ impl<'a> Omissions<'a> {
         if self.omitted.is_empty() && (is_question || self.unshown() == 0) {
             return Vec::new();
         }
+        if let Some(all) = self.findings.matches.as_ref().filter(|_| self.unshown() > 0) {
+            return other_matches(
+                all,
+                &self.findings.ranking.documents,
+                self.selection,
+                self.unshown(),
+                room,
+            );
+        }
         let fits = |lines: &[String]| Cost::of(&lines.join("\n")).fits(room);
+        if self.findings.matches.is_some() {
+            return Vec::new();
+        }
         if self.is_auto && self.findings.ranking.order == Order::Value {
             let mut lines = shortlist(&self.findings.ranking, &self.candidates, room);
             let rest = self.unshown();

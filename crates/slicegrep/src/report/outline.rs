@@ -1,8 +1,12 @@
 //! The report of an outline: as many of its items as the budget holds.
 
+use std::cmp::Reverse;
+use std::iter::from_fn;
+
 use super::pager::{self, Draft};
 use super::text::{self, Sections, cost};
 use super::{OutlineEntry, Report, SearchSummary};
+use crate::blocks::{Landmark, landmarks};
 use crate::document::Document;
 use crate::languages::Language;
 use crate::layout::{location, signature};
@@ -108,6 +112,28 @@ fn details(overview: &Overview, items: usize) -> Vec<Vec<Detail>> {
     details
 }
 
+/// For each definition.
+struct Nesting {
+    depths: Vec<usize>,
+    /// How many of its children are not shown.
+    hidden: Vec<usize>,
+}
+
+impl Nesting {
+    fn new(definitions: &[Definition], details: &[Detail]) -> Nesting {
+        let (mut depths, mut hidden) = (vec![0; definitions.len()], vec![0; definitions.len()]);
+        for (at, parent) in definitions
+            .iter()
+            .enumerate()
+            .filter_map(|(at, definition)| Some((at, definition.parent?)))
+        {
+            depths[at] = depths[parent] + 1;
+            hidden[parent] += usize::from(details[at] == Detail::Hidden);
+        }
+        Nesting { depths, hidden }
+    }
+}
+
 /// If `is_whole`, what is hidden is counted where it stands, so that the rows reach the file's end.
 fn describe(
     document: &Document,
@@ -120,19 +146,15 @@ fn describe(
     let lines = |first: &Definition, last: &Definition| {
         (document.number(first.span.start), document.offset + last.span.end)
     };
-    let (mut depths, mut hidden) = (vec![0; definitions.len()], vec![0; definitions.len()]);
-    for (at, parent) in
-        definitions.iter().enumerate().filter_map(|(at, definition)| Some((at, definition.parent?)))
-    {
-        depths[at] = depths[parent] + 1;
-        hidden[parent] += usize::from(details[at] == Detail::Hidden);
-    }
+    let Nesting { depths, hidden } = Nesting::new(definitions, details);
     rows.push(match document.all_lines().end {
         0 => format!("\n## {} is empty", printable(&document.path)),
         end => {
             format!("\n## {}", location(&document.path, document.number(0), document.offset + end))
         }
     });
+    // The last is the next to print.
+    let mut blocks: Vec<BlockRow> = Vec::new();
     let listed: Vec<usize> = (0..definitions.len())
         .filter(|&at| details[at] != Detail::Hidden || (is_whole && depths[at] == 0))
         .collect();
@@ -140,6 +162,10 @@ fn describe(
         listed.chunk_by(|&a, &b| details[a] == Detail::Hidden && details[b] == Detail::Hidden)
     {
         let (at, definition) = (run[0], &definitions[run[0]]);
+        rows.extend(
+            from_fn(|| blocks.pop_if(|block| block.line < definition.span.start))
+                .map(|block| block.text),
+        );
         let (line_start, line_end) = lines(definition, &definitions[run[run.len() - 1]]);
         if details[at] == Detail::Hidden {
             rows.push(format!("{line_start}-{line_end} (+{})", run.len()));
@@ -160,6 +186,10 @@ fn describe(
             "  ".repeat(depths[at]),
             printable(&label)
         ));
+        if is_whole && details[at] == Detail::Signature {
+            blocks.extend(block_rows(document, definition, depths[at] + 1));
+            blocks.sort_by_key(|block| Reverse(block.line));
+        }
         let (file, symbol) = (document.path.clone(), definition.qualified.clone());
         entries.push(OutlineEntry {
             file,
@@ -170,4 +200,29 @@ fn describe(
             depth: depths[at],
         });
     }
+    rows.extend(blocks.into_iter().rev().map(|block| block.text));
+}
+
+struct BlockRow {
+    line: usize,
+    text: String,
+}
+
+/// They are no definitions, so the JSON does not have them.
+fn block_rows(
+    document: &Document,
+    function: &Definition,
+    depth: usize,
+) -> impl Iterator<Item = BlockRow> {
+    landmarks(document, function).into_iter().map(move |Landmark { span, depth: inner }| {
+        let head = shorten(document.line(span.start).trim(), 70);
+        let text = format!(
+            "{}{}-{} {}",
+            "  ".repeat(depth + inner),
+            document.number(span.start),
+            document.offset + span.end,
+            printable(&head)
+        );
+        BlockRow { line: span.start, text }
+    })
 }

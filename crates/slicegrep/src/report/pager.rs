@@ -91,8 +91,8 @@ pub(super) trait Rows {
         None
     }
 
-    /// A page that cannot hold all the rows that are left ends before this one.
-    fn break_before(&self) -> Option<usize> {
+    /// The row before which a page ends, given whether it could hold all that are left.
+    fn break_before(&self, _holds_rest: bool) -> Option<usize> {
         None
     }
 }
@@ -141,7 +141,7 @@ impl<R: Rows> Pager<'_, R> {
         let mut draft = fit(room, Cost::default(), |body| {
             let fitting = sums.partition_point(|sum| sum.fits(body));
             end = total.min(first + fitting.max(1));
-            if let Some(at) = self.rows.break_before().filter(|&at| first < at && end < total) {
+            if let Some(at) = self.rows.break_before(end == total).filter(|&at| first < at) {
                 end = end.min(at);
             }
             let body = sums[..end - first].last().copied().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! What the exact scan established, whatever the ranking and the budget make of it.
 
-use super::{Place, Report, Skipped, Why};
+use super::{AllMatches, Place, Report, Skipped, Why};
 use crate::rank::Ranking;
 use crate::text::{count, printable, shorten};
 
@@ -9,9 +9,11 @@ use crate::text::{count, printable, shorten};
 pub(crate) struct Findings {
     pub ranking: Ranking,
     pub summary: SearchSummary,
+    /// For a list of names, whose report accounts for each match.
+    pub matches: Option<AllMatches>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct SearchSummary {
     /// The searched path, as typed.
     pub scope: String,
@@ -44,6 +46,7 @@ pub(crate) struct SearchSummary {
     pub unread: Vec<Place>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Alternative {
     pub text: String,
     /// Where it occurs, if the report must say so when no slice shows it.

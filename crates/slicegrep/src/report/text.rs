@@ -24,25 +24,32 @@ pub(super) struct Sections {
     pub numbered: bool,
 }
 
+/// Starts the line that stands for some that are left out.
+pub(super) const FOLD: &str = "… lines ";
+
 pub(super) fn cost(lines: &[String]) -> Cost {
     lines.iter().map(|line| Cost::of(line)).sum()
 }
 
-pub(super) fn render(report: &Report, color: bool) -> String {
+/// By file, the file of the best one first.
+pub(super) fn in_reading_order(chunks: &[Chunk]) -> Vec<&Chunk> {
     let mut best_of_file: HashMap<&str, usize> = HashMap::default();
-    let mut chunks: Vec<(usize, &Chunk)> = report
-        .chunks
+    let mut chunks: Vec<(usize, &Chunk)> = chunks
         .iter()
         .enumerate()
         .map(|(rank, chunk)| (*best_of_file.entry(&chunk.file).or_insert(rank), chunk))
         .collect();
     chunks.sort_by_key(|&(rank, chunk)| (rank, chunk.line_start));
+    chunks.into_iter().map(|(_, chunk)| chunk).collect()
+}
+
+pub(super) fn render(report: &Report, color: bool) -> String {
     let Sections { verdict, remarks, rows, closing, numbered } = &report.sections;
     // A listing has its chunks among the rows.
-    let body = chunks
+    let body = in_reading_order(&report.chunks)
         .into_iter()
         .filter(|_| rows.is_empty())
-        .map(|(_, shown)| chunk(shown, *numbered, color));
+        .map(|shown| chunk(shown, *numbered, color));
     [verdict]
         .into_iter()
         .chain(remarks)
@@ -225,7 +232,7 @@ pub(super) fn looks_like_report(line: &str) -> bool {
     const OPENINGS: &[&str] = &[
         "slicegrep: ", "NEGATIVE EVIDENCE", "SECRET FILES", "NOTE: ", "OTHER MATCHES",
         "OTHER CANDIDATES", "NOT SHOWN", "NEXT: ", "EXPLANATION", "  - Pattern '",
-        "  - No definition", "  - Words not",
+        "  - No definition", "  - Words not", FOLD,
     ];
     let has_lines = || {
         line.match_indices(':')

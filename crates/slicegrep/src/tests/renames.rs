@@ -347,3 +347,23 @@ fn a_php_class_takes_its_file_along() {
         fs::read_to_string(project.root().join("src/Oven.php")).unwrap().contains("class Oven")
     );
 }
+
+#[test]
+fn the_end_of_a_misread_pattern_is_not_dropped() {
+    let fixture = "--- A.cs
+enum Cone { Low, High }
+class A { bool Hot(Cone cone, string name) { if (name is not null && cone is Cone.Low or Cone.High) { return true; } return false; } }";
+    let report = rename(&committed(fixture), "Cone.High", "Top").unwrap();
+    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn a_method_that_ruby_adds_to_a_built_in_class_is_not_dropped() {
+    let report = rename(
+        &committed("--- a.rb\nclass String\n  def glaze; end\nend\n'pot'.glaze"),
+        "glaze",
+        "dip",
+    )
+    .unwrap();
+    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [4]);
+}

@@ -9,13 +9,13 @@ mod undefined;
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, Limits, Loader};
-use super::coverage;
+use super::{coverage, guesses};
 use crate::document::Document;
 use crate::error::Result;
 use crate::files::{Class, FileId};
 use crate::query::{Hit, Matcher, Name, Pattern, Query, asks_for_tests};
 use crate::rank::{self, Candidate, Extent, Lookup, Ranking, Reason};
-use crate::report::Findings;
+use crate::report::{Findings, SearchSummary};
 use crate::scan::MatchScan;
 use crate::syntax::LineKind;
 use crate::text::is_compound;
@@ -24,111 +24,169 @@ use crate::text::is_compound;
 const MOST_NAMES_SOUGHT: usize = 4;
 const MOST_NAMES_DENIED: usize = 8;
 
+/// A look-up on its way to an answer.
+struct Search<'a> {
+    corpus: &'a Corpus<'a>,
+    scan: &'a MatchScan,
+    loader: Loader<'a>,
+    candidates: Vec<Candidate>,
+    /// How many names have had their near misses sought.
+    sought: usize,
+}
+
 pub(super) fn answer(
     corpus: &Corpus,
     query: &Query,
     matcher: &Matcher,
     scan: &MatchScan,
 ) -> Result<Findings> {
-    let asks_for_tests = asks_for_tests(query.text);
-    let mut loader = Loader::new(corpus, Some(matcher), None);
-    loader.may_resolve = true;
-    loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
-
-    let named = || {
-        matcher
-            .patterns
-            .iter()
-            .enumerate()
-            .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
+    let (asks_for_tests, is_list) = (asks_for_tests(query.text), guesses::applies(corpus, matcher));
+    let mut search = Search {
+        corpus,
+        scan,
+        loader: Loader::new(corpus, Some(matcher), None),
+        candidates: Vec::new(),
+        sought: 0,
     };
-    let (mut candidates, mut members) = (Vec::new(), Vec::new());
-    let qualified =
-        named().filter(|(_, name)| name.owner.is_some() && !corpus.request.pattern.fixed_strings);
-    for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
-        let (related, lines) = qualified::resolve(corpus, number, name, &mut loader)?;
-        candidates.extend(related);
-        members.push((name, lines));
+    search.loader.may_resolve = !is_list;
+    search.loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
+    if is_list {
+        search.loader.load(&guesses::files_to_read(corpus, scan))?;
     }
-    for (number, name) in named().filter(|(_, name)| name.owner.is_none()).take(MOST_NAMES_SOUGHT) {
-        qualified::add_components(corpus, number, name, &mut loader)?;
-    }
-    let totals: Vec<usize> = (0..matcher.patterns.len())
-        .map(|pattern| scan.counts(pattern).map(|(_, count)| count.lines).sum())
-        .collect();
-    let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
-    let most = corpus.limits.candidates_per_file;
-    let documents = loader.documents.par_iter().enumerate();
-    candidates.par_extend(
-        documents
-            .flat_map_iter(|(at, document)| lookup.candidates(at, document, &document.hits, most)),
-    );
-
-    let mut summary = coverage::of_patterns(corpus, matcher, scan, &loader.documents);
+    let members = search.add_named_elsewhere(matcher)?;
+    search.add_matches(matcher, asks_for_tests);
+    let mut summary = coverage::of_patterns(corpus, matcher, scan, &search.loader.documents);
     for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > summary.matches) {
         summary.notes.push(format!(
             "'{}' alone is on {lines} lines; --uses lists those that mean this one",
             name.member
         ));
     }
-    let mut sought = 0;
     for (number, pattern) in matcher.patterns.iter().enumerate() {
-        let is_absent = scan.is_absent(number) && summary.alternatives[number].first.is_none();
+        search.account_for(number, pattern, &mut summary)?;
+    }
+    let (documents, candidates) = (search.loader.documents, search.candidates);
+    if !is_list {
+        return Ok(Findings {
+            ranking: Ranking::of_matches(documents, candidates, corpus.request.report.objective),
+            summary,
+            matches: None,
+        });
+    }
+    let ranked = rank::matches::rank(&documents, &matcher.patterns, scan);
+    let matches = Some(guesses::all_matches(corpus, scan, &documents, &ranked));
+    Ok(Findings { ranking: guesses::ranking(documents, candidates, &ranked), summary, matches })
+}
+
+impl Search<'_> {
+    /// Adds the definitions that do not have their name's text: members and components. Returns each
+    /// qualified name, with the number of lines that have its member.
+    fn add_named_elsewhere<'m>(&mut self, matcher: &'m Matcher) -> Result<Vec<(&'m Name, usize)>> {
+        let named = || {
+            matcher
+                .patterns
+                .iter()
+                .enumerate()
+                .filter_map(|(number, pattern)| Some((number, pattern.name.as_ref()?)))
+        };
+        let (corpus, mut members) = (self.corpus, Vec::new());
+        let qualified = named()
+            .filter(|(_, name)| name.owner.is_some() && !corpus.request.pattern.fixed_strings);
+        for (number, name) in qualified.take(MOST_NAMES_SOUGHT) {
+            let (related, lines) = qualified::resolve(corpus, number, name, &mut self.loader)?;
+            self.candidates.extend(related);
+            members.push((name, lines));
+        }
+        for (number, name) in
+            named().filter(|(_, name)| name.owner.is_none()).take(MOST_NAMES_SOUGHT)
+        {
+            qualified::add_components(corpus, number, name, &mut self.loader)?;
+        }
+        Ok(members)
+    }
+
+    fn add_matches(&mut self, matcher: &Matcher, asks_for_tests: bool) {
+        let totals: Vec<usize> = (0..matcher.patterns.len())
+            .map(|pattern| self.scan.counts(pattern).map(|(_, count)| count.lines).sum())
+            .collect();
+        let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
+        let (most, documents) =
+            (self.corpus.limits.candidates_per_file, self.loader.documents.par_iter().enumerate());
+        self.candidates.par_extend(
+            documents.flat_map_iter(|(at, document)| {
+                lookup.candidates(at, document, &document.hits, most)
+            }),
+        );
+    }
+
+    /// Says if an alternative is not defined, and adds what it may have meant or has become.
+    fn account_for(
+        &mut self,
+        number: usize,
+        pattern: &Pattern,
+        summary: &mut SearchSummary,
+    ) -> Result<()> {
+        let is_absent = self.scan.is_absent(number) && summary.alternatives[number].first.is_none();
+        let suggested = self.near_misses(number, pattern, is_absent)?;
+        if let Some(name) = &pattern.name {
+            let documents = &self.loader.documents;
+            let is_defined = self.candidates.iter().any(|candidate| {
+                candidate.alternative == number && defines(candidate, name, documents)
+            });
+            if !is_defined
+                && number < MOST_NAMES_DENIED
+                && undefined::is_undefined(self.corpus, name)?
+            {
+                summary.say_not_defined(
+                    &name.spelling(),
+                    !is_absent && is_text(pattern, number, documents),
+                );
+            }
+            if (is_absent || self.is_only_in_prose(number, name))
+                && number < MOST_NAMES_SOUGHT
+                && self.scan.in_tests == 0
+                && let Some((note, renamed)) =
+                    former::find(self.corpus, number, name, &mut self.loader)?
+            {
+                summary.notes.push(note);
+                if renamed.is_some() {
+                    self.candidates.extend(renamed);
+                    return Ok(());
+                }
+            }
+        }
+        summary.notes.extend(suggest::did_you_mean(&suggested, &self.loader.documents));
+        self.candidates.extend(suggested);
+        Ok(())
+    }
+
+    fn near_misses(
+        &mut self,
+        number: usize,
+        pattern: &Pattern,
+        is_absent: bool,
+    ) -> Result<Vec<Candidate>> {
         // Words may occur as typed, in a comment, and still be meant as a name.
         let name = match &pattern.name {
             Some(name) => is_absent.then(|| name.clone()),
             None => Name::from_words(&pattern.text),
         };
-        let mut suggested = Vec::new();
-        if let Some(name) =
-            name.filter(|_| sought < MOST_NAMES_SOUGHT && !corpus.request.pattern.fixed_strings)
-        {
-            sought += 1;
-            suggested = suggest::suggest(corpus, number, &name, is_absent, &mut loader)?;
-        }
-        if let Some(name) = &pattern.name
-            && !candidates.iter().any(|candidate| {
-                candidate.alternative == number && defines(candidate, name, &loader.documents)
-            })
-            && number < MOST_NAMES_DENIED
-            && undefined::is_undefined(corpus, name)?
-        {
-            summary.say_not_defined(
-                &name.spelling(),
-                !is_absent && is_text(pattern, number, &loader.documents),
-            );
-        }
-        // A changelog may still have a name that the code has lost.
-        let is_prose = |(file, _)| Class::of(&corpus.tree.project_path(file)) == Class::Prose;
-        let is_gone = |name: &&Name| {
-            is_absent
-                || (is_compound(&name.member)
-                    && !scan.is_absent(number)
-                    && scan.counts(number).all(is_prose))
+        let Some(name) = name.filter(|_| {
+            self.sought < MOST_NAMES_SOUGHT && !self.corpus.request.pattern.fixed_strings
+        }) else {
+            return Ok(Vec::new());
         };
-        let former = match pattern
-            .name
-            .as_ref()
-            .filter(is_gone)
-            .filter(|_| number < MOST_NAMES_SOUGHT && scan.in_tests == 0)
-        {
-            Some(name) => former::find(corpus, number, name, &mut loader)?,
-            None => None,
-        };
-        if let Some((note, renamed)) = former {
-            summary.notes.push(note);
-            if renamed.is_some() {
-                candidates.extend(renamed);
-                continue;
-            }
-        }
-        summary.notes.extend(suggest::did_you_mean(&suggested, &loader.documents));
-        candidates.extend(suggested);
+        self.sought += 1;
+        suggest::suggest(self.corpus, number, &name, is_absent, &mut self.loader)
     }
 
-    let ranking =
-        Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
-    Ok(Findings { ranking, summary })
+    /// A changelog may still have a name that the code has lost.
+    fn is_only_in_prose(&self, number: usize, name: &Name) -> bool {
+        let is_prose = |(file, _)| Class::of(&self.corpus.tree.project_path(file)) == Class::Prose;
+        is_compound(&name.member)
+            && !self.scan.is_absent(number)
+            && self.scan.counts(number).all(is_prose)
+    }
 }
 
 /// The matching files that stage two reads, best first.

@@ -27,7 +27,11 @@ pub(super) fn answer(
     let mut summary = coverage::of_terms(corpus, query.text, &context.question, &context.scan)?;
     let semantic = SemanticQuery::new(corpus, &context.question)?;
     summary.notes.extend(semantic.as_ref().and_then(SemanticQuery::note));
-    Ok(Findings { ranking: rank(corpus, context, None, &[], semantic.as_ref())?, summary })
+    Ok(Findings {
+        ranking: rank(corpus, context, None, &[], semantic.as_ref())?,
+        summary,
+        matches: None,
+    })
 }
 
 /// Plain words that are absent as typed and near no name get the slices that have them.

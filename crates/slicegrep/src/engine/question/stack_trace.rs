@@ -112,7 +112,8 @@ fn frame_line(document: &Document, frame: &StackFrame, is_sure: bool) -> Option<
         .checked_sub(document.offset + 1)
         .filter(|&line| document.all_lines().contains(line));
     let is_named = |definition: &&Definition| {
-        definition.kind != Kind::Heading && Some(&definition.name) == frame.function.as_ref()
+        !matches!(definition.kind, Kind::Heading | Kind::Key)
+            && Some(&definition.name) == frame.function.as_ref()
     };
     let named = document.outline.definitions.iter().filter(is_named);
     let distance = |definition: &&Definition| {

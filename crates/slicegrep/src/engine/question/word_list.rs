@@ -4,12 +4,12 @@ use super::context::{FILES, QuestionContext};
 use super::rank;
 use super::semantic::SemanticQuery;
 use crate::engine::corpus::Corpus;
-use crate::engine::{coverage, lookup};
+use crate::engine::{coverage, guesses, lookup};
 use crate::error::Result;
 use crate::options::{Boundary, Objective};
 use crate::pack::Budget;
 use crate::query::{Matcher, Query};
-use crate::rank::{Order, Ranking, Required, exact_candidates, sort};
+use crate::rank::{Order, Ranking, Required, exact_candidates, matches, sort};
 use crate::report::Findings;
 use crate::scan::MatchScan;
 
@@ -32,6 +32,10 @@ pub(crate) fn answer_word_list(
         let most = if context.files.files.len() < FILES { FILES } else { EXACT_FILES };
         files.truncate(most * corpus.limits.depth.pow(2));
     }
+    let lists_all = guesses::applies(corpus, matcher);
+    if lists_all {
+        files.extend(guesses::files_to_read(corpus, scan));
+    }
     let semantic = SemanticQuery::new(corpus, &context.question)?;
     let mut ranking = rank(corpus, &context, Some(matcher), &files, semantic.as_ref())?;
     let Ranking { documents, candidates, required, order } = &mut ranking;
@@ -39,14 +43,9 @@ pub(crate) fn answer_word_list(
     if !has_cap || options.boundary == Boundary::None || query.options.fixed_strings {
         (*candidates, *required, *order) = (lines, Required::default(), Order::Rank);
     } else {
-        if options.objective != Objective::Single {
+        if options.objective != Objective::Single && !lists_all {
             sort(&mut lines, documents);
-            required.add_samples(
-                candidates,
-                &lines,
-                if options.budget == Budget::Auto { 1 } else { USUALLY_SHOWN },
-                documents,
-            );
+            required.add_samples(candidates, &lines, USUALLY_SHOWN, documents);
         }
         // A match inside a longer word has no term, and so may be in no unit's candidate.
         candidates.extend(lines.into_iter().filter(|candidate| candidate.score == 0.0));
@@ -54,5 +53,13 @@ pub(crate) fn answer_word_list(
     sort(candidates, documents);
     let mut summary = coverage::of_patterns(corpus, matcher, scan, documents);
     summary.notes.extend(semantic.as_ref().and_then(SemanticQuery::note));
-    Ok(Findings { ranking, summary })
+    let matches = lists_all.then(|| {
+        guesses::all_matches(
+            corpus,
+            scan,
+            documents,
+            &matches::rank(documents, &matcher.patterns, scan),
+        )
+    });
+    Ok(Findings { ranking, summary, matches })
 }

@@ -61,7 +61,7 @@ pub(super) fn family_of(context: Context, named: &Subject, new: &str) -> Result<
     }
     match family.members.iter().find(|&&member| resolver.is_bound_outside(member)) {
         Some(&bound) => Err(refusal(format!(
-            "{} has its name from the language, or from what it overrides outside the repository",
+            "{} has its name from the language, or from what it overrides outside the repository or in a base that was not resolved",
             describe(context, bound)
         ))),
         None => Ok(family),

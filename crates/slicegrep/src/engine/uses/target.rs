@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Context;
 use crate::error::{Error, Result};
-use crate::files::{FileId, Location, readings};
+use crate::files::{FileId, Location, may_be_ending, readings};
 use crate::layout::symbol as qualified;
 use crate::query::Name;
 use crate::symbols::{Source, Subject, Symbol};
@@ -28,6 +28,13 @@ pub(in crate::engine) fn find(
     let located = readings(Path::new(query))
         .find_map(|(path, mut places)| Some((file_at(context, path)?, places.pop()?)));
     if let Some((file, location)) = located {
+        return at(context, file, &location);
+    }
+    if let Some((ending, mut places)) =
+        readings(Path::new(query)).find(|(file, _)| may_be_ending(file))
+        && let Some(file) = context.project.corpus.tree.file_ending_in(ending)?
+        && let Some(location) = places.pop()
+    {
         return at(context, file, &location);
     }
     let name = name_in(query).ok_or_else(|| {

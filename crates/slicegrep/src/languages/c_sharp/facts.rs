@@ -148,6 +148,16 @@ fn access(reader: &mut Reader, node: Node, is_called: bool) -> Read {
         {
             reader.qualifier(object, name)
         }
+        // No operator binds before a dot: the grammar has ended a pattern such as `is A.B or C.D` too soon.
+        Some(object)
+            if is_among(
+                object.kind(),
+                "is_pattern_expression is_expression as_expression binary_expression",
+            ) =>
+        {
+            reader.read(object);
+            UNKNOWN
+        }
         Some(object) => reader.read(object),
     };
     named(reader, Some(of), name, is_called)

@@ -27,6 +27,7 @@ pub(super) const RULES: Table<NodeRule> = &[
         Define(Value, constructor_field),
     ),
     ("export_statement", Define(Value, renamed)),
+    ("function_expression arrow_function generator_function class", Define(Block, default_export)),
     ("function_expression", Define(Function, function_expression)),
     ("call_expression", Define(Block, test_call)),
     ("import_statement", Is(Import)),
@@ -114,6 +115,14 @@ fn renamed<'t, 'a>(site: Site<'t, 'a>) -> Names<'t, 'a> {
         name.filter(|name| site.text(*name) != "default")
     };
     names::aliases(site, "export_clause export_specifier namespace_export", alias)
+}
+
+/// `export default function () {}`, which has no other name.
+fn default_export<'t, 'a>(site: Site<'t, 'a>) -> Names<'t, 'a> {
+    let is_bare = site.parent.kind() == "export_statement" && site.field("name").is_none();
+    let kind = if site.node.kind() == "class" { Kind::Type } else { Kind::Function };
+    let word = is_bare.then(|| child(site.parent, "default")).flatten();
+    word.map(|at| NameNode { kind, owns: false, ..site.found(at) }).into_iter().collect()
 }
 
 /// `key: function`, `a.b = function` and `exports.name = value`.

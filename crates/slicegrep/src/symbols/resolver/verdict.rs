@@ -289,11 +289,23 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether `reference` is to a member, and a target is of a trait that any type may be given.
+    /// Whether `reference` is to a member, and a target is of a trait that any type may be given, or of a built-in class that the project has opened.
     fn may_be_added_outside(&self, file: usize, reference: &Reference, targets: &Targets) -> bool {
         let is_of_trait =
             |&target: &Symbol| self.owner_of(target).is_some_and(|owner| self.is_interface(owner));
-        self.rules(file).extension_keyword.is_some()
+        let rules = self.rules(file);
+        let is_built_in = |owner: Symbol| {
+            is_among(self.name(owner), rules.library.globals)
+                || is_among(self.name(owner), rules.library.closed)
+        };
+        if rules.reopens_types && rules.typing == Typing::Dynamic {
+            return targets
+                .symbols
+                .first()
+                .and_then(|&target| self.owner_of(target))
+                .is_some_and(is_built_in);
+        }
+        rules.extension_keyword.is_some()
             && reference.wanted == Wanted::Function
             && !matches!(self.facts(file).expression(reference.expression), Expression::Name { .. })
             && *targets.has_trait_member.get_or_init(|| targets.symbols.iter().any(is_of_trait))

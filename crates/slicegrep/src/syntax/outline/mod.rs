@@ -74,6 +74,8 @@ pub(crate) enum Kind {
     Block,
     /// A section of prose.
     Heading,
+    /// A key or a table of YAML, TOML or JSON.
+    Key,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bitcode::Encode, bitcode::Decode)]
@@ -86,9 +88,9 @@ pub(crate) enum LineKind {
 }
 
 impl Definition {
-    /// Whether it defines its name, which a block or a heading only bears.
+    /// Whether it defines its name, which a block, a heading or a key only bears.
     pub fn is_symbol(&self) -> bool {
-        !matches!(self.kind, Kind::Block | Kind::Heading)
+        !matches!(self.kind, Kind::Block | Kind::Heading | Kind::Key)
     }
 }
 
