@@ -86,7 +86,8 @@ impl<'a> Header<'a> {
         facts.extend(
             [(is_guess, "end guessed"), (document.has_crlf, "CRLF")]
                 .into_iter()
-                .filter_map(|(holds, mark)| holds.then(|| mark.to_owned())),
+                .filter(|&(holds, _)| holds)
+                .map(|(_, mark)| mark.to_owned()),
         );
 
         let place =

@@ -164,7 +164,7 @@ impl References {
             .filter(|mentions| relevance.is_none() && !mentions.entry_points.is_empty());
         let mut files: Vec<FileId> =
             entries.map(|mentions| mentions.file).take(MOST_ENTRY_FILES.min(most / 3)).collect();
-        scored.retain(|(_, file)| !files.contains(&file));
+        scored.retain(|(_, file)| !files.contains(file));
         files.extend(scored.into_iter().take(most - files.len()).map(|(_, file)| file));
         files
     }

@@ -60,8 +60,9 @@ pub(crate) fn find_word(text: &str, word: &str, ignores_case: bool) -> Vec<ByteR
     let (haystack, needle) = folded.as_ref().map_or((text, word), |(text, word)| (text, word));
     let is_whole = |&at: &usize| {
         let is_joined_before = word.starts_with(is_name_part) && text[..at].ends_with(is_name_part);
-        !is_joined_before
-            && !(word.ends_with(is_name_part) && text[at + word.len()..].starts_with(is_name_part))
+        let is_joined_after =
+            word.ends_with(is_name_part) && text[at + word.len()..].starts_with(is_name_part);
+        !is_joined_before && !is_joined_after
     };
     let starts = memchr::memmem::find_iter(haystack.as_bytes(), needle.as_bytes());
     starts

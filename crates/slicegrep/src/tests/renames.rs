@@ -367,3 +367,13 @@ fn a_method_that_ruby_adds_to_a_built_in_class_is_not_dropped() {
     .unwrap();
     assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [4]);
 }
+
+#[test]
+fn a_call_in_ruby_is_not_hidden_by_a_variable() {
+    let fixture = "--- a.rb
+class Kiln
+  def «fire»(pot); end
+  def all(fires) = fires.each { |fire| «fire»(fire) }
+end";
+    assert_eq!(check("a.rb:2", "bake", fixture), [""; 0]);
+}

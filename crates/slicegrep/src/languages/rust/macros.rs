@@ -159,7 +159,10 @@ fn arguments(reader: &mut Reader, name: &str, tokens: Node) -> Read {
             let pattern = ByteRange { start: comma.end, ..range };
             reader
                 .fragment(pattern, &[PATTERN], |reader, body| arms(reader, body, subject))
-                .or_else(|| Some(loose(reader, pattern)).and(DONE))
+                .or_else(|| {
+                    loose(reader, pattern);
+                    DONE
+                })
         }
         _ if is_among(name, FORMATTING) => reader.fragment(range, &[ARGUMENTS], formatted),
         _ => {

@@ -93,6 +93,13 @@ impl<'a> Resolver<'a> {
             Expression::Narrowed { value, to } => {
                 self.narrowed(self.value(file, value), self.value(file, to))
             }
+            composed => self.evaluate_composed(file, composed),
+        }
+    }
+
+    /// The expressions that put values together or take them apart, and look up no name.
+    fn evaluate_composed(&self, file: usize, expression: Expression) -> Value {
+        match expression {
             Expression::Tuple(parts) => Value::Tuple(self.values(file, parts).collect()),
             Expression::Either(parts) => Value::either(self.values(file, parts)),
             Expression::FirstKnown(parts) => {
@@ -128,6 +135,7 @@ impl<'a> Resolver<'a> {
             Expression::ReceiverOf(function) => {
                 self.of_function(file, function, |signature| signature.receiver)
             }
+            _ => Value::Unknown,
         }
     }
 

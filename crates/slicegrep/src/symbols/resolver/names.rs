@@ -259,6 +259,12 @@ impl<'a> Resolver<'a> {
                 _ => true,
             }
         };
+        let is_never_called = |symbol: &Symbol| {
+            !self.rules(symbol.file).calls_variables
+                && self.is_local(*symbol)
+                && self.declaration(*symbol).kind == DeclarationKind::Variable
+        };
+        found.retain(|symbol| wanted != Wanted::Function || !is_never_called(symbol));
         if found.iter().any(fits) {
             found.retain(fits);
         } else {
