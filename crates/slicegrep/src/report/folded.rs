@@ -6,7 +6,7 @@ use super::locations::assemble;
 use super::pager::{self, Draft};
 use super::text::{self, FOLD};
 use super::{Chunk, Findings, Report};
-use crate::layout::{Cost, location};
+use crate::layout::{Cost, location, most};
 use crate::pack::folds::{self, Piece};
 use crate::pack::{Budget, EarlierPages, ReportOptions, Selection};
 use crate::rank::Role;
@@ -63,9 +63,17 @@ impl<'a> Folder<'a> {
             places.into_iter().partition(is_kept_whole);
         self.add(&short, room);
         long.extend(&short[self.shown.len()..]);
+        let before = self.shown.len();
+        self.add(&folds::skeleton(documents, &long), room);
+        let skeleton = self.shown.drain(before..).collect::<Vec<_>>();
+        // As few places as can be are folded, the longest.
+        long.sort_by_key(|piece| piece.span.len());
+        let fits = |count| self.draft(&[&skeleton, &long[..count]].concat()).cost.fits(room);
+        let whole = most(long.len(), fits);
+        self.shown.extend(long.drain(..whole));
         // What is folded will be asked for again, so little is spent on guessing the part.
         let lean = self.draft(&[]).cost + Budget::Auto.room();
-        self.add(&folds::skeleton(documents, &long), room);
+        self.shown.extend(skeleton);
         self.add(&folds::bodies(documents, &long), if lean.fits(room) { lean } else { room });
         self.draft(&[])
     }

@@ -173,3 +173,10 @@ fn other_spellings_of_a_query_are_found() {
             .contains("def close")
     );
 }
+
+#[test]
+fn only_the_longest_range_is_folded_if_that_is_enough() {
+    let report = read(&long_functions(14), &["a.py:1-149", "a.py:201-449", "a.py:501-649"]);
+    assert!(lines(&report).contains(&(1, 149)) && lines(&report).contains(&(501, 649)));
+    assert!(report.render().contains("a.py:201-449 folded"));
+}

@@ -9,6 +9,8 @@ use crate::document::Document;
 use crate::files::{Class, FileId, FileTree};
 use crate::query::Pattern;
 use crate::scan::{FileMatches, MatchScan};
+use crate::span::Span;
+use crate::syntax::{Definition, LineKind};
 
 /// On the logarithm of a line's odds. `python -m eval.train.matches` writes them.
 const WEIGHTS: [f32; SIGNALS] = include!("matches.weights");
@@ -37,28 +39,47 @@ pub(crate) fn rank(documents: &[Document], patterns: &[Pattern], scan: &MatchSca
     all
 }
 
-/// `ranked` in the order in which lines are worth listing: the best of each alternative, then the
+/// `ranked` in the order in which lines are worth listing: the best of each alternative and the definitions of the names, then the
 /// best of each function, since one line leads a reader to the others there, and then the rest.
 pub(crate) fn in_listing_order(ranked: &[Likely], documents: &[Document]) -> Vec<Likely> {
-    /// A further line of a function counts for this much of its chance.
+    /// A further line of a function, or an import, counts for this much of its chance.
     const REPEAT: f32 = 0.15;
+    const MOST_DEFINITIONS: usize = 6;
     let (mut alternatives, mut functions) =
         (foldhash::HashSet::default(), foldhash::HashSet::default());
+    let mut definitions = 0..MOST_DEFINITIONS;
     let mut weigh = |likely: &Likely| {
         let document = &documents[likely.document];
-        let hits = document.hits_in(crate::span::Span::line(likely.line));
+        let hits = document.hits_in(Span::line(likely.line));
         let new_alternatives = hits
             .iter()
             .flat_map(|hit| &hit.patterns)
             .filter(|&&pattern| alternatives.insert(pattern))
             .count();
         let is_first = functions.insert((likely.document, neighbourhood(document, likely.line)));
-        likely.chance * if is_first { 1.0 } else { REPEAT } + new_alternatives.min(1) as f32
+        let is_new = is_first && document.outline.lines[likely.line] != LineKind::Import;
+        let is_needed = new_alternatives > 0
+            || (defines_match(document, likely.line) && definitions.next().is_some());
+        likely.chance * if is_new { 1.0 } else { REPEAT } + f32::from(is_needed)
     };
     let mut weighed: Vec<(f32, Likely)> =
         ranked.iter().map(|likely| (weigh(likely), *likely)).collect();
     weighed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     weighed.into_iter().map(|(_, likely)| likely).collect()
+}
+
+/// Whether the match on `line` is the whole name of a definition there, outside the tests.
+fn defines_match(document: &Document, line: usize) -> bool {
+    let found = document
+        .hits_in(Span::line(line))
+        .first()
+        .and_then(|hit| document.line(line).get(hit.range.clone()));
+    let is_named = |definition: &Definition| {
+        definition.line == line
+            && definition.is_symbol()
+            && found.is_some_and(|found| found.rsplit(' ').next() == Some(&definition.name))
+    };
+    !document.is_test_at(line) && document.outline.around(line).any(is_named)
 }
 
 /// The matching files that are worth reading for their lines, at most `most`: those with the
