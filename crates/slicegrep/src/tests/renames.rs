@@ -377,3 +377,18 @@ class Kiln
 end";
     assert_eq!(check("a.rb:2", "bake", fixture), [""; 0]);
 }
+
+#[test]
+fn a_type_that_a_module_passes_on_from_outside_is_not_the_projects() {
+    let fixture = "--- Cargo.toml
+[package]
+name = 'studio'
+--- src/path.rs
+pub use std::path::*;
+--- src/lib.rs
+mod path;
+use crate::path::Path;
+struct Kiln;
+impl Kiln { fn «new»() { Path::new(\"a\"); } }";
+    assert_eq!(check("Kiln::new", "build", fixture), [""; 0]);
+}

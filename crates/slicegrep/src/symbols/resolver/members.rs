@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::value::{Bindings, ForeignMember, Found, Instance, Values};
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::find_word;
 use crate::symbols::layout::folder;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{
@@ -25,7 +26,7 @@ impl<'a> Resolver<'a> {
                 .facts(module.file)
                 .default_export
             {
-                UNKNOWN => Value::Unknown,
+                UNKNOWN => self.passed_on_from_outside(*module, sought),
                 default => self.member(&self.value(module.file, default), sought),
             }),
             Value::Package(package) => self.member_of_package(package, sought),
@@ -53,6 +54,30 @@ impl<'a> Resolver<'a> {
             }
             Value::Unknown | Value::Null | Value::ForeignMember(_) => Value::Unknown,
         })
+    }
+
+    /// A name that a module lacks is of the outside module whose names it passes on, if there is just one.
+    fn passed_on_from_outside(&self, module: ScopeRef, sought: Sought<'a>) -> Value {
+        let outside = |&wildcard: &u32| match self.resolve(module.file, wildcard, Wanted::Type) {
+            Value::Outside(name) => Some(name),
+            _ => None,
+        };
+        match &self.scope(module).wildcards.iter().filter_map(outside).collect::<Vec<_>>()[..] {
+            // A name that is written in the file may be declared in a way that was not understood.
+            [only] if !self.may_be_declared_in(module.file, sought.name) => {
+                Value::Outside(only.member(sought.name).into())
+            }
+            _ => Value::Unknown,
+        }
+    }
+
+    fn may_be_declared_in(&self, file: usize, name: &str) -> bool {
+        let read = self.file(file);
+        let is_explained = |&at: &ByteRange| {
+            read.facts.references_at(at).next().is_some()
+                || read.facts.text_around(at.start).is_some()
+        };
+        !find_word(&read.text, name, false).iter().all(is_explained)
     }
 
     /// As `member`, but with no search for extensions of what is not sought, which every bare name would start.
