@@ -49,6 +49,20 @@ pub(super) fn around(document: &Document, core: Span, margin: usize, neighbour: 
     document.trim(span).join(core)
 }
 
+/// `core` with at least `margin` lines each side, whatever they belong to, and on to the edges of their statements.
+pub(super) fn reaching(document: &Document, core: Span, margin: usize) -> Span {
+    let wanted = document.trim(core.widen(margin, margin)).join(core);
+    let start = (wanted.start.saturating_sub(REACH)..=wanted.start)
+        .rfind(|&line| starts_statement(document, line))
+        .unwrap_or(wanted.start);
+    let mut ends = wanted.end..=document.all_lines().end.min(wanted.end + REACH);
+    let is_edge = |&end: &usize| {
+        ends_statement(document, Span::new(start, end))
+            || document.outline.around(end - 1).any(|definition| definition.signature.end == end)
+    };
+    Span::new(start, ends.find(is_edge).unwrap_or(wanted.end))
+}
+
 /// `span` cut back to the end of a statement, if one is near.
 pub(super) fn to_statement_end(document: &Document, span: Span) -> Span {
     let shorter =

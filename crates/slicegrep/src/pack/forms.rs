@@ -1,6 +1,6 @@
 //! The sets of lines by which a candidate can be shown, from the fullest to the barest.
 
-use super::edges::{around, to_statement_end, without_imports};
+use super::edges::{around, reaching, to_statement_end, without_imports};
 use super::options::{Budget, ReportOptions};
 use crate::document::Document;
 use crate::options::Boundary;
@@ -13,6 +13,9 @@ pub(super) type Form = Vec<Span>;
 
 const USE_MARGIN: usize = 3;
 const UNIT_MARGIN: usize = 4;
+const EDIT_MARGIN: usize = 2;
+/// A budget from which slices can afford lines of their neighbours.
+const AMPLE: usize = 1000;
 /// The longest neighbour that a slice takes in whole, so as not to end in the middle of it.
 const NEIGHBOUR: usize = 8;
 /// The same where there is room to spare.
@@ -85,7 +88,24 @@ pub(super) fn forms(
         form.push(Span::line(candidate.line));
         merge(form)
     };
-    forms.into_iter().map(with_line).collect()
+    let mut forms: Vec<Form> = forms.into_iter().map(with_line).collect();
+    // An edit must quote the lines around it, even those of another definition. `auto` leaves them to a read.
+    let context = match candidate.extent {
+        _ if whole || !matches!(budget, Budget::Tokens(AMPLE..)) => None,
+        Extent::Unit(span) => Some(reaching(document, span, EDIT_MARGIN)),
+        Extent::Holder | Extent::Neighbourhood => {
+            Some(reaching(document, Span::line(candidate.line), USE_MARGIN))
+        }
+        Extent::Lines(_) | Extent::Definition(_) => None,
+    };
+    if let Some(context) = context {
+        let widened = |form: &Form| merge([&form[..], &[context]].concat());
+        let first = widened(&forms[0]);
+        if first != forms[0] {
+            forms.insert(0, first);
+        }
+    }
+    forms
 }
 
 /// The lines that stand for a candidate that was left out.
