@@ -44,6 +44,15 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
     take_samples(selection, ranking);
 
     let least = worthy.first().map_or(0.0, |best| best.chance * LEAST_SHARE);
+    if selection.options.budget.is_ample() {
+        worthy.extend(
+            ranking
+                .candidates
+                .iter()
+                .filter(|candidate| candidate.is_imports && candidate.is_boilerplate),
+        );
+        worthy.sort_by(|a, b| chance(b).total_cmp(&chance(a)));
+    }
     worthy.retain(|candidate| {
         candidate.chance >= least || (candidate.chance == 0.0 && candidate.exact)
     });
@@ -56,7 +65,12 @@ pub(super) fn pack<'a>(selection: &mut Selection<'a>, ranking: &'a Ranking) {
             next.price.is_some_and(|price| price.fits(room) && price != Cost::default())
         });
         let order = |&at: &usize| std::cmp::Reverse(waiting[at].worth(selection).to_bits());
-        let Some(at) = (0..waiting.len()).min_by_key(order) else { return };
+        // Imports matter only beside code of their file.
+        let is_ready = |&at: &usize| {
+            !waiting[at].candidate.is_boilerplate
+                || selection.picks_in(waiting[at].candidate.document) > 0
+        };
+        let Some(at) = (0..waiting.len()).filter(is_ready).min_by_key(order) else { return };
         let taken = waiting.remove(at).candidate;
         selection.take_largest(taken, selection.forms(taken).drain(..1).collect(), 1.0);
         for next in waiting.iter_mut().filter(|next| next.candidate.document == taken.document) {

@@ -14,8 +14,7 @@ pub(super) type Form = Vec<Span>;
 const USE_MARGIN: usize = 3;
 const UNIT_MARGIN: usize = 4;
 const EDIT_MARGIN: usize = 2;
-/// A budget from which slices can afford lines of their neighbours.
-const AMPLE: usize = 1000;
+
 /// The longest neighbour that a slice takes in whole, so as not to end in the middle of it.
 const NEIGHBOUR: usize = 8;
 /// The same where there is room to spare.
@@ -91,7 +90,7 @@ pub(super) fn forms(
     let mut forms: Vec<Form> = forms.into_iter().map(with_line).collect();
     // An edit must quote the lines around it, even those of another definition. `auto` leaves them to a read.
     let context = match candidate.extent {
-        _ if whole || !matches!(budget, Budget::Tokens(AMPLE..)) => None,
+        _ if whole || !budget.is_ample() => None,
         Extent::Unit(span) => Some(reaching(document, span, EDIT_MARGIN)),
         Extent::Holder | Extent::Neighbourhood => {
             Some(reaching(document, Span::line(candidate.line), USE_MARGIN))

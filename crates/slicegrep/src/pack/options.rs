@@ -64,6 +64,11 @@ impl Budget {
         }
     }
 
+    /// Whether slices can afford what an edit needs beside them: their neighbours' lines, and their file's imports.
+    pub fn is_ample(self) -> bool {
+        matches!(self, Budget::Tokens(1000..))
+    }
+
     /// As a report states it: 0 is no cap.
     pub fn stated(self) -> usize {
         self.cap().unwrap_or(0)

@@ -20,12 +20,14 @@ impl Ranking {
             (unasked(&["licen", "copyright"]), unasked(&["changelog", "release"]));
         for candidate in &mut self.candidates {
             let (document, span) = (&self.documents[candidate.document], candidate.lines());
-            candidate.is_boilerplate = (imports
+            let is_imports = imports
                 && (document.outline.lines[candidate.line] == LineKind::Import
-                    || share(document, span, LineKind::Import) > 0.5))
-                || (licences && is_licence(document, span))
+                    || share(document, span, LineKind::Import) > 0.5);
+            let is_other = (licences && is_licence(document, span))
                 || (changelogs && is_changelog(&document.project_path))
                 || document.text.as_str().len() > MINIFIED_LINE * document.all_lines().len();
+            (candidate.is_boilerplate, candidate.is_imports) =
+                (is_imports || is_other, is_imports && !is_other);
         }
         self.admit_boilerplate_if_alone();
     }

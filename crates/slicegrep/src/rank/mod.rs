@@ -51,6 +51,8 @@ pub(crate) struct Candidate {
     pub exact: bool,
     /// It gets a slice only when nothing else does.
     pub is_boilerplate: bool,
+    /// It is boilerplate only for being imports, which a change to its file may need.
+    pub is_imports: bool,
     /// The best unit of one of the likeliest files for a question that explores.
     pub leads_file: bool,
     /// What the model made of it, if that was asked for.
