@@ -146,7 +146,9 @@ fn a_notebook_is_its_cells_on_the_file_s_lines() {
 #[test]
 fn an_ample_budget_has_the_lines_that_an_edit_must_quote() {
     let filler = "    step()\n".repeat(40);
-    let project = Project::new(&format!("--- a.py\ndef fire():\n    raise ValueError('too hot to open')\ndef cool():\n{filler}"));
+    let project = Project::new(&format!(
+        "--- a.py\ndef fire():\n    raise ValueError('too hot to open')\ndef cool():\n{filler}"
+    ));
     assert!(code(&project.search("too hot to open", 2000)).contains("def cool():"));
     assert!(!code(&project.search("too hot to open", 500)).contains("def cool():"));
 }
@@ -154,7 +156,12 @@ fn an_ample_budget_has_the_lines_that_an_edit_must_quote() {
 #[test]
 fn an_ample_budget_has_the_imports_of_a_file_that_it_shows() {
     let imports: String = (0..12).map(|number| format!("import retry_{number}\n")).collect();
-    let project = Project::new(&format!("--- a.py\n{imports}\n\ndef send(upload):\n    retry(upload, failed=True)\n--- b.py\n{imports}"));
+    let project = Project::new(&format!(
+        "--- a.py\n{imports}\n\ndef send(upload):\n    retry(upload, failed=True)\n--- b.py\n{imports}"
+    ));
     let report = project.search("retry the upload that failed", 2000);
-    assert!(code(&report).contains("import retry_0") && report.chunks.iter().all(|chunk| chunk.file == "a.py"));
+    assert!(
+        code(&report).contains("import retry_0")
+            && report.chunks.iter().all(|chunk| chunk.file == "a.py")
+    );
 }

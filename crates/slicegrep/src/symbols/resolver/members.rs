@@ -142,6 +142,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn member_of_package(&self, package: &str, sought: Sought<'a>) -> Value {
+        if let Some(path) = self.above_own_package(package, sought) {
+            return Value::Package(path.into());
+        }
         let mut found = self.in_package(package, sought);
         if found.is_empty() && self.rules(sought.from).packages == Packages::ByPath {
             found = self.in_package_ending(package, sought);

@@ -188,6 +188,23 @@ impl<'a> Resolver<'a> {
         self.layout.in_folder(path).par_iter().copied().filter(has).collect()
     }
 
+    /// The path of what is sought in `package`, if the seeking file's own package is that or below it. Many files
+    /// have a variable with the name of such a part, and need not be parsed to tell.
+    pub(super) fn above_own_package(&self, package: &str, sought: Sought) -> Option<String> {
+        let is_qualifier = matches!(sought.wanted, Wanted::Value | Wanted::Type)
+            && self.rules(sought.from).packages == Packages::ByPath;
+        let own =
+            self.scope(ScopeRef { file: sought.from, scope: TOP }).path.filter(|_| is_qualifier)?;
+        let path = if package.is_empty() {
+            sought.name.to_owned()
+        } else {
+            format!("{package}.{}", sought.name)
+        };
+        let rest = self.text_of(sought.from, own).strip_prefix(&path)?;
+        (sought.name.starts_with(char::is_lowercase) && (rest.is_empty() || rest.starts_with('.')))
+            .then_some(path)
+    }
+
     /// What other files declare in the package of the scope `at`.
     pub(super) fn in_own_package(&self, at: ScopeRef, sought: Sought) -> Vec<Symbol> {
         let path_of = |at: ScopeRef| self.scope(at).path.map(|path| self.text_of(at.file, path));
@@ -267,12 +284,27 @@ fn looks_declared(near: &str, word: std::ops::Range<usize>) -> bool {
     let is_extension = before.ends_with(['.', ':'])
         && ["fun ", "val ", "var ", "class ", "module "].iter().any(|start| before.contains(start))
         && !before.contains('=');
+    let is_named = || defined_name(line).is_some_and(|defined| defined.end == word.end);
+    let behind = &line[word.end..];
+    // Nearly every file has the parts of its packages' paths, and many call a common method.
+    if ["import ", "package "]
+        .iter()
+        .any(|start| before.starts_with(start) || before == start.trim())
+    {
+        return behind.trim_start().starts_with('=');
+    }
+    if behind.starts_with('.') {
+        return introduced;
+    }
+    if before.ends_with('.') && behind.starts_with('(') {
+        return is_extension || is_named();
+    }
     introduced
         || is_extension
         || before.starts_with('}')
         || before.contains("typedef ")
         || before.contains("delegate ")
         || before.ends_with("JvmName(\"")
-        || defined_name(line).is_some_and(|defined| defined.end == word.end)
-        || may_define(line, word)
+        || is_named()
+        || may_define(line, word.clone())
 }
