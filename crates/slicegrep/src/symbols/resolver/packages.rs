@@ -84,7 +84,14 @@ impl<'a> Resolver<'a> {
             self.read_ahead(&files);
             return files;
         }
-        self.sift(files, name, looks_declared)
+        self.sift_declared(files, name)
+    }
+
+    fn sift_declared(&self, files: Vec<usize>, name: &str) -> Vec<usize> {
+        let first = files.first().and_then(|&file| self.source.file(file));
+        let has_type_first = first.is_some_and(|read| read.rules.has_overloads)
+            && name.starts_with(char::is_uppercase);
+        self.sift(files, name, |near, word| looks_declared(near, word, has_type_first))
     }
 
     /// The declarations of `name` in `file`, in any scope.
@@ -257,7 +264,7 @@ impl<'a> Resolver<'a> {
             let having = self.having(from, name);
             files.retain(|file| having.binary_search(file).is_ok());
         }
-        self.sift(files, name, looks_declared)
+        self.sift_declared(files, name)
     }
 }
 
@@ -265,7 +272,7 @@ impl<'a> Resolver<'a> {
 const UNREACHED: &str = "?";
 
 /// Generous, as a declaration that it misses can only be found in a name that is sought everywhere.
-fn looks_declared(near: &str, word: std::ops::Range<usize>) -> bool {
+fn looks_declared(near: &str, word: std::ops::Range<usize>, has_type_first: bool) -> bool {
     let start = near[..word.start].rfind('\n').map_or(0, |feed| feed + 1);
     let line = near[start..].lines().next().unwrap_or("");
     let word = word.start - start..word.end - start;
@@ -293,7 +300,13 @@ fn looks_declared(near: &str, word: std::ops::Range<usize>) -> bool {
     {
         return behind.trim_start().starts_with('=');
     }
-    if behind.starts_with('.') {
+    // As in `String name`, or `Map<K, V> names` at the start of a line.
+    let is_type_of_another =
+        behind.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase))
+            || (before.is_empty() && behind.starts_with('<'));
+    if behind.starts_with('.')
+        || (has_type_first && is_type_of_another && !is_extension && !before.contains("typedef "))
+    {
         return introduced;
     }
     if before.ends_with('.') && behind.starts_with('(') {
