@@ -94,3 +94,7 @@ def test_links_lead_somewhere(page):
         text = (page.parent / target if target else page).read_text(errors="replace")
         headings = [re.sub(r"[^\w -]", "", it.lower()).replace(" ", "-") for it in re.findall(r"^#+ (.*)", text, re.M)]
         assert not anchor or anchor in headings
+
+
+def test_the_guide_for_agents_is_short():
+    assert 0 < len((Path(__file__).parents[2] / "crates/commands/guide.md").read_text()) <= 900

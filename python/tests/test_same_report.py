@@ -116,3 +116,16 @@ async def test_a_location_an_outline_and_a_list_of_files():
         result = focused_read(".", "checkout", files_only=True, budget="auto")
         assert result.files[0] == "src/cart.py" and result.files == command(".", "checkout", "-l").splitlines()
         assert result.render() == await ask(client, ".", "checkout", files_only=True)
+
+
+@pytest.mark.anyio
+async def test_a_rename_and_the_lines_that_mean_something_else(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").write_text("def fire(): ...\nfire()\ndef cool(fire): ...\n")
+    patch = command(".", "fire", "--rename", "bake")
+    assert "+bake()" in patch and "+def cool" not in patch
+    assert focused_read(".", "fire", rename="bake").patch == patch
+    assert [other["line"] for other in focused_read(".", "fire", uses=True, others=True).others] == [3]
+    async with connect() as client:
+        assert (await ask(client, ".", "fire", rename="bake")).endswith(patch)
+        assert await ask(client, ".", "fire", uses=True, others=True) == command(".", "fire", "--uses", "--all")

@@ -392,3 +392,12 @@ struct Kiln;
 impl Kiln { fn «new»() { Path::new(\"a\"); } }";
     assert_eq!(check("Kiln::new", "build", fixture), [""; 0]);
 }
+
+#[test]
+fn a_path_means_the_method_and_not_the_field_of_its_name() {
+    let fixture = "--- a.rs
+struct Kiln { heat: u8 }
+impl Kiln { fn «heat»(&self) -> u8 { self.heat } }
+fn all(kilns: &[Kiln]) { kilns.iter().map(Kiln::«heat»); }";
+    assert_eq!(check("a.rs:2", "warmth", fixture), [""; 0]);
+}

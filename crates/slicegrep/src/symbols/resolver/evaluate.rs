@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
             }
             Expression::Member { of, name } => self.member(&self.value(file, of), sought(name)),
             Expression::Scoped { of, name } => {
-                self.member(&self.held(self.resolve(file, of, Wanted::Type)), sought(name))
+                self.scoped(&self.held(self.resolve(file, of, Wanted::Type)), sought(name))
             }
             Expression::Key { of, variable, is_label } => {
                 self.key_or_variable(file, &self.value(file, of), variable, is_label)
@@ -94,6 +94,24 @@ impl<'a> Resolver<'a> {
                 self.narrowed(self.value(file, value), self.value(file, to))
             }
             composed => self.evaluate_composed(file, composed),
+        }
+    }
+
+    /// `Kiln::heat` is the method, where a field has the same name.
+    fn scoped(&self, of: &Value, sought: Sought<'a>) -> Value {
+        let is_field = |&symbol: &Symbol| {
+            self.declaration(symbol).kind == DeclarationKind::Variable
+                && self.is_member(symbol)
+                && !self.declaration(symbol).is_static
+        };
+        match self.member(of, sought) {
+            Value::Declared(found) if found.symbols.iter().all(is_field) => {
+                match self.member(of, Sought { wanted: Wanted::Function, ..sought }) {
+                    method @ Value::Declared(_) => method,
+                    _ => Value::Declared(found),
+                }
+            }
+            other => other,
         }
     }
 
