@@ -39,6 +39,7 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
             // No line costs more tokens than it has bytes.
             let affordable = options.budget.cap().unwrap_or(usize::MAX);
             document.longest_line = document.longest_line.max(affordable);
+            summary.notes.extend(note_on_unread(corpus, document, location));
             let mut spans = lines_of(document, location, options);
             if let (Location::Name(name), true) = (location, spans.is_empty())
                 && let Some(name) = Name::parse(name)
@@ -113,6 +114,20 @@ fn load(
         }
     }
     Ok((known..loader.documents.len()).collect())
+}
+
+/// Of a very large file, a search holds only so much, which may be less than the range.
+fn note_on_unread(corpus: &Corpus, document: &Document, location: &Location) -> Option<String> {
+    let &Location::Lines(_, last) = location else { return None };
+    let read = document.offset + document.all_lines().end;
+    let is_full = corpus.tree.files[document.file].size > LARGEST_WHOLE
+        && document.text.as_str().len() >= corpus.limits.large_file_bytes;
+    (is_full && read < last).then(|| {
+        format!(
+            "{} is very large, so lines after {read} were not read or counted",
+            printable(&document.path)
+        )
+    })
 }
 
 /// Each run of lines, with the one that must be shown.

@@ -180,3 +180,16 @@ fn only_the_longest_range_is_folded_if_that_is_enough() {
     assert!(lines(&report).contains(&(1, 149)) && lines(&report).contains(&(501, 649)));
     assert!(report.render().contains("a.py:201-449 folded"));
 }
+
+#[test]
+fn a_range_that_is_too_large_to_hold_says_where_the_reading_ended() {
+    let project = Project::new("--- a.py\n1");
+    project.write("big.txt", format!("{}\n", "glaze ".repeat(100)).repeat(9000));
+    let report = read(&project, &["big.txt:1-9000"]);
+    let last = report.chunks.last().unwrap().line_end;
+    assert!(
+        last < 9000 && report.notes[0].contains(&format!("lines after {last} were not read")),
+        "{:?}",
+        report.notes
+    );
+}
