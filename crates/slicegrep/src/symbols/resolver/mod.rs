@@ -3,6 +3,7 @@
 
 mod calls;
 mod evaluate;
+mod extensions;
 mod hierarchy;
 mod identity;
 mod library;

@@ -1,0 +1,101 @@
+//! Members that are declared outside their type: extensions, and the parts of a type that is declared again.
+
+use std::rc::Rc;
+
+use super::value::{Bindings, Found};
+use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::layout::folder;
+use crate::symbols::rules::Packages;
+use crate::syntax::facts::{ScopeKind, Wanted};
+
+impl<'a> Resolver<'a> {
+    /// Adds what the type parameters of each symbol's `impl` or receiver stand for.
+    pub(super) fn with_extension_bindings(&self, found: &Found) -> Bindings {
+        let mut more = Vec::new();
+        for extended in found.symbols.iter().filter_map(|&symbol| self.extended(symbol)) {
+            self.unify(&extended, &found.receiver, &mut more);
+        }
+        found.bindings.and(&more.into_iter().collect())
+    }
+
+    /// A value of the type that `symbol` is added to from outside.
+    pub(super) fn extended(&self, symbol: Symbol) -> Option<Value> {
+        match (self.declaration(symbol).extends, self.scope(self.home(symbol)).kind) {
+            (Some(extended), _) | (_, ScopeKind::Extension(extended)) => {
+                Some(self.apart(|| self.value(symbol.file, extended)).value)
+            }
+            _ => None,
+        }
+    }
+
+    /// The members `name` that the type at `scope` has itself, wherever they are declared.
+    pub(super) fn own_members(&self, scope: ScopeRef, name: &str) -> Rc<[Symbol]> {
+        let (rules, direct) = (self.rules(scope.file), self.declared(scope, name));
+        let Some(owner) =
+            self.owner_of_scope(scope).filter(|_| rules.has_extensions || rules.reopens_types)
+        else {
+            return direct.iter().collect();
+        };
+        self.once(&self.memos.own_members, (scope, name.to_owned()), direct.iter().collect(), || {
+            let type_name = self.key(owner);
+            let mut files = match rules.packages {
+                Packages::ByFolder => self.beside(folder(self.source.path(scope.file)), scope.file, type_name),
+                _ => self.having(scope.file, type_name),
+            };
+            files.retain(|&file| file != scope.file);
+            let mut files = self.among(files, scope.file, name);
+            files.insert(0, scope.file);
+            let is_own = |&symbol: &Symbol| {
+                let home = self.home(symbol);
+                let is_added = |extended| matches!(self.apart(|| self.value(home.file, extended)).value, Value::Instance(of) if self.is_same_type(of.scope, scope));
+                match self.scope(home).kind {
+                    ScopeKind::Extension(extended) => is_added(extended),
+                    kind => kind.has_members() && self.is_same_type(home, scope),
+                }
+            };
+            files.into_iter().flat_map(|file| self.named(file, name)).filter(is_own).collect()
+        })
+    }
+
+    /// A member that is added to the type of `of`, or to a base of it, from outside.
+    pub(super) fn extension_member(&self, of: &Value, sought: Sought<'a>) -> Value {
+        if !self.rules(sought.from).has_extensions
+            || self.rules(sought.from).packages == Packages::ByFolder
+            || sought.wanted == Wanted::Type
+            || !of.is_known()
+        {
+            return Value::Unknown;
+        }
+        let key = (self.file(sought.from).family, sought.name.to_owned());
+        let all = self.once(&self.memos.extensions, key, Rc::default(), || {
+            let files = self.declaring(self.having(sought.from, sought.name), sought.name);
+            let is_extension = |&symbol: &Symbol| match self.extended(symbol) {
+                Some(Value::Instance(_)) => self.declaration(symbol).extends.is_some(),
+                other => other.is_some(),
+            };
+            files
+                .into_iter()
+                .flat_map(|file| self.named(file, sought.name))
+                .filter(is_extension)
+                .collect()
+        });
+        let is_visible = |symbol: &Symbol| {
+            (symbol.file == sought.from || !self.declaration(*symbol).is_private)
+                && self.fits(*symbol, sought.wanted)
+        };
+        let (symbols, is_sure) =
+            self.nearest_extensions(all.iter().copied().filter(is_visible), of);
+        if !is_sure {
+            self.doubt();
+            return Value::Unknown;
+        }
+        let found = Found { symbols, receiver: of.clone(), ..Found::default() };
+        Found { bindings: self.with_extension_bindings(&found), ..found }.into()
+    }
+
+    /// Extensions that a call may mean although its receiver has a member of that name.
+    pub(super) fn extensions_beside(&self, found: &Found, from: usize) -> Value {
+        let name = self.key(found.symbols[0]);
+        self.extension_member(&found.receiver, Sought { name, wanted: Wanted::Function, from })
+    }
+}
