@@ -105,14 +105,15 @@ fn blocks(
     Ok(())
 }
 
-/// Source and prose may have a stray zero byte, in a string for one.
+/// Source and prose may have a stray zero byte, in a string for one. A PDF may have none for
+/// many pages, and says by the bytes after its version that it is binary.
 fn is_binary(path: &Path, head: &[u8]) -> bool {
+    let is_utf8 = || !str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
     let is_text = || {
         let (name, zeros) = (path.to_string_lossy(), memchr::memchr_iter(0, head).count());
-        let is_utf8 = !str::from_utf8(head).is_err_and(|error| error.error_len().is_some());
-        (is_code(&name) || is_prose(&name)) && is_utf8 && zeros * 10 < head.len()
+        (is_code(&name) || is_prose(&name)) && is_utf8() && zeros * 10 < head.len()
     };
-    memchr(0, head).is_some() && !is_text()
+    (memchr(0, head).is_some() && !is_text()) || (head.starts_with(b"%PDF-") && !is_utf8())
 }
 
 fn decode(bytes: &[u8], how: Reading) -> Cow<'_, str> {
@@ -172,6 +173,12 @@ mod tests {
         for line in words.split(' ').map(|word| format!("name = '{word}'\n")) {
             assert_eq!(text(&encoding_rs::WINDOWS_1252.encode(&line).0), Ok(line));
         }
+    }
+
+    #[test]
+    fn a_pdf_is_binary_with_no_zero_byte() {
+        assert_eq!(text(b"%PDF-1.6\r%\xe2\xe3\xcf\xd3\r\n1 0 obj"), Err(Skip::Binary));
+        assert_eq!(text(b"%PDF-1.6 is a header"), Ok("%PDF-1.6 is a header".to_owned()));
     }
 
     #[test]

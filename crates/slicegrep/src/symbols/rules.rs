@@ -51,6 +51,10 @@ pub(crate) struct Rules {
     pub joins_names: Option<&'static str>,
     /// A method may be declared outside its type.
     pub has_extensions: bool,
+    /// A file that does so has one of these texts. Empty if nothing marks it.
+    pub extension_marks: &'static [&'static str],
+    /// If a package holds only types: the suffix of the file that is named after each of the public ones.
+    pub type_file_suffix: Option<&'static str>,
     /// What starts a block that can give a type further bases.
     pub extension_keyword: Option<&'static str>,
     pub constructor: &'static str,
@@ -247,6 +251,8 @@ impl Rules {
         specializes: false,
         joins_names: None,
         has_extensions: false,
+        extension_marks: &[],
+        type_file_suffix: None,
         extension_keyword: None,
         constructor: CONSTRUCTOR,
         constructor_words: "",

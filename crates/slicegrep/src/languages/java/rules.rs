@@ -6,6 +6,7 @@ use crate::syntax::facts::{Declaration, DeclarationKind};
 pub(in crate::languages) static RULES: Rules = Rules {
     packages: Packages::ByPath,
     bare_members: BareMembers::Everywhere,
+    type_file_suffix: Some("java"),
     has_overloads: true,
     separates_members: true,
     calls_variables: false,

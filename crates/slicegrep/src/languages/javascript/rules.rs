@@ -10,6 +10,7 @@ pub(super) static RULES: Rules = Rules {
     module_stem: |path| path.rsplit_once('.').map_or(path, |(stem, _)| stem.trim_end_matches(".d")),
     typing: Typing::ByShape,
     has_extensions: true,
+    extension_marks: &["prototype", "declare module"],
     entry_points: "",
     constructor: "constructor",
     constructor_words: "super",

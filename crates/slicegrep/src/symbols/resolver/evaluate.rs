@@ -71,14 +71,7 @@ impl<'a> Resolver<'a> {
             Expression::Instance(typed) => {
                 self.instance_of(file, self.resolve(file, typed, Wanted::Type))
             }
-            Expression::Concrete(typed) => {
-                match self.instance_of(file, self.resolve(file, typed, Wanted::Type)) {
-                    Value::Foreign(foreign) => Value::Foreign(
-                        Foreign { is_concrete: true, ..Foreign::clone(&foreign) }.into(),
-                    ),
-                    other => other,
-                }
-            }
+            Expression::Concrete(typed) => self.concrete(file, typed),
             Expression::Generic { base, arguments } => self.apply(
                 file,
                 self.resolve(file, base, wanted),
@@ -93,7 +86,32 @@ impl<'a> Resolver<'a> {
             Expression::Narrowed { value, to } => {
                 self.narrowed(self.value(file, value), self.value(file, to))
             }
-            composed => self.evaluate_composed(file, composed),
+            composed @ (Expression::Tuple(_)
+            | Expression::Either(_)
+            | Expression::FirstKnown(_)
+            | Expression::Parent(_)
+            | Expression::Both(_)
+            | Expression::Arithmetic(_)
+            | Expression::Nth { .. }
+            | Expression::Element(_)
+            | Expression::Indexed(_)
+            | Expression::Pointee(_)
+            | Expression::Awaited(_)
+            | Expression::Entered(_)
+            | Expression::Expected(_)
+            | Expression::ParameterOf { .. }
+            | Expression::ResultOf(_)
+            | Expression::ReceiverOf(_)) => self.evaluate_composed(file, composed),
+        }
+    }
+
+    /// A value of exactly the type `typed`, and of no subtype.
+    fn concrete(&self, file: usize, typed: ExpressionId) -> Value {
+        match self.instance_of(file, self.resolve(file, typed, Wanted::Type)) {
+            Value::Foreign(foreign) => {
+                Value::Foreign(Foreign { is_concrete: true, ..Foreign::clone(&foreign) }.into())
+            }
+            other => other,
         }
     }
 

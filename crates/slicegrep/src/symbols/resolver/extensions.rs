@@ -37,13 +37,8 @@ impl<'a> Resolver<'a> {
             return direct.iter().collect();
         };
         self.once(&self.memos.own_members, (scope, name.to_owned()), direct.iter().collect(), || {
-            let type_name = self.key(owner);
-            let mut files = match rules.packages {
-                Packages::ByFolder => self.beside(folder(self.source.path(scope.file)), scope.file, type_name),
-                _ => self.having(scope.file, type_name),
-            };
-            files.retain(|&file| file != scope.file);
-            let mut files = self.among(files, scope.file, name);
+            let mut files = self.adding_to(owner, name);
+
             files.insert(0, scope.file);
             let is_own = |&symbol: &Symbol| {
                 let home = self.home(symbol);
@@ -57,6 +52,24 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// The other files that may give the type `owner` a member `name`. They are parsed.
+    fn adding_to(&self, owner: Symbol, name: &str) -> Vec<usize> {
+        let (home, type_name) = (owner.file, self.key(owner));
+        if let Some(mut files) = self.marked_as_extending(home, name) {
+            files.extend(self.twins(owner).iter().map(|twin| twin.file));
+            files.sort_unstable();
+            files.dedup();
+            files.retain(|&file| file != home);
+            return files;
+        }
+        let mut files = match self.rules(home).packages {
+            Packages::ByFolder => self.beside(folder(self.source.path(home)), home, type_name),
+            _ => self.having(home, type_name),
+        };
+        files.retain(|&file| file != home);
+        self.among(files, home, name)
+    }
+
     /// A member that is added to the type of `of`, or to a base of it, from outside.
     pub(super) fn extension_member(&self, of: &Value, sought: Sought<'a>) -> Value {
         if !self.rules(sought.from).has_extensions
@@ -68,7 +81,10 @@ impl<'a> Resolver<'a> {
         }
         let key = (self.file(sought.from).family, sought.name.to_owned());
         let all = self.once(&self.memos.extensions, key, Rc::default(), || {
-            let files = self.declaring(self.having(sought.from, sought.name), sought.name);
+            let Sought { name, from, .. } = sought;
+            let files = self.marked_as_extending(from, name).unwrap_or_else(|| {
+                self.declaring(self.having(from, name), Sought { wanted: Wanted::Any, ..sought })
+            });
             let is_extension = |&symbol: &Symbol| match self.extended(symbol) {
                 Some(Value::Instance(_)) => self.declaration(symbol).extends.is_some(),
                 other => other.is_some(),

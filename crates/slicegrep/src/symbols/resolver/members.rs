@@ -406,6 +406,14 @@ impl<'a> Resolver<'a> {
                     && matches!(read.facts.expression(write.expression), Expression::Member { .. })
             })
         };
-        self.sift(self.having(field.file, name), name, is_assigned).into_iter().any(sets)
+        // With its operator even a short name is long enough for the index.
+        let holders = |operator: &str| {
+            self.source
+                .having(&format!("{operator}{name}"), false, Some(self.file(field.file).family))
+                .to_vec()
+        };
+        self.sift([".", "->"].into_iter().flat_map(holders).collect(), name, is_assigned)
+            .into_iter()
+            .any(sets)
     }
 }

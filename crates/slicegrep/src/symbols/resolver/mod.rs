@@ -4,9 +4,11 @@
 mod calls;
 mod evaluate;
 mod extensions;
+mod files;
 mod hierarchy;
 mod identity;
 mod library;
+mod likeness;
 mod members;
 mod names;
 mod overloads;
@@ -84,8 +86,11 @@ struct Memos<'a> {
     lineages: Memo<ScopeRef, Rc<Lineage>>,
     own_members: Memo<(ScopeRef, String), Rc<[Symbol]>>,
     extensions: Memo<(&'static str, String), Rc<[Symbol]>>,
-    in_packages: Memo<(&'static str, String, bool), Rc<packages::ByPackage>>,
+    in_packages: Memo<packages::Declared, Rc<packages::ByPackage>>,
     in_folders: Memo<(Rc<str>, String), Rc<[Symbol]>>,
+    beside: Memo<(Rc<str>, &'static str, String), Rc<[usize]>>,
+    /// For a name, whether each file that was looked at may declare it.
+    sifted: RefCell<HashMap<(String, likeness::Expected), HashMap<usize, bool>>>,
     global_imports: Memo<&'static str, Rc<[ScopeRef]>>,
     canonical: Memo<Symbol, Symbol>,
     identities: RefCell<HashMap<identity::Key<'a>, Vec<Symbol>>>,
