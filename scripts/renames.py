@@ -29,11 +29,17 @@ PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
 NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
+MOST_MEMORY_KB = 5 << 20
+# The statuses of `timeout` when it has interrupted or killed its command.
+STOPPED = (124, 137, -9)
 
 
 class Place(NamedTuple):
     file: str
     line: int
+
+
+NOWHERE = Place("", 0)
 
 
 class Symbol(NamedTuple):
@@ -61,6 +67,8 @@ class Project:
     executable: Path
     tree: Path
     check: str
+    seconds: int
+    was_stopped: bool = False
     known_errors: Counter[Place] = field(default_factory=Counter)
     moved: dict[str, str] = field(default_factory=dict)
 
@@ -86,7 +94,12 @@ class Project:
         return next((old for old, new in self.moved.items() if new == path), path)
 
     def complaints(self) -> list[tuple[Place, str]]:
-        output = self.run("bash", "-c", f"({self.check}) 2>&1").stdout.decode(errors="replace")
+        # A rename can send tests into a loop. An interrupt makes them print where they are.
+        limit = ["timeout", "--signal=INT", "--kill-after=5", str(self.seconds)]
+        command = f"ulimit -d {MOST_MEMORY_KB}; ({self.check}) 2>&1"
+        done = self.run(*limit, "bash", "-c", command)
+        self.was_stopped = done.returncode in STOPPED
+        output = done.stdout.decode(errors="replace")
         complaints = []
         for message in output.splitlines():
             found = PLACE.search(message.replace(f"{self.tree}/", ""))
@@ -98,7 +111,8 @@ class Project:
         """Where the check complains more often than it did before any rename, with a message for each."""
         complaints = self.complaints()
         more = Counter(place for place, _ in complaints) - self.known_errors
-        return {place: message for place, message in complaints if place in more}
+        errors = {place: message for place, message in complaints if place in more}
+        return errors or ({NOWHERE: "the check did not end in time"} if self.was_stopped else {})
 
     def replace(self, place: Place, old: str, new: str) -> bool:
         """Whether the line had the name `old`. Where it has it as a member, only that is changed."""
@@ -202,6 +216,8 @@ def judge(project: Project, symbols: list[Symbol]) -> list[Rename]:
         return renames
     words = set()
     for place, message in errors.items():
+        if place == NOWHERE:
+            continue
         line = project.file(place.file).read_text(errors="replace").split("\n")[place.line - 1 : place.line]
         words.update(re.findall(r"\w+[?!]?", f"{message} {line}"))
     named = [r.symbol.place for r in made if r.new in words] or [r.symbol.place for r in made if r.symbol.name in words]
@@ -228,9 +244,10 @@ def main() -> None:
     parser.add_argument("--files", type=re.compile, required=True, help="a regex for the paths that the check covers")
     parser.add_argument("--symbols", type=int, default=60)
     parser.add_argument("--together", type=int, default=20, help="renames that share a run")
+    parser.add_argument("--seconds", type=int, default=600, help="after which a check is stopped, and has failed")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    project = Project(args.executable.resolve(), args.clone.resolve(), args.check)
+    project = Project(args.executable.resolve(), args.clone.resolve(), args.check, args.seconds)
     project.reset()
     project.known_errors = Counter(place for place, _ in project.complaints())
     symbols = pick(definitions(project, args.files), args.symbols, args.seed)

@@ -35,6 +35,9 @@ pub(crate) struct Rules {
     pub overrides_fields: bool,
     /// A field and a method of one name are different things.
     pub separates_members: bool,
+    /// The body of a class is code that runs with the class as its receiver, and has local variables.
+    /// No method of the class can be called on an instance.
+    pub runs_class_bodies: bool,
     /// A variable can be called.
     pub calls_variables: bool,
     /// Whether other files include the one at this path, and so see what is private to it.
@@ -250,6 +253,7 @@ impl Rules {
         reopens_types: false,
         specializes: false,
         joins_names: None,
+        runs_class_bodies: false,
         has_extensions: false,
         extension_marks: &[],
         type_file_suffix: None,

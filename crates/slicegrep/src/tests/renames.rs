@@ -62,7 +62,7 @@ def pay(cart: Cart, till: Till, other):
     cart.«total»() + till.total() + cart.«total»()  # the total
     cart.«total»() + other.total()",
     );
-    assert_eq!(left, ["shop.py:7"]);
+    assert_eq!(left, ["shop.py:4", "shop.py:7"]);
 }
 
 #[test]
@@ -400,4 +400,51 @@ struct Kiln { heat: u8 }
 impl Kiln { fn «heat»(&self) -> u8 { self.heat } }
 fn all(kilns: &[Kiln]) { kilns.iter().map(Kiln::«heat»); }";
     assert_eq!(check("a.rs:2", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn the_body_of_a_ruby_class_runs_on_the_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«heat»; self; end
+  def heat; self.class.«heat»; end
+  «heat».freeze
+  def self.warm; end
+  def warm; end
+end
+class Oven < Kiln
+  heat = 1
+  puts heat
+  def fire; heat; end
+end";
+    assert_eq!(check("a.rb:2", "glow", fixture), [""; 0]);
+    let through_self = "--- a.rb
+class Kiln
+  def self.shared; self; end
+  def self.«warm»; end
+  def warm; Kiln.shared.«warm»; end
+end";
+    assert_eq!(check("a.rb:3", "glow", through_self), [""; 0]);
+}
+
+#[test]
+fn a_ruby_instance_does_not_answer_for_its_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«warm»; end
+end
+Kiln.new.warm";
+    assert_eq!(check("a.rb:2", "glow", fixture), ["a.rb:4"]);
+}
+
+#[test]
+fn methods_that_one_call_may_reach_are_left_to_check() {
+    let fixture = "--- a.py
+class Kiln:
+    def «fire»(self): ...
+class Gun:
+    def fire(self): ...
+def use(thing):
+    thing.fire()";
+    assert_eq!(check("a.py:2", "bake", fixture), ["a.py:4", "a.py:6"]);
 }

@@ -25,7 +25,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let context = Context { project: &project, references: &References::new(&project) };
     let in_searched = uses::positions_in(searched, whole);
     let named = uses::find_subject(context, query, |file| in_searched(file).is_some())?;
-    let Family { members, doubtful } = refusals::family_of(context, &named, new)?;
+    let Family { members, mut doubtful, namesakes } = refusals::family_of(context, &named, new)?;
     let subject = Subject { name: named.name.clone(), symbols: members };
     let mut occurrences = context.references.uses(&subject);
     occurrences.extend(context.references.joined_names(&subject));
@@ -43,6 +43,9 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     summary.notes.extend(not_carried);
     summary.notes.extend(uses::notes_on_large_files(whole, &scan));
     let mut lines = lines_of(&occurrences, &edits);
+    if lines.values().any(|usage| usage.is_possible && usage.kind != UseKind::Text) {
+        doubtful.extend(namesakes);
+    }
     summary.notes.extend(add_ties(context, &subject, &doubtful, &mut lines));
 
     let mut listing = Listing { summary, ..Listing::default() };

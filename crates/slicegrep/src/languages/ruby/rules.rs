@@ -9,6 +9,7 @@ pub(super) static RULES: Rules = Rules {
     typing: Typing::Dynamic,
     calls_variables: false,
     reopens_types: true,
+    runs_class_bodies: true,
     constructor: "initialize",
     constructor_words: "new super",
     call_member: "call",
@@ -21,7 +22,7 @@ pub(super) static RULES: Rules = Rules {
     spell_out: |text, at, _, new| Edit { range: ByteRange { end: at.end + 1, ..at }, text: format!("{}: {new}", at.of(text)) },
     library: Library {
         globals: "Object String Symbol Array Hash Integer Float Struct File Dir StandardError Kernel Comparable Enumerable",
-        protocol: "to_s inspect hash eql? each call to_a to_ary to_h to_hash to_i to_int to_io to_path to_sym to_str to_proc initialize_copy marshal_dump marshal_load deconstruct deconstruct_keys coerce method_missing respond_to_missing? included extended inherited",
+        protocol: "new allocate to_s inspect hash eql? each call to_a to_ary to_h to_hash to_i to_int to_io to_path to_sym to_str to_proc initialize_copy marshal_dump marshal_load deconstruct deconstruct_keys coerce method_missing respond_to_missing? included extended inherited",
         closed: "String Array Hash Regexp Numeric",
         methods: &[
             ("dup clone freeze", Gives::Itself),

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::References;
+use crate::symbols::rules::Typing;
 use crate::symbols::{Certainty, Symbol};
 
 /// Joining members through a common subtype takes a search for each, so only so many are tried.
@@ -12,6 +13,8 @@ pub(crate) struct Family {
     pub members: Vec<Symbol>,
     /// What a member may override, though that could not be shown.
     pub doubtful: Vec<Symbol>,
+    /// Unrelated methods of the name, in a language where one call may reach any of them.
+    pub namesakes: Vec<Symbol>,
 }
 
 impl References<'_> {
@@ -69,7 +72,18 @@ impl References<'_> {
                     .take(MOST_SEARCHED)
                     .any(|&member| resolver.overrides(member, shape) == Certainty::Maybe)
         };
-        Family { doubtful: shapes.into_iter().filter(may_be_overridden).collect(), members }
+        namesakes.retain(|&other| {
+            resolver.rules(other.file).typing == Typing::Dynamic
+                && resolver.file(other.file).family == resolver.file(start[0].file).family
+                && resolver.is_member(start[0])
+                && resolver.declaration(other).kind.is_callable()
+                && !seen.contains(&resolver.canonical(other))
+        });
+        Family {
+            doubtful: shapes.into_iter().filter(may_be_overridden).collect(),
+            members,
+            namesakes,
+        }
     }
 
     /// For each canonical symbol, what it overrides or is overridden by, going by the bases that types name.

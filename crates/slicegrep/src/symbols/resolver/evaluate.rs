@@ -237,7 +237,11 @@ impl<'a> Resolver<'a> {
         let is_this = |id| matches!(facts.expression(id), Expression::This(_));
         let gives_this = match facts.expression(declaration.value) {
             Expression::Instance(typed) => is_this(typed),
-            _ => is_this(declaration.value) && declaration.kind.is_callable(),
+            _ => {
+                is_this(declaration.value)
+                    && declaration.kind.is_callable()
+                    && !declaration.is_static
+            }
         };
         match &found.receiver {
             Value::Instance(_) | Value::Parameter(_) | Value::Foreign(_)
@@ -399,7 +403,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type of which `value` is an instance.
-    fn type_of(&self, value: &Value) -> Value {
+    pub(super) fn type_of(&self, value: &Value) -> Value {
         match value {
             Value::Instance(instance) => self
                 .owner_of_scope(instance.scope)

@@ -264,7 +264,12 @@ impl<'a> Resolver<'a> {
         };
         // From another language, the name of a private field means its accessors.
         let is_open = |symbol: Symbol| {
-            !self.declaration(symbol).is_private || std::ptr::eq(self.rules(symbol.file), rules)
+            let declaration = self.declaration(symbol);
+            let is_of_class_alone =
+                rules.runs_class_bodies && declaration.is_static && declaration.kind.is_callable();
+            (!declaration.is_private || std::ptr::eq(self.rules(symbol.file), rules))
+                && !(is_of_class_alone && side == Side::Instance)
+                && !self.is_local_to_class_body(symbol)
         };
         for name in names {
             let is_accessed = |symbol: Symbol| {

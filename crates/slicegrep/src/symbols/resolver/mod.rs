@@ -158,11 +158,17 @@ impl<'a> Resolver<'a> {
 
     /// Whether no other function can name it.
     pub fn is_local(&self, symbol: Symbol) -> bool {
-        self.scope(self.home(symbol)).kind.is_local()
+        self.scope(self.home(symbol)).kind.is_local() || self.is_local_to_class_body(symbol)
+    }
+
+    fn is_local_to_class_body(&self, symbol: Symbol) -> bool {
+        self.rules(symbol.file).runs_class_bodies
+            && self.declaration(symbol).visible_from > 0
+            && self.scope(self.home(symbol)).kind.has_members()
     }
 
     pub fn is_member(&self, symbol: Symbol) -> bool {
-        self.scope(self.home(symbol)).kind.has_members()
+        self.scope(self.home(symbol)).kind.has_members() && !self.is_local_to_class_body(symbol)
     }
 
     /// Whether it is a key of a literal.

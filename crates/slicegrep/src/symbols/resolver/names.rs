@@ -49,6 +49,13 @@ impl<'a> Resolver<'a> {
         let (scope, sought) = (self.scope(at), search.sought);
         if scope.kind.has_members() {
             match self.rules(at.file).bare_members {
+                BareMembers::Everywhere
+                    if self.rules(at.file).runs_class_bodies && !search.has_left_function =>
+                {
+                    if let Some(found) = self.in_class_body(at, search) {
+                        return Some(found);
+                    }
+                }
                 BareMembers::Everywhere => {
                     if let Some(found) = self.in_receiver(&self.this(at), search) {
                         return Some(found);
@@ -83,6 +90,18 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Among the local variables of the body of a class, and then what the class itself can be asked.
+    fn in_class_body(&self, at: ScopeRef, search: &mut Search<'a>) -> Option<Value> {
+        let mut locals = self.visible(at, search);
+        locals.retain(|&symbol| self.is_local_to_class_body(symbol));
+        if !locals.is_empty() {
+            return Some(Value::declared(locals));
+        }
+        let (this, name) = (self.this(at), search.sought.name);
+        let is_method = !name.starts_with(char::is_uppercase);
+        self.in_receiver(&if is_method { self.type_of(&this) } else { this }, search)
+    }
+
     /// Among the members of a value that need not be written.
     fn in_receiver(&self, receiver: &Value, search: &mut Search<'a>) -> Option<Value> {
         match self.member_for_bare_name(receiver, search.sought) {
@@ -105,6 +124,7 @@ impl<'a> Resolver<'a> {
             let declaration = self.declaration(*symbol);
             match declaration.kind {
                 DeclarationKind::Export => false,
+                _ if search.has_left_function && self.is_local_to_class_body(*symbol) => false,
                 // `use time::time` does not start from itself.
                 DeclarationKind::Import
                     if declaration.whole.bytes().contains(&(search.offset as usize)) =>
