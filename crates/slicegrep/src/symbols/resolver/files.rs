@@ -15,6 +15,14 @@ const FEW_FILES: usize = 3;
 /// How far before and behind a word its line is read.
 const REACH: usize = 300;
 
+/// A name that is sought in a folder, among the files of one family.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Beside {
+    folder: Rc<str>,
+    family: &'static str,
+    name: String,
+}
+
 impl<'a> Resolver<'a> {
     /// From now on, every file that has `name` is read for its declarations.
     pub fn seek_everywhere(&self, name: &str) {
@@ -121,8 +129,13 @@ impl<'a> Resolver<'a> {
         let find = || {
             self.layout.in_folder(path).par_iter().copied().filter(has).collect::<Vec<_>>().into()
         };
-        self.once(&self.memos.beside, (path.into(), family, name.to_owned()), Rc::default(), find)
-            .to_vec()
+        self.once(
+            &self.memos.beside,
+            Beside { folder: path.into(), family, name: name.to_owned() },
+            Rc::default(),
+            find,
+        )
+        .to_vec()
     }
 
     /// Those of `files`, of the family of `from`, that may declare `name`. They are parsed.

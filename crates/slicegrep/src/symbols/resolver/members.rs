@@ -267,9 +267,9 @@ impl<'a> Resolver<'a> {
             let declaration = self.declaration(symbol);
             let is_of_class_alone =
                 rules.runs_class_bodies && declaration.is_static && declaration.kind.is_callable();
-            (!declaration.is_private || std::ptr::eq(self.rules(symbol.file), rules))
-                && !(is_of_class_alone && side == Side::Instance)
-                && !self.is_local_to_class_body(symbol)
+            let is_hidden = declaration.is_private && !std::ptr::eq(self.rules(symbol.file), rules);
+            let is_on_other_side = is_of_class_alone && side == Side::Instance;
+            !(is_hidden || is_on_other_side || self.is_local_to_class_body(symbol))
         };
         for name in names {
             let is_accessed = |symbol: Symbol| {

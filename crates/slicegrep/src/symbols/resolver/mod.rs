@@ -88,7 +88,7 @@ struct Memos<'a> {
     extensions: Memo<(&'static str, String), Rc<[Symbol]>>,
     in_packages: Memo<packages::Declared, Rc<packages::ByPackage>>,
     in_folders: Memo<(Rc<str>, String), Rc<[Symbol]>>,
-    beside: Memo<(Rc<str>, &'static str, String), Rc<[usize]>>,
+    beside: Memo<files::Beside, Rc<[usize]>>,
     /// For a name, whether each file that was looked at may declare it.
     sifted: RefCell<HashMap<(String, likeness::Expected), HashMap<usize, bool>>>,
     global_imports: Memo<&'static str, Rc<[ScopeRef]>>,
