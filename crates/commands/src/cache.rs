@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::Path;
 
 use slicegrep::Options;
-use slicegrep::internal::{Progress, cache_usage, prepare, real_path};
+use slicegrep::internal::{CacheUsage, Cached, Progress, cache_usage, prepare, real_path};
 
 use crate::progress;
 
@@ -27,7 +27,10 @@ pub(crate) fn index(folder: &Path) -> Outcome {
 }
 
 pub(crate) fn info() -> Outcome {
-    let cache = cache_usage()?;
+    Ok(cache_usage()?.iter().map(describe).collect())
+}
+
+fn describe(cache: &CacheUsage) -> String {
     let total = cache.projects.iter().map(|cached| cached.bytes).sum();
     let mut text =
         format!("{}: {} of {}\n", cache.home.display(), megabytes(total), megabytes(cache.cap));
@@ -38,23 +41,23 @@ pub(crate) fn info() -> Outcome {
             cached.project.to_string_lossy().replace(char::is_control, "?")
         );
     }
-    Ok(text)
+    text
 }
 
 /// Clears every project's cache, or those that hold any of `folder`.
 pub(crate) fn clear(folder: Option<&Path>) -> Outcome {
     // A project that has been deleted can still be named.
     let folder = folder.map(real_path);
-    let (cache, mut freed) = (cache_usage()?, 0);
-    for cached in cache
-        .projects
-        .iter()
-        .filter(|cached| folder.as_ref().is_none_or(|folder| cached.is_for(folder)))
-    {
-        cached.clear().map_err(|error| {
-            format!("cannot clear {}: {error}; check its permissions", cache.home.display())
-        })?;
-        freed += cached.bytes;
+    let is_meant = |cached: &&Cached| folder.as_ref().is_none_or(|folder| cached.is_for(folder));
+    let mut freed = 0;
+    // In a sandbox only the temporary one, which is the last, can be cleared.
+    for cache in cache_usage()?.iter().rev() {
+        for cached in cache.projects.iter().filter(is_meant) {
+            cached.clear().map_err(|error| {
+                format!("cannot clear {}: {error}; check its permissions", cache.home.display())
+            })?;
+            freed += cached.bytes;
+        }
     }
     Ok(format!("cleared {}\n", megabytes(freed)))
 }

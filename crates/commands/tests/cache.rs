@@ -71,3 +71,22 @@ fn a_setting_that_cannot_be_used_is_named() {
         assert!(done.status == 2 && done.err.contains(cause), "{}", done.err);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_cache_that_cannot_be_written_gives_way_to_a_private_temporary_one() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let shell = project();
+    shell.write("cache", "a file where the folder should be");
+    assert_eq!(shell.run(&["--index", "."]).out, "indexed 40 of 40 files\n");
+    let folder = fs::read_dir(shell.path("tmp")).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(fs::metadata(&folder).unwrap().permissions().mode() & 0o777, 0o700);
+    assert!(shell.run(&["--cache-info"]).out.trim_end().ends_with("project"));
+    assert_ne!(shell.run(&["--cache-clear"]).out, "cleared 0.0 MB\n");
+
+    // Anyone could have filled a folder that is open to others.
+    fs::set_permissions(&folder, fs::Permissions::from_mode(0o777)).unwrap();
+    assert_eq!(shell.run(&["--index", "."]).status, 2);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}

@@ -30,9 +30,12 @@ fn project() -> Shell {
 }
 
 fn event(shell: &Shell, file: &str) -> Value {
+    let path = shell.path("project").join(file);
+    let content = std::fs::read_to_string(&path).unwrap_or_default();
     json!({
+        "tool_response": {"type": "text", "file": {"filePath": path, "content": content, "startLine": 1}},
         "session_id": "abc123", "transcript_path": shell.path("transcript.jsonl"), "cwd": shell.path("project"),
-        "permission_mode": "default", "hook_event_name": "PreToolUse", "tool_name": "Read",
+        "permission_mode": "default", "hook_event_name": "PostToolUse", "tool_name": "Read",
         "tool_input": {"file_path": shell.path("project").join(file)}, "tool_use_id": "toolu_01",
     })
 }
@@ -44,11 +47,12 @@ fn digest(shell: &Shell, input: &impl ToString) -> Option<String> {
     let output: Value =
         serde_json::from_str(Some(&done.out).filter(|out| !out.is_empty())?).unwrap();
     let decision = &output["hookSpecificOutput"];
+    let result = &decision["updatedToolOutput"];
     assert_eq!(
-        (&decision["hookEventName"], &decision["permissionDecision"]),
-        (&"PreToolUse".into(), &"deny".into())
+        (&decision["hookEventName"], &result["type"]),
+        (&"PostToolUse".into(), &"text".into())
     );
-    Some(decision["permissionDecisionReason"].as_str().unwrap().to_owned())
+    Some(result["file"]["content"].as_str().unwrap().to_owned())
 }
 
 #[test]
@@ -75,8 +79,7 @@ fn small_ranged_and_other_reads_go_through() {
     shell.write("project/notes.md", &source(80));
     shell.write("project/flat.py", &"call(1)\n".repeat(900));
     shell.write("project/.env.py", &source(80));
-    shell.write("outside.py", &source(80));
-    for file in ["small.py", "notes.md", "flat.py", ".env.py", "../outside.py", "missing.py", "."] {
+    for file in ["small.py", "notes.md", "flat.py", ".env.py", "missing.py", "."] {
         assert_eq!(digest(&shell, &event(&shell, file)), None, "{file}");
     }
     for (key, value) in [
@@ -84,7 +87,9 @@ fn small_ranged_and_other_reads_go_through() {
         ("tool_input", json!({"file_path": shell.path("project/big.py"), "limit": "50"})),
         ("tool_input", json!({"file_path": 7})),
         ("tool_name", "Edit".into()),
-        ("hook_event_name", "PostToolUse".into()),
+        ("tool_input", json!({"file_path": shell.path("project/big.py"), "allow_large": true})),
+        ("tool_response", json!({"type": "file_unchanged", "file": {"filePath": "big.py"}})),
+        ("hook_event_name", "PreToolUse".into()),
         ("session_id", Value::Null),
     ] {
         let mut read = event(&shell, "big.py");
@@ -98,17 +103,40 @@ fn small_ranged_and_other_reads_go_through() {
 }
 
 #[test]
-fn a_read_that_a_rule_may_deny_or_that_cannot_be_remembered_goes_through() {
-    for (file, settings) in [
-        ("project/.claude/settings.json", r#"{"permissions": {"deny": ["Read(./big.py)"]}}"#),
-        ("home/.claude/settings.json", r#"{"permissions": {"ask": ["Read"]}}"#),
-        ("project/.claude/settings.local.json", "{ not JSON"),
-        ("cache", "a file where the folder should be"),
-    ] {
-        let shell = project();
-        shell.write(file, settings);
-        assert_eq!(digest(&shell, &event(&shell, "big.py")), None, "{file}");
-    }
+fn a_read_that_cannot_be_remembered_goes_through() {
+    let shell = project().with("TMPDIR", "/missing");
+    shell.write("cache", "a file where the folder should be");
+    assert_eq!(digest(&shell, &event(&shell, "big.py")), None);
+}
+
+#[test]
+fn the_task_is_the_agent_s_own_and_never_a_summary() {
+    let shell = project();
+    let said = |text: &str| json!({"type": "user", "message": {"content": text}});
+    let mut summary = said("We have looked at how ship_7 weighs a parcel.");
+    summary["isCompactSummary"] = true.into();
+    shell.write(
+        "transcript.jsonl",
+        &format!("{}\n{summary}\n", said("Why is the customer refund wrong?")),
+    );
+    shell.write(
+        "transcript/subagents/agent-a1.jsonl",
+        &format!("{}\n", said("Explain ship_40 to me")),
+    );
+    let mut read = event(&shell, "big.py");
+    let told = digest(&shell, &read).unwrap();
+    assert!(told.contains("order.paid") && !told.contains("parcel, 7, "), "{told}");
+    read["agent_id"] = "a1".into();
+    let told = digest(&shell, &read).unwrap();
+    assert!(told.contains("parcel, 40, ") && !told.contains("order.paid"), "{told}");
+}
+
+#[test]
+fn the_saving_is_judged_by_what_the_client_would_have_given() {
+    let shell = project();
+    let mut read = event(&shell, "big.py");
+    read["tool_response"]["file"]["content"] = "pass\n".repeat(50).into();
+    assert_eq!(digest(&shell, &read), None);
 }
 
 #[test]
@@ -138,7 +166,7 @@ fn the_plugin_names_the_commands_and_this_version() {
         read(&format!("{folder}/.mcp.json"))["mcpServers"]["slicegrep"]["command"],
         "slicegrep-mcp"
     );
-    let hook = &read(&format!("{folder}/hooks/hooks.json"))["hooks"]["PreToolUse"][0];
+    let hook = &read(&format!("{folder}/hooks/hooks.json"))["hooks"]["PostToolUse"][0];
     assert!(
         hook["matcher"] == "Read"
             && hook["hooks"][0]["command"].as_str().unwrap().starts_with("slicegrep --hook")

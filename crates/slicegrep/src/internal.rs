@@ -11,7 +11,7 @@ use crate::history::Repository;
 use crate::languages::Language;
 use crate::{Cache, Error, Options, Report, cache};
 
-/// The default cache.
+/// A folder of caches.
 pub struct CacheUsage {
     /// Its folder.
     pub home: PathBuf,
@@ -21,11 +21,14 @@ pub struct CacheUsage {
     pub projects: Vec<Cached>,
 }
 
-/// Measures the default cache.
-pub fn cache_usage() -> Result<CacheUsage, Error> {
+/// Measures the default cache, and then the temporary one if a search has made it.
+pub fn cache_usage() -> Result<Vec<CacheUsage>, Error> {
     let missing = || Error::System("there is no cache folder; set SLICEGREP_CACHE_DIR".into());
     let home = cache::home(&Cache::Default).ok_or_else(missing)?;
-    Ok(CacheUsage { cap: cache::cap()?, projects: cache::projects(&home), home })
+    let cap = cache::cap()?;
+    let usage = |home: PathBuf| CacheUsage { cap, projects: cache::projects(&home), home };
+    let temporary = cache::temporary_home().map(usage).filter(|usage| !usage.projects.is_empty());
+    Ok([usage(home)].into_iter().chain(temporary).collect())
 }
 
 /// Why the model in `folder` cannot be used, if it cannot.
@@ -149,6 +152,7 @@ pub fn within_limit(
         let cause = "the patch is too large for one reply; in a shell, run slicegrep SYMBOL --rename NEW | git apply";
         return Err(Error::InvalidOption(cause.into()));
     }
-    let lowered = Options { budget: limit, is_largest_budget: true, ..options.clone() };
+    let lowered =
+        Options { budget: limit, auto_budget: false, is_largest_budget: true, ..options.clone() };
     Ok(Limited { report: search(&lowered)?, is_cut: true })
 }

@@ -8,18 +8,13 @@ use slicegrep::{Chunk, Options, Searcher, View};
 /// An outline of fewer definitions tells too little to choose a part by.
 const FEWEST_DEFINITIONS: usize = 3;
 
-/// `file` is below `project`, and has `lines` lines.
-pub(super) fn of(
-    project: &Path,
-    file: &Path,
-    lines: usize,
-    task: Option<&str>,
-    budget: usize,
-) -> Option<String> {
+/// `path` is absolute, and its file has `lines` lines.
+pub(super) fn of(path: &Path, lines: usize, task: Option<&str>, budget: usize) -> Option<String> {
     let (searcher, mut options) = (Searcher::new(), Options::default());
     // Reading a history for the first time would take all of the hook's patience.
     skip_history(&mut options);
-    options.working_dir = Some(project.to_owned());
+    options.working_dir = Some(path.parent()?.to_owned());
+    let file = path.file_name()?;
     (options.guarded, options.semantic, options.line_numbers) = (true, false, true);
     options.budget = (budget / 2).max(1);
     let slices = task.and_then(|task| searcher.search(file, task, &options).ok());
@@ -34,8 +29,9 @@ pub(super) fn of(
         .filter(|report| report.outline.len() >= FEWEST_DEFINITIONS)?;
 
     let mut digest = format!(
-        "slicegrep answered this read with a digest, as the file has {lines} lines. To see a part, Read it \
-         with offset and limit. To see all of it, repeat the same Read: it will go through.\n\n\
+        "slicegrep answered this read with a digest, as the file has {lines} lines. The numbers in the \
+         margin count the digest's lines, and those after them the file's. To see a part, Read it with \
+         offset and limit; for all of it, offset=1 limit={lines}.\n\n\
          OUTLINE (first-last line; +n is n more definitions):{}",
         body(&outline.render())
     );

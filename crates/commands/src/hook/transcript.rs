@@ -10,9 +10,13 @@ use serde_json::Value;
 const TAIL_BYTES: u64 = 2 << 20;
 const LONGEST_MESSAGE: usize = 4000;
 
-/// The user's last request, and what the model last said about it.
-pub(super) fn task(transcript: &Path) -> Option<String> {
-    let mut file = transcript.is_file().then(|| File::open(transcript).ok())??;
+/// The last request, and what the model last said about it. The client names the main agent's
+/// transcript even to a sub-agent, whose own lies in a folder beside that.
+pub(super) fn task(main: &Path, agent: Option<&str>) -> Option<String> {
+    let own =
+        |agent| main.with_extension("").join("subagents").join(format!("agent-{agent}.jsonl"));
+    let transcript = agent.map_or(main.to_owned(), own);
+    let mut file = transcript.is_file().then(|| File::open(&transcript).ok())??;
     file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL_BYTES))).ok()?;
     let mut tail = Vec::new();
     file.take(TAIL_BYTES).read_to_end(&mut tail).ok()?;
@@ -22,8 +26,10 @@ pub(super) fn task(transcript: &Path) -> Option<String> {
         .rsplit(|&byte| byte == b'\n')
         .filter_map(|line| serde_json::from_slice::<Value>(line).ok())
     {
+        // After a compaction, the client's summary of the conversation stands as the user's message.
+        let is_typed = entry["isMeta"] != true && entry["isCompactSummary"] != true;
         match entry["type"].as_str() {
-            Some("user") if entry["isMeta"] != true => request = text(&entry),
+            Some("user") if is_typed => request = text(&entry),
             Some("assistant") if remark.is_none() => remark = text(&entry),
             _ => {}
         }

@@ -24,6 +24,7 @@ impl Shell {
     pub fn empty() -> Shell {
         let shell = Shell { scratch: TempDir::new().unwrap(), variables: Vec::new() };
         fs::create_dir(shell.path("project")).unwrap();
+        fs::create_dir(shell.path("tmp")).unwrap();
         shell
     }
 
@@ -50,15 +51,19 @@ impl Shell {
         command.args(arguments).current_dir(self.path("project"));
         for (name, _) in std::env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
-            if ["SLICEGREP_", "HF_", "CLAUDE_", "XDG_"]
-                .iter()
-                .any(|prefix| upper.starts_with(prefix))
+            if [
+                "SLICEGREP_", "HF_", "CLAUDE_", "XDG_", "CODEX_", "GEMINI_", "CURSOR_", "COPILOT_",
+                "OPENCODE_",
+            ]
+            .iter()
+            .any(|prefix| upper.starts_with(prefix))
                 || upper.ends_with("_PROXY")
             {
                 command.env_remove(name);
             }
         }
         command.env("SLICEGREP_CACHE_DIR", self.path("cache")).env("HOME", self.path("home"));
+        command.env("TMPDIR", self.path("tmp"));
         command.env("HF_HOME", self.path("hub")).envs(self.variables.clone());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -73,7 +73,9 @@ impl SegmentSet {
         let Some(_lock) = self.store.lock(&self.kind, options.waits)? else { return Ok(()) };
         let (retired, kept) = self.sort_out(tree, options.is_whole_walk);
         // Whatever else is here is damaged, or what a killed writer left, unless it is newer than this set.
-        for name in names(&self.store, &self.kind).iter().filter(|name| *name != ".lock") {
+        for name in
+            names(&self.store.folder.join(&self.kind)).iter().filter(|name| *name != ".lock")
+        {
             let name = format!("{}/{name}", self.kind);
             if self.open.iter().all(|open| open.segment.name != name) {
                 let seed = self.store.checksum(&name, &[]);
@@ -115,7 +117,7 @@ impl SegmentSet {
         Ok(())
     }
 
-    /// The segments to retire, and the others.
+    /// The store's own segments: those to retire, and the others.
     fn sort_out(
         &self,
         tree: &FileTree,
@@ -125,8 +127,9 @@ impl SegmentSet {
         let is_whole_repository =
             is_whole_walk && tree.repository() == Some(&tree.first_root().folder);
         let is_small = |open: &OpenSegment| open.segment.head.source_bytes < SMALL_BYTES;
-        let is_crowded = self.open.iter().filter(|open| is_small(open)).count() >= MOST_SMALL;
-        self.open.iter().partition(|open| {
+        let own = || self.open.iter().filter(|open| !open.is_read_only);
+        let is_crowded = own().filter(|open| is_small(open)).count() >= MOST_SMALL;
+        own().partition(|open| {
             let head = &open.segment.head;
             let below = head.scope.strip_prefix(folder);
             let is_walked = is_whole_walk

@@ -8,6 +8,7 @@ mod parses;
 mod segment;
 mod segment_set;
 mod store;
+mod temporary;
 #[cfg(test)]
 mod tests;
 
@@ -26,6 +27,8 @@ pub(crate) use parses::ParseCache;
 pub(crate) use segment::{Head, Segment};
 pub(crate) use segment_set::{OpenSegment, SegmentSet};
 pub(crate) use store::Store;
+#[cfg(feature = "internal")]
+pub(crate) use temporary::existing as temporary_home;
 
 use crate::error::{Error, Result};
 use crate::files::{FileTree, Root, real_path};
@@ -75,9 +78,18 @@ pub(crate) fn open(tree: &FileTree, cache: &Cache) -> Result<Option<Store>> {
     let Some(home) = home(cache).filter(|home| cap > 0 && !is_barred(home)) else {
         return Ok(None);
     };
-    let store = |project: &Path| Store::new(&home, project, cap);
-    let existing =
-        || root.folder.ancestors().map(store).filter(|store| store.folder.is_dir()).last();
+    // A sandbox often leaves only the temporary folder writable.
+    let is_usable = |home: &PathBuf| !is_barred(home) && temporary::create(home);
+    let temporary = (*cache == Cache::Default && !temporary::can_write(&home))
+        .then(temporary::home)
+        .flatten()
+        .filter(is_usable);
+    let store = |project: &Path| match &temporary {
+        Some(temporary) => Store::new(&home, project, cap).writing_into(temporary),
+        None => Store::new(&home, project, cap),
+    };
+    let exists = |store: &Store| store.folders().any(|folder| folder.is_dir());
+    let existing = || root.folder.ancestors().map(store).filter(exists).last();
     Ok(root
         .repository
         .as_deref()

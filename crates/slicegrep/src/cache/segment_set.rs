@@ -1,6 +1,7 @@
 //! A project's segments of one kind, matched to the files of one walk.
 
 use std::fs;
+use std::path::Path;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -26,6 +27,7 @@ pub(crate) struct OpenSegment {
     /// By slot.
     files: Vec<u32>,
     pub(super) live: usize,
+    pub(super) is_read_only: bool,
 }
 
 impl OpenSegment {
@@ -56,23 +58,18 @@ impl SegmentSet {
             files.extend(wanted.map(|(file, entry)| (entry.stamp, file as u32)));
             files
         };
-        let (mut files, segments) = rayon::join(by_stamp, || segments(store, kind));
-        let match_up = |segment: Segment| {
+        let (mut files, mut open) = rayon::join(by_stamp, || segments(store, kind));
+        for open in &mut open {
             let take = |stamp| files.remove(stamp).unwrap_or(NO_FILE);
-            let files: Vec<u32> = segment.head.stamps.iter().map(take).collect();
-            OpenSegment {
-                live: files.iter().filter(|&&file| file != NO_FILE).count(),
-                segment,
-                files,
-            }
-        };
-        let mut open: Vec<OpenSegment> = segments.into_iter().map(match_up).collect();
+            open.files = open.segment.head.stamps.iter().map(take).collect();
+            open.live = open.files().count();
+        }
         // Reading git's index pays only when much is missing, as in a second checkout.
         if files.len() >= FEWEST_FILES && open.iter().any(|open| open.live < open.files.len()) {
             let keys = tree.content_keys();
             let known = files.values().map(|&file| (keys[file as usize], file));
             let mut by_content: HashMap<u64, u32> = known.filter(|&(key, _)| key != 0).collect();
-            for OpenSegment { segment, files: slots, live } in &mut open {
+            for OpenSegment { segment, files: slots, live, .. } in &mut open {
                 for (slot, key) in slots
                     .iter_mut()
                     .zip(&segment.head.content_keys)
@@ -113,22 +110,28 @@ impl SegmentSet {
     }
 }
 
-/// The names of what the folder `kind` holds, in order.
-pub(super) fn names(store: &Store, kind: &str) -> Vec<String> {
-    let children = fs::read_dir(store.folder.join(kind)).into_iter().flatten().flatten();
+/// The names of what `folder` holds, in order.
+pub(super) fn names(folder: &Path) -> Vec<String> {
+    let children = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> =
         children.filter_map(|child| child.file_name().into_string().ok()).collect();
     names.sort_unstable();
     names
 }
 
-fn segments(store: &Store, kind: &str) -> Vec<Segment> {
-    let open = |name: String| {
-        let name = format!("{kind}/{name}");
-        Segment::open(&store.folder.join(&name), name.clone(), store.checksum(&name, &[]))
-            .ok_or("unreadable")
-            .logged(name)
-    };
-    // A dot starts the names of the lock and of what is still being written.
-    names(store, kind).into_iter().filter(|name| !name.starts_with('.')).filter_map(open).collect()
+/// The store's own come first, so that a file which was indexed again is not sought in a damaged segment.
+fn segments(store: &Store, kind: &str) -> Vec<OpenSegment> {
+    let mut found = Vec::new();
+    for folder in store.folders() {
+        // A dot starts the names of the lock and of what is still being written.
+        for name in names(&folder.join(kind)).iter().filter(|name| !name.starts_with('.')) {
+            let name = format!("{kind}/{name}");
+            let segment =
+                Segment::open(&folder.join(&name), name.clone(), store.checksum(&name, &[]));
+            let is_read_only = *folder != store.folder;
+            let open = |segment| OpenSegment { segment, files: Vec::new(), live: 0, is_read_only };
+            found.extend(segment.ok_or("unreadable").logged(name).map(open));
+        }
+    }
+    found
 }

@@ -22,6 +22,8 @@ pub(super) const TAG: &str = "CACHEDIR.TAG";
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     pub(super) folder: PathBuf,
+    /// The project's folder in a cache that can only be read. It has the same name as `folder`.
+    pub(super) read_only: Option<PathBuf>,
     /// The bytes that all projects' folders may take together.
     pub(super) cap: u64,
     pub(super) written: Arc<AtomicU64>,
@@ -34,13 +36,30 @@ impl Store {
         let origin = project.join(".git").exists().then(|| GitFolders::of(project).origin());
         let key = xxh3_64(origin.as_deref().unwrap_or(project.as_os_str().as_encoded_bytes()));
         let name = format!("{key:016x}-{VERSION}");
-        Store { folder: home.join(name), cap, written: Arc::default(), project: project.to_owned() }
+        Store {
+            folder: home.join(name),
+            read_only: None,
+            cap,
+            written: Arc::default(),
+            project: project.to_owned(),
+        }
+    }
+
+    /// The same store, but writing into `home`.
+    pub(super) fn writing_into(self, home: &Path) -> Store {
+        let folder = home.join(self.folder.file_name().unwrap_or_default());
+        Store { read_only: Some(self.folder), folder, ..self }
+    }
+
+    /// The folders that may have an entry, the newest first.
+    pub(super) fn folders(&self) -> impl DoubleEndedIterator<Item = &PathBuf> {
+        [&self.folder].into_iter().chain(&self.read_only)
     }
 
     /// True the first time that this is asked of a checkout, or if the cache cannot be written.
     pub fn is_first_visit(&self) -> bool {
         let name = self.own("visited");
-        !self.folder.join(&name).exists() && {
+        !self.folders().any(|folder| folder.join(&name).exists()) && {
             self.put(&name, &true);
             true
         }
@@ -52,8 +71,8 @@ impl Store {
     }
 
     pub fn get<T: bitcode::DecodeOwned>(&self, name: &str) -> Option<T> {
-        let path = self.folder.join(name);
-        let bytes = path.is_file().then(|| fs::read(&path).logged(&path))??;
+        let path = self.folders().map(|folder| folder.join(name)).find(|path| path.is_file())?;
+        let bytes = fs::read(&path).logged(&path)?;
         let (body, sum) = bytes.split_last_chunk()?;
         let is_whole = self.checksum(name, body) == u64::from_le_bytes(*sum);
         is_whole.then(|| bitcode::decode(body).ok()).flatten().ok_or("damaged").logged(path)

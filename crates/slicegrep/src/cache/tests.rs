@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use tempfile::TempDir;
 
-use super::Store;
+use super::{FillOptions, Head, SegmentBuilder, SegmentSet, Store};
 use crate::engine::prepare;
-use crate::files::{FileTree, Root, SETTLING};
+use crate::files::{FileId, FileTree, Root, SETTLING};
 use crate::fuzzing::files_below;
 use crate::index::Index;
 use crate::query::Query;
@@ -308,6 +308,44 @@ fn a_cache_that_cannot_be_written_changes_nothing() {
     std::thread::sleep(SETTLING);
     assert_eq!(search(".", "load", &world.options()).unwrap(), world.uncached(".", "load"));
     assert!(prepare(Path::new("."), &world.options(), &|_| {}).is_err());
+}
+
+#[test]
+fn a_store_that_writes_elsewhere_still_reads_the_first_and_never_changes_it() {
+    struct Nothing;
+    impl SegmentBuilder for Nothing {
+        type Scratch = ();
+        type Digest = ();
+        fn digest(&self, (): &mut (), _: &FileTree, _: FileId) -> Option<()> {
+            Some(())
+        }
+        fn assemble(&self, files: Vec<()>, head: &mut Head) -> Vec<u8> {
+            head.marks = vec![0; files.len()];
+            Vec::new()
+        }
+    }
+    let (world, at) = (World::new(24), TempDir::new().unwrap());
+    let open = |store: &Store| {
+        std::thread::sleep(SETTLING);
+        let files = Request::new(&world.options()).unwrap().files;
+        let tree =
+            FileTree::walk(Root::resolve(Path::new("."), "", &files).unwrap(), &files).unwrap();
+        let set = SegmentSet::open(store, "kind", &tree, |_| true);
+        let options = FillOptions { is_whole_walk: true, waits: true, progress: &|_| true };
+        set.fill(&tree, &Nothing, &options).unwrap();
+        set.missing.len()
+    };
+    let first = Store::new(&at.path().join("first"), &world.root(), 1 << 20);
+    first.put("entry", &1u8);
+    assert!(open(&first) > 2);
+    let before = files_below(&first.folder);
+
+    let second = first.clone().writing_into(&at.path().join("second"));
+    fs::write(world.root().join("new.py"), "load = 1\n").unwrap();
+    assert_eq!((open(&second), open(&second), second.get::<u8>("entry")), (1, 0, Some(1)));
+    second.put("entry", &2u8);
+    assert_eq!((first.get::<u8>("entry"), second.get::<u8>("entry")), (Some(1), Some(2)));
+    assert_eq!(files_below(&first.folder), before);
 }
 
 #[test]
