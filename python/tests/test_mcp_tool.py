@@ -27,8 +27,12 @@ async def test_the_listing(mode, revision):
         assert len(tool.description.encode()) < 2000 and tool.output_schema is None
         Draft202012Validator.check_schema(tool.input_schema)
         text = json.dumps(tool.input_schema)
-        assert not any(word in text for word in ["$ref", "$schema", "anyOf", "oneOf", "allOf"])
-        assert all(isinstance(it["type"], str) for it in tool.input_schema["properties"].values())
+        assert not any(word in text for word in ["$ref", "$schema", "oneOf", "allOf", "additionalProperties"])
+    for arguments in [{"diff": True, "budget": "auto"}, {"diff": "main...HEAD", "budget": 800, "before": 3}]:
+        Draft202012Validator(tools[0].input_schema).validate({"path": ".", **arguments})
+    assert tools[0].meta == {"anthropic/alwaysLoad": True}
+    # JSON takes a token for about every four characters.
+    assert len(json.dumps([[tool.name, tool.description, tool.input_schema] for tool in tools])) < 2000
 
 
 async def test_arguments_in_other_forms():
@@ -70,17 +74,26 @@ async def test_a_bad_argument_gets_advice_and_the_server_goes_on(project):
         assert "'parse_yaml' not found" in await ask(client, ".", "parse_yaml")
 
 
-@pytest.mark.parametrize("filler", ["internationalization " * 9, "漢字と仮名" * 20, "x9$Q" * 40])
+@pytest.mark.parametrize("filler", ["internationalization " * 9, "漢字と仮名" * 20, "x9$Q" * 40, '"\\' * 80])
 async def test_a_reply_has_a_limit_and_says_when_it_cut(filler):
     Path("big.txt").write_text("".join(f"needle {n} {filler}\n" for n in range(1000)), "utf-8")
     async with connect() as client:
         for budget in [0, 20_000, 10**9]:
             answer = await ask(client, "big.txt", "needle", budget=budget)
             report, note = answer.rsplit("NOTE: ", 1)
-            assert report == command("big.txt", "needle", "--budget=8700")
-            assert note.startswith("cut to 8700 tokens") and len(answer) <= 40_000
-        assert "cut to" not in await ask(client, "big.txt", "needle", budget=8700)
+            limit = int(note.removeprefix("cut to ").split()[0])
+            assert 4000 < limit <= 8700 and report == command("big.txt", "needle", f"--budget={limit}")
+            assert len(json.dumps(answer, ensure_ascii=False).encode()) <= 40_000
+        assert "cut to" not in await ask(client, "big.txt", "needle", budget=limit)
         assert "cut to" not in await ask(client, "big.txt", "needle 777", budget=0, after=1)
+
+
+async def test_pages_follow_on_after_a_reply_was_cut_for_its_escapes():
+    Path("big.txt").write_text("".join(f"needle {n} " + '"' * 160 + "\n" for n in range(600)))
+    async with connect() as client:
+        first, second = [await ask(client, "big.txt", "needle", lines=True, budget=8700, page=n) for n in (1, 2)]
+    limit = int(first.rsplit("NOTE: cut to ", 1)[1].split()[0])
+    assert limit < 8700 and second == command("big.txt", "needle", "--lines", f"--budget={limit}", "--page=2")
 
 
 async def test_secrets_are_withheld_even_when_named():

@@ -58,6 +58,6 @@ def test_python_keywords():
 @pytest.mark.anyio
 async def test_mcp_arguments():
     async with connect() as client:
-        tools = {tool.name: tool.input_schema["properties"].keys() for tool in (await client.list_tools()).tools}
-    assert set(SEARCH_ARGUMENTS) <= tools["focused_read"]
-    assert set(OUTLINE_ARGUMENTS) <= tools["outline"]
+        for tool, released in [("focused_read", SEARCH_ARGUMENTS), ("outline", OUTLINE_ARGUMENTS)]:
+            refusal = await client.call_tool(tool, {"path": ".", "no_such_argument": 1})
+            assert set(released) <= set(re.findall(r"\w+", refusal.content[0].text.split("; use ")[1]))

@@ -1,5 +1,5 @@
 //! The options of a search, declared once: the command's flags, the arguments of MCP's tools and
-//! Python's keywords all come from these fields. A doc comment is the help and the description.
+//! Python's keywords all come from these fields. A doc comment is the help.
 
 use std::str::FromStr;
 
@@ -239,7 +239,7 @@ impl From<&str> for Diff {
 impl TryFrom<serde_json::Value> for Diff {
     type Error = &'static str;
 
-    /// A schema has room for one type, so a client may quote `true`.
+    /// A client may quote `true`.
     fn try_from(value: serde_json::Value) -> Result<Diff, &'static str> {
         match value.as_str().or(value.as_bool().map(|is_on| if is_on { "true" } else { "false" })) {
             Some("true") => Ok("".into()),

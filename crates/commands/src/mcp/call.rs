@@ -12,8 +12,11 @@ use crate::output::warn;
 /// The text for the model, or an error that tells it what to change.
 pub(super) type Reply = Result<String, Box<dyn std::error::Error + Send + Sync>>;
 
-/// Clients cut a reply over 40,000 characters. The engine keeps a report within 4.5 characters for
-/// each token of its budget, which leaves room for the notes.
+/// Codex escapes a reply as JSON, wraps it, and cuts that at 40,000 bytes.
+const LONGEST_REPLY: usize = 39_500;
+/// The engine keeps a report within 4.5 characters for each token of its budget, and a character
+/// takes at most four bytes once escaped.
+const ALWAYS_FITS: usize = 2_100;
 const LARGEST_BUDGET: usize = 8_700;
 /// A budget up to this is lowered to the largest on every page alike, so that pages follow on.
 const LARGEST_PAGED: usize = 10_000;
@@ -79,9 +82,44 @@ fn reply(
     options: &Options,
     work: impl Fn(&Options) -> Result<Report, Error>,
 ) -> Result<String, Error> {
-    let Limited { report, is_cut } = within_limit(LARGEST_BUDGET, options, work)?;
-    let note = format!(
-        "NOTE: cut to {LARGEST_BUDGET} tokens, the limit of one reply; go on with that budget, or ask for less\n"
-    );
-    Ok(report.render() + if is_cut { &note } else { "" })
+    if options.page <= 1 || options.auto_budget || options.budget <= ALWAYS_FITS {
+        return fit(options, &work).map(|fitted| fitted.text);
+    }
+    // A later page follows on only at the budget that the first one had.
+    let mut paged = options.clone();
+    paged.page = 1;
+    paged.budget = fit(&paged, &work)?.cut_to.unwrap_or(options.budget);
+    paged.page = options.page;
+    match fit(&paged, &work)? {
+        Fitted { text, cut_to: None } => Ok(text),
+        Fitted { cut_to: Some(budget), .. } => Err(Error::InvalidOption(format!(
+            "page {} is too long for one reply; start again with a budget of {budget}",
+            options.page
+        ))),
+    }
+}
+
+struct Fitted {
+    text: String,
+    /// The budget, if it had to be lowered.
+    cut_to: Option<usize>,
+}
+
+fn fit(
+    options: &Options,
+    work: impl Fn(&Options) -> Result<Report, Error>,
+) -> Result<Fitted, Error> {
+    let mut limit = LARGEST_BUDGET;
+    loop {
+        let Limited { report, is_cut } = within_limit(limit, options, &work)?;
+        let note = format!(
+            "NOTE: cut to {limit} tokens, the limit of one reply; go on with that budget, or ask for less\n"
+        );
+        let text = report.render() + if is_cut { &note } else { "" };
+        let escaped = serde_json::Value::from(text.as_str()).to_string().len();
+        if escaped <= LONGEST_REPLY || limit <= ALWAYS_FITS {
+            return Ok(Fitted { text, cut_to: is_cut.then_some(limit) });
+        }
+        limit = (limit * LONGEST_REPLY / escaped / 100 * 100).max(ALWAYS_FITS);
+    }
 }

@@ -1,4 +1,4 @@
-//! The tools' parameters: a strict schema for clients, and a lenient reading of what they send.
+//! Every parameter that the tools take, advertised or not, and a lenient reading of what clients send.
 
 use std::sync::LazyLock;
 
@@ -22,13 +22,12 @@ pub(super) struct Arguments {
     pub search: SearchOptions,
 }
 
-/// The schema of each parameter, cut to what every client accepts: one `type`, and no `format`.
+/// The schema of each parameter, with one `type`.
 pub(super) fn all() -> &'static JsonObject {
     static ALL: LazyLock<JsonObject> = LazyLock::new(|| {
         let mut schema = schema_for!(Arguments).to_value();
         let Value::Object(mut all) = schema["properties"].take() else { unreachable!("a struct") };
         for schema in all.values_mut().filter_map(Value::as_object_mut) {
-            schema.retain(|key, _| key != "default" && key != "format");
             if let Some(first) = schema["type"].get(0).cloned() {
                 schema["type"] = first;
             }
@@ -44,7 +43,7 @@ impl Arguments {
         given.retain(|_, value| !value.is_null() && *value != "");
         // Gemini CLI adds this to every tool, for its own scheduler.
         given.remove("wait_for_previous");
-        // It is the default, and the schema has room for one type only.
+        // It is the default.
         given.retain(|name, value| name != "budget" || *value != "auto");
         if let Some(diff) = given.get_mut("diff").filter(|value| value.is_boolean()) {
             *diff = diff.to_string().into();

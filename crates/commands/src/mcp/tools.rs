@@ -1,6 +1,7 @@
 //! The tools, and what a model is told of them.
 
-use rmcp::model::{self, JsonObject, ToolAnnotations};
+use rmcp::model::{self, JsonObject, MetaObject, ToolAnnotations};
+use serde_json::{Value, json};
 use slicegrep::View;
 
 use super::parameters;
@@ -12,6 +13,7 @@ pub(super) const TOOLS: &[Tool] = &[
         description: SEARCH,
         view: View::Slices,
         only: None,
+        advertised: search_arguments,
     },
     Tool {
         name: "outline",
@@ -19,27 +21,39 @@ pub(super) const TOOLS: &[Tool] = &[
         description: OUTLINE,
         view: View::Outline,
         only: Some(&["path", "pattern", "paths", "budget", "globs", "rev"]),
+        advertised: || json!({ "path": { "type": "string" } }),
     },
 ];
 
-/// These three are paid for in every conversation.
+/// What follows is paid for in every request, so the schemas name only the common arguments.
 pub(super) const INSTRUCTIONS: &str = "\
 Use focused_read in place of grep and file reads: one call returns whole functions with their line \
-ranges, so no read need follow. Use outline before reading a large file.";
+ranges, so no read need follow.";
 
 const SEARCH: &str = "\
-Search and read code in one call. As pattern, give:
-- names, known or guessed (`retry_upload|RetryPolicy`, `Cart.add`), or any regex: each definition \
-whole, then uses. This is cheapest. Set lines to get just the matching lines.
-- with no name to guess, plain words (`uploads are not retried`), or a pasted error or stack trace.
-With no pattern, path is a place to read: `a.py:120-160`, `a.py:120` (the function there), \
-`a.py#Cart.add`; further ones go in paths.
-Before an edit, set uses, with pattern `Cart.add` or `a.py:120`, for every line that refers to it.
-After one, set diff to \"true\" for what it touches and the tests to run.
-OTHER CANDIDATES and OTHER MATCHES are places to read next. \"Not found\" is exact.";
+Search and read code; use it in place of grep and file reads. pattern: every name that you can \
+guess (`retry_upload|RetryPolicy`), a regex, plain words or an error. It opens the likeliest \
+functions and lists the other matches. With no pattern, path and paths are places to read: \
+`a.py:120-160`, `a.py:77` (its function), `a.py#Cart.add`. \
+Also takes calls, impls, rename, rev, log, globs.";
 
-const OUTLINE: &str = "\
-A file's definitions with their line ranges, without reading it; or a map of a folder's most used ones.";
+const OUTLINE: &str = "A file's definitions with their lines, or a map of a folder.";
+
+fn search_arguments() -> Value {
+    let described = |kind, description| json!({ "type": kind, "description": description });
+    let or_text = |kind| json!([{ "type": kind }, { "type": "string" }]);
+    json!({
+        "path": described("string", "File, folder or place; . is the project"),
+        "pattern": { "type": "string" },
+        "paths": { "type": "array", "items": { "type": "string" } },
+        "lines": described("boolean", "Only the matching lines"),
+        "no_tests": { "type": "boolean" },
+        "uses": described("boolean", "The lines that refer to the symbol in pattern"),
+        "diff": { "anyOf": or_text("boolean"), "description": "What a change may break: true, or revisions" },
+        "budget": { "anyOf": or_text("integer"), "description": "Tokens; default auto" },
+        "page": { "type": "integer" },
+    })
+}
 
 /// A tool that only reads local files.
 pub(super) struct Tool {
@@ -50,6 +64,8 @@ pub(super) struct Tool {
     pub view: View,
     /// The parameters that it takes, if not all.
     only: Option<&'static [&'static str]>,
+    /// The schemas of those that a model is told of.
+    advertised: fn() -> Value,
 }
 
 impl Tool {
@@ -68,9 +84,16 @@ impl Tool {
             .open_world(false);
         let schema = JsonObject::from_iter([
             ("type".into(), "object".into()),
-            ("properties".into(), self.parameters().into()),
+            ("properties".into(), (self.advertised)()),
             ("required".into(), ["path"].into()),
         ]);
-        model::Tool::new(self.name, self.description, schema).annotate(hints)
+        let mut tool = model::Tool::new(self.name, self.description, schema).annotate(hints);
+        // Claude Code otherwise shows a tool only after the model has searched for it.
+        tool.meta = (self.view == View::Slices).then(|| {
+            let mut meta = MetaObject::default();
+            meta.insert("anthropic/alwaysLoad".into(), true.into());
+            meta
+        });
+        tool
     }
 }
