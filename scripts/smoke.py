@@ -43,6 +43,7 @@ def main() -> None:
         if arguments.module:
             reports["import"] = run(sys.executable, "-c", LIBRARY_SEARCH)
             reports["python -m"] = run(sys.executable, "-m", "slicegrep", ".", "checkout")
+        assert run(commands / "slicegrep-setup", "codex", "--project", "--dry-run").startswith("would create")
 
     if len(set(reports.values())) > 1 or "return cart.total" not in reports["slicegrep"]:
         sys.exit(f"wrong reports: {reports}")

@@ -17,7 +17,7 @@ from clients import BUILT
 from eval.command import _parser
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "ARCHITECTURE.md", ROOT / "plugin/README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -98,3 +98,8 @@ def test_links_lead_somewhere(page):
 
 def test_the_guide_for_agents_is_short():
     assert 0 < len((Path(__file__).parents[2] / "crates/commands/guide.md").read_text()) <= 900
+
+
+def test_the_plugin_s_skill_is_the_guide():
+    guide = (ROOT / "crates/commands/guide.md").read_text()
+    assert (ROOT / "plugin/skills/search-code/SKILL.md").read_text().endswith(f"---\n\n{guide}")
