@@ -34,6 +34,7 @@ class Chunk(_Record):
     __module__ = "slicegrep"
 
     file: str
+    package: str | None
     line_start: int
     line_end: int
     code: str
@@ -69,6 +70,7 @@ class Result(_Record):
     uses: list[dict[str, Any]]
     others: list[dict[str, Any]]
     patch: str | None
+    flows: list[list[dict[str, Any]]]
     changed: list[dict[str, Any]]
     tests: list[dict[str, Any]]
     related: list[str]

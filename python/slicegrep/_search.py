@@ -63,6 +63,9 @@ def focused_read(
     log: bool = False,
     others: bool = False,
     rename: str | None = None,
+    flow: bool = False,
+    to: str | None = None,
+    deps: bool = False,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -117,6 +120,9 @@ def focused_read(
         log: Fill `Result.commits` with those that shaped a location.
         others: With `uses`, fill `Result.others` with the lines where the name means something else.
         rename: Fill `Result.patch` with a patch that gives the symbol this name. No file is changed.
+        flow: Fill `Result.flows` with the chains of calls that lead to the symbol, or that plain words are about.
+        to: The symbol that a flow leads to, from the one that `pattern` names.
+        deps: Also search the project's installed dependencies.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -167,6 +173,9 @@ def focused_read(
         "log": _switch("log", log),
         "others": _switch("others", others),
         "rename": None if rename is None else _text("rename", rename),
+        "flow": _switch("flow", flow),
+        "to": None if to is None else _text("to", to),
+        "deps": _switch("deps", deps),
     }
     further = [_path(other) for other in _items(paths)]
     fields, text = _native.search(_path(path), _text("pattern", pattern), further, json.dumps(keywords))

@@ -129,3 +129,21 @@ async def test_a_rename_and_the_lines_that_mean_something_else(tmp_path, monkeyp
     async with connect() as client:
         assert (await ask(client, ".", "fire", rename="bake")).endswith(patch)
         assert await ask(client, ".", "fire", uses=True, others=True) == command(".", "fire", "--uses", "--all")
+
+
+@pytest.mark.anyio
+async def test_flows_and_dependencies(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "node_modules/glaze").mkdir(parents=True)
+    (tmp_path / "node_modules/glaze/index.js").write_text("export function dip() {}\n")
+    (tmp_path / "package.json").write_text('{"dependencies": {"glaze": "1"}}')
+    (tmp_path / "a.js").write_text("function fire() {}\nfunction start() {\n  fire()\n}\n")
+    async with connect() as client:
+        for pattern, keywords, flags, shown in [
+            ("fire", {"flow": True}, ["--flow"], "a.js:3 start: fire()"),
+            ("start", {"to": "fire"}, ["--flow", "--to", "fire"], "a.js:3 start: fire()"),
+            ("dip", {"deps": True}, ["--deps"], "export function dip"),
+        ]:
+            text = command(".", pattern, *flags)
+            assert shown in text and await ask(client, ".", pattern, **keywords) == text
+            assert focused_read(".", pattern, budget="auto", **keywords).render() == text

@@ -51,6 +51,12 @@ pub struct SearchOptions {
     /// The symbol's subtypes, implementations and overrides
     #[arg(long)]
     impls: bool,
+    /// The chains of calls that lead to the symbol, or that plain words are about
+    #[arg(long)]
+    flow: bool,
+    /// With flow, the ways from the symbol to this one
+    #[arg(long, value_name = "SYMBOL")]
+    to: Option<String>,
     /// With uses or calls, 2 follows them one step further
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
@@ -70,6 +76,9 @@ pub struct SearchOptions {
     /// Leave out test files and inline tests
     #[arg(long)]
     no_tests: bool,
+    /// Also search the project's installed dependencies
+    #[arg(long)]
+    deps: bool,
     /// Given a file, search its folder
     #[arg(short, long)]
     pub(crate) recursive: bool,
@@ -153,7 +162,12 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     pub(crate) fn names_symbol(&self) -> bool {
-        self.uses || self.calls || self.impls || self.rename.is_some()
+        self.uses
+            || self.calls
+            || self.impls
+            || self.flow
+            || self.to.is_some()
+            || self.rename.is_some()
     }
 
     /// Sets on `options` what was given, and leaves the rest as the caller's default.
@@ -176,6 +190,7 @@ impl SearchOptions {
             (self.uses, View::Uses),
             (self.calls, View::Calls),
             (self.impls, View::Implementations),
+            (self.flow, View::Flow),
             (self.all_files, View::AllFiles),
             (self.files_only, View::Files),
             (self.count, View::Counts),
@@ -186,7 +201,7 @@ impl SearchOptions {
         options.view = asked.next().unwrap_or(options.view);
         if (self.outline || self.names_symbol() || is_diff || self.log) && asked.next().is_some() {
             return Err(Error::InvalidOption(
-                "choose one of outline, uses, calls, impls, diff, log and a list of files or lines"
+                "choose one of outline, uses, calls, impls, flow, diff, log and a list of files or lines"
                     .into(),
             ));
         }
@@ -195,6 +210,7 @@ impl SearchOptions {
         }
         options.depth = self.depth.unwrap_or(1);
         (options.others, options.rename) = (self.others, self.rename);
+        (options.to, options.deps) = (self.to, self.deps);
         options.no_tests = self.no_tests;
         options.smart_case = self.smart_case;
         options.whole_line = self.whole_line;

@@ -14,6 +14,8 @@ pub(crate) struct Document {
     /// As the report prints it.
     pub path: String,
     pub project_path: String,
+    /// The name and version of the installed package that it is in.
+    pub package: Option<String>,
     pub class: Class,
     /// The caller named this very file.
     pub is_named: bool,

@@ -90,6 +90,9 @@ impl<'a> Header<'a> {
                 .map(|(_, mark)| mark.to_owned()),
         );
 
+        facts.extend(
+            document.package.as_deref().map(|package| format!("in {}", printable(package))),
+        );
         let place =
             location(&document.path, document.number(span.start), document.offset + span.end);
         let names: Vec<String> =
@@ -142,7 +145,9 @@ fn definitions_in(document: &Document, span: Span, line: usize) -> (Vec<&Definit
 fn label(candidate: &Candidate) -> String {
     match candidate.role {
         Role::Match | Role::Related if !candidate.exact => Role::Related.to_string(),
-        role if candidate.exact || role == Role::Suggestion => role.to_string(),
+        role if candidate.exact || matches!(role, Role::Suggestion | Role::Namesake) => {
+            role.to_string()
+        }
         role => format!("related {role}"),
     }
 }

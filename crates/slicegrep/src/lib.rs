@@ -27,6 +27,7 @@ pub mod fuzzing;
 mod header;
 mod history;
 mod index;
+mod installed;
 #[cfg(feature = "internal")]
 #[doc(hidden)]
 pub mod internal;
@@ -52,8 +53,8 @@ pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Changes, Objective, Options, View};
 pub use report::{
-    Changed, Chunk, Commit, Duplicate, FileCount, Omitted, Other, OutlineEntry, Place, Report,
-    Skipped, Test, Use, Why,
+    Changed, Chunk, Commit, Duplicate, FileCount, FlowStep, Omitted, Other, OutlineEntry, Place,
+    Report, Skipped, Test, Use, Why,
 };
 pub use syntax::facts::UseKind;
 

@@ -49,6 +49,8 @@ pub struct Options {
     /// Gives the symbol that the pattern names this new name, in [`Report::patch`](crate::Report::patch).
     /// No file is changed. It implies [`View::Uses`].
     pub rename: Option<String>,
+    /// The symbol that a flow leads to, from the one that the pattern names. It implies [`View::Flow`].
+    pub to: Option<String>,
     /// Match whole lines only.
     pub whole_line: bool,
     /// Tell upper from lower case if the pattern has a capital.
@@ -71,6 +73,8 @@ pub struct Options {
     pub line_numbers: bool,
     /// Also search ignored files, and dependency and cache folders.
     pub no_ignore: bool,
+    /// Also search the installed dependencies of the project.
+    pub deps: bool,
     /// Follow symbolic links.
     pub follow: bool,
     /// Say of each chunk why it ranks where it does.
@@ -118,6 +122,7 @@ impl Default for Options {
             types: Vec::new(),
             line_numbers: false,
             no_ignore: false,
+            deps: false,
             follow: false,
             explain: false,
             cache: Cache::Default,
@@ -130,6 +135,7 @@ impl Default for Options {
             depth: 1,
             others: false,
             rename: None,
+            to: None,
             smart_case: false,
             multiline: false,
             invert_match: false,
@@ -178,6 +184,9 @@ pub enum View {
     Diff,
     /// [`Report::commits`](crate::Report::commits): those that shaped a location or a file.
     Log,
+    /// [`Report::flows`](crate::Report::flows): the chains of calls that lead to the symbol that the
+    /// pattern names, or from it to [`Options::to`], or that its plain words are about.
+    Flow,
 }
 
 /// A change to review.

@@ -17,9 +17,11 @@ pub(crate) struct Request {
     pub files: FileOptions,
     pub report: ReportOptions,
     pub counting: Counting,
-    pub note: Option<String>,
+    pub notes: Vec<String>,
+    pub deps: bool,
     pub lists_others: bool,
     pub rename: Option<String>,
+    pub to: Option<String>,
     pub semantic: bool,
     pub history: bool,
     pub cache: Cache,
@@ -76,9 +78,11 @@ impl Request {
             counting,
             lists_others: options.others,
             rename: options.rename.clone(),
+            to: options.to.clone(),
             semantic,
             cache,
-            note: options.note.clone(),
+            notes: Vec::from_iter(options.note.clone()),
+            deps: options.deps,
             history: options.history,
         })
     }
@@ -89,6 +93,7 @@ fn checked_view(options: &Options) -> Result<View> {
     let page = options.page;
     let view = match options.view {
         View::Slices if options.rename.is_some() => View::Uses,
+        View::Slices if options.to.is_some() => View::Flow,
         View::Slices if options.invert_match => View::Lines,
         View::OnlyMatching | View::Outline if options.invert_match => {
             return Err(Error::InvalidOption(
@@ -119,7 +124,16 @@ fn checked_view(options: &Options) -> Result<View> {
         let cause = "a diff names its own revisions, as in A..B; leave out rev";
         return Err(Error::InvalidOption(cause.into()));
     }
-
+    if options.to.is_some() && view != View::Flow {
+        return Err(Error::InvalidOption(
+            "only a flow has a symbol to lead to; leave out the other mode".into(),
+        ));
+    }
+    if options.deps && (matches!(view, View::Diff | View::Log) || options.rename.is_some()) {
+        return Err(Error::InvalidOption(
+            "a diff, a log and a rename are of the project alone; leave out deps".into(),
+        ));
+    }
     if options.others && (view != View::Uses || options.rename.is_some()) {
         return Err(Error::InvalidOption(
             "the lines that mean something else are listed only with uses".into(),

@@ -53,7 +53,7 @@ impl Shell {
             let upper = name.to_string_lossy().to_uppercase();
             if [
                 "SLICEGREP_", "HF_", "CLAUDE_", "XDG_", "CODEX_", "GEMINI_", "CURSOR_", "COPILOT_",
-                "OPENCODE_",
+                "OPENCODE_", "CARGO_HOME", "GO", "CONDA_", "VIRTUAL_ENV", "UV_", "POETRY_",
             ]
             .iter()
             .any(|prefix| upper.starts_with(prefix))

@@ -5,7 +5,10 @@ use tracing::debug_span;
 use super::corpus::{Corpus, Limits};
 use super::revisions::Comparison;
 use super::route::Route;
-use super::{diff, error_message, lines, location, log, lookup, outline, question, rename, uses};
+use super::{
+    dependencies, diff, error_message, flow, lines, location, log, lookup, outline, question,
+    rename, uses,
+};
 use crate::error::{Error, Result};
 use crate::files::{FileId, Location};
 use crate::options::View;
@@ -28,6 +31,8 @@ pub(super) enum ReportKind<'a> {
     AllFiles,
     /// The uses, calls or implementations of this symbol, or its rename.
     Uses(&'a str),
+    /// A symbol, or plain words.
+    Flow(&'a str),
     Outline(Option<Query<'a>>),
     Locations,
     Diff(Comparison<'a>),
@@ -44,7 +49,7 @@ impl<'a> ReportKind<'a> {
     /// Whether it needs the whole project, though only a part is searched.
     pub fn resolves_names(&self) -> bool {
         match self {
-            ReportKind::Uses(_) | ReportKind::Diff(_) => true,
+            ReportKind::Uses(_) | ReportKind::Flow(_) | ReportKind::Diff(_) => true,
             ReportKind::Slices(_)
             | ReportKind::Files(_)
             | ReportKind::Lines(_)
@@ -80,7 +85,8 @@ impl<'a> ReportKind<'a> {
             (0, View::Uses | View::Calls | View::Implementations) if !pattern.is_empty() => {
                 return Ok(ReportKind::Uses(pattern));
             }
-            (_, View::Uses | View::Calls | View::Implementations) => {
+            (0, View::Flow) if !pattern.is_empty() => return Ok(ReportKind::Flow(pattern)),
+            (_, View::Uses | View::Calls | View::Implementations | View::Flow) => {
                 "give the symbol or its location as the pattern, and the folder to search as the path"
             }
             (0, View::Outline) => {
@@ -121,15 +127,11 @@ pub(super) fn answer(
         }
         ReportKind::Uses(symbol) => match uses::find(corpus, project.unwrap_or(corpus), symbol)? {
             Some(listing) => report::list(&listing, corpus.request.view, options),
-            // A look-up says that it is absent, and suggests the nearest.
-            None => {
-                let exact = PatternOptions {
-                    case_sensitive: true,
-                    whole_word: true,
-                    ..PatternOptions::default()
-                };
-                page(corpus, &Query::parse(symbol, exact)?)?
-            }
+            None => absent(corpus, symbol)?,
+        },
+        ReportKind::Flow(query) => match flow::find(corpus, project.unwrap_or(corpus), query)? {
+            flow::Answer::Flows(flows) => report::flows(&flows, options),
+            flow::Answer::Absent(symbol) => absent(corpus, &symbol)?,
         },
         ReportKind::Outline(query) => {
             let findings = query.as_ref().map(|query| find(corpus, query)).transpose()?;
@@ -143,6 +145,13 @@ pub(super) fn answer(
     })
 }
 
+/// A look-up says that `symbol` is absent, and suggests the nearest.
+fn absent(corpus: &mut Corpus, symbol: &str) -> Result<Report> {
+    let exact =
+        PatternOptions { case_sensitive: true, whole_word: true, ..PatternOptions::default() };
+    page(corpus, &Query::parse(symbol, exact)?)
+}
+
 fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
     let route = Route::classify(corpus, query)?;
     let _span = debug_span!("route", name = <&str>::from(&route)).entered();
@@ -154,7 +163,11 @@ fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
             lookup::answer(corpus, query, &matcher, &scan)?,
         ),
         Route::AbsentPhrase(matcher, scan, context) => {
-            let findings = lookup::answer(corpus, query, &matcher, &scan)?;
+            let mut findings = lookup::answer(corpus, query, &matcher, &scan)?;
+            findings
+                .summary
+                .notes
+                .extend(dependencies::hint(corpus, query.text, &context.question, &findings));
             question::add_related(corpus, query, &context, findings)
         }
         Route::WordList(matcher, scan) => {
@@ -163,12 +176,27 @@ fn find(corpus: &Corpus, query: &Query) -> Result<Findings> {
         Route::ErrorMessage(origin, context) => {
             error_message::answer(corpus, query, &origin, &context)
         }
-        Route::Question(context) => question::answer(corpus, query, &context),
+        Route::Question(context) => answer_question(corpus, query, &context),
     }?;
     findings.ranking.mark_boilerplate(query.text);
     if corpus.request.counting.no_tests {
         EarlierPages::default().strike_from(&mut findings.ranking);
     }
+    Ok(findings)
+}
+
+fn answer_question(
+    corpus: &Corpus,
+    query: &Query,
+    context: &question::QuestionContext,
+) -> Result<Findings> {
+    let mut findings = question::answer(corpus, query, context)?;
+    findings.flow = flow::beside_slices(corpus, context, &findings.ranking);
+    dependencies::add_frames(corpus, &context.question, &mut findings);
+    findings
+        .summary
+        .notes
+        .extend(dependencies::hint(corpus, query.text, &context.question, &findings));
     Ok(findings)
 }
 

@@ -50,7 +50,7 @@ pub(super) fn answer(
     summary.notes.push(note.into());
     let ranking =
         Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
-    Ok(Findings { ranking, summary, matches: None })
+    Ok(Findings { ranking, summary, matches: None, flow: None })
 }
 
 /// A message that only a test or a manual quotes was still made somewhere.
@@ -72,7 +72,7 @@ pub(super) fn add_origin(corpus: &Corpus, query: &Query, findings: Findings) -> 
     candidates.extend(added.map(|candidate| Candidate { exact: false, ..candidate }));
     let ranking =
         Ranking::of_matches(loader.documents, candidates, corpus.request.report.objective);
-    Ok(Findings { ranking, summary, matches: None })
+    Ok(Findings { ranking, summary, matches: None, flow: None })
 }
 
 /// Those in `documents` from position `first` on.

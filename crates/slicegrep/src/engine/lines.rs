@@ -48,6 +48,10 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         .map(|found| FileCount { file: tree.shown_path(found.file), count: found.lines })
         .collect();
 
+    let label =
+        |file| tree.package_of(file).map_or_else(String::new, |package| format!("in {package}"));
+    let labels = found.iter().map(|found| label(found.file)).collect();
+
     // A row takes at least its text, and a page at most five characters a token.
     let most_rows = options
         .budget
@@ -71,7 +75,7 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
         rows.extend(new);
     }
     let is_one_file = tree.roots().len() == 1 && tree.has_named_file();
-    let mut listing = Listing { counts, rows, is_one_file, summary, ..Listing::default() };
+    let mut listing = Listing { counts, labels, rows, is_one_file, summary, ..Listing::default() };
     if view == View::Lines
         && !corpus.request.pattern.invert
         && !report::fits_one_page(&listing, options)

@@ -87,7 +87,7 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
         order: Order::Given,
         ..Ranking::default()
     };
-    Ok(Findings { ranking, summary, matches: None })
+    Ok(Findings { ranking, summary, matches: None, flow: None })
 }
 
 /// The positions among the documents of the parts of `file` that `location` may be in.

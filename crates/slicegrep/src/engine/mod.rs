@@ -5,9 +5,11 @@
 mod change_reader;
 mod corpus;
 mod coverage;
+mod dependencies;
 mod diff;
 mod dispatch;
 mod error_message;
+mod flow;
 mod guesses;
 mod indexing;
 mod lines;

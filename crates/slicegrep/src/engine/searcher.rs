@@ -7,7 +7,7 @@ use super::corpus::{Caches, Corpus};
 use super::dispatch::{self, ReportKind};
 use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
-use super::revisions;
+use super::{dependencies, revisions};
 use crate::error::{Error, Result};
 use crate::files::{
     FileId, FileOptions, FileTree, Location, Root, Watched, locate, may_be_ending, readings,
@@ -70,6 +70,11 @@ impl Searcher {
         in_pool(threads(), || {
             let started = Instant::now();
             let (mut tree, locations) = self.walk(located, &request.files)?;
+            if request.deps {
+                let joined = dependencies::join(tree, &request.files)?;
+                tree = joined.tree;
+                request.notes.extend(joined.note);
+            }
             tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;
             let around =
@@ -84,8 +89,12 @@ impl Searcher {
             let of_project =
                 project.as_ref().and_then(|corpus| corpus.history_warning.get().cloned());
             report.warnings.extend(corpus.history_warning.take().or(of_project));
-            // The project holds what was searched, and most of what was scanned.
-            match (CacheUpdate::left_by(project.unwrap_or(corpus), false), &self.resident) {
+            // The project holds what was searched, and most of what was scanned. An index with its
+            // dependencies would slow its ordinary searches.
+            match (
+                CacheUpdate::left_by(project.unwrap_or(corpus), false).filter(|_| !request.deps),
+                &self.resident,
+            ) {
                 (Some(update), Some((_, background))) => background.submit(update),
                 (Some(update), None) => {
                     update.run_briefly(started.elapsed(), || request.files.cancel.check().is_ok())

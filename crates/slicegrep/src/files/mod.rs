@@ -13,6 +13,7 @@ mod ignores;
 mod location;
 mod notebook;
 mod options;
+mod package;
 mod read;
 mod root;
 mod snapshot;
@@ -39,13 +40,16 @@ pub(crate) use git_folders::GitFolders;
 pub(crate) use git_index::indexed_paths;
 pub(crate) use location::{Location, locate, readings};
 pub(crate) use options::FileOptions;
+pub(crate) use package::{Package, Parts};
 pub(crate) use read::{Skip, text_of};
 pub use root::real_path;
 pub(crate) use root::{Root, repository_of};
 pub(crate) use snapshot::{Snapshot, SnapshotFile};
+pub(crate) use tracked::is_tracked;
 pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};
+use crate::text::count;
 use ignores::Ignores;
 use read::Reading;
 
@@ -157,7 +161,19 @@ impl FileTree {
 
     /// What the report calls the place that was searched.
     pub fn name(&self) -> String {
-        self.roots().map(|root| root.name.as_str()).collect::<Vec<_>>().join(", ")
+        let named: Vec<&str> =
+            self.roots().filter(|root| root.package.is_none()).map(|root| &*root.name).collect();
+        match self.roots.len() - named.len() {
+            0 => named.join(", "),
+            packages => {
+                format!("{} and {}", named.join(", "), count(packages, "installed package"))
+            }
+        }
+    }
+
+    /// The name and version of the installed package that `file` is in.
+    pub fn package_of(&self, file: FileId) -> Option<&str> {
+        self.root_of(file).package.as_deref()
     }
 
     /// The top of the worktree, if all the roots are in one.

@@ -36,6 +36,11 @@ impl FileOptions {
         self.allowed_roots.check(path, &Path::new(".").join(&full)).map(|()| full)
     }
 
+    /// `real` has no link in it.
+    pub fn allows(&self, real: &Path) -> bool {
+        self.allowed_roots.holds(real)
+    }
+
     /// The folder that relative paths start from, below `repository` and with a slash after it.
     pub fn working_folder_in(&self, repository: Option<&Path>) -> String {
         let here = super::real_path(&self.base);

@@ -7,7 +7,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::FileOptions;
-use super::{Entry, Snapshot, is_secret};
+use super::{Entry, Package, Snapshot, is_secret};
 use crate::error::{Error, Result};
 use crate::text::printable;
 
@@ -26,6 +26,8 @@ pub(crate) struct Root {
     pub file: Option<NamedFile>,
     /// Set when the files are those of a commit.
     pub snapshot: Option<Arc<Snapshot>>,
+    /// Set for an installed package, to its name and version.
+    pub package: Option<String>,
     typed: PathBuf,
     below_project: PathBuf,
 }
@@ -106,7 +108,24 @@ impl Root {
             repository,
             file,
             snapshot: None,
+            package: None,
         })
+    }
+
+    pub(super) fn of_package(package: &Package, options: &FileOptions) -> Root {
+        let here = options.real(Path::new(".")).filter(|here| here.parent().is_some());
+        let typed =
+            here.and_then(|here| package.folder.strip_prefix(here).ok()).unwrap_or(&package.folder);
+        Root {
+            name: package.label.clone(),
+            folder: package.folder.clone(),
+            repository: None,
+            file: None,
+            snapshot: None,
+            package: Some(package.label.clone()),
+            typed: typed.to_owned(),
+            below_project: package.home.clone().into(),
+        }
     }
 
     fn in_commit(path: &Path, snapshot: &Arc<Snapshot>, options: &FileOptions) -> Result<Root> {
@@ -150,6 +169,7 @@ impl Root {
             repository: Some(snapshot.top.clone()),
             file,
             snapshot: Some(Arc::clone(snapshot)),
+            package: None,
         })
     }
 

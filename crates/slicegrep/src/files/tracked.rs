@@ -46,3 +46,8 @@ impl Tracked {
         paths
     }
 }
+
+/// Whether git tracks the absolute `path` in `worktree`.
+pub(crate) fn is_tracked(worktree: &Path, path: &Path) -> bool {
+    Tracked::new(worktree, GitFolders::of(worktree)).holds(path)
+}

@@ -32,7 +32,9 @@ mod tests;
 pub(crate) use detect::{
     component_name, is_code, is_facade, is_folder_module, is_package_front, is_prose, parse,
 };
+pub(crate) use javascript::is_node_module;
 pub(crate) use language::{Colon, Content, Language};
+pub(crate) use rust::{cargo_dependency, is_rust_library};
 
 /// Where two may claim a text, the earlier wins.
 static ALL: &[&[Language]] = &[

@@ -9,6 +9,8 @@ pub(crate) struct Intent {
     pub opens_as_question: bool,
     pub asks_for_change: bool,
     pub asks_for_tests: bool,
+    /// As in "how does it get there" or "what happens when".
+    pub asks_how: bool,
     /// One short sentence, with no `scope:` before it and no issue number.
     is_plain: bool,
 }
@@ -21,6 +23,7 @@ impl Intent {
             is_report: text.contains('\n'),
             is_plain: is_plain(text),
             asks_for_tests: asks_for_tests(text),
+            asks_how: !text.contains('\n') && asks_how(text),
             ..Intent::default()
         }
     }
@@ -31,6 +34,18 @@ impl Intent {
             && !self.is_report
             && (self.opens_as_question || (self.is_plain && !self.asks_for_change))
     }
+}
+
+fn asks_how(text: &str) -> bool {
+    let lower = text.to_lowercase();
+    let words: Vec<&str> = lower.split_whitespace().collect();
+    words.windows(3).any(|words| match words {
+        // "How do I" asks for advice.
+        ["how", "does" | "do" | "is" | "are" | "did", subject] => {
+            !["i", "we", "you"].contains(subject)
+        }
+        _ => words[..2] == ["what", "happens"],
+    })
 }
 
 fn is_plain(text: &str) -> bool {

@@ -15,7 +15,7 @@ pub(crate) use intent::asks_for_tests;
 pub(crate) use matcher::{Hit, LineMatcher, Matcher};
 pub(crate) use name::Name;
 pub(crate) use pattern::{Fit, Pattern, PatternOptions};
-pub(crate) use question::{Question, Term};
+pub(crate) use question::{Question, Term, reads_as_prose};
 pub(crate) use stack_trace::StackFrame;
 pub(crate) use syntax::seeks_return;
 pub(crate) use template::Message;

@@ -70,7 +70,7 @@ pub(crate) struct Term {
 
 /// Three content words or more, with spaces between them unless their script has none. A word such
 /// as `how` at the start counts as one.
-pub(super) fn reads_as_prose(text: &str) -> bool {
+pub(crate) fn reads_as_prose(text: &str) -> bool {
     let opening = text.split(' ').next().unwrap_or(text).to_lowercase();
     let mut words = usize::from(["how", "what", "where", "which", "why"].contains(&&*opening));
     for_each_word(text, |_, word| {

@@ -28,8 +28,9 @@ static PYTHON: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 static JAVA: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"at (?:[^ (]*/)?(?<package>(?:[^ .(]+\.)*)[^ .(]+\.(?<function>[^ .(]+)\((?<path>[^ :()]+):(?<line>[0-9]+)\)").expect("a valid regex")
 });
+/// A browser puts `function@` before a path, and a package's folder may have an `@` in it.
 static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?<path>[^ \t()@'"`:]+\.[A-Za-z]{1,6})(?::|#L)(?<line>[0-9]+)(?::in [`'](?<function>[^']+)')?"#).expect("a valid regex")
+    Regex::new(r#"(?<path>(?:[^ \t()@'"`:]*/[^ \t()'"`:]+|[^ \t()@'"`:]+)\.[A-Za-z]{1,6})(?::|#L)(?<line>[0-9]+)(?::in [`'](?<function>[^']+)')?"#).expect("a valid regex")
 });
 
 /// A compiler's `a.ts(392,7)`, and a test runner's `a.py::Class::test`.

@@ -108,6 +108,9 @@ pub(crate) enum Role {
     Related,
     #[strum(to_string = "did you mean")]
     Suggestion,
+    /// The one definition of the name in the package that it is imported from.
+    #[strum(to_string = "possible definition")]
+    Namesake,
     Lines,
 }
 

@@ -34,6 +34,7 @@ pub(super) fn chunk(findings: &Findings, selection: &Selection, run: &Run, expla
 
     let mut chunk = Chunk {
         file: document.path.clone(),
+        package: document.package.clone(),
         line_start: document.number(span.start),
         line_end: document.offset + span.end,
         symbol: header.definition.map(|definition| symbol(definition).into_owned()),

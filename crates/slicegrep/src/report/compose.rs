@@ -4,7 +4,7 @@ use super::omissions::Omissions;
 use super::other_matches::PARTIAL_TOKENS;
 use super::pager::{self, Draft, EVIDENCE_SHARE};
 use super::text::{self, Sections, cost};
-use super::{Findings, Report, chunks};
+use super::{Findings, Report, chunks, flows};
 use crate::layout::Cost;
 use crate::options::Boundary;
 use crate::pack::{Budget, ReportOptions};
@@ -13,6 +13,7 @@ use crate::rank::Order;
 
 /// When matches are left out, a look-up keeps this share of its budget to list them by line.
 const LISTING_SHARE: f64 = 0.14;
+const FLOW_SHARE: f64 = 0.35;
 /// About what a match takes as a row.
 const ROW_TOKENS: usize = 18;
 
@@ -34,6 +35,7 @@ pub(crate) fn compose(
     if findings.matches.is_some() {
         reserve += Cost::of_tokens((ROW_TOKENS * findings.summary.matches).min(PARTIAL_TOKENS));
     }
+    reserve += cost(&flow_lines(findings, page, options));
     let Draft { report, .. } = pager::fit(room, reserve, |body| {
         pack(&mut selection, &findings.ranking, cap.map(|_| body));
         let draft = assemble(findings, &selection, page, options, cap.map(|_| room));
@@ -50,6 +52,14 @@ fn room_to_list(report: &Report, cap: usize) -> Option<Cost> {
     let unshown = ((1.0 - report.coverage) * report.total_matches as f64).round();
     let tokens = (cap as f64 * LISTING_SHARE).min(15.0 + 30.0 * unshown);
     (unshown > 0.0 && report.chunks.len() > 3).then(|| Cost::of_tokens(tokens as usize))
+}
+
+/// A question's chain of calls, on the first page, if it leaves the slices most of the room.
+fn flow_lines(findings: &Findings, page: usize, options: &ReportOptions) -> Vec<String> {
+    let printed = findings.flow.as_ref().filter(|_| page == 1).map(flows::print_beside_slices);
+    Vec::from_iter(
+        printed.filter(|printed| Cost::of(printed).fits(options.budget.room().times(FLOW_SHARE))),
+    )
 }
 
 fn assemble(
@@ -87,7 +97,9 @@ fn assemble(
     let body = report.cost_of_chunks(options.line_numbers);
     let shown = text::on_page(report.chunks.len(), "slice", page);
     let verdict = |tokens| text::verdict(summary, &shown, tokens, options.budget);
-    let fixed = body + Cost::of(&verdict(options.budget.stated().max(body.tokens())));
+    let flow = flow_lines(findings, page, options);
+    report.flows.extend(findings.flow.iter().filter(|_| !flow.is_empty()).map(|flow| flow.steps()));
+    let fixed = body + cost(&flow) + Cost::of(&verdict(options.budget.stated().max(body.tokens())));
     let room = budget.unwrap_or(Cost::of_tokens(usize::MAX));
     let must_point = report.chunks.is_empty();
     let closing = |room| omissions.closing(room, must_point);
@@ -99,6 +111,7 @@ fn assemble(
     let closing_room =
         if budget.is_some() { room - fixed - cost(&remarks) } else { Cost::of_tokens(200) };
     let (closing, follow_up) = closing(closing_room);
+    let closing = [flow, closing].concat();
 
     report.follow_up = follow_up.map(str::to_owned);
     let sections =

@@ -42,10 +42,12 @@ fn reordered(listing: &Listing, matches: usize, further: usize) -> Listing {
     first.dedup_by_key(|row| (row.file, row.line));
     let places: HashSet<(usize, usize)> = first.iter().map(|row| (row.file, row.line)).collect();
     let (mut counts, mut rows, mut taken) = (Vec::new(), Vec::new(), HashMap::default());
+    let mut labels = Vec::new();
     for of_file in first.chunk_by(|a, b| a.file == b.file) {
         let count = of_file.iter().filter(|row| row.is_match).count();
         rows.extend(of_file.iter().map(|&row| Row { file: counts.len(), ..row.clone() }));
         counts.push(FileCount { file: listing.counts[of_file[0].file].file.clone(), count });
+        labels.extend(listing.labels.get(of_file[0].file).cloned());
         taken.insert(of_file[0].file, count);
     }
     let mut positions = Vec::new();
@@ -53,6 +55,7 @@ fn reordered(listing: &Listing, matches: usize, further: usize) -> Listing {
         let count = entry.count.saturating_sub(taken.get(&file).copied().unwrap_or(0));
         positions.push((count > 0).then_some(counts.len()));
         counts.extend((count > 0).then(|| FileCount { file: entry.file.clone(), count }));
+        labels.extend(listing.labels.get(file).filter(|_| count > 0).cloned());
     }
     let others = listing.rows.iter().filter(|row| !places.contains(&(row.file, row.line)));
     rows.extend(
@@ -62,6 +65,7 @@ fn reordered(listing: &Listing, matches: usize, further: usize) -> Listing {
     );
     Listing {
         counts,
+        labels,
         rows,
         break_before: Some(first.len()),
         ends_page_at_break: true,

@@ -23,7 +23,7 @@ const REST_SHARE: f64 = 0.12;
 pub(crate) struct Listing {
     /// Every file that has rows, in order.
     pub counts: Vec<FileCount>,
-    /// For uses, what the header of each of `counts` says. A file may then stand there more than once.
+    /// What the header of each of `counts` says. For uses, a file may stand there more than once.
     pub labels: Vec<String>,
     /// From the first page on, and further than the page that is asked for.
     pub rows: Vec<Row>,

@@ -5,6 +5,7 @@ mod commits;
 mod compose;
 mod files;
 mod first_page;
+mod flows;
 mod folded;
 mod listing;
 mod locations;
@@ -29,6 +30,8 @@ pub(crate) use commits::{CommitRow, Log, log};
 pub(crate) use compose::compose;
 pub(crate) use files::list_files;
 pub(crate) use first_page::fits_one_page;
+pub use flows::FlowStep;
+pub(crate) use flows::{Flow, FlowRow, Flows, flows};
 pub(crate) use listing::{Listing, Row, Usage, list};
 pub(crate) use locations::quote;
 pub(crate) use other_matches::AllMatches;
@@ -62,6 +65,8 @@ pub struct Report {
     /// With [`Options::rename`](crate::Options::rename), the patch, for `git apply`. The `uses` that are
     /// not certain are left to check.
     pub patch: Option<String>,
+    /// With [`View::Flow`](crate::View::Flow), the flows, the likeliest first. Each is in the order of execution.
+    pub flows: Vec<Vec<FlowStep>>,
     /// With [`View::Diff`](crate::View::Diff), what changed, file by file in line order.
     pub changed: Vec<Changed>,
     /// With [`View::Diff`](crate::View::Diff), the tests to run, the likeliest first.
@@ -113,6 +118,8 @@ pub struct Report {
 pub struct Chunk {
     /// The path as it was given, joined with the rest.
     pub file: String,
+    /// The name and version of the installed package that it is in.
+    pub package: Option<String>,
     /// The first line, from 1.
     pub line_start: usize,
     /// The last line, inclusive.

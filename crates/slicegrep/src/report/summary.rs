@@ -1,6 +1,6 @@
 //! What the exact scan established, whatever the ranking and the budget make of it.
 
-use super::{AllMatches, Place, Report, Skipped, Why};
+use super::{AllMatches, Flow, Place, Report, Skipped, Why};
 use crate::rank::Ranking;
 use crate::text::{count, printable, shorten};
 
@@ -11,6 +11,8 @@ pub(crate) struct Findings {
     pub summary: SearchSummary,
     /// For a list of names, whose report accounts for each match.
     pub matches: Option<AllMatches>,
+    /// For a question about how something happens.
+    pub flow: Option<Flow>,
 }
 
 #[derive(Clone, Default)]

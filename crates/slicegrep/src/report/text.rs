@@ -232,7 +232,7 @@ pub(super) fn looks_like_report(line: &str) -> bool {
     const OPENINGS: &[&str] = &[
         "slicegrep: ", "NEGATIVE EVIDENCE", "SECRET FILES", "NOTE: ", "OTHER MATCHES",
         "OTHER CANDIDATES", "NOT SHOWN", "NEXT: ", "EXPLANATION", "  - Pattern '",
-        "  - No definition", "  - Words not", FOLD,
+        "  - No definition", "  - Words not", "FLOW (", FOLD,
     ];
     let has_lines = || {
         line.match_indices(':')

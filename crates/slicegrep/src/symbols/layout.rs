@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -29,15 +30,18 @@ type Groups<'a> = HashMap<&'a str, Vec<usize>>;
 
 pub(crate) struct Layout<'a> {
     source: &'a dyn Source,
+    /// Those of the project, or of one installed package.
+    files: Range<usize>,
     by_folder: OnceCell<Groups<'a>>,
     by_name: OnceCell<Groups<'a>>,
     manifests: RefCell<HashMap<TypeId, Rc<dyn Any>>>,
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(source: &'a dyn Source) -> Layout<'a> {
+    pub(super) fn new(source: &'a dyn Source, files: Range<usize>) -> Layout<'a> {
         Layout {
             source,
+            files,
             by_folder: OnceCell::new(),
             by_name: OnceCell::new(),
             manifests: RefCell::default(),
@@ -49,7 +53,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
-        (0..self.source.count()).map(|file| self.source.path(file))
+        self.files.clone().map(|file| self.source.path(file))
     }
 
     pub fn text(&self, file: usize) -> Option<&'a str> {
@@ -87,9 +91,9 @@ impl<'a> Layout<'a> {
 
     fn group(&self, key: fn(&str) -> &str) -> Groups<'a> {
         let mut groups = Groups::default();
-        self.paths()
-            .enumerate()
-            .for_each(|(file, path)| groups.entry(key(path)).or_default().push(file));
+        self.files
+            .clone()
+            .for_each(|file| groups.entry(key(self.path(file))).or_default().push(file));
         groups
     }
 }

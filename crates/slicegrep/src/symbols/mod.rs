@@ -11,8 +11,8 @@ pub(crate) mod rules;
 mod source;
 
 pub(crate) use references::{
-    Bounds, Direction, Family, Form, Link, Occurrence, References, Step, Subject,
+    Bounds, Direction, Family, Form, Hop, Link, Node, Occurrence, References, Step, Subject, Via,
 };
-pub(crate) use resolver::{Certainty, Meaning, Resolver, Symbol, Verdict};
+pub(crate) use resolver::{Certainty, Meaning, OutsideName, Resolver, Symbol, Verdict};
 pub(crate) use rules::Rules;
-pub(crate) use source::{File, Source, find_word, is_name_part};
+pub(crate) use source::{File, Installed, Source, find_word, has_word, is_name_part};

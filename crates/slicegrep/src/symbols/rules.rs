@@ -15,10 +15,16 @@ pub(crate) struct Rules {
     pub packages: Packages,
     /// The module that the file `from` names as `import`.
     pub find_module: fn(&Layout, from: &str, import: &str) -> Located,
+    /// The module `inner` of the installed package at `root`, whose files the layout has.
+    pub find_entry: fn(&Layout, root: &str, inner: &str) -> Located,
     /// The module `name` below the file or folder `parent`.
     pub find_submodule: fn(&Layout, parent: &str, name: &str) -> Located,
     /// The module that a name stands for with no import.
     pub find_global: fn(&Layout, from: &str, name: &str) -> Located,
+    /// The package from which `text` passes `name` on, in a way that its facts may lack.
+    pub passed_on_from: for<'t> fn(text: &'t str, name: &str) -> Option<&'t str>,
+    /// A dependency is named with no import.
+    pub has_global_packages: bool,
     /// The name of the package whose main file is at `path`.
     pub package_name: fn(&Layout, path: &str) -> Option<String>,
     /// The files that may hold a test's fixtures, the nearest first.
@@ -235,6 +241,9 @@ impl Rules {
     pub const DEFAULT: Rules = Rules {
         packages: Packages::None,
         find_module: |_, _, _| Located::Unknown,
+        find_entry: |_, _, _| Located::Unknown,
+        passed_on_from: |_, _| None,
+        has_global_packages: false,
         find_submodule: |_, _, _| Located::Unknown,
         find_global: |_, _, _| Located::Unknown,
         package_name: |_, _| None,

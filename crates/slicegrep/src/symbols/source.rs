@@ -1,8 +1,10 @@
 //! The files of a project, as the resolver is given them.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Rules;
+use crate::span::Span;
 use crate::syntax::facts::ByteRange;
 use crate::syntax::{Facts, Outline};
 
@@ -28,6 +30,17 @@ pub(crate) trait Source: Sync {
     /// Whether `having` looks at only some of the files, so that what it does not find may yet exist.
     fn is_partial(&self) -> bool;
     fn is_cancelled(&self) -> bool;
+    /// The installed package that the file `from` names as `import`, if such are followed.
+    fn installed(&self, from: usize, import: &str) -> Option<Installed>;
+    /// The files of the installed package that `path` is in. They are numbered from far above `count`.
+    fn package_at(&self, path: &str) -> Option<Range<usize>>;
+}
+
+pub(crate) struct Installed {
+    /// The path of the package's folder.
+    pub root: String,
+    /// The rest of the import.
+    pub inner: String,
 }
 
 pub(crate) struct File {
@@ -42,11 +55,17 @@ pub(crate) struct File {
 impl File {
     /// From 0.
     pub fn line_of(&self, offset: u32) -> usize {
-        let starts = || crate::text::lines(&self.text).map(|(start, _)| start as u32).collect();
+        self.starts().partition_point(|&start| start <= offset).saturating_sub(1)
+    }
+
+    pub fn bytes_of(&self, lines: Span) -> ByteRange {
+        let start = |line| self.starts().get(line).copied().unwrap_or(self.text.len() as u32);
+        ByteRange { start: start(lines.start), end: start(lines.end) }
+    }
+
+    fn starts(&self) -> &[u32] {
         self.line_starts
-            .get_or_init(starts)
-            .partition_point(|&start| start <= offset)
-            .saturating_sub(1)
+            .get_or_init(|| crate::text::lines(&self.text).map(|(start, _)| start as u32).collect())
     }
 }
 
@@ -56,18 +75,27 @@ pub(crate) fn is_name_part(letter: char) -> bool {
 
 /// Where `word` stands in `text` as a whole word.
 pub(crate) fn find_word(text: &str, word: &str, ignores_case: bool) -> Vec<ByteRange> {
-    let folded = ignores_case.then(|| (text.to_ascii_lowercase(), word.to_ascii_lowercase()));
-    let (haystack, needle) = folded.as_ref().map_or((text, word), |(text, word)| (text, word));
-    let is_whole = |&at: &usize| {
+    if ignores_case {
+        return places_of(&text.to_ascii_lowercase(), &word.to_ascii_lowercase()).collect();
+    }
+    places_of(text, word).collect()
+}
+
+pub(crate) fn has_word(text: &str, word: &str, ignores_case: bool) -> bool {
+    places_of(text, word).next().is_some()
+        || (ignores_case && !find_word(text, word, true).is_empty())
+}
+
+pub(super) fn places_of<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = ByteRange> + 'a {
+    let is_whole = move |&at: &usize| {
         let is_joined_before = word.starts_with(is_name_part) && text[..at].ends_with(is_name_part);
         let is_joined_after =
             word.ends_with(is_name_part) && text[at + word.len()..].starts_with(is_name_part);
         !is_joined_before && !is_joined_after
     };
-    let starts = memchr::memmem::find_iter(haystack.as_bytes(), needle.as_bytes());
+    let starts = memchr::memmem::find_iter(text.as_bytes(), word.as_bytes());
     starts
-        .filter(|_| !word.is_empty())
+        .take_while(|_| !word.is_empty())
         .filter(is_whole)
         .map(|at| ByteRange::new(at, word.len()))
-        .collect()
 }

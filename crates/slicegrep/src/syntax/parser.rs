@@ -10,6 +10,8 @@ use super::{Grammar, guards};
 
 /// A file with longer lines on average is minified or generated.
 const MAX_MEAN_LINE: usize = 500;
+/// Unless it only lists names, as a package's front does, and is no larger than this.
+const LARGEST_LIST: usize = 64 << 10;
 /// The parser gets its text in pieces this small, so that reading it again shows.
 const CHUNK: usize = 256;
 const RECOVERY_COST: usize = 60;
@@ -29,7 +31,8 @@ pub(crate) fn parse_sound(grammar: &Grammar, text: &str) -> Option<Tree> {
 }
 
 fn parse_within(grammar: &Grammar, text: &str, recovery_cost: usize) -> Option<Tree> {
-    if text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4)
+    let is_list = || text.len() <= LARGEST_LIST && !text.contains(['(', '[']);
+    if (text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4) && !is_list())
         || !guards::is_shallow(text)
         || !(grammar.guard)(text)
     {

@@ -3,9 +3,11 @@
 
 mod budget;
 mod commits;
+mod dependencies;
 mod diffs;
 mod evidence;
 mod files;
+mod flows;
 mod golden;
 mod guesses;
 mod history;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Corpus, large_files};
+use super::{Corpus, Project, large_files};
 use crate::document::{Document, Text};
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, LARGEST_WHOLE};
 use crate::languages;
 use crate::query::{LineMatcher, Question};
 use crate::span::{self, Span};
+use crate::symbols::Source;
 use crate::text::printable;
 
 /// Beyond this a file has no outline of its own, which needs all of it in memory.
@@ -70,6 +71,34 @@ impl<'a> Loader<'a> {
         cancel.check()
     }
 
+    /// Adds a file of an installed package, in which nothing counts as a match. Returns its position.
+    pub fn load_installed(&mut self, project: &Project, file: FileId) -> Option<usize> {
+        if let Some(known) =
+            self.documents.iter().position(|document| document.path == project.shown_path(file))
+        {
+            return Some(known);
+        }
+        let (tree, in_tree) = project.place(file);
+        self.documents.push(Document {
+            file,
+            path: tree.shown_path(in_tree),
+            project_path: tree.project_path(in_tree),
+            package: tree.package_of(in_tree).map(str::to_owned),
+            class: Class::Source,
+            is_named: false,
+            is_parsed: true,
+            has_crlf: tree.has_crlf(in_tree),
+            offset: 0,
+            text: Text::new(project.text(file)?.to_owned()),
+            outline: project.outline(file),
+            hits: Vec::new(),
+            terms: Vec::new(),
+            excluded: Vec::new(),
+            longest_line: LONGEST_LINE,
+        });
+        Some(self.documents.len() - 1)
+    }
+
     /// Adds `lines` of a very large file.
     pub fn load_lines(&mut self, file: FileId, lines: Span) {
         self.documents.extend(self.stretches(file, vec![lines]));
@@ -123,6 +152,7 @@ impl<'a> Loader<'a> {
         hits.truncate(counting.max_count);
         Document {
             path: tree.shown_path(file),
+            package: tree.package_of(file).map(str::to_owned),
             class: Class::of(&project_path).refine(text.as_str()),
             is_parsed: parse,
             is_named: tree.is_named(file),

@@ -4,6 +4,7 @@ mod caches;
 mod large_files;
 mod limits;
 mod loader;
+mod packages;
 mod project;
 
 use std::ops::ControlFlow;
@@ -14,6 +15,7 @@ use tracing::debug_span;
 pub(super) use caches::Caches;
 pub(super) use limits::Limits;
 pub(super) use loader::Loader;
+pub(super) use packages::is_in_package;
 pub(super) use project::Project;
 
 use crate::cache::{self, SegmentSet, Store};

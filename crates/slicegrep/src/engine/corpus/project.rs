@@ -1,15 +1,20 @@
 //! The files of a corpus as the resolver sees them, each read at most once.
 
+use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Corpus;
-use crate::files::FileId;
+use super::packages::{Packages, is_in_package};
+use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE};
+use crate::installed::{Import, Importer};
 use crate::languages::{Language, component_name};
 use crate::query::Matcher;
-use crate::symbols::{File, Source, find_word, is_name_part};
+use crate::symbols::layout::join;
+use crate::symbols::{File, Installed, Source, has_word, is_name_part};
 use crate::syntax::Outline;
 use crate::syntax::nodes::is_among;
 
@@ -26,6 +31,10 @@ pub(in crate::engine) struct Project<'a> {
     replaced: Vec<FileId>,
     /// The only files in which names are sought, if not in all.
     only: Option<Vec<FileId>>,
+    /// Names are not sought in test files.
+    skips_tests: bool,
+    /// Set if imports are followed into what is installed.
+    packages: Option<Packages<'a, OnceLock<Box<Entry>>>>,
     scans: Mutex<HashMap<Scan, Arc<[FileId]>>>,
 }
 
@@ -33,6 +42,8 @@ struct Entry {
     path: String,
     text: OnceLock<Option<Arc<str>>>,
     language: OnceLock<&'static Language>,
+    families_by_name: OnceLock<Option<&'static str>>,
+    is_test: OnceLock<bool>,
     file: OnceLock<Option<File>>,
     outline: OnceLock<Arc<Outline>>,
 }
@@ -50,6 +61,8 @@ impl Entry {
             path,
             text,
             language: OnceLock::new(),
+            families_by_name: OnceLock::new(),
+            is_test: OnceLock::new(),
             file: OnceLock::new(),
             outline: OnceLock::new(),
         })
@@ -59,12 +72,77 @@ impl Entry {
 impl<'a> Project<'a> {
     pub fn new(corpus: &'a Corpus<'a>) -> Project<'a> {
         let entries = corpus.tree.files.iter().map(|_| OnceLock::new()).collect();
-        Project { corpus, entries, replaced: Vec::new(), only: None, scans: Mutex::default() }
+        Project {
+            corpus,
+            entries,
+            replaced: Vec::new(),
+            only: None,
+            skips_tests: false,
+            packages: None,
+            scans: Mutex::default(),
+        }
     }
 
     /// Follows imports anywhere, but scans only `files` for a name.
     pub fn of_files(corpus: &'a Corpus<'a>, files: Vec<FileId>) -> Project<'a> {
         Project { only: Some(files), ..Project::new(corpus) }
+    }
+
+    pub fn with_packages(self) -> Project<'a> {
+        Project { packages: Packages::new(self.corpus), ..self }
+    }
+
+    /// The tree that has `file`, and its number there.
+    pub fn place(&self, file: FileId) -> (&FileTree, FileId) {
+        let found = self.packages.as_ref().and_then(|packages| packages.file(file));
+        found.map_or((self.corpus.tree, file), |found| (found.tree, found.file))
+    }
+
+    pub fn shown_path(&self, file: FileId) -> String {
+        let (tree, file) = self.place(file);
+        tree.shown_path(file)
+    }
+
+    pub fn package_of(&self, file: FileId) -> Option<&str> {
+        let (tree, file) = self.place(file);
+        tree.package_of(file)
+    }
+
+    /// Why the package that `from` names as `import` cannot be shown, if that is so.
+    pub fn why_missing(&self, from: FileId, import: &str) -> Option<String> {
+        if let Import::Missing(cause) = self.import(from, import)?.0 { Some(cause) } else { None }
+    }
+
+    /// Also returns the folder whose manifests decided it.
+    fn import(&self, from: FileId, import: &str) -> Option<(Import, PathBuf)> {
+        let (packages, (tree, file)) = (self.packages.as_ref()?, self.place(from));
+        let path = tree.full_path(file);
+        let folder = path.parent()?;
+        let origin = packages.file(from).map_or(folder, |found| found.origin);
+        Some((
+            packages.find(self.language(from).family(), &Importer { folder, origin }, import),
+            origin.to_owned(),
+        ))
+    }
+
+    /// The installed file that a stack trace names as `path`, or else why its package cannot be shown.
+    pub fn installed_file(&self, path: &str) -> Option<Result<FileId, String>> {
+        let packages = self.packages.as_ref()?;
+        match packages.installed.file_at(path) {
+            Import::Found { package, inner } => {
+                let root = packages.open(&package, &self.corpus.tree.first_root().folder)?;
+                packages
+                    .files_at(&root)?
+                    .find(|&file| self.path(file) == join(&root, &inner))
+                    .map(Ok)
+            }
+            Import::Missing(cause) => Some(Err(cause)),
+            Import::Other => None,
+        }
+    }
+
+    pub fn with_tests(self, has_tests: bool) -> Project<'a> {
+        Project { skips_tests: !has_tests, ..self }
     }
 
     /// Gives `file` another text, or none. With no `file`, adds one at `path`. Returns its number.
@@ -77,13 +155,20 @@ impl<'a> Project<'a> {
     }
 
     fn entry(&self, file: FileId) -> &Entry {
+        if let Some(packages) = &self.packages
+            && let Some(found) = packages.file(file)
+        {
+            return found.kept.get_or_init(|| {
+                Entry::new(packages.path(file).unwrap_or_default(), OnceLock::new())
+            });
+        }
         self.entries[file]
             .get_or_init(|| Entry::new(self.corpus.tree.project_path(file), OnceLock::new()))
     }
 
     fn read(&self, file: FileId) -> Option<Arc<str>> {
-        let text = (!self.corpus.tree.files[file].secret).then(|| self.corpus.whole_text(file))?;
-        text.map(Arc::from)
+        let (tree, file) = self.place(file);
+        (!tree.files[file].secret).then(|| tree.text(file, LARGEST_WHOLE))?.ok().map(Arc::from)
     }
 
     fn shared_text(&self, file: FileId) -> Option<&Arc<str>> {
@@ -92,14 +177,31 @@ impl<'a> Project<'a> {
 
     fn language(&self, file: FileId) -> &'static Language {
         let Entry { path, language, .. } = self.entry(file);
-        language.get_or_init(|| Language::of(path, self.text(file).unwrap_or("")))
+        // A package's data and pictures are not read just to tell that they are no code.
+        let is_named = || {
+            is_in_package(file) && path.rsplit('/').next().is_some_and(|name| name.contains('.'))
+        };
+        language.get_or_init(|| {
+            if is_named() {
+                Language::of_path(path)
+            } else {
+                Language::of(path, self.text(file).unwrap_or(""))
+            }
+        })
     }
 
     /// As `families`, without a look at the text where the name has a suffix.
     fn is_of_family(&self, file: FileId, family: &str) -> bool {
-        let path = self.path(file);
-        let has_suffix = path.rsplit('/').next().is_some_and(|name| name.contains('.'));
-        !has_suffix || is_among(family, Language::of_path(path).families)
+        let Entry { path, families_by_name, .. } = self.entry(file);
+        let has_suffix = || path.rsplit('/').next().is_some_and(|name| name.contains('.'));
+        let families =
+            families_by_name.get_or_init(|| has_suffix().then(|| Language::of_path(path).families));
+        families.is_none_or(|families| is_among(family, families))
+    }
+
+    fn is_test(&self, file: FileId) -> bool {
+        let Entry { path, is_test, .. } = self.entry(file);
+        *is_test.get_or_init(|| Class::of(path) == Class::Test)
     }
 
     fn scans(&self) -> MutexGuard<'_, HashMap<Scan, Arc<[FileId]>>> {
@@ -126,6 +228,7 @@ impl<'a> Project<'a> {
         files.sort_unstable();
         files.dedup();
         files.retain(|&file| scan.family.is_none_or(|family| self.is_of_family(file, family)));
+        files.retain(|&file| !self.skips_tests || !self.is_test(file));
         files
     }
 
@@ -136,9 +239,8 @@ impl<'a> Project<'a> {
         let has = |&file: &FileId| {
             let kept = &self.entry(file).text;
             let text = kept.get().cloned().unwrap_or_else(|| self.read(file));
-            let has = text
-                .as_ref()
-                .is_some_and(|text| !find_word(text, &scan.word, scan.ignores_case).is_empty());
+            let has =
+                text.as_ref().is_some_and(|text| has_word(text, &scan.word, scan.ignores_case));
             if has || keeps_all {
                 kept.get_or_init(|| text);
             }
@@ -250,6 +352,17 @@ impl Source for Project<'_> {
         let scan =
             |word: &str| Scan { word: word.to_owned(), ignores_case: false, family: Some(family) };
         self.scans().extend(holders.into_iter().map(|(word, files)| (scan(word), files.into())));
+    }
+
+    fn installed(&self, from: FileId, import: &str) -> Option<Installed> {
+        let (Import::Found { package, inner }, origin) = self.import(from, import)? else {
+            return None;
+        };
+        Some(Installed { root: self.packages.as_ref()?.open(&package, &origin)?, inner })
+    }
+
+    fn package_at(&self, path: &str) -> Option<Range<FileId>> {
+        self.packages.as_ref()?.files_at(path)
     }
 
     fn is_partial(&self) -> bool {

@@ -31,7 +31,7 @@ pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
         no_tests: corpus.request.counting.no_tests,
         notes: corpus
             .request
-            .note
+            .notes
             .clone()
             .into_iter()
             .chain(tree.snapshot().filter(|_| skipped.unreadable > 0).map(lacking))

@@ -1,7 +1,7 @@
 //! Checks the few lines that a look-up shows as a caller, a use or a test, which it chose by spelling.
 
 use crate::document::Document;
-use crate::engine::corpus::{Corpus, Project};
+use crate::engine::corpus::{Corpus, Project, is_in_package};
 use crate::rank::{Candidate, Extent, Order, Ranking, Role};
 use crate::report::Report;
 use crate::span::Span;
@@ -32,7 +32,10 @@ pub(in crate::engine) fn correct(corpus: &Corpus, ranking: &mut Ranking, report:
         .take(MOST_CHECKED)
         .collect();
     let is_definition = |candidate: &&Candidate| {
-        matches!(candidate.extent, Extent::Definition(_)) && candidate.exact && is_shown(candidate)
+        matches!(candidate.extent, Extent::Definition(_))
+            && candidate.exact
+            && is_shown(candidate)
+            && !is_in_package(documents[candidate.document].file)
     };
     let definitions: Vec<&Candidate> = candidates
         .iter()

@@ -1,6 +1,7 @@
 //! The look-up route: exact matches, the definition first.
 
 mod former;
+mod imported;
 pub(super) mod labels;
 mod qualified;
 mod suggest;
@@ -32,6 +33,7 @@ struct Search<'a> {
     candidates: Vec<Candidate>,
     /// How many names have had their near misses sought.
     sought: usize,
+    is_list: bool,
 }
 
 pub(super) fn answer(
@@ -47,6 +49,7 @@ pub(super) fn answer(
         loader: Loader::new(corpus, Some(matcher), None),
         candidates: Vec::new(),
         sought: 0,
+        is_list,
     };
     search.loader.may_resolve = !is_list;
     search.loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
@@ -70,12 +73,17 @@ pub(super) fn answer(
         return Ok(Findings {
             ranking: Ranking::of_matches(documents, candidates, corpus.request.report.objective),
             summary,
-            matches: None,
+            ..Findings::default()
         });
     }
     let ranked = rank::matches::rank(&documents, &matcher.patterns, scan);
     let matches = Some(guesses::all_matches(corpus, scan, &documents, &ranked));
-    Ok(Findings { ranking: guesses::ranking(documents, candidates, &ranked), summary, matches })
+    Ok(Findings {
+        ranking: guesses::ranking(documents, candidates, &ranked),
+        summary,
+        matches,
+        flow: None,
+    })
 }
 
 impl Search<'_> {
@@ -127,21 +135,27 @@ impl Search<'_> {
         summary: &mut SearchSummary,
     ) -> Result<()> {
         let is_absent = self.scan.is_absent(number) && summary.alternatives[number].first.is_none();
-        let suggested = self.near_misses(number, pattern, is_absent)?;
-        if let Some(name) = &pattern.name {
-            let documents = &self.loader.documents;
-            let is_defined = self.candidates.iter().any(|candidate| {
+        let documents = &self.loader.documents;
+        let is_defined = |name| {
+            self.candidates.iter().any(|candidate| {
                 candidate.alternative == number && defines(candidate, name, documents)
-            });
-            if !is_defined
-                && number < MOST_NAMES_DENIED
-                && undefined::is_undefined(self.corpus, name)?
-            {
+            })
+        };
+        if let Some(name) =
+            pattern.name.as_ref().filter(|name| !is_defined(name) && number < MOST_NAMES_DENIED)
+        {
+            if undefined::is_undefined(self.corpus, name)? {
                 summary.say_not_defined(
                     &name.spelling(),
                     !is_absent && is_text(pattern, number, documents),
                 );
             }
+            if self.add_imported(number, name, summary) {
+                return Ok(());
+            }
+        }
+        let suggested = self.near_misses(number, pattern, is_absent)?;
+        if let Some(name) = &pattern.name {
             if (is_absent || self.is_only_in_prose(number, name))
                 && number < MOST_NAMES_SOUGHT
                 && self.scan.in_tests == 0
@@ -158,6 +172,26 @@ impl Search<'_> {
         summary.notes.extend(suggest::did_you_mean(&suggested, &self.loader.documents));
         self.candidates.extend(suggested);
         Ok(())
+    }
+
+    /// Returns whether an installed package defines the name. A list gets only the place, as it has many to show.
+    fn add_imported(&mut self, number: usize, name: &Name, summary: &mut SearchSummary) -> bool {
+        if self.corpus.request.pattern.fixed_strings || (self.is_list && name.owner.is_some()) {
+            return false;
+        }
+        let sought = imported::Sought::new(number, name, &self.loader.documents, self.is_list);
+        let mut apart = Loader::new(self.corpus, None, None);
+        let loader = if self.is_list { &mut apart } else { &mut self.loader };
+        let imported::Followed { definitions, notes } =
+            imported::follow(self.corpus, &sought, loader);
+        summary.notes.extend(notes);
+        let Some(first) = definitions.first() else { return false };
+        if self.is_list {
+            summary.notes.push(imported::pointer(name, first, &loader.documents));
+        } else {
+            self.candidates.extend(definitions);
+        }
+        true
     }
 
     fn near_misses(

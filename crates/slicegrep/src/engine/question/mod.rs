@@ -30,7 +30,7 @@ pub(super) fn answer(
     Ok(Findings {
         ranking: rank(corpus, context, None, &[], semantic.as_ref())?,
         summary,
-        matches: None,
+        ..Findings::default()
     })
 }
 

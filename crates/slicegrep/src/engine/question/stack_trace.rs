@@ -60,13 +60,7 @@ pub(in crate::engine) fn find(
             boost: FRAME_BOOST / (1.0 + depth / 3.0),
             reason: Reason::StackFrame,
         });
-        let candidate = Candidate::at(document, line, vec![Reason::StackFrame]);
-        candidates.push(Candidate {
-            extent: Extent::Holder,
-            role: Role::Frame,
-            score: 1.0 + 1.0 / (1.0 + depth),
-            ..candidate
-        });
+        candidates.push(candidate(document, line, depth));
     }
 
     let mut mentioned: Vec<FileId> = question
@@ -105,8 +99,22 @@ pub(in crate::engine) fn find(
     Ok((boosts, candidates))
 }
 
+/// The innermost frame has the `depth` 0.
+pub(in crate::engine) fn candidate(document: usize, line: usize, depth: f32) -> Candidate {
+    Candidate {
+        extent: Extent::Holder,
+        role: Role::Frame,
+        score: 1.0 + 1.0 / (1.0 + depth),
+        ..Candidate::at(document, line, vec![Reason::StackFrame])
+    }
+}
+
 /// The trace may be of another version of the code, so the function's name outranks the line's number.
-fn frame_line(document: &Document, frame: &StackFrame, is_sure: bool) -> Option<usize> {
+pub(in crate::engine) fn frame_line(
+    document: &Document,
+    frame: &StackFrame,
+    is_sure: bool,
+) -> Option<usize> {
     let line = frame
         .line
         .checked_sub(document.offset + 1)

@@ -61,5 +61,5 @@ pub(crate) fn answer_word_list(
             &matches::rank(documents, &matcher.patterns, scan),
         )
     });
-    Ok(Findings { ranking, summary, matches })
+    Ok(Findings { ranking, summary, matches, flow: None })
 }

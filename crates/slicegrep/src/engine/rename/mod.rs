@@ -49,7 +49,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     summary.notes.extend(add_ties(context, &subject, &doubtful, &mut lines));
 
     let mut listing = Listing { summary, ..Listing::default() };
-    let sections = [Section { symbol: None, lines }];
+    let sections = [Section { lines, ..Section::default() }];
     uses::add_rows(&mut listing, context, &sections, &subject, &|file| whole.tree.shown_path(file));
     Ok(Renaming {
         patch,

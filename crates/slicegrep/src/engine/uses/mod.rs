@@ -39,6 +39,7 @@ pub(super) struct Context<'a> {
 /// `None` if the name occurs nowhere.
 pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Option<Listing>> {
     let (request, project) = (searched.request, Project::new(whole));
+    let project = if request.view == View::Calls { project.with_packages() } else { project };
     let context = Context { project: &project, references: &References::new(&project) };
     let in_searched = positions_in(searched, whole);
     let subject = target::find(context, query, |file| in_searched(file).is_some())?;
@@ -78,7 +79,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     }
     let path = |file| {
         in_searched(file)
-            .map_or_else(|| whole.tree.shown_path(file), |file| searched.tree.shown_path(file))
+            .map_or_else(|| project.shown_path(file), |file| searched.tree.shown_path(file))
     };
     let mut listing = Listing { summary, ..Listing::default() };
     rows::add(&mut listing, context, &found.sections, &subject, &path);
@@ -97,7 +98,7 @@ pub(super) fn positions_in<'a>(
     let by_stamp: HashMap<u64, FileId> =
         searched.tree.files.iter().enumerate().map(|(file, entry)| (entry.stamp, file)).collect();
     let files = &whole.tree.files;
-    move |file| by_stamp.get(&files[file].stamp).copied()
+    move |file| by_stamp.get(&files.get(file)?.stamp).copied()
 }
 
 fn heading(context: Context, subject: &Subject, view: View) -> Result<String> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::sections::{Line, Section};
+use super::sections::{Line, Section, Turn};
 use super::{Context, target};
 use crate::files::{Class, FileId, is_changelog};
 use crate::layout::{ShownLine, symbol};
@@ -27,6 +27,16 @@ struct Group {
     section: usize,
     is_test: bool,
     file: FileId,
+}
+
+/// A line, by the order of its fields.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Placed {
+    /// Its section and its turn there, where the lines have an order of their own.
+    turn: Option<(usize, Turn)>,
+    group: Group,
+    line: usize,
+    usage: Usage,
 }
 
 /// Makes the rows of a project's lines.
@@ -57,8 +67,8 @@ pub(in crate::engine) fn add(
     let homes: foldhash::HashSet<FileId> =
         subject.symbols.iter().map(|symbol| symbol.file).collect();
     let mut writer = Writer { context, name, lines: HashMap::default() };
-    let mut groups: BTreeMap<Group, Vec<(usize, Usage)>> = BTreeMap::new();
-    for (section, Section { lines, .. }) in sections.iter().enumerate() {
+    let mut rows: Vec<Placed> = Vec::new();
+    for (section, Section { lines, order, .. }) in sections.iter().enumerate() {
         for (&place, &usage) in lines {
             let (Line { file, line }, is_text) = (place, usage.kind == UseKind::Text);
             let mut is_prose = |owners: &Vec<&str>| {
@@ -67,32 +77,39 @@ pub(in crate::engine) fn add(
             let is_unlikely = is_text
                 && (is_changelog(project.path(file)) || owners.as_ref().is_some_and(&mut is_prose));
             let is_test = Class::of(project.path(file)) == Class::Test;
-            groups
-                .entry(Group {
-                    is_unlikely,
-                    is_possible: usage.is_possible,
-                    is_text,
-                    section,
-                    is_test,
-                    file,
-                })
-                .or_default()
-                .push((line, usage));
+            let group = Group {
+                is_unlikely,
+                is_possible: usage.is_possible,
+                is_text,
+                section,
+                is_test,
+                file,
+            };
+            rows.push(Placed {
+                turn: order.get(&place).map(|&turn| (section, turn)),
+                group,
+                line,
+                usage,
+            });
         }
     }
-    for (Group { is_unlikely, is_possible, is_text, section, file, .. }, lines) in groups {
+    rows.sort_unstable();
+    for run in rows.chunk_by(|a, b| a.group == b.group) {
+        let Group { is_unlikely, is_possible, is_text, section, file, .. } = run[0].group;
         listing.break_before = listing.break_before.or(is_unlikely.then_some(listing.rows.len()));
         let doubt = is_possible.then(|| if is_text { "text" } else { "possible" }.to_owned());
         let relation = if project.corpus.request.view == View::Calls { "by" } else { "of" };
         let whose = sections[section]
             .symbol
             .map(|symbol| format!("{relation} {}", target::qualified_name(context, symbol)));
-        let rows = lines
-            .into_iter()
-            .map(|(line, usage)| Row { usage: Some(usage), ..writer.row(Line { file, line }) });
+        let package = project.package_of(file).map(|package| format!("in {package}"));
+        let rows = run.iter().map(|&Placed { line, usage, .. }| Row {
+            usage: Some(usage),
+            ..writer.row(Line { file, line })
+        });
         listing.add_group(
             path(file),
-            doubt.into_iter().chain(whose).collect::<Vec<_>>().join(" "),
+            doubt.into_iter().chain(whose).chain(package).collect::<Vec<_>>().join(" "),
             rows.collect(),
         );
     }

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
+use crate::engine::corpus::is_in_package;
 use crate::files::FileId;
 use crate::options::View;
 use crate::report::Usage;
@@ -11,7 +14,7 @@ use crate::symbols::{
 };
 use crate::syntax::facts::UseKind;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::engine) struct Line {
     pub file: FileId,
     /// From 0.
@@ -25,6 +28,15 @@ pub(in crate::engine) struct Section {
     pub symbol: Option<Symbol>,
     /// The best that is known of each.
     pub lines: BTreeMap<Line, Usage>,
+    /// For what a symbol refers to: where each stands in the list.
+    pub order: HashMap<Line, Turn>,
+}
+
+/// Functions come first, in the order of their calls.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::engine) struct Turn {
+    pub is_not_called: bool,
+    pub position: usize,
 }
 
 #[derive(Default)]
@@ -107,15 +119,17 @@ fn callees(references: &References, subject: &Subject, depth: usize) -> Found {
             symbol: step.subject.symbols.first().copied().filter(|_| !is_alone),
             ..Section::default()
         };
-        for link in &links {
+        for (position, link) in links.iter().enumerate() {
             let Some(used) = link.symbol else { continue };
-            section.note(
-                Line { file: used.file, line: references.resolver.line(used) },
-                &link.occurrence,
-            );
+            let line = Line { file: used.file, line: references.resolver.line(used) };
+            section.note(line, &link.occurrence);
+            let is_called = link.occurrence.kind == UseKind::Call
+                || references.resolver.declaration(used).kind.is_callable();
+            let turn = Turn { is_not_called: !is_called, position };
+            section.order.entry(line).and_modify(|known| *known = turn.min(*known)).or_insert(turn);
         }
         found.sections.push(section);
-        onward(&links)
+        onward(&links).into_iter().filter(|(symbol, ())| !is_in_package(symbol.file)).collect()
     });
     found
 }

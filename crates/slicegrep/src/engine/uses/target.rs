@@ -265,11 +265,7 @@ pub(super) fn qualified_name(Context { project, references }: Context, symbol: S
 }
 
 fn place(Context { project, references }: Context, symbol: Symbol) -> String {
-    format!(
-        "{}:{}",
-        project.corpus.tree.shown_path(symbol.file),
-        references.resolver.line(symbol) + 1
-    )
+    format!("{}:{}", project.shown_path(symbol.file), references.resolver.line(symbol) + 1)
 }
 
 pub(in crate::engine) fn describe(context: Context, symbol: Symbol) -> String {

@@ -6,6 +6,7 @@ use crate::symbols::rules::{Gives, Library, Packages, Rules, Typing};
 pub(super) static RULES: Rules = Rules {
     packages: Packages::ByFolder,
     find_module,
+    find_entry: |_, root, _| Located::Folder(root.to_owned()),
     typing: Typing::ByMethods,
     has_extensions: true,
     entry_points: "main init",

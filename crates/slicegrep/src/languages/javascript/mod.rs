@@ -8,6 +8,8 @@ mod outline;
 mod rules;
 mod types;
 
+pub(crate) use modules::is_node_module;
+
 use crate::languages::language::{Colon, Language};
 use crate::syntax::lexicon::{DOUBLE, Fields, Functions, Lexicon, SINGLE, SLASHES, STARS, long};
 use crate::syntax::{Grammar, Syntax};

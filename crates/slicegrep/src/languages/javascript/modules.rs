@@ -8,8 +8,9 @@ const SUFFIXES: [&str; 10] =
     [".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue"];
 /// Where a build usually puts what it makes of `src`.
 const OUTPUTS: &str = "dist build lib out esm cjs es types";
-const BUILT_IN: &str = "assert async_hooks buffer child_process cluster crypto dgram dns events fs http http2 https module net
-    os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm worker_threads zlib";
+const BUILT_IN: &str = "assert async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel dns events
+    fs http http2 https inspector module net os path perf_hooks process querystring readline repl stream string_decoder timers
+    tls tty url util v8 vm worker_threads zlib";
 /// Bounds a circle of `extends`.
 const MOST_EXTENDED: usize = 8;
 
@@ -81,8 +82,10 @@ impl Config {
 
     /// `Some(Unknown)` if one of its patterns fits, but leads to no file.
     fn find(&self, layout: &Layout, import: &str) -> Option<Located> {
-        let (root, targets) =
-            (self.base_url.as_ref().unwrap_or(&self.paths_folder), mapped(&self.paths, import));
+        let (root, targets) = (
+            self.base_url.as_ref().unwrap_or(&self.paths_folder),
+            mapped(&self.paths, import, strings),
+        );
         let by_paths = targets.iter().find_map(|target| source(layout, root, target));
         let found = by_paths.or_else(|| file(layout, &join(self.base_url.as_ref()?, import)));
         (found.is_some() || (!targets.is_empty() && self.paths["*"].is_null()))
@@ -101,7 +104,7 @@ fn strings(json: &Json) -> Vec<&str> {
 }
 
 /// What the longest of the `patterns` that fits `name` maps it to.
-fn mapped(patterns: &Json, name: &str) -> Vec<String> {
+fn mapped(patterns: &Json, name: &str, pick: fn(&Json) -> Vec<&str>) -> Vec<String> {
     let star = |pattern: &str| match pattern.split_once('*') {
         Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end),
         None => (pattern == name).then_some(""),
@@ -113,7 +116,7 @@ fn mapped(patterns: &Json, name: &str) -> Vec<String> {
         .filter_map(|(pattern, targets)| Some((star(pattern)?, targets)));
     let best = fitting.min_by_key(|(star, _)| star.len());
     best.map_or_else(Vec::new, |(star, targets)| {
-        strings(targets).into_iter().map(|target| target.replace('*', star)).collect()
+        pick(targets).into_iter().map(|target| target.replace('*', star)).collect()
     })
 }
 
@@ -145,7 +148,7 @@ impl Package {
         let exports = &self.json["exports"];
         let has_paths =
             exports.as_object().is_some_and(|all| all.keys().any(|key| key.starts_with('.')));
-        let mut targets = mapped(exports, format!("./{path}").trim_end_matches('/'));
+        let mut targets = mapped(exports, format!("./{path}").trim_end_matches('/'), strings);
         if path.is_empty() {
             let whole = if has_paths { &Json::Null } else { exports };
             let entries = [
@@ -169,6 +172,73 @@ impl Package {
     }
 }
 
+pub(crate) fn is_node_module(name: &str) -> bool {
+    is_among(name, BUILT_IN)
+}
+
+fn is_declarations(path: &str) -> bool {
+    [".d.ts", ".d.mts", ".d.cts"].iter().any(|suffix| path.ends_with(suffix))
+}
+
+/// The file that declares the types of the module at `path`.
+fn declarations(layout: &Layout, path: &str) -> Option<usize> {
+    let beside = [
+        (".js", ".d.ts"),
+        (".ts", ".d.ts"),
+        (".mjs", ".d.mts"),
+        (".mts", ".d.mts"),
+        (".cts", ".d.cts"),
+        (".cjs", ".d.cts"),
+        ("", ".d.ts"),
+        ("", "/index.d.ts"),
+    ];
+    let own = layout.at(path).filter(|_| is_declarations(path));
+    own.or_else(|| {
+        beside
+            .iter()
+            .find_map(|(code, types)| layout.at(&format!("{}{types}", path.strip_suffix(code)?)))
+    })
+}
+
+/// The targets of an entry of `exports`, in the order in which an importing module's compiler tries them.
+fn by_conditions(json: &Json) -> Vec<&str> {
+    match json {
+        Json::Object(all) => ["types", "import", "node", "default", "require"]
+            .iter()
+            .filter_map(|key| all.get(*key))
+            .flat_map(by_conditions)
+            .collect(),
+        Json::Array(all) => all.iter().flat_map(by_conditions).collect(),
+        other => strings(other),
+    }
+}
+
+/// An installed package is shown by its declarations, which are shorter than its built code and have the docs.
+pub(super) fn find_entry(layout: &Layout, root: &str, inner: &str) -> Located {
+    let all = packages(layout);
+    let manifest = |folder: &str| {
+        all.iter()
+            .find(|package| package.folder == folder)
+            .map_or(&Json::Null, |package| &package.json)
+    };
+    let exports = &manifest(root)["exports"];
+    let mut targets = mapped(exports, format!("./{inner}").trim_end_matches('/'), by_conditions);
+    targets
+        .extend(by_conditions(exports).into_iter().filter(|_| inner.is_empty()).map(str::to_owned));
+    let own = manifest(&join(root, inner));
+    targets.extend(
+        ["types", "typings", "main", "module"]
+            .iter()
+            .filter_map(|key| Some(join(inner, own[key].as_str()?))),
+    );
+    targets.push(inner.to_owned());
+    let paths = || targets.iter().map(|target| join(root, target));
+    paths()
+        .find_map(|path| declarations(layout, &path))
+        .or_else(|| paths().find_map(|path| file(layout, &path)))
+        .into()
+}
+
 pub(super) fn package_name(layout: &Layout, path: &str) -> Option<String> {
     let all = packages(layout);
     let own = all
@@ -181,6 +251,9 @@ pub(super) fn package_name(layout: &Layout, path: &str) -> Option<String> {
 pub(super) fn find_module(layout: &Layout, from: &str, import: &str) -> Located {
     if import.starts_with('.') {
         let path = join(folder(from), import);
+        if let Some(file) = declarations(layout, &path).filter(|_| is_declarations(from)) {
+            return Located::File(file);
+        }
         let as_package =
             || packages(layout).iter().find(|package| package.folder == path)?.find(layout, "");
         return file(layout, &path).or_else(as_package).into();
@@ -206,7 +279,7 @@ fn by_package(layout: &Layout, from: &str, import: &str) -> Located {
         .collect();
     let root = around.first().map_or("", |package| &package.folder);
     if let Some(own) = around.first().filter(|_| import.starts_with('#')) {
-        return mapped(&own.json["imports"], import)
+        return mapped(&own.json["imports"], import, strings)
             .iter()
             .find_map(|target| source(layout, root, target))
             .into();
@@ -234,7 +307,7 @@ fn by_package(layout: &Layout, from: &str, import: &str) -> Located {
             && !layout.paths().any(|path| path.split(['/', '.']).any(|part| part == name))
     };
     let is_outside = import.starts_with("node:")
-        || is_among(&name, BUILT_IN)
+        || is_node_module(&name)
         || around.iter().any(|package| package.depends_on(&name))
         || (around.is_empty() && is_plain());
     if is_outside { Located::Outside } else { Located::Unknown }

@@ -6,6 +6,7 @@ use Gives::{Entries, Item, Keys, Mapped, Same, Sequence, SequenceOfIt, Type, Val
 
 pub(super) static RULES: Rules = Rules {
     find_module,
+    find_entry: super::modules::find_entry,
     package_name,
     module_stem: |path| path.rsplit_once('.').map_or(path, |(stem, _)| stem.trim_end_matches(".d")),
     typing: Typing::ByShape,

@@ -6,6 +6,7 @@ use Gives::{Entries, Item, Keys, Numbered, Same, Sequence, Type, Values};
 
 pub(super) static RULES: Rules = Rules {
     find_module,
+    find_entry: |layout, root, inner| at(layout, &join(root, inner)).unwrap_or(Located::Unknown),
     find_submodule,
     find_fixtures,
     module_stem: |path| path.trim_end_matches('i'),

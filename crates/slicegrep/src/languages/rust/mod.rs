@@ -7,6 +7,8 @@ mod modules;
 mod outline;
 mod rules;
 
+pub(crate) use modules::{cargo_dependency, is_rust_library};
+
 use crate::languages::language::Language;
 use crate::syntax::facts::reader::Role;
 use crate::syntax::lexicon::{Dollar, Fields, Lexicon, NESTED_STARS, SLASHES, long, raw};

@@ -1,5 +1,6 @@
 //! Finds the file of a module, and the crates that `Cargo.toml` names.
 
+use crate::symbols::has_word;
 use crate::symbols::layout::{Layout, Located, file_name, folder, folders_around, join};
 use crate::syntax::nodes::is_among;
 
@@ -31,38 +32,57 @@ impl Manifest {
             .or(self.text("package", "name"))
             .is_some_and(|own| own.replace('-', "_") == name)
     }
+}
 
-    /// The package behind the dependency `name`, for any target.
-    fn dependency(&self, name: &str) -> Option<&str> {
-        let targets = self
-            .toml
-            .get("target")
-            .and_then(toml::Value::as_table)
-            .into_iter()
-            .flat_map(toml::Table::values);
-        let tables = targets
-            .chain(self.toml.get("workspace"))
-            .filter_map(toml::Value::as_table)
-            .chain([&self.toml]);
-        let lists = tables
-            .flatten()
-            .filter(|(key, _)| key.ends_with("dependencies"))
-            .filter_map(|(_, list)| list.as_table());
-        let (key, details) = lists.flatten().find(|(key, _)| key.replace('-', "_") == name)?;
-        Some(details.get("package").and_then(toml::Value::as_str).unwrap_or(key))
-    }
+/// The package behind the dependency `name`, for any target.
+pub(crate) fn cargo_dependency<'a>(manifest: &'a toml::Table, name: &str) -> Option<&'a str> {
+    let targets = manifest
+        .get("target")
+        .and_then(toml::Value::as_table)
+        .into_iter()
+        .flat_map(toml::Table::values);
+    let tables = targets
+        .chain(manifest.get("workspace"))
+        .filter_map(toml::Value::as_table)
+        .chain([manifest]);
+    let lists = tables
+        .flatten()
+        .filter(|(key, _)| key.ends_with("dependencies"))
+        .filter_map(|(_, list)| list.as_table());
+    let (key, details) = lists.flatten().find(|(key, _)| key.replace('-', "_") == name)?;
+    Some(details.get("package").and_then(toml::Value::as_str).unwrap_or(key))
+}
+
+pub(crate) fn is_rust_library(name: &str) -> bool {
+    is_among(name, "std core alloc proc_macro")
+}
+
+pub(super) fn find_entry(layout: &Layout, root: &str, _inner: &str) -> Located {
+    manifests(layout)
+        .iter()
+        .find(|manifest| manifest.folder == root)
+        .and_then(|manifest| manifest.library(layout))
+        .into()
+}
+
+/// A `pub use` may stand in a macro's body.
+pub(super) fn passed_on_from<'t>(text: &'t str, name: &str) -> Option<&'t str> {
+    let mut paths =
+        text.split("pub use ").skip(1).filter_map(|rest| rest.split(';').next()?.split_once("::"));
+    paths.find(|(_, names)| has_word(names, name, false)).map(|(package, _)| package)
 }
 
 /// The crate that `name` means in `from`.
 pub(super) fn find_global(layout: &Layout, from: &str, name: &str) -> Located {
-    if is_among(name, "std core alloc proc_macro") {
+    if is_rust_library(name) {
         return Located::Outside;
     }
     let all = manifests(layout);
     let around = folders_around(from)
         .filter_map(|around| all.iter().find(|manifest| manifest.folder == around));
     // The workspace may be what renames it.
-    let packages: Vec<&str> = around.filter_map(|manifest| manifest.dependency(name)).collect();
+    let packages: Vec<&str> =
+        around.filter_map(|manifest| cargo_dependency(&manifest.toml, name)).collect();
     let is_depended_on = |manifest: &&Manifest| {
         manifest.text("package", "name").is_some_and(|package| packages.contains(&package))
     };

@@ -10,6 +10,9 @@ use Gives::{
 
 pub(super) static RULES: Rules = Rules {
     find_module,
+    passed_on_from: super::modules::passed_on_from,
+    has_global_packages: true,
+    find_entry: super::modules::find_entry,
     find_global,
     separates_members: true,
     has_extensions: true,

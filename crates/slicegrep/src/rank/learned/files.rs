@@ -45,6 +45,11 @@ pub(crate) struct FileScore {
 }
 
 impl FileRanking {
+    /// Each term's share of the question, by its weight and its rarity.
+    pub fn shares_of_terms(&self) -> Vec<f32> {
+        self.weights.each.iter().map(|weight| weight / self.weights.total).collect()
+    }
+
     pub fn new(
         tree: &FileTree,
         term_scan: &TermScan,

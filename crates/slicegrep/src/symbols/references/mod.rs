@@ -5,6 +5,7 @@ mod aliases;
 mod callees;
 mod constructors;
 mod family;
+mod hops;
 mod implementations;
 mod joined;
 mod occurrences;
@@ -15,6 +16,7 @@ use std::cell::RefCell;
 use foldhash::HashMap;
 
 pub(crate) use self::family::Family;
+pub(crate) use self::hops::{Hop, Node, Via};
 pub(crate) use self::occurrences::{Form, Occurrence};
 pub(crate) use self::walk::{Bounds, Direction, Link, Step};
 use super::resolver::Targets;
@@ -28,6 +30,7 @@ pub(crate) struct References<'a> {
     pub source: &'a dyn Source,
     /// For each file, its declarations by their positions in its outline.
     by_definition: RefCell<HashMap<usize, HashMap<u32, Symbol>>>,
+    overriders: RefCell<HashMap<Symbol, Vec<Symbol>>>,
 }
 
 /// What references are sought for.
@@ -40,7 +43,12 @@ pub(crate) struct Subject {
 
 impl<'a> References<'a> {
     pub fn new(source: &'a dyn Source) -> References<'a> {
-        References { resolver: Resolver::new(source), source, by_definition: RefCell::default() }
+        References {
+            resolver: Resolver::new(source),
+            source,
+            by_definition: RefCell::default(),
+            overriders: RefCell::default(),
+        }
     }
 
     pub fn subject(&self, symbol: Symbol) -> Subject {
@@ -117,7 +125,7 @@ impl<'a> References<'a> {
         };
         let written = files
             .iter()
-            .flat_map(|&file| resolver.symbols_in(file))
+            .flat_map(|&file| resolver.symbols_by_length(file, name.len()..name.len() + 1))
             .filter(|&symbol| resolver.name(symbol) == name);
         written.filter(defines).collect()
     }

@@ -119,7 +119,7 @@ impl References<'_> {
         let outline = LazyCell::new(|| self.source.outline(file));
         let mut declared: Vec<Symbol> = read.map_or_else(Vec::new, |_| {
             self.resolver
-                .symbols_in(file)
+                .symbols_by_length(file, name.len()..name.len() + 3)
                 .filter(|&symbol| self.is_written_with(symbol, name))
                 .collect()
         });

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Occurrence, References, Subject};
 use crate::symbols::Symbol;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
     Callers,
     Callees,

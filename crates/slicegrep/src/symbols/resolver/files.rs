@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::likeness::{Expected, looks_declared};
 use super::{Resolver, Sought};
 use crate::symbols::rules::Packages;
-use crate::symbols::source::{find_word, is_name_part};
+use crate::symbols::source::{has_word, is_name_part, places_of};
 use crate::syntax::facts::{ByteRange, Wanted};
 
 /// If no more files than this have a name, all are parsed.
@@ -50,6 +50,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn having(&self, from: usize, name: &str) -> Vec<usize> {
         let own = self.file(from);
         let word = name.trim_matches(|letter| !is_name_part(letter));
+        if let Some(files) = self.having_in_package(from, word) {
+            return files;
+        }
         let mut files = self.source.having(word, own.rules.ignores_case, Some(own.family)).to_vec();
         files.retain(|&file| self.source.families(file).split(' ').next() == Some(own.family));
         files
@@ -70,9 +73,7 @@ impl<'a> Resolver<'a> {
             is_wanted(near, at.start as usize - start..at.end as usize - start)
         };
         let has = |&file: &usize| {
-            source.text(file).is_some_and(|text| {
-                find_word(text, word, false).into_iter().any(|at| is_near(text, at))
-            })
+            source.text(file).is_some_and(|text| places_of(text, word).any(|at| is_near(text, at)))
         };
         let holders = files.len();
         files = files.into_par_iter().filter(has).collect();
@@ -88,6 +89,16 @@ impl<'a> Resolver<'a> {
             return files;
         }
         self.sift_declared(files, sought)
+    }
+
+    /// Those of `files` that may declare `name`. They are parsed.
+    pub fn likely_declaring(&self, files: Vec<usize>, from: usize, name: &str) -> Vec<usize> {
+        self.declaring(files, Sought { name, wanted: Wanted::Any, from })
+    }
+
+    /// The files of the family of `from` that may declare `name`. They are parsed.
+    pub fn may_declare(&self, from: usize, name: &str) -> Vec<usize> {
+        self.sift_declared(self.having(from, name), Sought { name, wanted: Wanted::Any, from })
     }
 
     pub(super) fn is_sought_everywhere(&self, name: &str) -> bool {
@@ -124,10 +135,16 @@ impl<'a> Resolver<'a> {
         let (source, family) = (self.source, self.file(from).family);
         let has = |&file: &usize| {
             source.families(file).starts_with(family)
-                && source.text(file).is_some_and(|text| !find_word(text, name, false).is_empty())
+                && source.text(file).is_some_and(|text| has_word(text, name, false))
         };
         let find = || {
-            self.layout.in_folder(path).par_iter().copied().filter(has).collect::<Vec<_>>().into()
+            self.layout_at(path)
+                .in_folder(path)
+                .par_iter()
+                .copied()
+                .filter(has)
+                .collect::<Vec<_>>()
+                .into()
         };
         self.once(
             &self.memos.beside,

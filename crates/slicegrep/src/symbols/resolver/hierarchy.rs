@@ -198,6 +198,20 @@ impl<'a> Resolver<'a> {
         if is_exclusive && self.is_member(member) { Some(home) } else { self.owner(member) }
     }
 
+    /// Where types have no subtypes, only an interface's members can be.
+    pub fn can_be_overridden(&self, member: Symbol) -> bool {
+        let (Some(owner), rules) = (self.owner(member), self.rules(member.file)) else {
+            return false;
+        };
+        let has_subtypes = rules.typing != Typing::ByMethods
+            && (rules.extension_keyword.is_none() || rules.has_overloads);
+        let declaration = self.declaration(member);
+        self.scope(owner).kind == ScopeKind::Interface
+            || (has_subtypes
+                && !declaration.is_private
+                && declaration.kind != DeclarationKind::Constructor)
+    }
+
     /// Whether a use of `base` can reach `member`.
     pub fn overrides(&self, member: Symbol, base: Symbol) -> Certainty {
         let (Some(below), Some(above)) = (self.implementer(member), self.owner(base)) else {

@@ -82,7 +82,8 @@ impl<'a> Resolver<'a> {
         let is_own = declaration.scope == TOP && !declaration.kind.is_link();
         let path =
             (self.rules(stub.file).described)(self.source.path(stub.file)).filter(|_| is_own)?;
-        let file = self.layout.at(&path).filter(|&file| self.source.file(file).is_some())?;
+        let file =
+            self.layout_at(&path).at(&path).filter(|&file| self.source.file(file).is_some())?;
         let sought = Sought { name: self.key(stub), wanted: Wanted::Any, from: stub.file };
         let Value::Declared(found) = self.in_module(ScopeRef { file, scope: TOP }, sought)? else {
             return None;

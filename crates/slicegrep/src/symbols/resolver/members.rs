@@ -40,6 +40,7 @@ impl<'a> Resolver<'a> {
             },
             Value::Either(alternatives) => self.member_of_either(alternatives, sought),
             Value::Both(parts) => self.member_of_both(parts, sought),
+            Value::Outside(name) if let Some(package) = self.in_namespace(name, sought) => package,
             Value::Outside(name) => {
                 let instance = self.instance_of(sought.from, of.clone());
                 self.extension_member(&instance, sought)

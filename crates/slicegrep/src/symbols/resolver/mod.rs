@@ -7,18 +7,21 @@ mod extensions;
 mod files;
 mod hierarchy;
 mod identity;
+mod installed;
 mod library;
 mod likeness;
 mod members;
 mod names;
 mod overloads;
 mod packages;
+mod running;
 mod ties;
 mod value;
 mod verdict;
 
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -31,8 +34,8 @@ use super::layout::Layout;
 use super::{File, Rules, Source};
 use crate::syntax::Facts;
 use crate::syntax::facts::{
-    Declaration, DeclarationId, DeclarationKind, ExpressionId, List, Name, Scope, ScopeId,
-    ScopeKind, Wanted,
+    ByteRange, Declaration, DeclarationId, DeclarationKind, ExpressionId, List, Name, Scope,
+    ScopeId, ScopeKind, Wanted,
 };
 
 /// Bound one search, which a circle makes deep and a circle that branches makes wide.
@@ -101,7 +104,9 @@ struct Memos<'a> {
 
 pub(crate) struct Resolver<'a> {
     pub source: &'a dyn Source,
-    layout: Layout<'a>,
+    layout: Rc<Layout<'a>>,
+    /// By the first of each package's files.
+    package_layouts: RefCell<HashMap<usize, Rc<Layout<'a>>>>,
     memos: Memos<'a>,
     depth: Cell<usize>,
     /// Since `depth` was last 0.
@@ -114,7 +119,8 @@ impl<'a> Resolver<'a> {
     pub fn new(source: &'a dyn Source) -> Resolver<'a> {
         Resolver {
             source,
-            layout: Layout::new(source),
+            layout: Layout::new(source, 0..source.count()).into(),
+            package_layouts: RefCell::default(),
             memos: Memos::default(),
             depth: Cell::new(0),
             steps: Cell::new(0),
@@ -154,6 +160,20 @@ impl<'a> Resolver<'a> {
     pub fn symbols_in(&self, file: usize) -> impl Iterator<Item = Symbol> + use<> {
         let count = self.source.file(file).map_or(0, |read| read.facts.declarations.len());
         (0..count as DeclarationId).map(move |index| Symbol { file, index })
+    }
+
+    /// Those of `symbols_in` whose names, as written, have one of these `lengths` or none.
+    pub fn symbols_by_length(
+        &self,
+        file: usize,
+        lengths: Range<usize>,
+    ) -> impl Iterator<Item = Symbol> + use<'a> {
+        let declarations = self.source.file(file).map_or(&[][..], |read| &read.facts.declarations);
+        let fits = move |at: ByteRange| at.start == at.end || lengths.contains(&at.bytes().len());
+        (0..)
+            .zip(declarations)
+            .filter(move |(_, declaration)| fits(declaration.at))
+            .map(move |(index, _)| Symbol { file, index })
     }
 
     /// Whether no other function can name it.

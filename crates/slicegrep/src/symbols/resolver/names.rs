@@ -165,7 +165,13 @@ impl<'a> Resolver<'a> {
         let Sought { name, wanted, from } = search.sought;
         let rules = self.rules(from);
         if wanted != Wanted::Function {
-            match (rules.find_global)(&self.layout, self.source.path(from), name) {
+            let path = self.source.path(from);
+            let located = (rules.find_global)(&self.layout_at(path), path, name);
+            match if rules.has_global_packages {
+                self.or_installed(located, from, name)
+            } else {
+                located
+            } {
                 Located::Unknown => {}
                 located => return self.located(located, name),
             }
@@ -354,10 +360,9 @@ impl<'a> Resolver<'a> {
 
     /// The module that `file` names as `import`.
     pub(super) fn module(&self, file: usize, import: &str, wanted: Wanted) -> Value {
-        match self.located(
-            (self.rules(file).find_module)(&self.layout, self.source.path(file), import),
-            import,
-        ) {
+        let path = self.source.path(file);
+        let located = (self.rules(file).find_module)(&self.layout_at(path), path, import);
+        match self.located(self.or_installed(located, file, import), import) {
             // A module that exports one thing, as a whole, is called as that thing.
             module @ Value::Module(_) if wanted == Wanted::Function => {
                 self.default_export(module, wanted)
@@ -376,7 +381,7 @@ impl<'a> Resolver<'a> {
             .map_or_else(|| self.module(at.file, "..", Wanted::Type), Value::Module)
     }
 
-    fn located(&self, located: Located, import: &str) -> Value {
+    pub(super) fn located(&self, located: Located, import: &str) -> Value {
         match located {
             Located::File(file) => self
                 .source
@@ -399,7 +404,8 @@ impl<'a> Resolver<'a> {
 
     /// The module `name` below the file or folder `parent`.
     pub(super) fn submodule(&self, parent: &str, sought: Sought) -> Option<Value> {
-        let located = (self.rules(sought.from).find_submodule)(&self.layout, parent, sought.name);
+        let located =
+            (self.rules(sought.from).find_submodule)(&self.layout_at(parent), parent, sought.name);
         (located != Located::Unknown).then(|| self.located(located, sought.name))
     }
 

@@ -113,7 +113,7 @@ impl Resolver<'_> {
         targets.positions.get(&self.canonical(symbol)).copied()
     }
 
-    fn follow_reference(
+    pub(super) fn follow_reference(
         &self,
         file: usize,
         reference: &Reference,
@@ -267,7 +267,7 @@ impl Resolver<'_> {
     }
 
     /// Whether the receiver of `reference` is a variable that only ever holds one new object.
-    fn is_fixed(&self, file: usize, reference: &Reference) -> bool {
+    pub(super) fn is_fixed(&self, file: usize, reference: &Reference) -> bool {
         let Expression::Member { of, .. } = self.facts(file).expression(reference.expression)
         else {
             return false;
@@ -443,9 +443,9 @@ impl Resolver<'_> {
 
     /// Whether the call at `reference`, which could not be followed, has a form that suits `symbol`.
     pub fn could_call(&self, file: usize, reference: &Reference, symbol: Symbol) -> bool {
-        let is_bare =
-            matches!(self.facts(file).expression(reference.expression), Expression::Name { .. });
-        let suits_receiver = self.is_member(symbol) != is_bare
+        let callee = self.facts(file).expression(reference.expression);
+        let suits_receiver = self.is_member(symbol) != matches!(callee, Expression::Name { .. })
+            || matches!(callee, Expression::Scoped { .. })
             || self.rules(file).bare_members == BareMembers::Everywhere;
         let takes = |id| {
             self.by_count(

@@ -111,7 +111,7 @@ impl Outline {
         self.positions_around(line).map(|at| &self.definitions[at])
     }
 
-    fn positions_around(&self, line: usize) -> impl Iterator<Item = usize> {
+    pub fn positions_around(&self, line: usize) -> impl Iterator<Item = usize> {
         let last = self
             .definitions
             .partition_point(|definition| definition.span.start <= line)

@@ -1,0 +1,82 @@
+//! Follows an import into an installed package, which has a layout of its own.
+
+use std::rc::Rc;
+
+use rayon::prelude::*;
+
+use super::{OutsideName, Resolver, Sought, Symbol, Value};
+use crate::symbols::layout::{Layout, Located};
+use crate::symbols::rules::Typing;
+use crate::symbols::{Installed, has_word};
+use crate::syntax::facts::{Reference, Wanted};
+
+impl<'a> Resolver<'a> {
+    /// That of the package which `path` is in, or else the project's.
+    pub(super) fn layout_at(&self, path: &str) -> Rc<Layout<'a>> {
+        let Some(files) = self.source.package_at(path) else { return self.layout.clone() };
+        let mut known = self.package_layouts.borrow_mut();
+        known.entry(files.start).or_insert_with(|| Layout::new(self.source, files).into()).clone()
+    }
+
+    /// `located`, unless that is nothing of the importer's own and a package has it.
+    pub(super) fn or_installed(&self, located: Located, from: usize, import: &str) -> Located {
+        let is_foreign = matches!(located, Located::Outside | Located::Unknown)
+            && !import.starts_with(['.', '/']);
+        match is_foreign.then(|| self.source.installed(from, import)).flatten() {
+            Some(Installed { root, inner }) => {
+                (self.rules(from).find_entry)(&self.layout_at(&root), &root, &inner)
+            }
+            None => located,
+        }
+    }
+
+    /// The file of an installed package that `from` names as `import`.
+    pub fn entry_file(&self, from: usize, import: &str) -> Option<usize> {
+        if let Located::File(file) = self.or_installed(Located::Unknown, from, import) {
+            Some(file)
+        } else {
+            None
+        }
+    }
+
+    /// A package below a Python namespace, which is none itself.
+    pub(super) fn in_namespace(&self, namespace: &OutsideName, sought: Sought) -> Option<Value> {
+        let is_namespace = namespace.path.is_empty()
+            && !namespace.module.is_empty()
+            && self.rules(sought.from).typing == Typing::Dynamic;
+        let import = is_namespace.then(|| format!("{}.{}", namespace.module, sought.name))?;
+        let located = self.or_installed(Located::Unknown, sought.from, &import);
+        (located != Located::Unknown).then(|| self.located(located, &import))
+    }
+
+    /// The files that have `word`, if `from` is in a package and so cannot refer to the project.
+    pub(super) fn having_in_package(&self, from: usize, word: &str) -> Option<Vec<usize>> {
+        let (source, family) = (self.source, self.file(from).family);
+        let has = |&file: &usize| {
+            source.families(file).starts_with(family)
+                && source.text(file).is_some_and(|text| has_word(text, word, false))
+        };
+        Some(source.package_at(source.path(from))?.into_par_iter().filter(has).collect())
+    }
+
+    /// The other project's name that `reference` was followed to.
+    pub fn outside_name(&self, file: usize, reference: &Reference) -> Option<OutsideName> {
+        match &self.follow_reference(file, reference, false).value {
+            Value::Outside(name) => Some(OutsideName::clone(name)),
+            Value::Foreign(foreign) => Some(OutsideName::clone(&foreign.name)),
+            Value::ForeignMember(member) if let Value::Foreign(of) = &member.of => {
+                Some(of.name.member(&member.name))
+            }
+            _ => None,
+        }
+    }
+
+    /// What a module that `reference` means exports as a whole.
+    pub fn exported_whole(&self, file: usize, reference: &Reference) -> Vec<Symbol> {
+        match self.default_export(self.follow_reference(file, reference, false).value, Wanted::Any)
+        {
+            Value::Declared(found) => self.definitions(&found.symbols),
+            _ => Vec::new(),
+        }
+    }
+}
