@@ -72,6 +72,8 @@ class Result(_Record):
     patch: str | None
     flows: list[list[dict[str, Any]]]
     changed: list[dict[str, Any]]
+    broken: list[dict[str, Any]]
+    lists: list[dict[str, Any]]
     tests: list[dict[str, Any]]
     related: list[str]
     commits: list[dict[str, Any]]

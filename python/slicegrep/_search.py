@@ -66,6 +66,8 @@ def focused_read(
     flow: bool = False,
     to: str | None = None,
     deps: bool = False,
+    staged: bool = False,
+    ignore_whitespace: bool = False,
 ) -> Result:
     """Search a file or folder, and return the slices of code that matter.
 
@@ -114,7 +116,7 @@ def focused_read(
         impls: Fill it with the symbol's subtypes, implementations and overrides.
         depth: With `uses` or `calls`, how many steps to follow.
         diff: Review uncommitted work, or what `git diff` shows for these revisions. Fills
-            `Result.changed`, `uses`, `tests` and `related`.
+            `Result.changed`, `broken`, `lists`, `uses`, `tests` and `related`.
         patch: Review this unified diff.
         rev: Search or read the files of this commit.
         log: Fill `Result.commits` with those that shaped a location.
@@ -123,6 +125,8 @@ def focused_read(
         flow: Fill `Result.flows` with the chains of calls that lead to the symbol, or that plain words are about.
         to: The symbol that a flow leads to, from the one that `pattern` names.
         deps: Also search the project's installed dependencies.
+        staged: Review what is staged, and not the files on the disk.
+        ignore_whitespace: In a review, lines that differ only in whitespace are no change.
 
     Raises:
         ValueError: An argument has a value or a type that cannot be used.
@@ -176,6 +180,8 @@ def focused_read(
         "flow": _switch("flow", flow),
         "to": None if to is None else _text("to", to),
         "deps": _switch("deps", deps),
+        "staged": _switch("staged", staged),
+        "ignore_whitespace": _switch("ignore_whitespace", ignore_whitespace),
     }
     further = [_path(other) for other in _items(paths)]
     fields, text = _native.search(_path(path), _text("pattern", pattern), further, json.dumps(keywords))

@@ -32,7 +32,7 @@ Exit status: 0 if something matched, 1 if nothing did, 2 for an error.";
 pub(crate) struct Arguments {
     /// A pattern and paths, or locations. The pattern is a name, a regex, an error message or a
     /// question; - reads it from standard input
-    #[arg(value_name = "PATTERN|PATH", required_unless_present_any = ["paths", "mcp", "regexp", "all_files", "diff"], value_hint = clap::ValueHint::AnyPath)]
+    #[arg(value_name = "PATTERN|PATH", required_unless_present_any = ["paths", "mcp", "regexp", "all_files", "diff", "staged"], value_hint = clap::ValueHint::AnyPath)]
     words: Vec<OsString>,
     /// A further file, folder or location
     #[arg(long = "path", value_name = "PATH")]
@@ -96,6 +96,10 @@ impl Arguments {
     /// The first path, the pattern and the options.
     pub fn search_inputs(&self) -> Result<(PathBuf, String, Options), Box<dyn Error>> {
         let mut search = self.search.clone();
+        if search.staged {
+            search.diff.get_or_insert_with(|| "".into());
+        }
+        search.ignore_whitespace |= search.whole_word && search.diff.is_some();
         let files = Files(self.search.rev.as_deref());
         let operands = if !self.regexp.is_empty() || search.all_files || search.log {
             Operands::of_paths(&self.words, &self.paths)
@@ -160,11 +164,11 @@ fn without_revisions(words: &[OsString], revisions: &mut String) -> Vec<OsString
     if revisions != "-" && exists(revisions) && !is_revision(revisions) {
         paths.push(std::mem::take(revisions).into());
     }
-    // As in `git diff A B`.
-    let is_second =
+    // As in `git diff A B`, and `git diff -w A`.
+    let is_further =
         |word: &OsString| word.to_str().is_some_and(|word| !exists(word) && is_revision(word));
-    if let Some(at) = paths.iter().position(is_second).filter(|_| !revisions.is_empty()) {
-        *revisions += &format!(" {}", paths.remove(at).display());
+    while let Some(at) = paths.iter().position(is_further) {
+        *revisions = format!("{revisions} {}", paths.remove(at).display()).trim().to_owned();
     }
     paths
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 
 use clap::ColorChoice;
-use slicegrep::internal::{add_note, for_terminal};
+use slicegrep::internal::{add_note, decode, decode_patch, for_terminal};
 use slicegrep::{Changes, View};
 
 use crate::action::{self, Action};
@@ -54,13 +54,13 @@ fn run(action: Action) -> Result<u8, Box<dyn Error>> {
 fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     heap::grow_in_large_steps();
     let (path, pattern, mut options) = arguments.search_inputs()?;
-    let pattern = if pattern == "-" { read_input(LONGEST_PATTERN)? } else { pattern };
+    let pattern = if pattern == "-" { decode(&read_input(LONGEST_PATTERN)?) } else { pattern };
     if options.changes == Changes::Revisions("-".into()) {
         let patch = read_input(LONGEST_PATCH)?;
         if patch.len() as u64 >= LONGEST_PATCH - 3 {
             return Err("the patch is over 64 MB; give its revisions, or split it".into());
         }
-        options.changes = Changes::Patch(patch);
+        options.changes = Changes::Patch(decode_patch(&patch));
     } else if pattern.starts_with("diff --git ") {
         add_note(&mut options, "the patch was searched for as words; --diff - reviews it".into());
     }
@@ -87,11 +87,11 @@ fn search(arguments: &Arguments) -> Result<u8, Box<dyn Error>> {
     Ok(if report.matched { SUCCESS } else { NO_MATCH })
 }
 
-fn read_input(longest: u64) -> Result<String, String> {
+fn read_input(longest: u64) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(longest).read_to_end(&mut bytes);
     read.map_err(|error| format!("cannot read standard input: {error}"))?;
-    Ok(slicegrep::internal::decode(&bytes))
+    Ok(bytes)
 }
 
 fn uses_color(choice: ColorChoice) -> bool {

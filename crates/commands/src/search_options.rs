@@ -64,6 +64,15 @@ pub struct SearchOptions {
     #[arg(long, value_name = "REVS", num_args = 0..=1, default_missing_value = "", help = "Review uncommitted work, or what git diff REVS shows; - reads a patch from standard input")]
     #[schemars(with = "Option<String>")]
     pub(crate) diff: Option<Diff>,
+    /// With diff, only what is staged
+    #[arg(long, alias = "cached")]
+    pub(crate) staged: bool,
+    /// With diff, lines that differ only in whitespace are no change
+    #[arg(
+        long = "ignore-all-space",
+        help = "With --diff, lines that differ only in whitespace are no change; also -w"
+    )]
+    pub(crate) ignore_whitespace: bool,
     /// Review this unified diff
     #[arg(skip)]
     patch: Option<String>,
@@ -113,7 +122,7 @@ pub struct SearchOptions {
     pub(crate) fixed_strings: bool,
     /// Match whole words only
     #[arg(short, long = "word-regexp", help_heading = GREP)]
-    whole_word: bool,
+    pub(crate) whole_word: bool,
     /// Match whole lines only
     #[arg(short = 'x', long = "line-regexp", help_heading = GREP)]
     #[schemars(skip)]
@@ -180,8 +189,9 @@ impl SearchOptions {
             (Some(revisions), _) if !revisions.is_empty() => Changes::Revisions(revisions),
             _ => Changes::Uncommitted,
         };
-        let is_diff =
-            self.patch.is_some() || self.diff.as_ref().is_some_and(|diff| diff.0.is_some());
+        let is_diff = self.staged
+            || self.patch.is_some()
+            || self.diff.as_ref().is_some_and(|diff| diff.0.is_some());
         // Of grep's options, the one that prints less wins.
         let views = [
             (is_diff, View::Diff),
@@ -237,6 +247,7 @@ impl SearchOptions {
         options.no_ignore = self.no_ignore;
         options.follow = self.follow;
         options.rev = self.rev;
+        (options.staged, options.ignore_whitespace) = (self.staged, self.ignore_whitespace);
         Ok(())
     }
 }

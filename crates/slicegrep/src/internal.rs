@@ -130,6 +130,14 @@ pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
+/// A patch has each file's lines in that file's encoding, so each part is decoded as its file is.
+pub fn decode_patch(bytes: &[u8]) -> String {
+    let starts = memchr::memmem::find_iter(bytes, b"\n+++ ").map(|at| at + 1);
+    let edges: Vec<usize> = [0].into_iter().chain(starts).chain([bytes.len()]).collect();
+    let parts = edges.windows(2).map(|edge| &bytes[edge[0]..edge[1]]);
+    parts.map(|part| crate::files::text_of("", part).unwrap_or_else(|_| decode(part))).collect()
+}
+
 /// A report for a reply that cannot be over `limit` tokens.
 pub struct Limited {
     /// Made with the budget as given, if that fits.

@@ -53,8 +53,8 @@ pub use engine::{Searcher, search};
 pub use error::Error;
 pub use options::{Boundary, Cache, Changes, Objective, Options, View};
 pub use report::{
-    Changed, Chunk, Commit, Duplicate, FileCount, FlowStep, Omitted, Other, OutlineEntry, Place,
-    Report, Skipped, Test, Use, Why,
+    Broken, Changed, Chunk, Commit, Duplicate, FileCount, FlowStep, List, Omitted, Other,
+    OutlineEntry, Place, Report, Skipped, Test, Use, Why,
 };
 pub use syntax::facts::UseKind;
 

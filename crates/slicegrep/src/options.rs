@@ -94,6 +94,10 @@ pub struct Options {
     pub rev: Option<String>,
     /// What [`View::Diff`] reviews.
     pub changes: Changes,
+    /// Review what is staged, and not the files on the disk. It implies [`View::Diff`].
+    pub staged: bool,
+    /// With [`View::Diff`], lines that differ only in whitespace are no change.
+    pub ignore_whitespace: bool,
     pub(crate) history: bool,
     /// What the command has to say of how it read its arguments.
     pub(crate) note: Option<String>,
@@ -144,6 +148,8 @@ impl Default for Options {
             types_not: Vec::new(),
             rev: None,
             changes: Changes::Uncommitted,
+            staged: false,
+            ignore_whitespace: false,
             note: None,
             is_largest_budget: false,
             has_short_replies: false,

@@ -19,6 +19,7 @@ pub(crate) struct Request {
     pub counting: Counting,
     pub notes: Vec<String>,
     pub deps: bool,
+    pub ignores_whitespace: bool,
     pub lists_others: bool,
     pub rename: Option<String>,
     pub to: Option<String>,
@@ -83,6 +84,7 @@ impl Request {
             cache,
             notes: Vec::from_iter(options.note.clone()),
             deps: options.deps,
+            ignores_whitespace: options.ignore_whitespace,
             history: options.history,
         })
     }
@@ -94,6 +96,7 @@ fn checked_view(options: &Options) -> Result<View> {
     let view = match options.view {
         View::Slices if options.rename.is_some() => View::Uses,
         View::Slices if options.to.is_some() => View::Flow,
+        View::Slices if options.staged => View::Diff,
         View::Slices if options.invert_match => View::Lines,
         View::OnlyMatching | View::Outline if options.invert_match => {
             return Err(Error::InvalidOption(
@@ -122,6 +125,10 @@ fn checked_view(options: &Options) -> Result<View> {
     }
     if options.rev.is_some() && view == View::Diff {
         let cause = "a diff names its own revisions, as in A..B; leave out rev";
+        return Err(Error::InvalidOption(cause.into()));
+    }
+    if (options.staged || options.ignore_whitespace) && view != View::Diff {
+        let cause = "only a diff can be of what is staged, or ignore whitespace; add diff";
         return Err(Error::InvalidOption(cause.into()));
     }
     if options.to.is_some() && view != View::Flow {

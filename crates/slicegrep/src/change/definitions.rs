@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::matching::{DefinitionId, defined, definitions, successors};
-use super::signature::signature;
+use super::signature::{is_extended, signature};
 use super::{FileChange, FileVersion};
 use crate::syntax::{Definition, Kind};
 
@@ -56,6 +56,28 @@ impl DefinitionChange {
     pub fn after<'a>(&self, files: &'a [FileChange]) -> Option<(&'a FileVersion, &'a Definition)> {
         self.new.and_then(|id| defined(&files[id.file].new, id.definition))
     }
+
+    /// Whether its signature has only gained parameters, at the end.
+    pub fn only_gains_parameters(&self, files: &[FileChange]) -> bool {
+        let [old, new] = [self.before(files), self.after(files)]
+            .map(|side| side.map(|(version, definition)| signature(version, definition)));
+        old.zip(new).is_some_and(|(old, new)| is_extended(&old, &new))
+    }
+
+    /// Whether it stands in another file, or behind other lines of its own.
+    pub fn is_relocated(&self, files: &[FileChange]) -> bool {
+        let Some(((_, old), (_, new))) = self.before(files).zip(self.after(files)) else {
+            return false;
+        };
+        let file = &files[self.file];
+        let is_rewritten = || {
+            old.span
+                .lines()
+                .chain(old.span.start.checked_sub(1))
+                .all(|line| file.kept(line).is_none_or(|now| !new.span.widen(1, 0).contains(now)))
+        };
+        self.old.is_some_and(|id| id.file != self.file) || (old.name == new.name && is_rewritten())
+    }
 }
 
 /// File by file, in line order.
@@ -68,10 +90,7 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
         let (mut positions, id) =
             (HashMap::default(), |definition| DefinitionId { file: number, definition });
         let is_blank = |at: &usize| file.text_of(file.lines[*at]).trim().is_empty();
-        let changed: Vec<usize> =
-            (0..file.lines.len()).filter(|&at| file.lines[at].is_changed()).collect();
-        let has_only_blanks = changed.iter().all(is_blank);
-        for at in changed {
+        for at in file.runs().filter(|run| !file.is_rewrapped(run.clone())).flatten() {
             let line = file.lines[at];
             let (version, others) =
                 if line.new.is_some() { (&file.new, &origins) } else { (&file.old, &successors) };
@@ -80,7 +99,6 @@ pub(crate) fn changed_definitions(files: &[FileChange]) -> Vec<DefinitionChange>
             });
             // The space between two definitions belongs to neither.
             if is_blank(&at)
-                && !has_only_blanks
                 && own.is_none_or(|own| {
                     definitions(version)[own].kind != Kind::Function
                         && others.contains_key(&id(own))

@@ -135,15 +135,15 @@ fn add_renamed_and_moved(
     let mut pairs = matches(files, &gone, &new);
     pairs.sort_by(|a, b| b.score.total_cmp(&a.score));
     let (mut settled_old, mut settled_new) = (HashSet::default(), HashSet::default());
-    for (at, &Pair { score, old, new }) in pairs.iter().enumerate() {
+    let mut by_old: HashMap<DefinitionId, Vec<&Pair>> = HashMap::default();
+    pairs.iter().for_each(|pair| by_old.entry(pair.old.id).or_default().push(pair));
+    for &Pair { score, old, new } in &pairs {
         if settled_old.contains(&old.id) || settled_new.contains(&new.id) {
             continue;
         }
-        let mut close = pairs[at + 1..].iter().take_while(|other| other.score > score - LEAD);
-        let is_rival = |other: &Pair| {
-            other.old.id == old.id
-                && other.new.definition.name != new.definition.name
-                && !settled_new.contains(&other.new.id)
+        let mut close = by_old[&old.id].iter().take_while(|other| other.score > score - LEAD);
+        let is_rival = |other: &&Pair| {
+            other.new.definition.name != new.definition.name && !settled_new.contains(&other.new.id)
         };
         let has_rival = old.definition.name != new.definition.name && close.any(is_rival);
         settled_old.insert(old.id);
@@ -174,13 +174,23 @@ fn matches<'a>(files: &[FileChange], gone: &'a [Unpaired], added: &'a [Unpaired]
         } else {
             replaced.get(&(before, after)).copied().unwrap_or(0)
         };
-        if before != after && uses == 0 && gone.len() * added.len() > MOST_PAIRS {
-            return None;
-        }
         let score = score(old, new, uses, before != after && took_its_place(before, after))?;
         Some(Pair { score, old, new })
     };
-    let all = gone.iter().flat_map(|old| added.iter().map(move |new| (old, new)));
+    let mut by_name: HashMap<&str, Vec<&Unpaired>> = HashMap::default();
+    added.iter().for_each(|new| by_name.entry(&new.definition.name).or_default().push(new));
+    let mut new_names: HashMap<&str, Vec<&str>> = HashMap::default();
+    replaced.keys().for_each(|&(old, new)| new_names.entry(old).or_default().push(new));
+    new_names.values_mut().for_each(|names| names.sort_unstable());
+    let candidates = |old: &Unpaired| -> Vec<&'a Unpaired> {
+        if gone.len() * added.len() <= MOST_PAIRS {
+            return added.iter().collect();
+        }
+        let name = &*old.definition.name;
+        let names = new_names.get(name).into_iter().flatten().copied().chain([name]);
+        names.filter_map(|name| by_name.get(name)).flatten().copied().collect()
+    };
+    let all = gone.iter().flat_map(|old| candidates(old).into_iter().map(move |new| (old, new)));
     all.filter(|(old, new)| old.definition.kind == new.definition.kind)
         .filter_map(|(old, new)| pair(old, new))
         .collect()

@@ -55,7 +55,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FilePatch<'_>>> {
             files
                 .last_mut()
                 .into_iter()
-                .for_each(|patch| patch.paths = [path(old), path(&new[4..])]);
+                .for_each(|patch| patch.paths = [path_in_header(old), path_in_header(&new[4..])]);
         } else if line.starts_with("@@ -") {
             let file =
                 files.last_mut().ok_or_else(|| malformed("no file is named before this hunk"))?;
@@ -74,7 +74,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<FilePatch<'_>>> {
             .and_then(|paths| paths.strip_suffix(" differ")?.split_once(" and "))
         {
             files.push(FilePatch {
-                paths: [path(old), path(new)],
+                paths: [path_in_header(old), path_in_header(new)],
                 is_binary: true,
                 ..FilePatch::default()
             });
@@ -129,11 +129,11 @@ fn hunk<'a>(
 fn split_paths(text: &str) -> [Option<String>; 2] {
     let halves = text.split_at_checked(text.len() / 2).filter(|(_, new)| new.starts_with(' '));
     let (old, new) = halves.or(text.split_once(' ')).unwrap_or((text, text));
-    [path(old), path(new.trim_start())]
+    [path_in_header(old), path_in_header(new.trim_start())]
 }
 
 /// Without a time after it, and without git's quotes.
-fn path(text: &str) -> Option<String> {
+pub(crate) fn path_in_header(text: &str) -> Option<String> {
     let text = text.split('\t').next().filter(|path| *path != "/dev/null")?;
     let Some(quoted) = text.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')) else {
         return Some(text.to_owned());
@@ -162,10 +162,10 @@ impl<'a> FilePatch<'a> {
             ("deleted", ("file", _)) => self.paths[NEW] = None,
             ("rename" | "copy", ("from", from)) => {
                 (self.is_rename, self.is_copy) = (key == "rename", key == "copy");
-                self.paths[OLD] = path(from).map(|path| format!("a/{path}"))
+                self.paths[OLD] = path_in_header(from).map(|path| format!("a/{path}"))
             }
             ("rename" | "copy", ("to", to)) => {
-                self.paths[NEW] = path(to).map(|path| format!("b/{path}"))
+                self.paths[NEW] = path_in_header(to).map(|path| format!("b/{path}"))
             }
             ("Binary", _) | ("GIT", ("binary", _)) => self.is_binary = true,
             _ => {}
@@ -189,11 +189,12 @@ impl<'a> FilePatch<'a> {
         Some(other.iter().chain(&lines[done..]).flat_map(|line| [line, "\n"]).collect())
     }
 
-    /// The side with more lines, to which a text that fits both most likely belongs.
-    pub fn longer_side(&self) -> usize {
-        let length =
-            |side: usize| self.hunks.iter().map(|hunk| hunk.lines[side].len()).sum::<usize>();
-        if length(OLD) > length(NEW) { OLD } else { NEW }
+    /// How many more lines the new side has.
+    pub fn growth(&self) -> isize {
+        self.hunks
+            .iter()
+            .map(|hunk| hunk.lines[NEW].len() as isize - hunk.lines[OLD].len() as isize)
+            .sum()
     }
 
     /// The lines that the patch holds of `side`, each at its number, with blank ones between.

@@ -47,7 +47,8 @@ pub(crate) fn pair_renamed_files(mut files: Vec<FileChange>) -> Vec<FileChange> 
     for Pair { old, new, .. } in pairs {
         if !is_gone[old] && files[new].status == Status::Added {
             is_gone[old] = true;
-            files[new] = FileChange::new(files[old].old.take(), files[new].new.take());
+            files[new] =
+                FileChange::new(files[old].old.take(), files[new].new.take(), files[new].spacing);
         }
     }
     files

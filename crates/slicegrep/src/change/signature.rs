@@ -18,6 +18,14 @@ pub(super) fn signature(version: &FileVersion, definition: &Definition) -> Strin
     text[..end].replace(",)", ")").trim_end_matches(',').to_owned()
 }
 
+/// Whether the `new` signature is the `old` with further parameters behind its own.
+pub(super) fn is_extended(old: &str, new: &str) -> bool {
+    old.match_indices(')').any(|(at, _)| {
+        let added = new.strip_prefix(&old[..at]).and_then(|rest| rest.strip_suffix(&old[at..]));
+        added.is_some_and(|added| added.starts_with(',') || old[..at].ends_with('('))
+    })
+}
+
 /// A body may start on the signature's line. `text` has no spaces.
 fn body_start(text: &str, colon: Colon) -> usize {
     let (mut depth, mut angles, mut has_parameters) = (0usize, 0usize, false);

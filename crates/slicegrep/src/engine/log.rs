@@ -102,12 +102,15 @@ fn trace(
         corpus.request.files.cancel.check()?;
         let mut commits = repository.line_log(&commit, &path, span, MOST_COMMITS)?;
         let is_whole = commits.len() < MOST_COMMITS;
+        fill_in_merges(repository, &mut commits, &path, &unexplained);
         commits.retain(|commit| !commit.lines.is_empty() || !commit.removed.is_empty());
         for (at, commit) in commits.iter().enumerate() {
             let is_first = is_whole && at + 1 == commits.len();
             // Lines that are mostly new may have come from elsewhere, with git's trace going on among strangers.
             let is_fresh = is_first || 4 * commit.added.len() >= 3 * commit.lines.len().max(4);
-            let source = is_fresh.then(|| source_of(corpus, repository, commit)).flatten();
+            let is_merge = commit.parents.len() > 1;
+            let source =
+                (is_fresh && !is_merge).then(|| source_of(corpus, repository, commit)).flatten();
             let removed: HashSet<&str> = commit.removed.iter().map(|line| line.trim()).collect();
             let is_written = |line: &&String| {
                 source.is_none()
@@ -118,6 +121,10 @@ fn trace(
             let (label, weight) = match &source {
                 Some((from, _)) if *from == commit.path => ("moved them within the file".into(), 1),
                 Some((from, _)) => (format!("moved them from {from}"), 1),
+                None if is_merge => (
+                    format!("a merge that wrote {}", count(commit.added.len(), "line")),
+                    2 * written + 1,
+                ),
                 None if is_first && repository.is_cut_off(&commit.id) => {
                     (format!("had them already{}", repository.advice_on_clone()), usize::MAX)
                 }
@@ -137,7 +144,7 @@ fn trace(
                 label,
                 weight,
             });
-            if let Some(((path, span), parent)) = source.zip(commit.parent.clone()) {
+            if let Some(((path, span), parent)) = source.zip(commit.parents.first().cloned()) {
                 next = Some((parent, path, span));
                 break;
             }
@@ -148,6 +155,34 @@ fn trace(
     }
     log.summary.notes.push("older commits were not read".into());
     Ok(())
+}
+
+/// git names a merge whose lines differ from those of all its parents, but not what it wrote.
+/// That is what no parent has, of the lines that stand `today` or that a newer commit removed.
+fn fill_in_merges(
+    repository: &Repository,
+    commits: &mut [LineCommit],
+    path: &str,
+    today: &HashSet<&str>,
+) {
+    let mut traced: HashSet<String> = today.iter().map(|&line| line.to_owned()).collect();
+    let mut path = path.to_owned();
+    for commit in commits {
+        let text = |id: &String| text_of(&path, &repository.blob(&format!("{id}:{path}"))?).ok();
+        if commit.parents.len() < 2 {
+            traced.extend(commit.removed.iter().map(|line| line.trim().to_owned()));
+            path.clone_from(&commit.path);
+        } else if let Some(merged) = text(&commit.id) {
+            let mut own: Vec<(usize, &str)> = merged.lines().enumerate().collect();
+            for parent in commit.parents.iter().filter_map(text) {
+                let kept = align(&parent, &merged).into_iter().filter(|line| !line.is_changed());
+                let kept: HashSet<usize> = kept.filter_map(|line| line.new).collect();
+                own.retain(|(at, line)| !kept.contains(at) && traced.contains(line.trim()));
+            }
+            commit.added = own.into_iter().map(|(_, line)| line.to_owned()).collect();
+            (commit.lines, commit.path) = (commit.added.clone(), path.clone());
+        }
+    }
 }
 
 fn without_trailers(message: &str) -> String {
@@ -161,8 +196,7 @@ fn source_of(
     repository: &Repository,
     commit: &LineCommit,
 ) -> Option<(String, Span)> {
-    let mut paths =
-        repository.changed_paths(Some(commit.parent.as_deref()?), Some(&commit.id)).ok()?;
+    let mut paths = repository.changed_paths(Some(commit.parents.first()?), &commit.id).ok()?;
     paths.retain(|changed| changed.path.rsplit('.').next() == commit.path.rsplit('.').next());
     let files = ChangeReader::new(corpus).read(repository, paths).ok()?;
     let traced: HashSet<&str> =

@@ -7,11 +7,12 @@ use super::corpus::{Caches, Corpus};
 use super::dispatch::{self, ReportKind};
 use super::indexing::{Background, CacheUpdate};
 use super::pool::{in_pool, threads};
-use super::{dependencies, revisions};
+use super::{coverage, dependencies, revisions};
 use crate::error::{Error, Result};
 use crate::files::{
     FileId, FileOptions, FileTree, Location, Root, Watched, locate, may_be_ending, readings,
 };
+use crate::languages::is_code;
 use crate::options::Options;
 use crate::query::seeks_return;
 use crate::report::Report;
@@ -57,7 +58,7 @@ impl Searcher {
         options: &Options,
     ) -> Result<Report> {
         let mut request = Request::new(options)?;
-        let comparison = revisions::resolve(path.as_ref(), options, &mut request.files)?;
+        let comparison = revisions::resolve(path.as_ref(), options, &mut request)?;
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
         let located = paths
             .map(|path| self.locate(path, pattern, &request.files))
@@ -74,6 +75,9 @@ impl Searcher {
                 let joined = dependencies::join(tree, &request.files)?;
                 tree = joined.tree;
                 request.notes.extend(joined.note);
+            }
+            if kind.resolves_names() {
+                request.notes.extend(coverage::note_on_sparse_checkout(&tree, is_code));
             }
             tree.keeps_returns = !request.pattern.fixed_strings && seeks_return(pattern);
             let mut corpus = Corpus::new(&tree, &request, &self.caches)?;

@@ -35,7 +35,7 @@ pub fn candidates(
     options: &Options,
 ) -> Result<Candidates> {
     let mut request = Request::new(options)?;
-    revisions::resolve(path, options, &mut request.files)?;
+    revisions::resolve(path, options, &mut request)?;
     let tree = FileTree::walk(Root::resolve(path, text, &request.files)?, &request.files)?;
     let corpus = Corpus::new(&tree, &request, &searcher.caches)?;
     let context = QuestionContext::new(&corpus, &Query::parse(text, request.pattern)?)?;
@@ -75,7 +75,7 @@ pub struct RelatedCandidate {
 pub fn related_candidates(searcher: &Searcher, folder: &Path) -> Result<Vec<RelatedCandidate>> {
     let options = Options { view: View::Diff, ..Options::default() };
     let mut request = Request::new(&options)?;
-    let Some(comparison) = revisions::resolve(folder, &options, &mut request.files)? else {
+    let Some(comparison) = revisions::resolve(folder, &options, &mut request)? else {
         return Ok(Vec::new());
     };
     let tree = FileTree::walk(Root::resolve(folder, "", &request.files)?, &request.files)?;

@@ -15,9 +15,7 @@ use super::git_index::for_each_entry;
 pub(super) fn content_keys(worktree: &Path) -> HashMap<u64, u64> {
     let folders = GitFolders::of(worktree);
     let mut keys = HashMap::default();
-    let mut attributes =
-        vec![folders.common.join("info/attributes"), worktree.join(".gitattributes")];
-    attributes.extend(dirs::home_dir().map(|path| path.join(".config/git/attributes")));
+    let mut attributes = folders.attribute_files(worktree);
     let mut folder = (String::new(), folder_key(worktree));
     for_each_entry(&folders, |entry| {
         let Ok(path) = str::from_utf8(entry.path) else { return };
@@ -26,15 +24,11 @@ pub(super) fn content_keys(worktree: &Path) -> HashMap<u64, u64> {
             folder = (parent.to_owned(), folder_key(&worktree.join(parent)));
         }
         attributes.extend((name == ".gitattributes").then(|| worktree.join(path)));
-        let number = |at: usize| u64::from(u32::from_be_bytes(entry.metadata.as_chunks().0[at]));
-        let [changed, modified] = [0, 2].map(|at| number(at) * 1_000_000_000 + number(at + 1));
+        let ([changed, modified], size) = (entry.times(), entry.size());
         // As git has it, a file as young as the index may have been written again unnoticed.
         if modified.max(changed) < entry.written {
-            let stamp = stamp(folder.1, name.as_bytes(), [number(9), modified, changed, number(5)]);
-            keys.insert(
-                stamp,
-                xxh3_64_with_seed(entry.blob, xxh3_64_with_seed(entry.path, number(9))),
-            );
+            let stamp = stamp(folder.1, name.as_bytes(), [size, modified, changed, entry.inode()]);
+            keys.insert(stamp, xxh3_64_with_seed(entry.blob, xxh3_64_with_seed(entry.path, size)));
         }
     });
     // These make one blob into different texts. A pointer of Git LFS differs in size from its content.

@@ -44,8 +44,8 @@ pub(crate) use package::{Package, Parts};
 pub(crate) use read::{Skip, text_of};
 pub use root::real_path;
 pub(crate) use root::{Root, repository_of};
-pub(crate) use snapshot::{Snapshot, SnapshotFile};
-pub(crate) use tracked::is_tracked;
+pub(crate) use snapshot::{Snapshot, SnapshotFile, is_lfs_pointer};
+pub(crate) use tracked::{is_tracked, left_out_of_checkout, resized, submodules};
 pub(crate) use watched::Watched;
 
 use crate::error::{Logged, Result};

@@ -32,6 +32,11 @@ pub(crate) struct SnapshotFile {
     pub is_link: bool,
 }
 
+/// Whether `blob` stands for a file that Git LFS keeps elsewhere.
+pub(crate) fn is_lfs_pointer(blob: &[u8]) -> bool {
+    blob.len() < 1024 && blob.starts_with(b"version https://git-lfs.github.com/spec/")
+}
+
 impl Snapshot {
     /// The file at `path`, or all that are in that folder.
     pub(super) fn at(&self, path: &Path) -> &[SnapshotFile] {
@@ -41,7 +46,8 @@ impl Snapshot {
 
     pub(super) fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let file = self.at(path).first().ok_or(io::ErrorKind::NotFound)?;
-        Ok((self.blob)(&file.id).ok_or(io::ErrorKind::NotFound)?)
+        let bytes = (self.blob)(&file.id).filter(|bytes| !is_lfs_pointer(bytes));
+        Ok(bytes.ok_or(io::ErrorKind::NotFound)?)
     }
 
     /// What a walk of a checkout would find in the folder `root`. A commit has no ignored files.

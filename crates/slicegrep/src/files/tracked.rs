@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::GitFolders;
 use super::entry::Entry;
-use super::git_index::for_each_entry;
+use super::git_index::{IndexEntry, for_each_entry};
 
 pub(super) struct Tracked {
     worktree: PathBuf,
@@ -50,4 +50,38 @@ impl Tracked {
 /// Whether git tracks the absolute `path` in `worktree`.
 pub(crate) fn is_tracked(worktree: &Path, path: &Path) -> bool {
     Tracked::new(worktree, GitFolders::of(worktree)).holds(path)
+}
+
+/// The paths of the submodules of `worktree`.
+pub(crate) fn submodules(worktree: &Path) -> Vec<String> {
+    paths_where(worktree, |entry| entry.is_submodule())
+}
+
+/// The files, or the folders with a `/` behind them, that a sparse checkout has left off the disk.
+pub(crate) fn left_out_of_checkout(worktree: &Path) -> Vec<String> {
+    if !GitFolders::of(worktree).own.join("info/sparse-checkout").exists() {
+        return Vec::new();
+    }
+    let mut paths = paths_where(worktree, |entry| entry.is_left_out);
+    paths.retain(|path| !worktree.join(path).exists());
+    paths
+}
+
+/// Those of `paths` whose size is not what it was when they were staged.
+pub(crate) fn resized(worktree: &Path, paths: &[&str]) -> Vec<String> {
+    let paths: foldhash::HashSet<&str> = paths.iter().copied().collect();
+    paths_where(worktree, |entry| {
+        let path = str::from_utf8(entry.path).ok().filter(|path| paths.contains(path));
+        let now = path.and_then(|path| fs::metadata(worktree.join(path)).ok());
+        // git writes a size of 0 where it is not sure of one.
+        now.is_some_and(|now| entry.size() != 0 && now.len() & 0xffff_ffff != entry.size())
+    })
+}
+
+fn paths_where(worktree: &Path, is_wanted: impl Fn(&IndexEntry) -> bool) -> Vec<String> {
+    let mut paths = Vec::new();
+    for_each_entry(&GitFolders::of(worktree), |entry| {
+        paths.extend(is_wanted(&entry).then(|| String::from_utf8_lossy(entry.path).into_owned()));
+    });
+    paths
 }

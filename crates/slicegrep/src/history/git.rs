@@ -16,14 +16,25 @@ const SETTINGS: &[&str] = &[
     "core.fsmonitor=false",
     "core.bigFileThreshold=512k",
     "core.quotePath=false",
+    "diff.algorithm=myers",
+    "diff.context=3",
+    "diff.indentHeuristic=true",
+    "diff.interHunkContext=0",
+    "diff.mnemonicPrefix=false",
+    "diff.noprefix=false",
+    "diff.relative=false",
+    "diff.renameLimit=1000",
+    "diff.renames=true",
     "diff.suppressBlankEmpty=false",
     "i18n.logOutputEncoding=UTF-8",
+    "log.showRoot=true",
     "log.showSignature=false",
 ];
 /// Set by hooks and wrappers, these would point git at another repository than the searched one.
 const FOREIGN: &[&str] = &[
     "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-    "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS",
+    "GIT_DIFF_OPTS", "GIT_LITERAL_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_GLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
 ];
 
 pub(super) struct Git {
@@ -90,8 +101,20 @@ impl Git {
         })
     }
 
-    pub fn is_merging(&self) -> bool {
-        self.folders.own.join("MERGE_HEAD").exists()
+    /// What git has stopped in the middle of.
+    pub fn operation(&self) -> Option<&'static str> {
+        let marks = [
+            ("rebase-merge", "a rebase"),
+            ("rebase-apply/applying", "git am"),
+            ("rebase-apply", "a rebase"),
+            ("MERGE_HEAD", "a merge"),
+            ("CHERRY_PICK_HEAD", "a cherry-pick"),
+            ("REVERT_HEAD", "a revert"),
+        ];
+        marks
+            .into_iter()
+            .find(|(file, _)| self.folders.own.join(file).exists())
+            .map(|(_, name)| name)
     }
 
     pub fn command(&self) -> Command {

@@ -1,6 +1,7 @@
 //! The commits that changed a run of lines, as `git log -L` traces it through one file and its renames.
 
 use super::Repository;
+use crate::change::patch::path_in_header;
 use crate::error::Result;
 use crate::span::Span;
 
@@ -10,7 +11,7 @@ const RECORD: &str = "\n\x01";
 #[derive(Default)]
 pub(crate) struct LineCommit {
     pub id: String,
-    pub parent: Option<String>,
+    pub parents: Vec<String>,
     pub date: String,
     pub message: String,
     /// The file's path at that commit.
@@ -37,13 +38,19 @@ impl Repository {
             "log",
             &range,
             &most,
-            "--format=%x01%H%x00%P%x00%as%x00%B%x00",
+            "--format=%x01%H%x00%P%x00%ad%x00%B%x00",
+            "--date=short",
+            "--text",
+            "--src-prefix=a/",
+            "--dst-prefix=b/",
+            "-O/dev/null",
             "--no-ext-diff",
             "--no-textconv",
             "--no-color",
             "--no-notes",
             "--no-follow",
             commit,
+            "--",
         ])?;
         let output = format!("\n{}", String::from_utf8_lossy(&output));
         Ok(output.split(RECORD).filter_map(parse).collect())
@@ -51,7 +58,9 @@ impl Repository {
 
     /// The date and the message of `commit`.
     pub fn describe(&self, commit: &str) -> Result<(String, String)> {
-        let output = self.git.output(&["rev-list", "-1", "--format=%as %s", commit, "--"])?;
+        let output = self
+            .git
+            .output(&["rev-list", "-1", "--format=%ad %s", "--date=short", commit, "--"])?;
         let output = String::from_utf8_lossy(&output);
         let (date, subject) =
             output.lines().nth(1).and_then(|line| line.split_once(' ')).unwrap_or_default();
@@ -65,13 +74,14 @@ fn parse(record: &str) -> Option<LineCommit> {
     };
     let mut commit = LineCommit {
         id: id.to_owned(),
-        parent: parents.split_whitespace().next().map(str::to_owned),
+        parents: parents.split_whitespace().map(str::to_owned).collect(),
         date: date.to_owned(),
         message: message.trim().replace("\r\n", "\n"),
         ..LineCommit::default()
     };
     let mut in_hunk = false;
-    for line in diff.lines() {
+    // What git prints of a merge differs by its version and its settings.
+    for line in diff.lines().filter(|_| !parents.contains(' ')) {
         match line.split_at_checked(1) {
             Some(("d", _)) => in_hunk = false,
             Some(("@", _)) => in_hunk = true,
@@ -81,10 +91,10 @@ fn parse(record: &str) -> Option<LineCommit> {
             }
             Some(("-", text)) if in_hunk => commit.removed.push(text.to_owned()),
             Some((" ", text)) if in_hunk => commit.lines.push(text.to_owned()),
-            _ => line
-                .strip_prefix("+++ b/")
-                .into_iter()
-                .for_each(|path| commit.path = path.to_owned()),
+            _ if let Some(path) = line.strip_prefix("+++ ").and_then(path_in_header) => {
+                commit.path = path.strip_prefix("b/").unwrap_or(&path).to_owned();
+            }
+            _ => {}
         }
     }
     Some(commit)

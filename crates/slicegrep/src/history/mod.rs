@@ -6,10 +6,12 @@ mod committed_lines;
 mod git;
 mod line_log;
 mod objects;
+mod range;
 mod recent_commits;
 mod removals;
 mod repository;
 mod tables;
+mod work_tree;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -18,6 +20,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 pub(crate) use changed_paths::{ChangedPath, Version};
 pub(crate) use line_log::LineCommit;
+pub(crate) use range::Range;
 pub(crate) use repository::Repository;
 pub(crate) use tables::{FileHistory, Tables};
 

@@ -54,35 +54,6 @@ impl Repository {
         Err(Error::InvalidOption(format!("no such revision: '{}'{advice}", printable(revision))))
     }
 
-    /// What `git diff REVISIONS` compares: a commit or nothing, with a commit or the working tree.
-    pub fn range(&self, revisions: &str) -> Result<(Option<String>, Option<String>)> {
-        let commit = |name: &str| self.commit(if name.is_empty() { "HEAD" } else { name });
-        let revisions = revisions.trim();
-        if let Some((left, right)) = revisions.split_once("...") {
-            let (left, right) = (commit(left)?, commit(right)?);
-            let base = self.git.output(&["merge-base", &left, &right]).map_err(|_| {
-                let (revisions, advice) = (printable(revisions), self.git.advice_on_clone());
-                Error::InvalidOption(format!(
-                    "the sides of '{revisions}' have no commit in common{advice}"
-                ))
-            })?;
-            return Ok((Some(String::from_utf8_lossy(&base).trim().to_owned()), Some(right)));
-        }
-        if let Some(only) = revisions.strip_suffix("^!") {
-            let new = commit(only)?;
-            let (parent, is_cut_off) = (commit(&format!("{new}^")), self.is_cut_off(&new));
-            return Ok((if is_cut_off { Some(parent?) } else { parent.ok() }, Some(new)));
-        }
-        // `HEAD@{2 days ago}` is one revision.
-        let pair = revisions
-            .split_once("..")
-            .or(revisions.split_once(' ').filter(|(first, _)| !first.contains('{')));
-        Ok(match pair {
-            Some((old, new)) => (Some(commit(old)?), Some(commit(new.trim())?)),
-            None => (Some(commit(revisions)?), None),
-        })
-    }
-
     /// Why an object may be absent, to end a message with.
     pub fn advice_on_clone(&self) -> &'static str {
         self.git.advice_on_clone()
@@ -101,13 +72,22 @@ impl Repository {
     /// The files of `commit`, which the caller knows as `name`.
     pub fn snapshot(self: &Arc<Self>, name: &str, commit: &str) -> Result<Snapshot> {
         let listing = self.git.output(&["ls-tree", "-r", "-z", "--full-tree", commit])?;
-        let listing = String::from_utf8_lossy(&listing);
-        let file = |record: &str| {
-            let (about, path) = record.split_once('\t')?;
-            let (id, is_link) = (about.rsplit(' ').next()?.to_owned(), !about.starts_with("100"));
-            Some(SnapshotFile { path: path.into(), id, size: None, is_link })
-        };
-        let mut files: Vec<SnapshotFile> = listing.split('\0').filter_map(file).collect();
+        self.snapshot_of(name, commit, listed_files(&listing, 2))
+    }
+
+    /// The files in git's index. Of one with a conflict, the first version that it has.
+    pub fn staged_snapshot(self: &Arc<Self>) -> Result<Snapshot> {
+        let mut files = listed_files(&self.git.output(&["ls-files", "--stage", "-z"])?, 1);
+        files.dedup_by(|a, b| a.path == b.path);
+        self.snapshot_of("the index", &self.head().unwrap_or_default(), files)
+    }
+
+    fn snapshot_of(
+        self: &Arc<Self>,
+        name: &str,
+        commit: &str,
+        mut files: Vec<SnapshotFile>,
+    ) -> Result<Snapshot> {
         // Asked apart, since `ls-tree -l` gives up at the first blob that a partial clone lacks.
         let ids: String = files.iter().flat_map(|file| [&file.id, "\n"]).collect();
         let sizes = ["cat-file", "--buffer", "--batch-check=%(objectsize)"];
@@ -134,4 +114,14 @@ impl Repository {
             blob: Box::new(move |id| repository.blob(id)),
         })
     }
+}
+
+/// Each record starts with a mode, has an id as its word number `id_at`, and a path behind a tab.
+fn listed_files(listing: &[u8], id_at: usize) -> Vec<SnapshotFile> {
+    let file = |record: &str| {
+        let (about, path) = record.split_once('\t')?;
+        let (id, is_link) = (about.split(' ').nth(id_at)?.to_owned(), !about.starts_with("100"));
+        Some(SnapshotFile { path: path.into(), id, size: None, is_link })
+    };
+    String::from_utf8_lossy(listing).split('\0').filter_map(file).collect()
 }

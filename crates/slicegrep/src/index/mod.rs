@@ -54,6 +54,15 @@ impl Index {
         rest
     }
 
+    /// The files that are binary or not indexed.
+    pub fn not_known_as_text(&self) -> Vec<FileId> {
+        let (binary, rest) = self.ask(|open| {
+            let binary = open.files().filter(|&(slot, _)| open.segment.head.marks[slot] == BINARY);
+            Some(binary.map(|(_, file)| file).collect())
+        });
+        [binary, rest.files].concat()
+    }
+
     /// The counts of `terms` in the indexed files, in no order.
     pub fn count(&self, terms: &[Term]) -> (Vec<FileTerms>, Unindexed) {
         let keys: Vec<u64> = terms.iter().map(|term| postings::key(&term.text)).collect();

@@ -11,7 +11,7 @@ use crate::symbols::Node;
 use crate::text::{count, printable};
 
 /// Under `auto`, a first page ends after about this many tokens.
-const AUTO_TOKENS: usize = 1200;
+const AUTO_TOKENS: usize = 800;
 
 /// A function of a flow.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

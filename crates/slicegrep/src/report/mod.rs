@@ -38,8 +38,11 @@ pub(crate) use other_matches::AllMatches;
 pub(crate) use outline::{Overview, outline};
 pub(crate) use pager::MOST_ROWS;
 pub(crate) use rename::{Renaming, rename};
-pub(crate) use review::{ChangeRow, HunkLine, RelatedRow, Review, TestRow, UseRow, review};
-pub use review::{Changed, Test};
+pub use review::{Broken, Changed, List, Test};
+pub(crate) use review::{
+    ChangeRow, Danger, FileRow, HunkLine, ListRow, RelatedRow, Review, Risk, TestRow, UseRow,
+    review,
+};
 pub(crate) use summary::{Alternative, Findings, SearchSummary};
 
 /// What a search found. Its fields are the keys of the JSON form.
@@ -69,6 +72,10 @@ pub struct Report {
     pub flows: Vec<Vec<FlowStep>>,
     /// With [`View::Diff`](crate::View::Diff), what changed, file by file in line order.
     pub changed: Vec<Changed>,
+    /// With [`View::Diff`](crate::View::Diff), those of the `uses` that the change has broken.
+    pub broken: Vec<Broken>,
+    /// With [`View::Diff`](crate::View::Diff), the lists that may lack an entry which the change adds to another.
+    pub lists: Vec<List>,
     /// With [`View::Diff`](crate::View::Diff), the tests to run, the likeliest first.
     pub tests: Vec<Test>,
     /// With [`View::Diff`](crate::View::Diff), unchanged source files that the change may need, the likeliest first.

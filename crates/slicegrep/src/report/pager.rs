@@ -95,6 +95,11 @@ pub(super) trait Rows {
     fn break_before(&self, _holds_rest: bool) -> Option<usize> {
         None
     }
+
+    /// The rows around the one `at` that stay on one page if they can.
+    fn group(&self, at: usize) -> Range<usize> {
+        at..at + 1
+    }
 }
 
 pub(super) struct Page {
@@ -144,6 +149,9 @@ impl<R: Rows> Pager<'_, R> {
             if let Some(at) = self.rows.break_before(end == total).filter(|&at| first < at) {
                 end = end.min(at);
             }
+            if end < total {
+                end = self.before_split(first, end, room);
+            }
             let body = sums[..end - first].last().copied().unwrap_or_default();
             let draft = self.draft(first..end, printed[..end - first].to_vec(), body, number, None);
             Draft { is_least: end - first <= 1, ..draft }
@@ -152,6 +160,21 @@ impl<R: Rows> Pager<'_, R> {
             draft = self.cramped(first, number);
         }
         Page { report: draft.report, rows: first..end }
+    }
+
+    /// Where a page ends that could hold the rows from `first` to `end`.
+    fn before_split(&self, first: usize, end: usize, room: Cost) -> usize {
+        let group = self.rows.group(end);
+        let mut spent = Cost::default();
+        let fits = |at: usize| {
+            spent += Cost::of(&self.rows.print(at, at == group.start));
+            spent.fits(room)
+        };
+        if first < group.start && group.start < end && group.clone().all(fits) {
+            group.start
+        } else {
+            end
+        }
     }
 
     /// One row, or its pointer, with as many remarks as are then left room for.

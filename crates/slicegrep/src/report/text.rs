@@ -5,13 +5,11 @@ use foldhash::HashMap;
 use super::{Chunk, Place, Report, SearchSummary};
 use crate::layout::{Cost, fitting, line_number, location};
 use crate::pack::Budget;
-use crate::text::{count, lines, printable};
+use crate::text::{count, lines, printable, some_of};
 
 const HEADER_COLOR: &str = "\x1b[1;35m";
 const MATCH_COLOR: &str = "\x1b[1;31m";
 const NO_COLOR: &str = "\x1b[0m";
-/// Copies and secret files that the text names. The JSON has them all.
-const NAMED_PLACES: usize = 3;
 
 /// The lines around a report's slices.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -165,12 +163,8 @@ pub(super) fn remarks(report: &Report, room: Cost) -> Vec<String> {
     if let Some(first) = all.first_mut() {
         *first = format!("NEGATIVE EVIDENCE:\n{first}");
     }
-    if !report.withheld.is_empty() {
-        all.push(format!(
-            "SECRET FILES (lines withheld): {}",
-            some_of(report.withheld.iter().map(Place::to_string))
-        ));
-    }
+    let withheld: Vec<String> = report.withheld.iter().map(Place::to_string).collect();
+    all.extend(some_of(&withheld).map(|places| format!("SECRET FILES (lines withheld): {places}")));
     all.extend(report.notes.iter().map(|note| format!("NOTE: {}", printable(note))));
     if cost(&all).fits(room) {
         return all;
@@ -185,12 +179,6 @@ pub(super) fn remarks(report: &Report, room: Cost) -> Vec<String> {
     kept
 }
 
-fn some_of(places: impl ExactSizeIterator<Item = String>) -> String {
-    let more = places.len().saturating_sub(NAMED_PLACES);
-    let named = places.take(NAMED_PLACES).collect::<Vec<_>>().join(", ");
-    if more == 0 { named } else { format!("{named} and {more} more") }
-}
-
 /// A blank line, the header and the code, without the last line feed.
 pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
     let mut text = if color {
@@ -202,9 +190,7 @@ pub(super) fn chunk(chunk: &Chunk, numbered: bool, color: bool) -> String {
         let copies = chunk.copies.iter().filter(|copy| copy.exact == exact);
         let places: Vec<String> =
             copies.map(|copy| location(&copy.file, copy.line_start, copy.line_end)).collect();
-        if !places.is_empty() {
-            text += &format!(" ({label}: {})", some_of(places.into_iter()));
-        }
+        text.extend(some_of(&places).map(|places| format!(" ({label}: {places})")));
     }
     // Numbers keep a line of the file from passing for one of the report.
     let numbered = numbered || chunk.code.lines().any(looks_like_report);

@@ -13,6 +13,8 @@ mod source;
 pub(crate) use references::{
     Bounds, Direction, Family, Form, Hop, Link, Node, Occurrence, References, Step, Subject, Via,
 };
-pub(crate) use resolver::{Certainty, Meaning, OutsideName, Resolver, Symbol, Verdict};
+pub(crate) use resolver::{
+    Arguments, Certainty, Fate, Meaning, Misfit, OutsideName, Resolver, Symbol, Verdict,
+};
 pub(crate) use rules::Rules;
 pub(crate) use source::{File, Installed, Source, find_word, has_word, is_name_part};

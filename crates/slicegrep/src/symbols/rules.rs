@@ -33,6 +33,8 @@ pub(crate) struct Rules {
     pub module_stem: fn(&str) -> &str,
     pub bare_members: BareMembers,
     pub typing: Typing,
+    /// Whether, in the file at this path, a call with too few or too many arguments is an error.
+    pub counts_arguments: fn(&str) -> bool,
     /// Functions of one name are different functions.
     pub has_overloads: bool,
     /// The names of their parameters tell them apart too.
@@ -251,6 +253,7 @@ impl Rules {
         module_stem: |path| path,
         bare_members: BareMembers::Nowhere,
         typing: Typing::Nominal,
+        counts_arguments: |_| true,
         has_overloads: false,
         has_labels: false,
         overrides_fields: false,

@@ -11,7 +11,7 @@ pub(crate) use stop::is_stop_word;
 pub(crate) use terms::{TermFinder, TermSet, term};
 pub(crate) use words::{
     Part, for_each_part, for_each_subword, for_each_word, is_compound, is_identifier, is_unspaced,
-    word_around,
+    is_word_char, word_around,
 };
 
 /// `text` with everything that could steer a terminal, reorder a line or end one spelt out.
@@ -63,6 +63,14 @@ pub(crate) fn count(n: usize, noun: &str) -> String {
         _ => "s",
     };
     format!("{n} {noun}{ending}")
+}
+
+/// `a, b, c and 2 more`, unless there are none.
+pub(crate) fn some_of(names: &[String]) -> Option<String> {
+    const NAMED: usize = 3;
+    let (named, rest) = names.split_at(names.len().min(NAMED));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    (!named.is_empty()).then(|| named.join(", ") + &more)
 }
 
 /// Each line of `text` with the offset at which it starts.

@@ -24,6 +24,7 @@ use crate::error::Result;
 use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE};
 use crate::history::{History, HistoryMode};
 use crate::index::{Index, Unindexed};
+use crate::languages::is_code;
 use crate::query::{LineMatcher, Matcher, Question};
 use crate::request::Request;
 use crate::scan::{Counting, FileTerms, MatchScan, TermScan};
@@ -189,6 +190,21 @@ impl<'a> Corpus<'a> {
             if first.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         self.tree.read(file, look).ok().and(first)
+    }
+
+    /// The files that are named like code, and are binary, unreadable or too large to parse.
+    pub fn unreadable_code(&self) -> Vec<FileId> {
+        let is_large = |&file: &FileId| self.tree.files[file].size > LARGEST_WHOLE;
+        let mut files =
+            self.index.as_ref().map_or_else(|| self.everything().files, Index::not_known_as_text);
+        files.extend((0..self.tree.files.len()).filter(is_large));
+        files.sort_unstable();
+        files.dedup();
+        files.retain(|file| {
+            is_code(&self.tree.project_path(*file))
+                && (is_large(file) || self.tree.read(*file, |_| ControlFlow::Break(())).is_err())
+        });
+        files
     }
 
     /// `None` if the file is too large to hold, or unreadable.

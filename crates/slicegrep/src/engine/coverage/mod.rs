@@ -8,7 +8,7 @@ pub(super) use terms::{of_terms, scan_unseen_words};
 
 use super::corpus::Corpus;
 use crate::document::Document;
-use crate::files::Snapshot;
+use crate::files::{FileTree, Snapshot, left_out_of_checkout};
 use crate::report::{SearchSummary, Skipped};
 use crate::scan::Skips;
 use crate::text::{count, printable};
@@ -41,7 +41,21 @@ pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
 }
 
 fn lacking(snapshot: &Snapshot) -> String {
-    format!("the repository lacks some files of that commit{}", snapshot.advice)
+    format!(
+        "some files of that commit are in Git LFS, or the repository lacks them{}",
+        snapshot.advice
+    )
+}
+
+/// What a sparse checkout keeps from a search of `tree`, among the files that `matter`.
+pub(super) fn note_on_sparse_checkout(tree: &FileTree, matter: fn(&str) -> bool) -> Option<String> {
+    let mut paths = left_out_of_checkout(tree.repository().filter(|_| tree.snapshot().is_none())?);
+    paths.retain(|path| path.ends_with('/') || matter(path));
+    let first = paths.first()?;
+    let all = count(paths.len(), "tracked path");
+    Some(format!(
+        "not searched: {all} outside this sparse checkout, such as {first}; --rev HEAD has them"
+    ))
 }
 
 /// Where nothing matched, the next question is whether it could be in what was left out.
@@ -51,6 +65,9 @@ fn mention_ignored(corpus: &Corpus, summary: &mut SearchSummary) {
         .files
         .iter()
         .all(|entry| entry.path.ends_with(".gitignore") || entry.path.ends_with(".ignore"));
+    if !tree.has_named_file() {
+        summary.notes.extend(note_on_sparse_checkout(tree, |_| true));
+    }
     let ignored = count(passed.ignored, "ignored path");
     match &passed.ignored_by {
         Some(file) if is_bare => summary.notes.push(format!(

@@ -1,30 +1,50 @@
 //! The review of a change: its definitions, their uses, the tests to run and the files that it may have missed.
 
+mod breaks;
+mod changed_files;
 mod definitions;
+mod folding;
+mod hunks;
+mod lists;
 mod reach;
 mod runnable;
 mod tests_to_run;
+mod untested;
+mod versions;
 
+use self::breaks::Checker;
+use self::folding::Folded;
 use self::reach::Reach;
+use self::versions::Versions;
 use super::change_reader::ChangeReader;
 use super::corpus::Corpus;
 use super::coverage;
 use super::revisions::Comparison;
-use crate::change::{DefinitionChange, FileChange, changed_definitions};
-use crate::error::{Error, Result};
-use crate::files::Class;
-use crate::history::{ChangedPath, Version};
-use crate::rank::related::{self, Evidence, MeasuredFile, Related, RelatedFile};
+use crate::change::{DefinitionChange, FileChange, Status, changed_definitions};
+use crate::error::Result;
+use crate::rank::related::{self, Evidence, Related, RelatedFile};
 use crate::report::{RelatedRow, Review};
 use crate::scan::Skips;
-use crate::text::count;
+use crate::symbols::References;
+use crate::text::some_of;
+
+/// A change, in the project around it.
+struct Change<'a> {
+    corpus: &'a Corpus<'a>,
+    reader: &'a ChangeReader<'a>,
+    versions: Versions<'a>,
+    definitions: &'a [DefinitionChange],
+    /// How the report prints a path of the project.
+    shown: &'a (dyn Fn(&str) -> String + Sync),
+}
 
 /// Reviews what changed in `searched`, and looks for its effects in `whole`, the project around it.
 pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -> Result<Review> {
     let (reader, request) = (ChangeReader::new(whole), searched.request);
-    let mut summary = coverage::summary(searched, Skips::default());
-    let files = read(searched, &reader, comparison, &mut summary.notes)?;
-    summary.files_matched = files.len();
+    let mut review =
+        Review { summary: coverage::summary(searched, Skips::default()), ..Review::default() };
+    let files = changed_files::read(searched, &reader, comparison, &mut review.summary)?;
+    review.summary.files_matched = files.len();
     let shown = |path: &str| {
         let in_project = || whole.tree.show_if_covered(path, &request.files.without_filter());
         searched
@@ -33,26 +53,29 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -
             .or_else(in_project)
             .unwrap_or_else(|| path.to_owned())
     };
-    let changes = changed_definitions(&files);
-    let mut review = Review {
-        changes: definitions::rows(&files, &changes, &shown),
-        summary,
-        ..Review::default()
-    };
-    if files.iter().all(|file| file.skip_reason.is_some()) {
-        return Ok(review);
+    let (definitions, mut untested) = (changed_definitions(&files), Vec::new());
+    if files.iter().any(|file| file.skip_reason.is_none()) {
+        let versions = Versions::new(whole, &reader, &files);
+        let change = Change {
+            corpus: whole,
+            reader: &reader,
+            versions,
+            definitions: &definitions,
+            shown: &shown,
+        };
+        untested = change.add_effects(&mut review)?;
     }
-    let (reach, measured) = effects(whole, &reader, &files, &changes, &shown)?;
-    let Related { tests, source } = related::rank(measured, &reach.files);
-    let tests = if request.counting.no_tests { Vec::new() } else { tests };
-    review.tests = tests_to_run::rows(whole, &files, &changes, &reach, tests, &shown);
-    let row = |related: RelatedFile| RelatedRow {
-        path: shown(&whole.tree.project_path(related.file)),
-        reason: related.reason,
-    };
-    review.related = source.into_iter().map(row).collect();
-    review.summary.notes.extend(reach.note());
-    review.uses = reach.uses;
+    let (rows, mut folded) = (
+        definitions::Rows { files: &files, changes: &definitions, path: &shown },
+        Folded::default(),
+    );
+    (review.files, review.changes) = (rows.of_files(), rows.of_changes(&untested, &mut folded));
+    review.definitions = review.changes.iter().filter(|row| row.changed.symbol.is_some()).count();
+    review.is_large = folding::is_large(&review, request.report.budget);
+    if review.is_large {
+        folded.fold(&mut review);
+    }
+    review.summary.notes.extend(folded.note(review.is_large));
     Ok(review)
 }
 
@@ -61,109 +84,76 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, comparison: &Comparison) -
 pub(super) fn measure_related(
     corpus: &Corpus,
     comparison: &Comparison,
-) -> Result<Vec<MeasuredFile>> {
+) -> Result<Vec<related::MeasuredFile>> {
     let reader = ChangeReader::new(corpus);
-    let files = read(corpus, &reader, comparison, &mut Vec::new())?;
-    let (_, measured) =
-        effects(corpus, &reader, &files, &changed_definitions(&files), &str::to_owned)?;
-    Ok(measured)
+    let files = changed_files::read(corpus, &reader, comparison, &mut Default::default())?;
+    let (definitions, versions) =
+        (changed_definitions(&files), Versions::new(corpus, &reader, &files));
+    let reach =
+        reach::follow(&versions, &References::new(&versions.before.project), &reader, &definitions);
+    Ok(related::measure(
+        &evidence(corpus, &files, &definitions)?,
+        corpus.tree,
+        &files,
+        &reach.files,
+    ))
 }
 
-/// The changed files that lie in `searched`.
-fn read(
-    searched: &Corpus,
-    reader: &ChangeReader,
-    comparison: &Comparison,
-    notes: &mut Vec<String>,
-) -> Result<Vec<FileChange>> {
-    let (_span, request) = (tracing::debug_span!("read_change").entered(), searched.request);
-    let is_wanted = |path: &str| {
-        searched.tree.show_if_covered(path, &request.files).is_some()
-            && !(request.counting.no_tests && Class::of(path) == Class::Test)
-    };
-    let (repository, old, new, with_untracked) = match comparison {
-        Comparison::Git { repository, old, new, with_untracked } => {
-            (repository, old, new, *with_untracked)
-        }
-        Comparison::Patch(text) => {
-            let files = reader.read_patch(text, is_wanted)?;
-            notes.extend(note_on_partial(&files));
-            return Ok(files);
-        }
-    };
-    let (paths, untracked) = rayon::join(
-        || repository.changed_paths(old.as_deref(), new.as_deref()),
-        || if with_untracked { repository.untracked() } else { Ok(Vec::new()) },
-    );
-    let (mut paths, mut untracked) = (paths?, untracked?);
-    paths.retain(|changed| is_wanted(&changed.path));
-    untracked.retain(|path| is_wanted(path));
-    let left_out = untracked.extract_if(.., |path| reader.file(path).is_none()).count();
-    add_untracked(&mut paths, untracked);
-    if left_out > 0 {
-        notes.push(format!("left out, as a search would: {}", count(left_out, "untracked path")));
-    }
-    if old.is_none() && new.is_none() {
-        notes.push("the repository has no commit yet, so every file is new".into());
-    }
-    if new.is_none() && repository.is_merging() {
-        notes.push(
-            "a merge is in progress, so this includes what it brings in, and any conflict markers"
-                .into(),
-        );
-    }
-    let files = reader.read(repository, paths)?;
-    let is_missing =
-        |file: &FileChange| file.skip_reason.as_ref().is_some_and(|reason| reason.is_missing);
-    if !files.is_empty() && files.iter().all(is_missing) {
-        let advice = repository.advice_on_clone();
-        return Err(Error::System(format!(
-            "the repository lacks the content of the changed files{advice}"
-        )));
-    }
-    Ok(files)
-}
-
-fn note_on_partial(files: &[FileChange]) -> Option<String> {
-    let partial =
-        files.iter().filter(|file| file.new.as_ref().is_some_and(|new| new.is_partial)).count();
-    (partial > 0).then(|| {
-        format!("{} on the disk fit neither side of the patch, so only the hunks are shown, without definitions or uses", count(partial, "file"))
-    })
-}
-
-/// The uses of the changes, and the unchanged files that they may concern.
-fn effects(
+fn evidence(
     corpus: &Corpus,
-    reader: &ChangeReader,
     files: &[FileChange],
     changes: &[DefinitionChange],
-    shown: &(dyn Fn(&str) -> String + Sync),
-) -> Result<(Reach, Vec<MeasuredFile>)> {
-    let gather = || -> Result<Evidence> {
-        let question = Evidence::question(files, changes);
-        let scan = corpus.scan_terms(&question)?;
-        Ok(Evidence::new(files, changes, question, scan, corpus.history()))
-    };
-    let (reach, evidence) =
-        rayon::join(|| reach::follow(corpus, reader, files, changes, shown), gather);
-    let (reach, _span) = (reach?, tracing::debug_span!("related").entered());
-    let measured = related::measure(&evidence?, corpus.tree, files, &reach.files);
-    Ok((reach, measured))
+) -> Result<Evidence> {
+    let question = Evidence::question(files, changes);
+    let scan = corpus.scan_terms(&question)?;
+    Ok(Evidence::new(files, changes, question, scan, corpus.history()))
 }
 
-/// A file that was taken out of git's index, and is still on the disk, is on both lists.
-fn add_untracked(paths: &mut Vec<ChangedPath>, untracked: Vec<String>) {
-    let tracked = paths.len();
-    for path in untracked {
-        match paths[..tracked].iter_mut().find(|changed| changed.path == path) {
-            Some(known) => known.new = Some(Version::OnDisk),
-            None => paths.push(ChangedPath {
-                path,
-                old: None,
-                new: Some(Version::OnDisk),
-                has_new_mode: false,
-            }),
-        }
+impl Change<'_> {
+    /// Returns the positions of the definitions that no test reaches.
+    fn add_effects(&self, review: &mut Review) -> Result<Vec<usize>> {
+        let Change { corpus, versions, definitions, shown, .. } = self;
+        let ((reach, untested), (evidence, lists)) = rayon::join(
+            || self.follow(review),
+            || (evidence(corpus, versions.files, definitions), lists::find(versions, shown)),
+        );
+        corpus.request.files.cancel.check()?;
+        let _span = tracing::debug_span!("related").entered();
+        let measured = related::measure(&evidence?, corpus.tree, versions.files, &reach.files);
+        let Related { tests, source } = related::rank(measured, &reach.files);
+        let tests = if corpus.request.counting.no_tests { Vec::new() } else { tests };
+        review.tests =
+            tests_to_run::rows(corpus, versions.files, definitions, &reach, tests, shown);
+        let row = |related: RelatedFile| RelatedRow {
+            path: shown(&corpus.tree.project_path(related.file)),
+            reason: related.reason,
+        };
+        (review.related, review.lists) = (source.into_iter().map(row).collect(), lists?);
+        review.summary.absences.extend(untested::statement(versions, definitions, &untested));
+        review.summary.notes.extend(reach.note().into_iter().chain(self.note_on_unread()));
+        Ok(untested)
+    }
+
+    fn follow(&self, review: &mut Review) -> (Reach, Vec<usize>) {
+        let Change { versions, definitions, shown, .. } = self;
+        let (before, after) =
+            (References::new(&versions.before.project), References::new(&versions.after.project));
+        let reach = reach::follow(versions, &before, self.reader, definitions);
+        review.uses = Checker { versions, before: &before, after: &after, shown }
+            .rows(&reach.uses, definitions);
+        (reach, untested::find(versions, &after, definitions))
+    }
+
+    fn note_on_unread(&self) -> Option<String> {
+        let may_break = self.definitions.iter().any(|change| change.status < Status::Modified);
+        let files = may_break.then(|| self.corpus.unreadable_code())?;
+        let paths: Vec<String> = files
+            .into_iter()
+            .map(|file| (self.shown)(&self.corpus.tree.project_path(file)))
+            .collect();
+        Some(format!(
+            "no uses were sought in code that is binary, unreadable or too large: {}",
+            some_of(&paths)?
+        ))
     }
 }

@@ -5,22 +5,22 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
-
-use super::runnable::holds_tests;
+use super::runnable::{holds_tests, is_runnable};
+use super::versions::{Line, Versions};
 use crate::change::{DefinitionChange, FileChange, Status};
 use crate::engine::change_reader::ChangeReader;
-use crate::engine::corpus::{Corpus, Project};
-use crate::error::Result;
 use crate::files::{Class, FileId, is_changelog};
-use crate::layout::{ShownLine, symbol};
+use crate::languages::Language;
+use crate::layout::symbol;
 use crate::rank::related::{Reached, ReachingTest, Way};
-use crate::report::{Use, UseRow};
+use crate::symbols::layout::folder;
+use crate::symbols::rules::Packages;
 use crate::symbols::{
-    Bounds, Direction, Form, Link, Occurrence, References, Source, Step, Subject, Symbol, Verdict,
+    Bounds, Direction, Form, Link, Occurrence, References, Source, Step, Subject, Symbol,
 };
 use crate::syntax::facts::UseKind;
-use crate::syntax::{Definition, Outline};
+use crate::syntax::nodes::is_among;
+use crate::syntax::{Definition, Kind, Outline};
 use crate::text::{count, is_compound};
 
 /// The files that may have been resolved, in all, when the walk takes up a definition that may
@@ -28,10 +28,11 @@ use crate::text::{count, is_compound};
 const FILES_FOR_BREAKING: usize = 3000;
 const FILES_FOR_CHANGED: usize = 300;
 const FILES_FOR_CALLERS: usize = 60;
+const MOST_CALLERS_BETWEEN: usize = 2;
 const BOUNDS: Bounds<Lead> = Bounds {
-    depth: 3,
+    depth: 6,
     steps: 200,
-    files: |step| match step.depth {
+    files: |step| match step.state.distance {
         0 if step.state.may_break() => FILES_FOR_BREAKING,
         0 => FILES_FOR_CHANGED,
         _ => FILES_FOR_CALLERS,
@@ -39,39 +40,42 @@ const BOUNDS: Bounds<Lead> = Bounds {
 };
 /// What a possible use counts, beside a certain one.
 const POSSIBLE_WEIGHT: f32 = 0.3;
-const LONGEST_LINE: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Reach {
-    /// Outside the change, the most urgent first.
-    pub uses: Vec<UseRow>,
+    pub uses: Vec<KeptUse>,
     /// By searched file.
     pub files: BTreeMap<FileId, Reached>,
     not_followed: Vec<String>,
 }
 
+/// A line that the change left alone, and that uses a changed definition.
+pub(super) struct KeptUse {
+    /// Before the change.
+    pub occurrence: Occurrence,
+    pub now: Line,
+    pub of: Lead,
+}
+
 /// Why a definition's uses are sought.
-struct Lead {
-    qualified: String,
-    status: Status,
+#[derive(Clone)]
+pub(super) struct Lead {
+    pub qualified: String,
+    pub status: Status,
+    pub only_gains_parameters: bool,
+    /// The calls between it and the change. An alias is none.
+    distance: usize,
     /// It is a caller with a line that the change may have broken.
     is_at_risk: bool,
+    /// Where only its spelling is known: the family of its language.
+    family: Option<&'static str>,
 }
 
-/// The project before the change.
-struct Before<'a> {
-    project: Project<'a>,
-    /// By position in the change: the file that has its old text.
-    numbers: Vec<Option<FileId>>,
-    changed: HashMap<FileId, &'a FileChange>,
-}
-
-struct Follower<'a> {
-    before: &'a Before<'a>,
+struct Follower<'a, 'v, 'r> {
+    versions: &'a Versions<'v>,
+    references: &'a References<'r>,
     reader: &'a ChangeReader<'a>,
-    shown: &'a (dyn Fn(&str) -> String + Sync),
     reach: Reach,
-    listed: HashSet<(FileId, usize)>,
 }
 
 /// A line that uses what a step is about.
@@ -80,14 +84,24 @@ struct Site<'a> {
     outline: &'a Outline,
     /// The searched file that it is in now.
     now: FileId,
-    /// Its number now, if the change left it alone.
-    kept: Option<usize>,
+    kept: Option<Line>,
     is_certain: bool,
     is_test: bool,
 }
 
 impl Lead {
-    fn may_break(&self) -> bool {
+    fn new(qualified: String, status: Status) -> Lead {
+        Lead {
+            qualified,
+            status,
+            only_gains_parameters: false,
+            distance: 0,
+            is_at_risk: false,
+            family: None,
+        }
+    }
+
+    pub fn may_break(&self) -> bool {
         self.status < Status::Modified
     }
 }
@@ -97,146 +111,152 @@ impl Reach {
         let (first, all) =
             (self.not_followed.first()?, count(self.not_followed.len(), "definition"));
         Some(format!(
-            "the uses of {all} were skipped, as too many files have the name; ask for each, as in --uses {first}"
+            "the uses of {all} were not sought, as that is too much work; ask for each, as in --uses {first}"
         ))
     }
 }
 
+/// `references` are those of the project before the change.
 pub(super) fn follow(
-    corpus: &Corpus,
+    versions: &Versions,
+    references: &References,
     reader: &ChangeReader,
-    files: &[FileChange],
     changes: &[DefinitionChange],
-    shown: &(dyn Fn(&str) -> String + Sync),
-) -> Result<Reach> {
+) -> Reach {
     let _span = tracing::debug_span!("reach").entered();
-    let before = Before::new(corpus, reader, files);
-    let references = References::new(&before.project);
+    let mut follower = Follower { versions, references, reader, reach: Reach::default() };
     let mut starts: Vec<Step<Lead>> =
-        changes.iter().filter_map(|change| before.start(&references, files, change)).collect();
+        changes.iter().filter_map(|change| follower.start(change)).collect();
+    starts
+        .extend((0..versions.files.len()).flat_map(|position| follower.moved_with_file(position)));
     starts.sort_by_key(|step| step.state.status);
-    let mut follower = Follower {
-        before: &before,
-        reader,
-        shown,
-        reach: Reach::default(),
-        listed: HashSet::default(),
-    };
     references.walk(Direction::Callers, starts, &BOUNDS, |step, links| {
-        let Some(links) = links else {
-            follower
-                .reach
-                .not_followed
-                .extend((step.depth == 0).then(|| step.state.qualified.clone()));
-            return Vec::new();
-        };
-        let lead = |(caller, is_at_risk)| {
-            (
-                caller,
-                Lead {
-                    qualified: references.resolver.name(caller).to_owned(),
-                    status: Status::Modified,
-                    is_at_risk,
-                },
-            )
-        };
-        follower.visit(step, links).into_iter().map(lead).collect()
+        let is_lost = links.is_none() && step.state.distance == 0;
+        follower.reach.not_followed.extend(is_lost.then(|| step.state.qualified.clone()));
+        links.map_or_else(Vec::new, |links| follower.visit(step, links))
     });
-    corpus.request.files.cancel.check()?;
-    let mut reach = follower.reach;
-    reach.uses.sort_by_key(|row| {
-        (
-            row.status >= Status::Modified,
-            row.usage.kind == UseKind::Text,
-            !row.usage.certain,
-            row.is_test,
-        )
-    });
-    Ok(reach)
+    follower.reach
 }
 
-impl<'a> Before<'a> {
-    fn new(corpus: &'a Corpus, reader: &ChangeReader, files: &'a [FileChange]) -> Before<'a> {
-        let mut before = Before {
-            project: Project::new(corpus),
-            numbers: vec![None; files.len()],
-            changed: HashMap::default(),
-        };
-        for (position, file) in
-            files.iter().enumerate().filter(|(_, file)| file.skip_reason.is_none())
-        {
-            if let Some(new) = reader
-                .file(&file.path)
-                .filter(|_| matches!(file.status, Status::Added | Status::Renamed))
-            {
-                before.project.replace(Some(new), &file.path, None);
-            }
-            if let Some(old) = &file.old {
-                let number = before.project.replace(
-                    reader.file(&old.path),
-                    &old.path,
-                    (!old.is_partial).then(|| old.text.as_str()),
-                );
-                before.numbers[position] = Some(number);
-                before.changed.insert(number, file);
-            }
-        }
-        before
-    }
-
+impl Follower<'_, '_, '_> {
     /// `None` for what is new, and for a test.
-    fn start(
-        &self,
-        references: &References,
-        files: &[FileChange],
-        change: &DefinitionChange,
-    ) -> Option<Step<Lead>> {
+    fn start(&self, change: &DefinitionChange) -> Option<Step<Lead>> {
         let (version, old) =
-            change.before(files).filter(|(_, old)| old.is_symbol() && !old.test)?;
-        let (id, lead) = (
-            change.old?,
-            Lead { qualified: symbol(old).into_owned(), status: change.status, is_at_risk: false },
-        );
-        let file = self.numbers[id.file]
-            .filter(|_| Class::of(&version.path) != Class::Test || lead.may_break())?;
-        let by_spelling = || Subject { name: old.name.clone(), symbols: Vec::new() };
-        let subject = references
-            .of_definition(file, id.definition)
-            .map_or_else(by_spelling, |symbol| references.subject(symbol));
+            change.before(self.versions.files).filter(|(_, old)| old.is_symbol() && !old.test)?;
+        let mut lead = Lead::new(symbol(old).into_owned(), change.status);
+        lead.only_gains_parameters =
+            change.status == Status::Signature && change.only_gains_parameters(self.versions.files);
+        let is_helper = old.kind == Kind::Function && !is_runnable(&version.path, old);
+        if Class::of(&version.path) == Class::Test && !lead.may_break() && !is_helper {
+            return None;
+        }
+        let id = change.old?;
+        let subject = match self
+            .references
+            .of_definition(self.versions.before.numbers[id.file]?, id.definition)
+        {
+            Some(symbol) => self.references.subject(symbol),
+            None => {
+                lead.family = Some(Language::of(&version.path, version.text.as_str()).family());
+                Subject { name: old.name.clone(), symbols: Vec::new() }
+            }
+        };
         Some(Step { subject, depth: 0, state: lead })
     }
-}
 
-impl Follower<'_> {
-    /// Returns the callers to go on to, each with whether it is at risk, if no test was reached.
-    fn visit(&mut self, step: &Step<Lead>, mut links: Vec<Link>) -> Vec<(Symbol, bool)> {
-        let project = &self.before.project;
+    /// Where files share a package, what a file defines moves with it to another folder.
+    fn moved_with_file(&self, position: usize) -> Vec<Step<Lead>> {
+        let (FileChange { path, old, .. }, file) =
+            (&self.versions.files[position], self.versions.before.numbers[position]);
+        let has_packages =
+            Language::of_path(path).rules.is_some_and(|rules| rules.packages != Packages::None);
+        let is_moved = old.as_ref().is_some_and(|old| folder(&old.path) != folder(path));
+        let Some((old, file)) = old
+            .as_ref()
+            .zip(file)
+            .filter(|_| is_moved && has_packages && Class::of(path) != Class::Test)
+        else {
+            return Vec::new();
+        };
+        let step = |(at, definition): (usize, &Definition)| {
+            let own = self.references.of_definition(file, at).filter(|&own| {
+                !self.references.resolver.is_member(own) && !self.references.resolver.is_local(own)
+            })?;
+            let state = Lead::new(symbol(definition).into_owned(), Status::Moved);
+            (definition.kind != Kind::Module).then(|| Step {
+                subject: self.references.subject(own),
+                depth: 0,
+                state,
+            })
+        };
+        old.outline.definitions.iter().enumerate().filter_map(step).collect()
+    }
+
+    /// Returns the aliases and helpers to go on to, and the callers if no test was reached.
+    fn visit(&mut self, step: &Step<Lead>, links: Vec<Link>) -> Vec<(Symbol, Lead)> {
+        let links = self.one_for_each_line(step, links);
+        let spread = links.chunk_by(|a, b| a.occurrence.file == b.occurrence.file).count();
+        let (mut onward, mut callers, mut is_tested) = (Vec::new(), Vec::new(), false);
+        for Link { occurrence, symbol } in &links {
+            let outline = self.versions.before.project.outline(occurrence.file);
+            let Some(site) = self.site(step, occurrence, &outline) else { continue };
+            let kept = site.kept.filter(|_| step.state.distance == 0);
+            self.reach.uses.extend(kept.map(|now| KeptUse {
+                occurrence: occurrence.clone(),
+                now,
+                of: step.state.clone(),
+            }));
+            if occurrence.kind == UseKind::Text {
+                continue;
+            }
+            let is_at_risk = self.note_reached(step, &site, spread);
+            let Some(caller) = symbol.filter(|_| site.is_certain) else {
+                is_tested |= site.is_test && site.is_certain;
+                continue;
+            };
+            let name = self.references.resolver.name(caller).to_owned();
+            let lead = Lead {
+                distance: step.state.distance + 1,
+                is_at_risk,
+                ..Lead::new(name, Status::Modified)
+            };
+            if self.references.constant_of(occurrence).is_some() {
+                let status = if step.state.status == Status::Signature {
+                    Status::Signature
+                } else {
+                    Status::Modified
+                };
+                onward.push((caller, Lead { status, ..step.state.clone() }));
+            } else if self.references.resolver.declaration(caller).is_fixture {
+                onward.push((caller, lead));
+            } else if site.is_test {
+                is_tested = true;
+            } else if lead.distance <= MOST_CALLERS_BETWEEN {
+                callers.push((caller, lead));
+            }
+        }
+        callers.sort_by_key(|(_, lead)| !lead.is_at_risk);
+        onward.extend(callers.into_iter().filter(|_| !is_tested));
+        onward
+    }
+
+    /// The surest use on each line, or else a mention that is out of date.
+    fn one_for_each_line(&self, step: &Step<Lead>, mut links: Vec<Link>) -> Vec<Link> {
+        let project = &self.versions.before.project;
         links.retain(|Link { occurrence, .. }| match occurrence.kind {
             UseKind::Text => is_outdated(project, step, occurrence),
-            _ => occurrence.is_use() && occurrence.form != Form::Declaration,
+            _ => {
+                let can_refer = |family| is_among(family, project.families(occurrence.file));
+                occurrence.is_use()
+                    && occurrence.form != Form::Declaration
+                    && step.state.family.is_none_or(can_refer)
+            }
         });
         links.sort_by_key(|Link { occurrence, .. }| {
             (occurrence.file, occurrence.line, occurrence.verdict.certainty(), occurrence.kind)
         });
         links.dedup_by_key(|link| (link.occurrence.file, link.occurrence.line));
-        let spread = links.chunk_by(|a, b| a.occurrence.file == b.occurrence.file).count();
-        let (mut callers, mut is_tested) = (Vec::new(), false);
-        for Link { occurrence, symbol } in &links {
-            let outline = project.outline(occurrence.file);
-            let Some(site) = self.site(step, occurrence, &outline) else { continue };
-            if occurrence.kind != UseKind::Text {
-                let is_at_risk = self.note_reached(step, &site, spread);
-                is_tested |= site.is_test && site.is_certain;
-                callers.extend(
-                    symbol
-                        .filter(|_| site.is_certain && !site.is_test)
-                        .map(|caller| (caller, is_at_risk)),
-                );
-            }
-            self.list(step, &site);
-        }
-        callers.sort_by_key(|&(_, is_at_risk)| !is_at_risk);
-        if is_tested { Vec::new() } else { callers }
+        links
     }
 
     /// `None` for a definition that is only spelled alike, and in a file that is gone.
@@ -246,23 +266,20 @@ impl Follower<'_> {
         occurrence: &'s Occurrence,
         outline: &'s Outline,
     ) -> Option<Site<'s>> {
-        let (&Occurrence { file, line, .. }, Before { project, changed, .. }) =
-            (occurrence, self.before);
+        let (&Occurrence { file, line, .. }, project) = (occurrence, &self.versions.before.project);
         let is_namesake = |definition: &Definition| {
             definition.line == line && definition.name == step.subject.name
         };
         if step.subject.symbols.is_empty() && outline.around(line).any(is_namesake) {
             return None;
         }
-        let change = changed.get(&file);
         Some(Site {
-            now: change.map_or(Some(file), |change| {
+            now: self.versions.change_of(file).map_or(Some(file), |change| {
                 self.reader.file(&change.path).or(self.reader.file(project.path(file)))
             })?,
-            kept: change.map_or(Some(line), |change| change.kept(line)),
-            is_certain: occurrence.verdict == Verdict::Certain,
-            is_test: Class::of(project.path(file)) == Class::Test
-                || outline.around(line).any(|definition| definition.test),
+            kept: self.versions.kept(file, line),
+            is_certain: self.references.surely_reaches(occurrence, &step.subject),
+            is_test: is_test_at(project, file, line),
             occurrence,
             outline,
         })
@@ -271,17 +288,18 @@ impl Follower<'_> {
     /// `spread` is the number of files with a use. Returns whether the line is at risk.
     fn note_reached(&mut self, step: &Step<Lead>, site: &Site, spread: usize) -> bool {
         let (path, change) = (
-            self.before.project.path(site.occurrence.file),
-            self.before.changed.get(&site.occurrence.file),
+            self.versions.before.project.path(site.occurrence.file),
+            self.versions.change_of(site.occurrence.file),
         );
         let way = Way {
             is_doubtful: !site.is_certain,
-            depth: step.depth,
+            depth: step.state.distance,
             name: step.state.qualified.clone(),
         };
         let reached = self.reach.files.entry(site.now).or_default();
         let weight = if site.is_certain { 1.0 } else { POSSIBLE_WEIGHT } / (spread as f32).sqrt();
-        *if step.depth == 0 { &mut reached.direct } else { &mut reached.indirect } += weight;
+        *if step.state.distance == 0 { &mut reached.direct } else { &mut reached.indirect } +=
+            weight;
         let remains = |test: &&Definition| {
             change.is_none_or(|change| {
                 change
@@ -303,44 +321,14 @@ impl Follower<'_> {
         reached.may_break |= is_at_risk;
         is_at_risk
     }
-
-    /// Adds a row for the line, if it uses a changed definition from outside the change.
-    fn list(&mut self, step: &Step<Lead>, site: &Site) {
-        let (&Occurrence { file, line, kind, .. }, project) =
-            (site.occurrence, &self.before.project);
-        let is_wanted = step.depth == 0
-            && (step.state.may_break() || !(site.is_test || kind == UseKind::Import))
-            && !(site.is_test && project.corpus.request.counting.no_tests);
-        let Some(kept) = site.kept.filter(|_| is_wanted) else { return };
-        // A patch that is not applied has left the lines where they were.
-        let is_unapplied =
-            kept != line && project.corpus.whole_text(site.now).as_deref() == project.text(file);
-        let now = if is_unapplied { line } else { kept };
-        if !self.listed.insert((site.now, now)) {
-            return;
-        }
-        let (text, name) = (line_of(project, site.occurrence), &step.subject.name);
-        let shown = ShownLine::excerpt(
-            text,
-            text.find(name).map(|at| at..at + name.len()),
-            LONGEST_LINE,
-            LONGEST_LINE / 3,
-        );
-        let (file, symbol) = (
-            (self.shown)(&project.corpus.tree.project_path(site.now)),
-            site.outline.owner(line).map(|owner| symbol(owner).into_owned()),
-        );
-        self.reach.uses.push(UseRow {
-            usage: Use { file, line: now + 1, symbol, certain: site.is_certain, kind },
-            text: shown.text.trim().to_owned(),
-            of: step.state.qualified.clone(),
-            status: step.state.status,
-            is_test: site.is_test,
-        });
-    }
 }
 
-fn line_of<'a>(project: &'a Project, occurrence: &Occurrence) -> &'a str {
+pub(super) fn is_test_at(project: &impl Source, file: FileId, line: usize) -> bool {
+    Class::of(project.path(file)) == Class::Test
+        || project.outline(file).around(line).any(|definition| definition.test)
+}
+
+fn line_of<'a>(project: &'a impl Source, occurrence: &Occurrence) -> &'a str {
     let text = project.text(occurrence.file).unwrap_or("");
     let start = text[..occurrence.range.start as usize].rfind('\n').map_or(0, |feed| feed + 1);
     text[start..].lines().next().unwrap_or("")
@@ -348,7 +336,7 @@ fn line_of<'a>(project: &'a Project, occurrence: &Occurrence) -> &'a str {
 
 /// Whether a comment or a doc is likely to be wrong now: it has a name that is gone, or shows a call
 /// of a function with a new signature. A plain word could mean anything.
-fn is_outdated(project: &Project, step: &Step<Lead>, mention: &Occurrence) -> bool {
+fn is_outdated(project: &impl Source, step: &Step<Lead>, mention: &Occurrence) -> bool {
     let name = &step.subject.name;
     let is_wrong = match step.state.status {
         Status::Removed | Status::Renamed => true,

@@ -116,7 +116,7 @@ fn removal(corpus: &Corpus, repository: &Repository, name: &Name) -> Option<Remo
     let check = |commit: &str| {
         checked += 1;
         let mut paths = (checked <= MOST_CHECKED)
-            .then(|| repository.changed_paths(Some(&format!("{commit}^")), Some(commit)).ok())??;
+            .then(|| repository.changed_paths(Some(&format!("{commit}^")), commit).ok())??;
         paths.retain(|changed| {
             is_code(&changed.path)
                 && corpus.tree.show_if_covered(&changed.path, &corpus.request.files).is_some()

@@ -155,18 +155,17 @@ impl Search<'_> {
             }
         }
         let suggested = self.near_misses(number, pattern, is_absent)?;
-        if let Some(name) = &pattern.name {
-            if (is_absent || self.is_only_in_prose(number, name))
-                && number < MOST_NAMES_SOUGHT
-                && self.scan.in_tests == 0
-                && let Some((note, renamed)) =
-                    former::find(self.corpus, number, name, &mut self.loader)?
-            {
-                summary.notes.push(note);
-                if renamed.is_some() {
-                    self.candidates.extend(renamed);
-                    return Ok(());
-                }
+        if let Some(name) = &pattern.name
+            && (is_absent || self.is_only_in_prose(number, name))
+            && number < MOST_NAMES_SOUGHT
+            && self.scan.in_tests == 0
+            && let Some((note, renamed)) =
+                former::find(self.corpus, number, name, &mut self.loader)?
+        {
+            summary.notes.push(note);
+            if renamed.is_some() {
+                self.candidates.extend(renamed);
+                return Ok(());
             }
         }
         summary.notes.extend(suggest::did_you_mean(&suggested, &self.loader.documents));

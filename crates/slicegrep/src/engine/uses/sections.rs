@@ -84,10 +84,9 @@ fn bounds(depth: usize) -> Bounds<()> {
 }
 
 /// The definitions at the other ends of the `links` that surely run.
-fn onward(links: &[Link]) -> Vec<(Symbol, ())> {
+fn onward(links: &[Link], is_sure: impl Fn(&Link) -> bool) -> Vec<(Symbol, ())> {
     let runs = |link: &&Link| {
-        link.occurrence.verdict == Verdict::Certain
-            && matches!(link.occurrence.kind, UseKind::Call | UseKind::Read)
+        matches!(link.occurrence.kind, UseKind::Call | UseKind::Read) && is_sure(link)
     };
     links.iter().filter(runs).filter_map(|link| Some((link.symbol?, ()))).collect()
 }
@@ -129,7 +128,10 @@ fn callees(references: &References, subject: &Subject, depth: usize) -> Found {
             section.order.entry(line).and_modify(|known| *known = turn.min(*known)).or_insert(turn);
         }
         found.sections.push(section);
-        onward(&links).into_iter().filter(|(symbol, ())| !is_in_package(symbol.file)).collect()
+        onward(&links, |link| link.occurrence.verdict == Verdict::Certain)
+            .into_iter()
+            .filter(|(symbol, ())| !is_in_package(symbol.file))
+            .collect()
     });
     found
 }
@@ -150,7 +152,10 @@ fn callers(references: &References, subject: &Subject, depth: usize) -> Found {
                 .for_each(|occurrence| section.note(occurrence.into(), occurrence));
             found.sections.push(section);
         }
-        onward(&links)
+        let goes_on = |link: &Link| {
+            step.depth + 1 < depth && references.surely_reaches(&link.occurrence, &step.subject)
+        };
+        onward(&links, goes_on)
     });
     found
 }

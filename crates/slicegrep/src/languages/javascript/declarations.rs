@@ -124,7 +124,11 @@ fn parameter(reader: &mut Reader, node: Node) -> Read {
             typed,
             default,
             is_variadic,
-            is_optional: node.kind() == "optional_parameter",
+            is_optional: node.kind() == "optional_parameter"
+                || pattern.kind() == "this"
+                || field(node, "type").is_some_and(|typed| {
+                    reader.text(typed).ends_with("void") && !reader.text(typed).contains("=>")
+                }),
         },
     );
     let value = Value { is_typed: typed.is_some(), ..reader.edit(id).value.into() };

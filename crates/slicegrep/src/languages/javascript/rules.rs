@@ -5,6 +5,7 @@ use crate::symbols::rules::{Gives, Library, Rules, Spelling, Typing};
 use Gives::{Entries, Item, Keys, Mapped, Same, Sequence, SequenceOfIt, Type, Values};
 
 pub(super) static RULES: Rules = Rules {
+    counts_arguments: |path| [".ts", ".tsx", ".mts", ".cts"].iter().any(|end| path.ends_with(end)),
     find_module,
     find_entry: super::modules::find_entry,
     package_name,

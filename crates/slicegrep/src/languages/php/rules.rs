@@ -3,6 +3,7 @@
 use crate::symbols::rules::{Library, Packages, Rules, Typing};
 
 pub(super) static RULES: Rules = Rules {
+    counts_arguments: |_| false,
     packages: Packages::ByPath,
     typing: Typing::Dynamic,
     entry_points: "",

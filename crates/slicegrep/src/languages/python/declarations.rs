@@ -3,11 +3,16 @@
 use tree_sitter::Node;
 
 use super::facts::given;
+use crate::symbols::has_word;
 use crate::syntax::facts::reader::{DONE, Given, Parameter, Read, Reader, Value};
 use crate::syntax::facts::{
     ByteRange, DeclarationKind, Expression, ExpressionId, ScopeId, ScopeKind, UNKNOWN,
 };
 use crate::syntax::nodes::{child, children_of, field, fields, first, has, items, last, leaves};
+
+/// These leave a function's parameters as they are.
+const PLAIN_DECORATORS: &[&str] =
+    &["staticmethod", "classmethod", "abstractmethod", "overload", "override", "final"];
 
 pub(super) fn decorated(reader: &mut Reader, node: Node) -> Read {
     let definition = field(node, "definition")?;
@@ -35,13 +40,19 @@ pub(super) fn function(reader: &mut Reader, node: Node, decorators: &[&str]) -> 
     let declaration = reader.edit(function);
     (declaration.is_getter, declaration.is_override, declaration.is_forward) =
         (is("property"), is("override"), is("overload"));
+    let is_plain = |decorator: &&str| PLAIN_DECORATORS.iter().any(|name| decorator.ends_with(name));
+    let is_fixture = decorators
+        .iter()
+        .filter_map(|text| text.split('(').next())
+        .any(|name| name.ends_with("fixture"));
+    (declaration.is_wrapped, declaration.is_fixture) =
+        (!decorators.iter().all(is_plain), is_fixture);
     let mut all = items(field(node, "parameters"));
     let own = (is_member
         && !is("staticmethod")
         && all.first().is_some_and(|first| !reader.text(*first).starts_with('*')))
     .then(|| all.remove(0));
-    let takes_fixtures = reader.text(name).starts_with("test")
-        || decorators.iter().any(|decorator| decorator.contains("fixture"));
+    let takes_fixtures = is_fixture || reader.text(name).starts_with("test");
     let outer = reader.scope;
     reader.function(function, node, |reader| {
         type_parameters(reader, node);
@@ -55,7 +66,9 @@ pub(super) fn function(reader: &mut Reader, node: Node, decorators: &[&str]) -> 
             reader.typed(field(own, "type"));
             reader.variable(first(own).unwrap_or(own), own, Value::typed(value));
         }
-        all.into_iter().for_each(|part| _ = parameter(reader, part, outer, takes_fixtures));
+        for part in all {
+            parameter(reader, part, outer, takes_fixtures.then_some(decorators));
+        }
         let result = field(node, "return_type").map(|typed| annotation(reader, typed, outer));
         result.inspect(|&result| reader.declare_result(result));
         reader.read_but(field(node, "body")?, &[])
@@ -75,7 +88,8 @@ fn annotation(reader: &mut Reader, typed: Node, outer: ScopeId) -> ExpressionId 
     reader.add(Expression::Instance(this))
 }
 
-fn parameter(reader: &mut Reader, node: Node, outer: ScopeId, takes_fixtures: bool) -> Read {
+/// `of_test` has the decorators of a function that is given fixtures.
+fn parameter(reader: &mut Reader, node: Node, outer: ScopeId, of_test: Option<&[&str]>) -> Read {
     let head =
         if node.kind() == "identifier" { node } else { field(node, "name").or(first(node))? };
     let (name, stars) = (
@@ -92,11 +106,19 @@ fn parameter(reader: &mut Reader, node: Node, outer: ScopeId, takes_fixtures: bo
             reader.builtin("dict", &[UNKNOWN, held])
         });
     }
+    let (is_optional, is_variadic) = (field(node, "value").is_some(), stars > 0);
     let variable = reader.parameter(
         node,
-        Parameter { name: Some(name), typed, is_variadic: stars > 0, ..Parameter::default() },
+        Parameter { name: Some(name), typed, default: None, is_optional, is_variadic },
     );
-    if takes_fixtures && typed.is_none() {
+    let gives_it = |decorator: &&str| {
+        decorator.contains("parametrize") && has_word(decorator, reader.text(name), false)
+    };
+    let is_fixture = !is_optional
+        && !is_variadic
+        && of_test.is_some_and(|decorators| !decorators.iter().any(gives_it));
+    reader.edit(variable).is_fixture = is_fixture;
+    if is_fixture && typed.is_none() {
         let fixture = reader.add(Expression::Fixture(reader.range(name).into()));
         reader.set(variable, fixture);
     }
@@ -117,7 +139,7 @@ pub(super) fn lambda(reader: &mut Reader, node: Node) -> Read {
     reader.lambda(node, |reader| {
         items(field(node, "parameters"))
             .into_iter()
-            .for_each(|part| _ = parameter(reader, part, outer, false));
+            .for_each(|part| _ = parameter(reader, part, outer, None));
         reader.returns(field(node, "body"))
     })
 }

@@ -4,6 +4,7 @@ use crate::symbols::rules::{BareMembers, Edit, Gives, Library, Packages, Rules, 
 use crate::syntax::facts::ByteRange;
 
 pub(super) static RULES: Rules = Rules {
+    counts_arguments: |_| false,
     packages: Packages::ByPath,
     bare_members: BareMembers::Everywhere,
     typing: Typing::Dynamic,

@@ -7,7 +7,7 @@ use crate::symbols::layout::{file_name, folder};
 use crate::symbols::resolver::Targets;
 use crate::symbols::rules::Spelling;
 use crate::symbols::{Symbol, Verdict};
-use crate::syntax::facts::UseKind;
+use crate::syntax::facts::{DeclarationKind, UseKind};
 
 /// Files in which a name may be given an alias. The empty name is that of a default export.
 struct Lead {
@@ -124,8 +124,21 @@ impl References<'_> {
         aliases
     }
 
+    /// The constant that the use `occurrence` is the whole value of, as in `const weigh = weighImpl`.
+    pub fn constant_of(&self, occurrence: &Occurrence) -> Option<Symbol> {
+        let constant = self
+            .enclosing(occurrence.file, occurrence.line)
+            .filter(|_| occurrence.kind == UseKind::Read)?;
+        let declaration = self.resolver.declaration(constant);
+        let mut references =
+            self.source.file(occurrence.file)?.facts.references_at(occurrence.range);
+        let is_value = references.any(|reference| reference.expression == declaration.value);
+        (is_value && declaration.kind == DeclarationKind::Variable && !declaration.is_reassigned)
+            .then_some(constant)
+    }
+
     /// The name by which other files import `file`: its stem, or its folder's if it stands for that.
-    fn module_name(&self, file: usize) -> &str {
+    pub fn module_name(&self, file: usize) -> &str {
         let path = self.source.path(file);
         let stem = file_name(path).split('.').next().unwrap_or("");
         if self.source.stands_for_folder(file) { file_name(folder(path)) } else { stem }
@@ -139,7 +152,7 @@ impl References<'_> {
     }
 
     /// The files that may import `file`.
-    fn importers(&self, file: usize) -> Vec<usize> {
+    pub fn importers(&self, file: usize) -> Vec<usize> {
         let family = Some(self.resolver.file(file).family);
         // A folder is also named by a path of dots alone, or by the name of its package.
         let dots = [".'", ".\"", "./'", "./\"", "/index"]

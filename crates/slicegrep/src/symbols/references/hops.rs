@@ -1,6 +1,6 @@
 //! The ways by which running one definition leads to running another.
 
-use super::{Form, Occurrence, References};
+use super::{Form, Occurrence, References, Subject};
 use crate::span::Span;
 use crate::symbols::rules::Typing;
 use crate::symbols::{Certainty, Symbol, Verdict};
@@ -174,6 +174,28 @@ impl References<'_> {
         });
         self.overriders.borrow_mut().insert(base, found.clone());
         found
+    }
+
+    /// Whether `occurrence` means the subject, or calls an interface that nothing else implements.
+    pub fn surely_reaches(&self, occurrence: &Occurrence, subject: &Subject) -> bool {
+        let is_only_implementation = || {
+            let reference =
+                self.source.file(occurrence.file)?.facts.references_at(occurrence.range).next()?;
+            let [base] = self.resolver.meaning(occurrence.file, reference)?[..] else {
+                return None;
+            };
+            let [only] = self.overriders(Some(base).filter(|&base| !self.has_body(base))?)[..]
+            else {
+                return None;
+            };
+            Some(subject.symbols.iter().any(|&symbol| self.resolver.is_same(symbol, only)))
+        };
+        match occurrence.verdict {
+            Verdict::Possible => {
+                occurrence.kind == UseKind::Call && is_only_implementation() == Some(true)
+            }
+            ref verdict => *verdict == Verdict::Certain,
+        }
     }
 
     pub fn has_body(&self, symbol: Symbol) -> bool {

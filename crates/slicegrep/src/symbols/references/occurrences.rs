@@ -248,6 +248,9 @@ impl References<'_> {
                 form: if declaration.is_alias { Form::Alias } else { Form::Name },
             };
         }
+        if let Some(judgement) = resolver.judge_fixture(symbol, targets) {
+            return Reading { judgement, kind: UseKind::Read, form: Form::Name };
+        }
         let (own, overridden) =
             (resolver.position(targets, symbol), resolver.overridden(symbol, targets));
         let certain = |target| Judgement {

@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// What the callee's name means, with the overloads that take as many arguments.
-    fn candidates(&self, at: ExpressionRef) -> Value {
+    pub(super) fn candidates(&self, at: ExpressionRef) -> Value {
         self.once(&self.memos.candidates, at, Value::Unknown, || {
             let call = self.call(at);
             let callee = self.resolve(
@@ -94,7 +94,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The value that a call makes, if `callee` is a type of the project.
-    fn constructed(&self, callee: &Value, call: Call) -> Option<Instance> {
+    pub(super) fn constructed(&self, callee: &Value, call: Call) -> Option<Instance> {
         let typed = match callee {
             Value::Instance(_) | Value::Both(_)
                 if call.is_new
@@ -132,7 +132,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Those of the type, or else of the nearest base that has any.
-    fn constructors(&self, instance: &Instance) -> Option<Found> {
+    pub(super) fn constructors(&self, instance: &Instance) -> Option<Found> {
         let of = |typed: &Instance| {
             let rules = self.rules(typed.scope.file);
             // A block that extends a type may add overloads of its constructor.

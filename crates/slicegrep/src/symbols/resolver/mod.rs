@@ -1,13 +1,16 @@
 //! Follows a name through scopes, imports and types, only as far as it is asked to. What it cannot
 //! follow is unknown, and an unknown reference is never ruled out: see `verdict`.
 
+mod arguments;
 mod calls;
 mod evaluate;
 mod extensions;
 mod files;
+mod fixtures;
 mod hierarchy;
 mod identity;
 mod installed;
+mod leftovers;
 mod library;
 mod likeness;
 mod members;
@@ -26,7 +29,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+pub(crate) use self::arguments::{Arguments, Misfit};
 use self::hierarchy::Lineage;
+pub(crate) use self::leftovers::Fate;
 pub(crate) use self::value::OutsideName;
 use self::value::Value;
 pub(crate) use self::verdict::{Certainty, Judgement, Meaning, Targets, Verdict};

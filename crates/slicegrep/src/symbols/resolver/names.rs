@@ -466,26 +466,6 @@ impl<'a> Resolver<'a> {
             }
         }
     }
-
-    /// What the fixture `name` gives a test in `file`.
-    pub(super) fn fixture(&self, file: usize, name: &str) -> Value {
-        let shared = (self.rules(file).find_fixtures)(&self.layout, self.source.path(file));
-        let is_fixture = |symbol: &Symbol| {
-            let above =
-                &self.file(symbol.file).text[..self.declaration(*symbol).whole.start as usize];
-            above
-                .trim_end()
-                .rsplit('\n')
-                .next()
-                .is_some_and(|decorator| decorator.contains("fixture"))
-        };
-        let mut files =
-            [file].into_iter().chain(shared).filter(|&file| self.source.file(file).is_some());
-        let found = files.find_map(|file| {
-            self.declared(ScopeRef { file, scope: TOP }, name).iter().find(is_fixture)
-        });
-        found.map_or(Value::Unknown, |function| self.content(function))
-    }
 }
 
 /// Declarations of one name in one scope, in order.

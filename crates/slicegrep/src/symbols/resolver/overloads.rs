@@ -26,7 +26,7 @@ impl Resolver<'_> {
     }
 
     /// The parameters that the arguments of a call of `found` go to.
-    fn open_parameters(&self, found: &Found, function: Symbol) -> Vec<Symbol> {
+    pub(super) fn open_parameters(&self, found: &Found, function: Symbol) -> Vec<Symbol> {
         let mut parameters: Vec<Symbol> = self.parameters(function).collect();
         // An extension may have its receiver as its first parameter.
         let is_receiver = |first: &Symbol| {

@@ -212,6 +212,9 @@ impl Resolver<'_> {
                 positions[0].filter(|_| positions.iter().all(|position| *position == positions[0]));
             return Judgement { verdict: Verdict::Certain, target, is_aliased: found.is_aliased };
         }
+        if let Some(judgement) = self.judge_fixture(found.symbols[0], targets) {
+            return judgement;
+        }
         let is_misread = |&symbol: &Symbol| self.may_be_misread_as(symbol, targets);
         let may_reach = |&symbol: &Symbol| self.may_dispatch(file, reference, symbol, targets);
         // An assignment that was followed to a getter calls the setter.
@@ -447,13 +450,7 @@ impl Resolver<'_> {
         let suits_receiver = self.is_member(symbol) != matches!(callee, Expression::Name { .. })
             || matches!(callee, Expression::Scoped { .. })
             || self.rules(file).bare_members == BareMembers::Everywhere;
-        let takes = |id| {
-            self.by_count(
-                &Found { symbols: vec![symbol], ..Found::default() },
-                self.call(ExpressionRef { file, id }),
-            )
-            .is_some()
-        };
+        let takes = |id| self.may_take(symbol, self.call(ExpressionRef { file, id }));
         suits_receiver && !self.is_in_literal(symbol) && reference.call.is_none_or(takes)
     }
 

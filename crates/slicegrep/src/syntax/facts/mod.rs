@@ -147,6 +147,10 @@ pub(crate) struct Declaration {
     /// What it declares may be defined elsewhere: a prototype, an abstract method, or a field that a
     /// method assigns to.
     pub is_forward: bool,
+    /// A decorator may have put something else in its place.
+    pub is_wrapped: bool,
+    /// A function that a test framework calls to give a test an argument, or a parameter that gets one.
+    pub is_fixture: bool,
 }
 
 #[derive(Encode, Decode)]
@@ -229,6 +233,14 @@ impl Facts {
 
     pub fn expression(&self, expression: ExpressionId) -> Expression {
         self.expressions[expression as usize]
+    }
+
+    /// Each expression that names a module, with where its name is written.
+    pub fn modules(&self) -> impl Iterator<Item = (ExpressionId, u32)> {
+        (0..).zip(&self.expressions).filter_map(|(id, expression)| match expression {
+            Expression::Module(Name(range)) if range.start < MADE => Some((id, range.start)),
+            _ => None,
+        })
     }
 
     pub fn list(&self, list: List) -> &[u32] {

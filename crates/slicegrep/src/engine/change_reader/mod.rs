@@ -1,18 +1,20 @@
 //! Reads both versions of each file that a change touches, from git or from a patch.
 
+mod patches;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::corpus::Corpus;
-use crate::change::patch::{self, FilePatch, NEW, OLD};
-use crate::change::{FileChange, FileVersion, SkipReason, Status, pair_renamed_files};
+use crate::change::{FileChange, FileVersion, SkipReason, Spacing, Status, pair_renamed_files};
 use crate::document::Text;
+use crate::engine::corpus::Corpus;
 use crate::error::Result;
-use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_secret_path, text_of};
+use crate::files::{Class, FileId, LARGEST_WHOLE, Skip, is_lfs_pointer, is_secret_path, text_of};
 use crate::history::{ChangedPath, Repository, Version};
 use crate::languages;
+use crate::text::{as_argument, short_id};
 
 /// Of a larger change, the further files are only named.
 const MOST_FILES: usize = 1500;
@@ -89,18 +91,28 @@ impl<'a> ChangeReader<'a> {
         let skipped =
             |cause: SkipReason| Some(FileChange::skipped(path, Status::of_file(old, new), cause));
         let bytes = |version: &Version| match version {
-            Version::Link => Err("a link or a submodule".into()),
-            Version::Blob(id) => repository.blob(id).ok_or_else(|| SkipReason {
-                text: format!("the repository lacks its content{}", repository.advice_on_clone()),
-                is_missing: true,
-            }),
+            Version::Blob(id) => match repository.blob(id) {
+                Some(bytes) if is_lfs_pointer(&bytes) => Err("kept in Git LFS".into()),
+                Some(bytes) => Ok(bytes),
+                None => Err(SkipReason {
+                    text: format!(
+                        "the repository lacks its content{}",
+                        repository.advice_on_clone()
+                    ),
+                    is_missing: true,
+                }),
+            },
             Version::OnDisk => {
                 let file = self
                     .file(path)
                     .ok_or("not read, as a search leaves it out; use --no-ignore")?;
                 self.corpus.tree.bytes(file, 16 * LARGEST_WHOLE).map_err(cause)
             }
+            _ => Err(without_text(changed).into()),
         };
+        if !matches!(new, None | Some(Version::Blob(_) | Version::OnDisk)) {
+            return skipped(without_text(changed).into());
+        }
         let [before, after] = match [old, new].map(|side| side.as_ref().map(bytes).transpose()) {
             [Ok(before), Ok(after)] => [before, after],
             [Err(cause), _] | [_, Err(cause)] => return skipped(cause),
@@ -120,18 +132,26 @@ impl<'a> ChangeReader<'a> {
         match [before, after].map(|side| side.map(text).transpose()) {
             [Ok(before), Ok(after)] if before == after => {
                 skipped("only its line endings or its encoding differ".into())
+                    .filter(|_| !self.corpus.request.ignores_whitespace)
             }
             [Ok(before), Ok(after)] => {
-                Some(self.file_change(
-                    [before, after].map(|side| side.map(|text| (&**path, text))),
-                    false,
-                ))
+                let sides = [before, after].map(|side| side.map(|text| (&**path, text)));
+                self.file_change(sides, false)
             }
             [Err(cause), _] | [_, Err(cause)] => skipped(cause),
         }
     }
 
-    fn file_change(&self, sides: [Option<(&str, String)>; 2], is_partial: bool) -> FileChange {
+    /// `None` if whitespace is ignored, and is all that differs.
+    fn file_change(
+        &self,
+        sides: [Option<(&str, String)>; 2],
+        is_partial: bool,
+    ) -> Option<FileChange> {
+        let spacing = match sides.iter().flatten().next_back() {
+            Some((path, _)) if !self.corpus.request.ignores_whitespace => Spacing::of(path),
+            _ => Spacing::Ignored,
+        };
         let is_generated = sides
             .iter()
             .flatten()
@@ -149,87 +169,36 @@ impl<'a> ChangeReader<'a> {
             FileVersion { path: path.to_owned(), text, outline, is_partial }
         };
         let [old, new] = sides.map(|side| side.map(version));
-        let change = FileChange::new(old, new);
-        if is_generated {
-            let (added, removed) = change.counts(0..change.lines.len());
-            return FileChange::skipped(
-                &change.path,
-                change.status,
-                format!("a lock file, generated or vendored, +{added} -{removed}"),
-            );
+        let change = FileChange::new(old, new, spacing);
+        if spacing == Spacing::Ignored
+            && change.status == Status::Modified
+            && change.runs().next().is_none()
+        {
+            return None;
         }
-        change
+        if is_generated {
+            let reason = format!("a lock file, generated or vendored, {}", change.counts());
+            return Some(FileChange::skipped(&change.path, change.status, reason));
+        }
+        Some(change)
     }
+}
 
-    /// The files of a patch that `is_wanted`. Only searched files are opened, whatever paths it has.
-    pub fn read_patch(
-        &self,
-        text: &str,
-        is_wanted: impl Fn(&str) -> bool + Sync,
-    ) -> Result<Vec<FileChange>> {
-        let read = |patch: &FilePatch| {
-            let paths = patch
-                .paths
-                .each_ref()
-                .map(|side| side.as_deref().map(|path| self.project_path(path)));
-            let path = paths.iter().flatten().next_back().filter(|path| is_wanted(path))?;
-            Some(match () {
-                () if paths.iter().flatten().any(|path| is_secret_path(path)) => {
-                    FileChange::skipped(path, Status::of_file(&paths[OLD], &paths[NEW]), SECRET)
-                }
-                () if patch.is_binary => FileChange::skipped(
-                    path,
-                    Status::of_file(&paths[OLD], &paths[NEW]),
-                    cause(Skip::Binary),
-                ),
-                () => self.patched(patch, paths.each_ref().map(Option::as_deref)),
-            })
-        };
-        let mut files: Vec<FileChange> = patch::parse(text)?.par_iter().filter_map(read).collect();
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(pair_renamed_files(files))
-    }
-
-    /// A patch may be relative to the project or to the searched folder, with or without a prefix.
-    fn project_path(&self, written: &str) -> String {
-        let bare = written.split_once('/').map_or(written, |(_, rest)| rest);
-        let has_prefix = written.as_bytes().get(1) == Some(&b'/')
-            && written.starts_with(['a', 'b', 'c', 'i', 'w']);
-        let readings =
-            if has_prefix { [bare, written] } else { [written.trim_start_matches("./"), bare] };
-        let here = self.corpus.request.files.working_folder_in(self.corpus.tree.repository());
-        let all = readings.iter().flat_map(|path| [path.to_string(), format!("{here}{path}")]);
-        all.into_iter()
-            .find(|path| self.file(path).is_some())
-            .unwrap_or_else(|| readings[0].to_owned())
-    }
-
-    fn patched(&self, patch: &FilePatch, paths: [Option<&str>; 2]) -> FileChange {
-        // `diff a.py.orig a.py` names two paths and means one file.
-        let paths = match paths {
-            [Some(old), Some(new)] if !patch.is_rename && !patch.is_copy => {
-                let is_old_only = self.file(new).is_none() && self.file(old).is_some();
-                [Some(if is_old_only { old } else { new }); 2]
-            }
-            _ => paths,
-        };
-        let on_disk = |side: usize| {
-            let file =
-                self.file(paths[side]?).filter(|&file| !self.corpus.tree.files[file].secret)?;
-            Some((side, self.corpus.whole_text(file)?))
-        };
-        let both = |(side, text): (usize, String)| {
-            let other = patch.other_side(&text, side)?;
-            Some(if side == OLD { [text, other] } else { [other, text] })
-        };
-        let (first, is_whole) = (patch.longer_side(), paths.contains(&None));
-        let found = [first, 1 - first]
-            .into_iter()
-            .filter(|_| !is_whole)
-            .find_map(|side| both(on_disk(side)?));
-        let is_partial = found.is_none() && !is_whole;
-        let [old, new] = found.unwrap_or_else(|| [OLD, NEW].map(|side| patch.partial_text(side)));
-        let paths = if patch.is_copy { [None, paths[NEW]] } else { paths };
-        self.file_change([paths[OLD].zip(Some(old)), paths[NEW].zip(Some(new))], is_partial)
+/// What a file is, of which a side has no text to compare.
+fn without_text(ChangedPath { path, old, new, .. }: &ChangedPath) -> String {
+    let path = as_argument(path);
+    match (old, new) {
+        (Some(Version::Submodule(Some(old))), Some(Version::Submodule(Some(new)))) => {
+            format!("a submodule; see {path} --diff {}..{}", short_id(old), short_id(new))
+        }
+        (_, Some(Version::EditedSubmodule)) => {
+            format!("a submodule with uncommitted work; see {path} --diff")
+        }
+        (Some(Version::Submodule(_)), _) | (_, Some(Version::Submodule(_))) => "a submodule".into(),
+        (_, Some(Version::Conflict)) => "has a conflict, so nothing of it is staged".into(),
+        (_, Some(Version::Filtered { filter, .. })) => {
+            format!("behind the filter '{filter}', which slicegrep does not run; see git diff")
+        }
+        _ => "a symbolic link".into(),
     }
 }
