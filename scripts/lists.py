@@ -2,20 +2,21 @@
 """Holds back one of the parallel lists that a real commit extended, and sees whether `--diff` names it.
 
 Two lists are parallel if a commit inserts the same new word into both, in different files, and at
-least three other words stand in its place on nearby lines of both.
+least three other names stand in its place in the blocks of both. Imports and comments are no lists.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import keyword
 import os
 import re
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,11 @@ MOST_FILES = 20
 # A report names the list if it gives lines this near to the entry that was held back.
 SLACK_LINES = 25
 WORD = re.compile(r"[A-Za-z_]\w+(?:-[A-Za-z]\w*)*")
-CODE = re.compile(r"\.(py|pyi|[cm]?[jt]sx?|rs|go|java|kt|c|h|cc|cpp|rb|php|cs)$")
-DATA = re.compile(r"\.(json|ya?ml|toml)$")
+SUFFIXES = ["py", "pyi", "js", "jsx", "mjs", "ts", "tsx", "rs", "go", "java", "kt", "c", "h", "cc", "cpp", "rb", "php"]
+DATA_SUFFIXES = ["json", "yml", "yaml", "toml"]
+COMMENT = re.compile(r"\s*(#|//|/?\*|@|\"\"\")")
+IMPORT = re.compile(r"\s*(import|from|use|extern crate)\b")
+KEYWORDS = {*keyword.kwlist, "case", "const", "defer", "fn", "fun", "func", "int", "let", "pub", "self", "val", "var"}
 ASIDE = re.compile(
     r"(^|/)(tests?|testing|testdata|test_suite|e2e|spec|__\w+__|fixtures|docs?|examples?|bench\w*|vendor|deps|dist)/"
     r"|(^|/)test[_-]|[._-](test|spec)\.|Test\.\w+$|lock\.|generated"
@@ -41,6 +45,7 @@ class Insertion:
     path: str
     start: int
     lines: list[str]
+    replaced: list[str] = field(default_factory=list)
     # The neighbours of each new word.
     entries: dict[str, set[str]] = field(default_factory=dict)
 
@@ -61,21 +66,29 @@ def insertions(patch: str) -> list[Insertion]:
     found = []
     for part in re.split(r"^diff --git ", patch, flags=re.MULTILINE)[1:]:
         header = re.search(r"^--- a/.*\n\+\+\+ b/(.*)$", part, re.MULTILINE)
-        if header and (CODE.search(header[1]) or DATA.search(header[1])) and not ASIDE.search(header[1]):
+        if header and not ASIDE.search(header[1]):
             for start, body in re.findall(r"^@@ -\d+,0 \+(\d+).*\n((?:\+.*\n)+)", part, re.MULTILINE):
                 found.append(Insertion(header[1], int(start) - 1, [line[1:] for line in body.split("\n")[:-1]]))
     return [insertion for insertion in found if len(insertion.lines) <= LONGEST_ENTRY]
 
 
+def indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def find_entries(insertion: Insertion, old_words: set[str], new_lines: list[str]) -> None:
-    start, end = insertion.start, insertion.start + len(insertion.lines)
-    nearby = new_lines[max(0, start - NEARBY_LINES) : start] + new_lines[end : end + NEARBY_LINES]
-    for line in insertion.lines:
-        for word in WORD.finditer(line):
-            before = line[: word.start()]
-            if plain(word[0]) not in old_words and not re.match(r"\s*(#|//|/?\*)", line):
-                others = (WORD.match(other, len(before)) for other in nearby if other.startswith(before))
-                insertion.entries[plain(word[0])] = {plain(other[0]) for other in others if other} & old_words
+    """Those of its first line of code. Their neighbours are in the block around it."""
+    line = next((line for line in insertion.lines if line.strip() and not COMMENT.match(line)), "")
+    above = [other for other in reversed(new_lines[: insertion.start][-NEARBY_LINES:]) if other.strip()]
+    below = [other for other in new_lines[insertion.start + len(insertion.lines) :][:NEARBY_LINES] if other.strip()]
+    opening = next((other for other in above if indent(other) < indent(line)), "")
+    if IMPORT.match(line) or IMPORT.match(opening):
+        return
+    block = [other for side in (above, below) for other in takewhile(lambda text: indent(text) >= indent(line), side)]
+    for word in WORD.finditer(line):
+        if plain(word[0]) not in old_words:
+            others = (WORD.match(other, word.start()) for other in block if other.startswith(line[: word.start()]))
+            insertion.entries[plain(word[0])] = {plain(other[0]) for other in others if other} - KEYWORDS
 
 
 def parallel_lists(repository: Path, commit: str, patch: str) -> list[Insertion]:
@@ -98,26 +111,29 @@ def parallel_lists(repository: Path, commit: str, patch: str) -> list[Insertion]
     return [insertion for pair in pairs if are_parallel(*pair) for insertion in pair]
 
 
-def commits(repository: Path, tier: str, depth: int) -> Iterator[tuple[str, str]]:
-    """Each commit that changes code in a few files, with its patch."""
-    log = git(repository, "log", f"-{depth}", "--no-merges", "--min-parents=1", "-U0", "--format=%x00%H", "HEAD")
-    for record in log.split("\0")[1:]:
+def commits(repository: Path, tier: str, depth: int, files: range = range(MOST_FILES + 1)) -> Iterator[tuple[str, str]]:
+    """Each commit that changes code in so many files, with its patch."""
+    options = [f"-{depth}", "--no-merges", "--min-parents=1", "--no-renames", "-U0", "--format=%x01%H"]
+    paths = [f"*.{suffix}" for suffix in SUFFIXES + DATA_SUFFIXES]
+    log = git(repository, "log", *options, "HEAD", "--", *paths, ":!*testdata*", ":!*docs/*", ":!*resources/*.json")
+    for record in f"\n{log}".split("\n\x01")[1:]:
         commit, _, patch = record.partition("\n")
         paths = re.findall(r"^\+\+\+ b/(.*)$", patch, re.MULTILINE)
-        has_code = any(CODE.search(path) and not ASIDE.search(path) for path in paths)
-        if (commit[0] in "cdef") == (tier == "confirm") and has_code and len(paths) <= MOST_FILES:
+        has_code = any(path.rsplit(".")[-1] in SUFFIXES and not ASIDE.search(path) for path in paths)
+        if (commit[0] in "cdef") == (tier == "confirm") and has_code and len(paths) in files:
             yield commit, patch
 
 
 def without(repository: Path, commit: str, held: Insertion, scratch: str) -> str:
-    """A commit like `commit` that lacks one insertion."""
+    """A commit like `commit` in which one insertion is undone."""
     lines, index = git(repository, "show", f"{commit}:{held.path}").split("\n"), f"{scratch}/index"
-    del lines[held.start : held.start + len(held.lines)]
+    lines[held.start : held.start + len(held.lines)] = held.replaced
     blob = git(repository, "hash-object", "-w", "--stdin", text="\n".join(lines)).strip()
     git(repository, "read-tree", commit, index=index)
     git(repository, "update-index", "--cacheinfo", f"100644,{blob},{held.path}", index=index)
     tree = git(repository, "write-tree", "--missing-ok", index=index).strip()
-    return git(repository, "commit-tree", tree, "-p", f"{commit}^", "-m", "Hold back an entry").strip()
+    subject = git(repository, "log", "-1", "--format=%s", commit)
+    return git(repository, "commit-tree", tree, "-p", f"{commit}^", "-m", subject).strip()
 
 
 def review(executable: Path, repository: Path, commit: str, scratch: str) -> dict[str, Any]:

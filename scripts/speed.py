@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,12 @@ SETTLING_SECONDS = 2.1
 # A larger tree takes too long to commit and check out.
 MOST_FILES_FOR_A_WORKTREE = 20_000
 LONG_LIST = 700
+# For each kind of query, the options that it is searched with.
+AGENT_SEARCHES = {
+    "names": {"--lines 'a|b|c'": ["--lines"], "the same as slices": []},
+    "uses": {"--uses": ["--uses"]},
+    "question": {"a question": []},
+}
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,11 @@ class Run:
     output: bytes
 
 
-def run(tree: Path, *command: str | Path, errors: int | None = None) -> Run:
+def run(tree: Path, *command: str | Path, errors: int | None = None, cache: Path | None = None) -> Run:
+    environment = {**os.environ, "SLICEGREP_CACHE_DIR": str(cache)} if cache else None
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output, stderr=errors)
+        process = subprocess.Popen(command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
@@ -67,9 +75,12 @@ class Bench:
     def files(self) -> list[str]:
         return os.fsdecode(run(self.tree, self.ripgrep, "--files", "--hidden", "-g", "!.git").output).splitlines()
 
-    def cold(self, query: str) -> float:
+    def their_seconds(self, kind: str, query: str) -> float:
+        return self.theirs(kind, query).seconds
+
+    def cold(self, *arguments: str) -> float:
         shutil.rmtree(self.cache, ignore_errors=True)
-        return self.ours(".", query).seconds
+        return self.ours(".", *arguments).seconds
 
     def first_searches(self, lookup: str, question: str) -> None:
         scan, cold, words, asked = self.medians(
@@ -195,6 +206,26 @@ def measure_tree(bench: Bench, queries: list[tuple[str, str]]) -> None:
         print("csearch: not installed")
 
 
+def measure_agent_searches(bench: Bench, queries: list[tuple[str, str]]) -> None:
+    """What agents type most, with a whole cache and with none. Each figure is the median over its queries."""
+    time.sleep(SETTLING_SECONDS)
+    whole, ratios = bench.cache.with_name("whole"), defaultdict(list)
+    bench.ours("--index", ".")
+    bench.cache.rename(whole)
+
+    def warm(*arguments: str) -> float:
+        return run(bench.tree, bench.slicegrep, ".", *arguments, cache=whole).seconds
+
+    for kind, query in queries:
+        for label, options in AGENT_SEARCHES[kind].items():
+            theirs, with_cache, without = bench.medians(
+                partial(bench.their_seconds, kind, query), partial(warm, *options, query), partial(bench.cold, *options, query)
+            )
+            ratios[label].append((with_cache / theirs, without / theirs))
+    for label, pairs in ratios.items():
+        print(f"{label}: warm {median(pair[0] for pair in pairs):.2f}, no cache {median(pair[1] for pair in pairs):.2f}")
+
+
 def main() -> None:
     here = Path(__file__).resolve().parent
     parser = argparse.ArgumentParser(description=__doc__)
@@ -215,7 +246,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             cache = Path(scratch, "cache")
             os.environ["SLICEGREP_CACHE_DIR"] = str(cache)
-            measure_tree(Bench(tree, arguments.slicegrep.resolve(), arguments.ripgrep, arguments.runs, cache), queries)
+            measure = measure_tree if any(kind == "look-up" for kind, _ in queries) else measure_agent_searches
+            measure(Bench(tree, arguments.slicegrep.resolve(), arguments.ripgrep, arguments.runs, cache), queries)
 
 
 if __name__ == "__main__":

@@ -212,3 +212,23 @@ fn places_are_read_as_other_tools_write_them() {
     );
     assert!(shell.run(&["jobs.py"]).out.starts_with("slicegrep: outline"));
 }
+
+#[test]
+fn a_review_takes_the_flags_of_git_and_a_patch_in_any_encoding() {
+    let shell = Shell::empty();
+    shell.write("project/kiln.py", b"# caf\xe9\ndef fire(pot):\n    return  pot\n");
+    shell.write("project/use.py", "from kiln import fire\nfire(1)\n");
+    for words in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"]] {
+        shell.git(words);
+    }
+    shell.write("project/kiln.py", b"# caf\xe9\ndef fire(pot):\n    return pot\n");
+    let statuses = [&["--diff"][..], &["--diff", "-w", "HEAD"], &["--cached"]]
+        .map(|words| shell.run(words).status);
+    assert_eq!(statuses, [0, 1, 1]);
+
+    shell.write("project/kiln.py", b"# caf\xe9\ndef fire(pot, heat):\n    return pot\n");
+    shell.git(&["diff", "--output=../patch"]);
+    let patch = std::fs::File::open(shell.path("patch")).unwrap();
+    let output = shell.command(&["--diff", "-"]).stdin(patch).output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains("BROKEN USES of fire"));
+}

@@ -14,6 +14,7 @@ use crate::{Boundary, Cache, Changes, Objective, Options, Report, View, search};
 const SUFFIXES: &[&str] = &[
     "py", "js", "ts", "tsx", "rs", "go", "java", "c", "cpp", "cs", "rb", "php", "kt", "swift",
     "sh", "lua", "ex", "scala", "dart", "tf", "m", "ps1", "css", "vue", "sql", "md", "rst", "json",
+    "yaml", "toml",
 ];
 const PATTERNS: &[&str] = &[
     "run", "Job.run", "class Job", "a|e|run", r"\w+\(", "how does a job run", "rnu_job", "^", "é",
@@ -22,7 +23,7 @@ const PATTERNS: &[&str] = &[
 /// A trial, with whatever it keeps from one input to the next.
 pub type Trial = Box<dyn FnMut(&[u8])>;
 
-/// The trial of `query`, `outline`, `pack`, `cache`, `patch`, `uses` or `git-index`.
+/// The trial of `query`, `outline`, `pack`, `cache`, `patch`, `uses`, `manifests` or `git-index`.
 pub fn trial(stage: &str) -> Option<Trial> {
     match stage {
         "query" => Some(Box::new(query)),
@@ -31,6 +32,7 @@ pub fn trial(stage: &str) -> Option<Trial> {
         "cache" => Some(cache()),
         "patch" => Some(patch()),
         "uses" => Some(uses()),
+        "manifests" => Some(manifests()),
         "git-index" => Some(Box::new(git_index)),
         _ => None,
     }
@@ -225,7 +227,57 @@ fn uses() -> Trial {
                     .all(|found| found.line <= text.split('\n').count())
             );
         }
+        let (name, other) = (pick(&words, *word), pick(&words, word.wrapping_mul(7)));
+        let flow = Options { view: View::Flow, ..options.clone() };
+        let to = Options { to: Some(other.into()), ..options.clone() };
+        for (query, options) in
+            [(name, &flow), (name, &to), (&format!("how does {name} reach {other}"), &flow)]
+        {
+            let steps =
+                search(".", query, options).into_iter().flat_map(|report| report.flows).flatten();
+            assert!({ steps }.all(|step| step.line <= text.split('\n').count()));
+        }
+        let rename = Options { rename: Some("fresh_name".into()), ..options.clone() };
+        let patch = search(".", name, &rename).ok().and_then(|report| report.patch);
+        assert!(patch.is_none_or(|patch| crate::change::patch::parse(&patch).is_ok()));
         files.iter().for_each(|file| fs::remove_file(file).unwrap());
+    })
+}
+
+/// Any text in the place of each file that tells where packages are installed.
+fn manifests() -> Trial {
+    const FILES: &[&str] = &[
+        "package.json",
+        "node_modules/left/package.json",
+        "Cargo.toml",
+        "Cargo.lock",
+        ".cargo/config.toml",
+        "go.mod",
+        "go.work",
+        "vendor/modules.txt",
+        "pyproject.toml",
+        ".venv/pyvenv.cfg",
+        ".venv/lib/python3.12/site-packages/left.pth",
+        ".venv/lib/python3.12/site-packages/left-1.dist-info/RECORD",
+        ".venv/lib/python3.12/site-packages/left-1.dist-info/METADATA",
+    ];
+    const CODE: &[[&str; 2]] = &[
+        ["a.py", "from left import pad"],
+        ["a.ts", "import { pad } from 'left'"],
+        ["src/lib.rs", "use left::pad;"],
+        ["a.go", "package a\nimport \"x.y/left\"\nvar a = left.pad"],
+    ];
+    let scratch = TempDir::new().unwrap();
+    Box::new(move |input| {
+        let options = options_in(&scratch);
+        let code = CODE.iter().map(|[path, text]| (path, text.as_bytes()));
+        for (path, bytes) in FILES.iter().map(|path| (path, input)).chain(code) {
+            let file = scratch.path().join("project").join(path);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, bytes).unwrap();
+        }
+        assert!(search(".", "pad", &options).unwrap().matched);
+        assert!(search(".", "pad", &Options { deps: true, ..options }).unwrap().matched);
     })
 }
 
@@ -307,7 +359,7 @@ fn each_stage_stands_random_input() {
         "*", "\n",
     ];
     let mut rng = fastrand::Rng::with_seed(8);
-    for stage in ["query", "outline", "pack", "cache", "patch", "uses", "git-index"] {
+    for stage in ["query", "outline", "pack", "cache", "patch", "uses", "manifests", "git-index"] {
         let mut trial = trial(stage).unwrap();
         for _ in 0..60 {
             let mut input: Vec<u8> = (0..5).map(|_| rng.u8(..)).collect();

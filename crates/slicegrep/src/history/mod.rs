@@ -21,6 +21,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 pub(crate) use changed_paths::{ChangedPath, Version};
 pub(crate) use line_log::LineCommit;
 pub(crate) use range::Range;
+pub(crate) use recent_commits::Depth;
 pub(crate) use repository::Repository;
 pub(crate) use tables::{FileHistory, Tables};
 
@@ -70,6 +71,7 @@ impl History {
         worktree: &Path,
         commit: Option<&str>,
         mode: HistoryMode,
+        depth: &Depth,
         store: Option<&Store>,
         memory: &MemoryCache<Tables>,
     ) -> std::result::Result<Option<History>, String> {
@@ -80,16 +82,19 @@ impl History {
         else {
             return git.refusal().map_or(Ok(None), Err);
         };
-        let key = history_key(&git, &head);
+        let key = tables_key(&git, &head, depth);
         let tables = memory.get_or(key, || {
-            let tables = stored(store, key).unwrap_or_else(|| {
-                let (commits, is_whole) = recent_commits::newest(&git, &head, store);
+            let tables = stored(store, depth, key).unwrap_or_else(|| {
+                let (commits, is_whole) = recent_commits::newest(&git, &head, depth, store);
                 let entry = (key, Tables::new(&commits));
                 // What a partial clone lacks, it lacks until it fetches a pack, which changes the key.
                 let is_lasting =
                     is_whole || (!commits.is_empty() && !git.promised_packs().is_empty());
                 store.filter(|_| is_lasting).inspect(|store| {
-                    store.put(&store.own(ENTRIES[usize::from(commit.is_some())]), &entry)
+                    store.put(
+                        &entry_name(store, ENTRIES[usize::from(commit.is_some())], depth),
+                        &entry,
+                    )
                 });
                 entry.1
             });
@@ -102,12 +107,14 @@ impl History {
         }
     }
 
-    /// Moves the history into `memory` if the store has it, and so never reads a commit.
+    /// Moves the recent history into `memory` if the store has it, and so never reads a commit.
     pub fn preload(worktree: &Path, store: Option<&Store>, memory: &MemoryCache<Tables>) {
         let git = Git::new(worktree);
-        if let Some(key) =
-            git.head().map(|head| history_key(&git, &head)).filter(|&key| memory.get(key).is_none())
-            && let Some(tables) = stored(store, key)
+        if let Some(key) = git
+            .head()
+            .map(|head| tables_key(&git, &head, &Depth::RECENT))
+            .filter(|&key| memory.get(key).is_none())
+            && let Some(tables) = stored(store, &Depth::RECENT, key)
         {
             let bytes = tables.bytes();
             memory.get_or(key, || (tables, bytes));
@@ -120,9 +127,18 @@ fn history_key(git: &Git, head: &str) -> u128 {
     xxh3_128(format!("{head} {} {:?}", git.shallow_commits(), git.promised_packs()).as_bytes())
 }
 
-fn stored(store: Option<&Store>, key: u128) -> Option<Tables> {
-    let read =
-        |name: &&str| store?.get::<(u128, Tables)>(&store?.own(name)).filter(|(of, _)| *of == key);
+fn tables_key(git: &Git, head: &str, depth: &Depth) -> u128 {
+    history_key(git, &format!("{head} {}", depth.name))
+}
+
+fn entry_name(store: &Store, name: &str, depth: &Depth) -> String {
+    store.own(&format!("{name}-{}", depth.name))
+}
+
+fn stored(store: Option<&Store>, depth: &Depth, key: u128) -> Option<Tables> {
+    let read = |name: &&str| {
+        store?.get::<(u128, Tables)>(&entry_name(store?, name, depth)).filter(|(of, _)| *of == key)
+    };
     ENTRIES.iter().find_map(read).map(|(_, tables)| tables)
 }
 

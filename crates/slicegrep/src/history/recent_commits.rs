@@ -12,9 +12,8 @@ use crate::files::is_secret_path;
 use crate::languages::is_code;
 use crate::text::{for_each_part, for_each_word, is_stop_word, term};
 
-/// However long a history is, only this many commits are read, and only the first of them line by line.
-const COMMITS: usize = 3000;
-const COMMITS_BY_LINE: usize = 1500;
+/// Commits are read this many at a time, until they have changed enough paths.
+const BATCH: usize = 200;
 /// A commit of more files is a sweep, whose lines say nothing about any one of them.
 const MOST_FILES_BY_LINE: usize = 12;
 const MOST_FILES: usize = 400;
@@ -22,6 +21,41 @@ const MOST_LINES: usize = 600;
 const MESSAGE_BYTES: usize = 500;
 pub(super) const DIFF_TREE: &[&str] =
     &["diff-tree", "--stdin", "-r", "--no-ext-diff", "--no-textconv", "--ignore-submodules"];
+
+/// How much is read, however long a history is. The newest commits come first.
+pub(crate) struct Depth {
+    /// Sets its entries in the cache apart.
+    pub(super) name: &'static str,
+    commits: usize,
+    /// The paths that those have changed, in all.
+    paths: usize,
+    /// The same two, for the commits that are read line by line.
+    commits_by_line: usize,
+    paths_by_line: usize,
+    /// git's option for renames. To find one with edits, it must read the files.
+    renames: &'static str,
+}
+
+impl Depth {
+    /// For ranking. A first question waits for it, and large commits take long to read.
+    pub const RECENT: Depth = Depth {
+        name: "recent",
+        commits: 1200,
+        paths: 2500,
+        commits_by_line: 1200,
+        paths_by_line: 200,
+        renames: "-M100%",
+    };
+    /// For the files that change together.
+    pub const LONG: Depth = Depth {
+        name: "long",
+        commits: 3000,
+        paths: usize::MAX,
+        commits_by_line: 1500,
+        paths_by_line: usize::MAX,
+        renames: "-M",
+    };
+}
 
 #[derive(Clone, Default, bitcode::Encode, bitcode::Decode)]
 pub(super) struct Commit {
@@ -43,63 +77,110 @@ pub(super) struct Change {
 }
 
 impl Commit {
-    fn is_worth_lines(&self) -> bool {
-        self.changes.len() <= MOST_FILES_BY_LINE
-            && self.changes.iter().any(|change| is_code(&change.path))
+    /// How many of its files are read line by line.
+    fn paths_by_line(&self) -> usize {
+        let is_sweep = self.changes.len() > MOST_FILES_BY_LINE;
+        self.changes.iter().filter(|change| !is_sweep && is_code(&change.path)).count()
     }
 }
 
 /// Newest first, merges aside; and whether git gave all that was asked. A partial clone does not.
-pub(super) fn newest(git: &Git, head: &str, store: Option<&Store>) -> (Vec<Commit>, bool) {
-    let ids = recent_ids(git, head, COMMITS);
-    let mut is_whole = ids.is_some();
-    let stored: Vec<Commit> =
-        store.and_then(|store| store.get(&git.entry(store, "log"))).unwrap_or_default();
-    let mut known: HashMap<String, Commit> =
-        stored.into_iter().map(|commit| (commit.id.clone(), commit)).collect();
-    let (mut commits, mut new) = (Vec::new(), Vec::new());
-    for id in ids.iter().flatten() {
-        new.push(!known.contains_key(id));
-        commits.push(
-            known.remove(id).unwrap_or_else(|| Commit { id: id.to_owned(), ..Commit::default() }),
-        );
-    }
-
-    let mut unread: Vec<&mut Commit> =
-        commits.iter_mut().zip(&new).filter(|(_, new)| **new).map(|(commit, _)| commit).collect();
-    let has_news = !unread.is_empty();
+pub(super) fn newest(
+    git: &Git,
+    head: &str,
+    depth: &Depth,
+    store: Option<&Store>,
+) -> (Vec<Commit>, bool) {
+    let ids = recent_ids(git, head, depth.commits);
+    let entry = |store| git.entry(store, &format!("log-{}", depth.name));
+    let stored: Vec<Commit> = store.and_then(|store| store.get(&entry(store))).unwrap_or_default();
     // A clone may lack a few large blobs for good, which must not cost it all of its history.
-    let skips = is_whole && git.promised_packs().is_empty();
-    let names = |share: &mut [&mut Commit]| {
-        read_changes(git, share, "-M")
-            || (skips && share.len() == 1 && read_changes(git, share, "--no-renames"))
-    };
-    if !in_shares(&mut unread, skips, &names) {
-        is_whole = false;
-        in_shares(&mut unread, false, &|share| read_changes(git, share, "--no-renames"));
-    }
-    let mut unread: Vec<&mut Commit> = commits
-        .iter_mut()
-        .take(COMMITS_BY_LINE)
-        .filter(|commit| !commit.has_lines && commit.is_worth_lines())
-        .collect();
-    let has_news = has_news || !unread.is_empty();
-    is_whole &= in_shares(&mut unread, skips, &|share| {
-        read_lines(git, share) || (skips && share.len() == 1)
-    });
-    unread.iter_mut().for_each(|commit| commit.has_lines = true);
-    if let Some(store) = store.filter(|_| is_whole && has_news) {
-        store.put(&git.entry(store, "log"), &commits);
+    let skips = ids.is_some() && git.promised_packs().is_empty();
+    let mut reader = Reader { git, skips, is_whole: ids.is_some(), has_news: false };
+    let mut commits = reader.with_paths(&ids.unwrap_or_default(), stored, depth);
+    let by_line = within(
+        &commits[..commits.len().min(depth.commits_by_line)],
+        depth.paths_by_line,
+        Commit::paths_by_line,
+    );
+    reader.add_lines(&mut commits[..by_line]);
+    if let Some(store) = store.filter(|_| reader.is_whole && reader.has_news) {
+        store.put(&entry(store), &commits);
     }
     // What the store happened to know beyond the limit must not reach the answer.
-    for change in commits
-        .iter_mut()
-        .skip(if is_whole { COMMITS_BY_LINE } else { 0 })
-        .flat_map(|commit| &mut commit.changes)
-    {
+    let beyond = commits.iter_mut().skip(if reader.is_whole { by_line } else { 0 });
+    for change in beyond.flat_map(|commit| &mut commit.changes) {
         (change.written, change.beside) = (Vec::new(), Vec::new());
     }
-    (commits, is_whole)
+    (commits, reader.is_whole)
+}
+
+/// How many of `commits` it takes until they have `most` of what `paths` counts.
+fn within(commits: &[Commit], most: usize, paths: fn(&Commit) -> usize) -> usize {
+    let mut sum = 0;
+    let has_room = |commit: &&Commit| {
+        sum += paths(commit);
+        sum - paths(commit) < most
+    };
+    commits.iter().take_while(has_room).count()
+}
+
+struct Reader<'a> {
+    git: &'a Git,
+    /// A commit that cannot be read is passed over.
+    skips: bool,
+    is_whole: bool,
+    has_news: bool,
+}
+
+impl Reader<'_> {
+    /// The first of `ids`, with their messages and paths. Those that were `stored` are not read again.
+    fn with_paths(&mut self, ids: &[String], stored: Vec<Commit>, depth: &Depth) -> Vec<Commit> {
+        let mut known: HashMap<String, Commit> =
+            stored.into_iter().map(|commit| (commit.id.clone(), commit)).collect();
+        let (mut commits, most) = (Vec::new(), depth.paths);
+        // A sweep is quick to read for its size.
+        let paths = |commit: &Commit| commit.changes.len().min(2 * MOST_FILES_BY_LINE);
+        for batch in ids.chunks(if most == usize::MAX { depth.commits } else { BATCH }) {
+            let is_new: Vec<bool> = batch.iter().map(|id| !known.contains_key(id)).collect();
+            let first = commits.len();
+            commits.extend(batch.iter().map(|id| {
+                known.remove(id).unwrap_or_else(|| Commit { id: id.clone(), ..Commit::default() })
+            }));
+            let new = commits[first..].iter_mut().zip(is_new).filter(|(_, is_new)| *is_new);
+            self.add_paths(&mut new.map(|(commit, _)| commit).collect::<Vec<_>>(), depth.renames);
+            if commits.iter().map(paths).sum::<usize>() >= most {
+                break;
+            }
+        }
+        commits
+    }
+
+    fn add_paths(&mut self, commits: &mut [&mut Commit], renames: &str) {
+        let (git, skips) = (self.git, self.skips);
+        self.has_news |= !commits.is_empty();
+        let read = |share: &mut [&mut Commit]| {
+            read_changes(git, share, renames)
+                || (skips && share.len() == 1 && read_changes(git, share, "--no-renames"))
+        };
+        if !in_shares(commits, skips, &read) {
+            self.is_whole = false;
+            in_shares(commits, false, &|share| read_changes(git, share, "--no-renames"));
+        }
+    }
+
+    fn add_lines(&mut self, commits: &mut [Commit]) {
+        let (git, skips) = (self.git, self.skips);
+        let mut unread: Vec<&mut Commit> = commits
+            .iter_mut()
+            .filter(|commit| !commit.has_lines && commit.paths_by_line() > 0)
+            .collect();
+        self.has_news |= !unread.is_empty();
+        self.is_whole &= in_shares(&mut unread, skips, &|share| {
+            read_lines(git, share) || (skips && share.len() == 1)
+        });
+        unread.iter_mut().for_each(|commit| commit.has_lines = true);
+    }
 }
 
 /// Newest first, without merges and without commits that have no parent.
@@ -131,7 +212,7 @@ fn in_shares(
                 && share.len() > 1
                 && share.chunks_mut(half).all(|part| attempt(part, true, read)))
     }
-    let share = commits.len().div_ceil(rayon::current_num_threads()).max(50);
+    let share = commits.len().div_ceil(rayon::current_num_threads()).max(15);
     commits
         .par_chunks_mut(share)
         .filter_map(|share| (!attempt(share, halves, read)).then_some(()))

@@ -50,6 +50,8 @@ pub(crate) struct Rules {
     pub calls_variables: bool,
     /// Whether other files include the one at this path, and so see what is private to it.
     pub is_header: fn(&str) -> bool,
+    /// The path that a line includes.
+    pub included: fn(&str) -> Option<&str>,
     /// What starts an import that holds for all files. The reader puts those in the package of this name.
     pub global_import: Option<&'static str>,
     /// Functions and types may be written in any case.
@@ -260,6 +262,7 @@ impl Rules {
         separates_members: false,
         calls_variables: true,
         is_header: |_| false,
+        included: |_| None,
         global_import: None,
         ignores_case: false,
         reopens_types: false,

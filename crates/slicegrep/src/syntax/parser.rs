@@ -31,7 +31,7 @@ pub(crate) fn parse_sound(grammar: &Grammar, text: &str) -> Option<Tree> {
 }
 
 fn parse_within(grammar: &Grammar, text: &str, recovery_cost: usize) -> Option<Tree> {
-    let is_list = || text.len() <= LARGEST_LIST && !text.contains(['(', '[']);
+    let is_list = || text.len() <= LARGEST_LIST && !text.contains(['(', '[', '=']);
     if (text.len() > MAX_MEAN_LINE * (crate::text::lines(text).count() + 4) && !is_list())
         || !guards::is_shallow(text)
         || !(grammar.guard)(text)

@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use super::project::{Project, functions, git};
+use super::project::{Project, git};
 use crate::{Changes, Options, Report, Status, View};
 
 const KILN: &str = r#"
@@ -94,7 +94,14 @@ fn a_review_has_the_definitions_what_they_break_and_their_tests() {
     let project = kiln();
     break_things(&project);
     expect![[r#"
-        slicegrep: 3 definitions changed in 1 file, ~322 tokens
+        slicegrep: 3 definitions changed in 1 file, ~320 tokens
+
+        BROKEN USES of cool, which was removed:
+        kiln/plan.py:1: from kiln.heat import cool, ramp
+        kiln/plan.py:5 bisque: return ramp(20, 1000), cool(1000)
+
+        BROKEN USES of ramp, which has a new signature:
+        tests/test_plan.py:7 TestRamp.test_rises [needs 3 arguments, not 2]: assert ramp(0, 10)[1] == 1
 
         ## kiln/heat.py:1-3 ramp [new signature, +1 -1]
         -def ramp(start, end):
@@ -111,14 +118,6 @@ fn a_review_has_the_definitions_what_they_break_and_their_tests() {
         -def cool(degrees):
         -    return degrees - 100
 
-        USES of cool, which was removed:
-        kiln/plan.py:1: from kiln.heat import cool, ramp
-        kiln/plan.py:5 bisque: return ramp(20, 1000), cool(1000)
-
-        USES of ramp, which has a new signature:
-        tests/test_plan.py:1: from kiln.heat import fire, ramp
-        tests/test_plan.py:7 TestRamp.test_rises: assert ramp(0, 10)[1] == 1
-
         USES of _clamp:
         kiln/heat.py:11 fire: return _clamp(degrees)
 
@@ -134,7 +133,7 @@ fn a_review_has_the_definitions_what_they_break_and_their_tests() {
 #[test]
 fn every_way_to_name_a_change_gives_one_review() {
     let project = kiln();
-    project.git(&["switch", "-qc", "topic"]);
+    project.git(&["checkout", "-qb", "topic"]);
     break_things(&project);
     let (expected, patch) = (review(&project, Changes::Uncommitted), patch_of(&project));
     let same = |changes: Changes| {
@@ -155,7 +154,7 @@ fn every_way_to_name_a_change_gives_one_review() {
         .map(revisions)
         .into_iter()
         .for_each(same);
-    project.git(&["switch", "-q", "main"]);
+    project.git(&["checkout", "-q", "main"]);
     same(Changes::Patch(patch));
     same(revisions("...topic"));
 }
@@ -199,7 +198,13 @@ fn files_without_lines_to_review_take_one_line_each() {
     std::fs::rename(project.root().join("kiln/road.py"), project.root().join("kiln/lane.py"))
         .unwrap();
     expect![[r#"
-        slicegrep: 5 files changed, ~81 tokens
+        slicegrep: 5 files changed, ~139 tokens
+
+        BROKEN USES of kiln, which has moved:
+        tests/test_plan.py:2: from kiln import road
+
+        BROKEN USES of kiln/road.py, which has moved:
+        tests/test_plan.py:15 test_road: assert road.ramp(1) == 1
 
         CHANGED (lines not shown):
         .env [holds secrets, so its lines are withheld]
@@ -224,28 +229,6 @@ fn a_file_that_usually_changes_along_is_named() {
     }
     project.write("kiln/schema.py", "FIELDS = 9\n");
     assert_eq!(review(&project, Changes::Uncommitted).related, ["kiln/wire.py"]);
-}
-
-#[test]
-fn a_large_change_becomes_a_list_and_its_pages_hold_every_line() {
-    let project = Project::new(&format!("--- big.py\n{}", functions("price", 60, "amount")));
-    project.commit("Start");
-    project.edit("big.py", "return amount", "return -amount");
-    let (mut page, mut added) = (Some(1), 0);
-    while let Some(number) = page {
-        let report = project.search_with(".", "", |options| {
-            (options.view, options.budget, options.page) = (View::Diff, 400, number)
-        });
-        assert!(report.total_tokens <= 400, "{}", report.render());
-        assert!(
-            number > 1
-                || (report.changed.len() > 15
-                    && report.changed.iter().all(|changed| changed.diff.is_none()))
-        );
-        added += report.render().matches("\n+    return -amount").count();
-        page = report.next_page;
-    }
-    assert_eq!(added, 60);
 }
 
 #[test]
@@ -286,13 +269,13 @@ fn what_cannot_be_compared_is_an_error_that_names_its_cause() {
 #[test]
 fn a_first_commit_and_a_merge_in_progress_are_noted() {
     let project = Project::new("--- a.py\nx = 1");
-    project.git(&["init", "-qb", "main"]);
+    project.init();
     let report = review(&project, Changes::Uncommitted);
     assert!(report.matched && report.notes[0].contains("no commit yet"));
     assert!(project.error(".", "", of(revisions("HEAD"))).contains("no commit yet"));
     project.commit("Start");
     for (branch, text) in [("left", "x = 2\n"), ("right", "x = 3\n")] {
-        project.git(&["switch", "-qc", branch, "main"]);
+        project.git(&["checkout", "-qb", branch, "main"]);
         project.write("a.py", text);
         project.commit(branch);
     }
@@ -316,7 +299,7 @@ fn nothing_that_the_repository_configures_is_run() {
     ] {
         project.git(&["config", key, "touch .git/ran; false"]);
     }
-    project.edit("kiln/heat.py", "1300", "1250");
+    project.edit("kiln/heat.py", "1300", "950");
     assert!(review(&project, Changes::Uncommitted).matched);
     assert!(
         project.search_with("kiln/heat.py#fire", "", |changed| changed.view = View::Log).matched

@@ -1,6 +1,7 @@
 //! The engine, driven through its public API on small projects. These tests are inside the crate
 //! because there a file is old enough to index after milliseconds.
 
+mod breaks;
 mod budget;
 mod commits;
 mod dependencies;
@@ -8,11 +9,14 @@ mod diffs;
 mod evidence;
 mod files;
 mod flows;
+mod git;
 mod golden;
 mod guesses;
 mod history;
 mod ignores;
+mod large_changes;
 mod lines;
+mod lists;
 mod locations;
 mod lookups;
 mod outlines;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::{Cache, Options, Report};
+use crate::{Cache, Options, Report, View};
 use tempfile::TempDir;
 
 pub struct Project {
@@ -22,6 +22,13 @@ impl Project {
             let (path, text) = file.split_once('\n').unwrap_or((file, ""));
             project.write(path, format!("{}\n", text.trim_end()));
         }
+        project
+    }
+
+    /// As `new`, with everything in a first commit.
+    pub fn committed(fixture: &str) -> Project {
+        let project = Project::new(fixture);
+        project.commit("Start");
         project
     }
 
@@ -45,10 +52,18 @@ impl Project {
         );
     }
 
+    /// An old git cannot be given the name of its first branch.
+    pub fn init(&self) {
+        self.git(&["init", "-q"]);
+        self.git(&["symbolic-ref", "HEAD", "refs/heads/main"]);
+    }
+
     /// Commits everything, in a new repository if there is none.
     pub fn commit(&self, message: &str) {
-        for arguments in [&["init", "-qb", "main"][..], &["add", "-A"], &["commit", "-qm", message]]
-        {
+        if !self.root().join(".git").exists() {
+            self.init();
+        }
+        for arguments in [&["add", "-A"][..], &["commit", "-qm", message]] {
             self.git(arguments);
         }
     }
@@ -77,6 +92,11 @@ impl Project {
 
     pub fn search(&self, pattern: &str, budget: usize) -> Report {
         self.search_with(".", pattern, |options| options.budget = budget)
+    }
+
+    /// Of the uncommitted work.
+    pub fn review(&self) -> Report {
+        self.search_with(".", "", |options| options.view = View::Diff)
     }
 
     pub fn search_with(

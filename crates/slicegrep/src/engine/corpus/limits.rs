@@ -18,6 +18,8 @@ pub(crate) struct Limits {
     pub large_file_bytes: usize,
     /// The bytes of one batch that get a grammar. Later files get the heuristic outline.
     pub parsed_bytes: u64,
+    /// The same for a question, whose later files seldom have the answer.
+    pub parsed_for_question: u64,
     /// Multiplies the files that a question ranks.
     pub question_scale: usize,
     pub depth: usize,
@@ -25,6 +27,7 @@ pub(crate) struct Limits {
 
 impl Limits {
     pub fn new(options: &ReportOptions, depth: usize) -> Limits {
+        let question_scale = ((options.budget.stated() / 4000).clamp(1, 8) * depth).min(8);
         let common = Limits {
             files: usize::MAX,
             bytes: MOST_BYTES,
@@ -33,7 +36,8 @@ impl Limits {
             large_file_matches: 100_000,
             large_file_bytes: 128 << 20,
             parsed_bytes: 1500 << 10,
-            question_scale: ((options.budget.stated() / 4000).clamp(1, 8) * depth).min(8),
+            parsed_for_question: (500 << 10) * question_scale.min(3) as u64,
+            question_scale,
             depth,
         };
         match options.budget.cap() {
@@ -47,7 +51,7 @@ impl Limits {
                 ..common
             },
             None if options.boundary == Boundary::Function => {
-                Limits { parsed_bytes: u64::MAX, ..common }
+                Limits { parsed_bytes: u64::MAX, parsed_for_question: u64::MAX, ..common }
             }
             None => common,
         }

@@ -53,11 +53,17 @@ impl<'a> Loader<'a> {
         let (corpus, cancel) = (self.corpus, &self.corpus.request.files.cancel);
         let mut seen: foldhash::HashSet<FileId> =
             self.documents.iter().map(|document| document.file).collect();
+        let is_question = self.question.is_some() && self.matcher.is_none();
+        let most_parsed = if is_question {
+            corpus.limits.parsed_for_question
+        } else {
+            corpus.limits.parsed_bytes
+        };
         let (mut plan, mut spent) = (Vec::new(), 0);
         for &file in
             files.iter().filter(|&&file| !corpus.tree.files[file].secret && seen.insert(file))
         {
-            plan.push((file, spent < corpus.limits.parsed_bytes));
+            plan.push((file, spent < most_parsed));
             spent += corpus.tree.files[file].size.min(LARGEST_WHOLE);
         }
         // A file that cannot be read any more gives no document, and its matches count as not shown.

@@ -22,7 +22,7 @@ use crate::cache::{self, SegmentSet, Store};
 use crate::dense::{Model, Sketcher};
 use crate::error::Result;
 use crate::files::{Class, FileId, FileTree, LARGEST_WHOLE};
-use crate::history::{History, HistoryMode};
+use crate::history::{Depth, History, HistoryMode};
 use crate::index::{Index, Unindexed};
 use crate::languages::is_code;
 use crate::query::{LineMatcher, Matcher, Question};
@@ -99,12 +99,13 @@ impl<'a> Corpus<'a> {
         }
     }
 
-    pub fn history(&self) -> Option<History> {
+    pub fn history(&self, depth: &Depth) -> Option<History> {
         let (worktree, _span) = (self.tree.repository()?, debug_span!("history").entered());
         let history = History::load(
             worktree,
             self.tree.snapshot().map(|snapshot| &*snapshot.commit),
             self.history_mode,
+            depth,
             self.store.as_ref(),
             &self.caches.histories,
         );
@@ -116,6 +117,11 @@ impl<'a> Corpus<'a> {
 
     fn everything(&self) -> Unindexed {
         Unindexed { files: (0..self.tree.files.len()).collect(), binary: 0 }
+    }
+
+    /// The files in which `matcher` is not ruled out by the index.
+    pub fn may_match(&self, matcher: &Matcher) -> Vec<FileId> {
+        self.index.as_ref().map_or_else(|| self.everything(), |index| index.narrow(matcher)).files
     }
 
     /// Stage one of the query itself, of whose matches the caller may have left some out.

@@ -31,6 +31,8 @@ pub(in crate::engine) struct Project<'a> {
     replaced: Vec<FileId>,
     /// The only files in which names are sought, if not in all.
     only: Option<Vec<FileId>>,
+    /// No other file is parsed either.
+    is_confined: bool,
     /// Names are not sought in test files.
     skips_tests: bool,
     /// Set if imports are followed into what is installed.
@@ -77,6 +79,7 @@ impl<'a> Project<'a> {
             entries,
             replaced: Vec::new(),
             only: None,
+            is_confined: false,
             skips_tests: false,
             packages: None,
             scans: Mutex::default(),
@@ -86,6 +89,11 @@ impl<'a> Project<'a> {
     /// Follows imports anywhere, but scans only `files` for a name.
     pub fn of_files(corpus: &'a Corpus<'a>, files: Vec<FileId>) -> Project<'a> {
         Project { only: Some(files), ..Project::new(corpus) }
+    }
+
+    /// What is declared outside `files` is not known.
+    pub fn confined_to(corpus: &'a Corpus<'a>, files: Vec<FileId>) -> Project<'a> {
+        Project { is_confined: true, ..Project::of_files(corpus, files) }
     }
 
     pub fn with_packages(self) -> Project<'a> {
@@ -270,6 +278,9 @@ impl Source for Project<'_> {
 
     fn file(&self, file: FileId) -> Option<&File> {
         let read = || {
+            if self.is_confined && !self.only.as_ref()?.contains(&file) {
+                return None;
+            }
             let language = self.language(file);
             let (rules, text) = (language.rules?, self.shared_text(file)?.clone());
             let facts = self.corpus.caches.parses.facts(

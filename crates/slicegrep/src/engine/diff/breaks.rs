@@ -84,7 +84,7 @@ impl<'a> Checker<'a> {
             || self.references_on(*now).filter(|reference| self.word(now.file, reference) == word);
         let fate =
             references().map(|reference| self.after.resolver.fate(now.file, reference)).min();
-        if is_certain && fate == Some(Fate::Lost) && of.status != Status::Signature {
+        if is_certain && fate.is_some_and(|fate| is_lost(fate, of.status)) {
             return Some(finding(Danger::Broken, None));
         }
         let old = self
@@ -160,7 +160,7 @@ impl<'a> Checker<'a> {
         let is_undefined = fate != Fate::Found && self.after.defined(word).is_empty();
         let (_, old) =
             change.before(self.versions.files).filter(|_| is_undefined && !reference.may_define)?;
-        let (kind, is_certain) = (reference.kind, fate == Fate::Lost);
+        let (kind, is_certain) = (reference.kind, is_lost(fate, change.status));
         let danger = if is_certain { Danger::Broken } else { Danger::Possible };
         Some(Finding {
             at,
@@ -260,7 +260,9 @@ impl<'a> Checker<'a> {
     /// The lines of `file` that named the module at `path` or its folder, each with which, and now name fewer modules.
     fn lost_imports(&self, file: FileId, path: &str, word: &str) -> Vec<(Line, String)> {
         let was = self.before.resolver.module_uses(file, word);
-        let is_package = |used: &str| used == folder(path) && !used.is_empty();
+        let is_package = |used: &str| {
+            used == folder(path) && self.before.resolver.rules(file).packages == Packages::ByFolder
+        };
         let named = was.iter().filter(|used| used.path == path || is_package(&used.path));
         let lost = named.filter_map(|used| {
             let now = self.versions.kept(file, used.line)?;
@@ -326,5 +328,14 @@ impl<'a> Checker<'a> {
             (is_elsewhere && is_old()).then(|| (before.project.path(old), line))
         };
         unapplied().unwrap_or((after.project.path(at.file), at.line))
+    }
+}
+
+/// What was removed may have made way for an outside name of the same spelling.
+fn is_lost(fate: Fate, status: Status) -> bool {
+    match status {
+        Status::Renamed => fate <= Fate::Undeclared,
+        Status::Removed | Status::Moved => fate == Fate::Lost,
+        _ => false,
     }
 }

@@ -100,7 +100,7 @@ impl Folded {
         let uses =
             (self.uses > 0).then(|| format!("{} not known to be broken", count(self.uses, "use")));
         let parts: Vec<String> = lines.chain(uses).collect();
-        let advice = if is_large { "; to see a file's, add its path" } else { "" };
+        let advice = if is_large { "; a file's path shows its own" } else { "" };
         (!parts.is_empty()).then(|| format!("folded: {}{advice}", parts.join(", ")))
     }
 }

@@ -22,6 +22,7 @@ use super::coverage;
 use super::revisions::Comparison;
 use crate::change::{DefinitionChange, FileChange, Status, changed_definitions};
 use crate::error::Result;
+use crate::history::Depth;
 use crate::rank::related::{self, Evidence, Related, RelatedFile};
 use crate::report::{RelatedRow, Review};
 use crate::scan::Skips;
@@ -106,7 +107,7 @@ fn evidence(
 ) -> Result<Evidence> {
     let question = Evidence::question(files, changes);
     let scan = corpus.scan_terms(&question)?;
-    Ok(Evidence::new(files, changes, question, scan, corpus.history()))
+    Ok(Evidence::new(files, changes, question, scan, corpus.history(&Depth::LONG)))
 }
 
 impl Change<'_> {

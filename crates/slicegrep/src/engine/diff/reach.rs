@@ -141,13 +141,15 @@ pub(super) fn follow(
 impl Follower<'_, '_, '_> {
     /// `None` for what is new, and for a test.
     fn start(&self, change: &DefinitionChange) -> Option<Step<Lead>> {
-        let (version, old) =
-            change.before(self.versions.files).filter(|(_, old)| old.is_symbol() && !old.test)?;
+        let (version, old) = change.before(self.versions.files).filter(|(version, old)| {
+            old.is_symbol() && !(old.test && is_runnable(&version.path, old))
+        })?;
         let mut lead = Lead::new(symbol(old).into_owned(), change.status);
         lead.only_gains_parameters =
             change.status == Status::Signature && change.only_gains_parameters(self.versions.files);
         let is_helper = old.kind == Kind::Function && !is_runnable(&version.path, old);
-        if Class::of(&version.path) == Class::Test && !lead.may_break() && !is_helper {
+        if (old.test || Class::of(&version.path) == Class::Test) && !lead.may_break() && !is_helper
+        {
             return None;
         }
         let id = change.old?;

@@ -1,7 +1,7 @@
 //! The tests of a change, named as their runner takes them.
 
 use super::reach::Reach;
-use super::runnable::is_runnable;
+use super::runnable::{holds_tests, is_runnable};
 use crate::change::{DefinitionChange, FileChange};
 use crate::engine::corpus::Corpus;
 use crate::files::Class;
@@ -43,7 +43,8 @@ pub(super) fn rows(
             own.filter(|definition| is_test_file || definition.test).collect();
         let reason = if is_test_file || !own.is_empty() { "changed" } else { "inline tests" };
         let tests: Vec<&Definition> = own.into_iter().chain(reaching(&file.path)).collect();
-        if is_test_file || !tests.is_empty() {
+        let is_helper = file.new.as_ref().is_some_and(|new| !holds_tests(&new.path, &new.outline));
+        if (is_test_file || !tests.is_empty()) && !is_helper {
             rows.push(row(path(&file.path), tests, reason.into()));
         }
     }

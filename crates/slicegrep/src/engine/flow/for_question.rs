@@ -23,12 +23,16 @@ const MOST_CHAINS: usize = 30;
 /// A chain that was not asked for has at least so many functions, and covers this much of the question.
 const FEWEST_STEPS: usize = 3;
 const LEAST_COVERAGE: f32 = 0.4;
+/// It is sought only in the question's best files, which have just been parsed.
+const FILES_BESIDE: usize = 12;
+const BYTES_BESIDE: u64 = 600 << 10;
 
 pub(super) fn find(searched: &Corpus, whole: &Corpus, words: &str) -> Result<Flows> {
     let query = Query::parse(words, searched.request.pattern)?;
     let context = QuestionContext::new(searched, &query)?;
     let findings = question::answer(searched, &query, &context)?;
-    let Chains { flows, .. } = chains(searched, whole, &context, &findings.ranking, MOST_CHAINS);
+    let Chains { flows, .. } =
+        chains(searched, Project::new(whole), &context, &findings.ranking, MOST_CHAINS);
     let mut summary = findings.summary;
     summary.notes.push(match flows[..] {
         [] => "no chain of calls was found for these words; ask without --flow for slices".into(),
@@ -47,7 +51,14 @@ pub(in crate::engine) fn beside_slices(
     let has_room = budget == Budget::Auto || budget.is_ample();
     (context.question.intent.asks_how && has_room && corpus.request.view == View::Slices)
         .then_some(())?;
-    let Chains { mut flows, coverage } = chains(corpus, corpus, context, ranking, 1);
+    let source = ranking
+        .documents
+        .iter()
+        .filter(|document| document.class == Class::Source && document.is_parsed);
+    let files =
+        corpus.within(source.map(|document| document.file).take(FILES_BESIDE), BYTES_BESIDE);
+    let Chains { mut flows, coverage } =
+        chains(corpus, Project::confined_to(corpus, files), context, ranking, 1);
     flows.pop().filter(|flow| flow.rows.len() >= FEWEST_STEPS && coverage >= LEAST_COVERAGE)
 }
 
@@ -60,20 +71,22 @@ struct Chains {
 /// The `most` likeliest chains among the functions that `ranking` has for a question, and those around them.
 fn chains(
     searched: &Corpus,
-    whole: &Corpus,
+    project: Project,
     context: &QuestionContext,
     ranking: &Ranking,
     most: usize,
 ) -> Chains {
     let has_tests = context.question.intent.asks_for_tests && !searched.request.counting.no_tests;
-    let project = Project::new(whole).with_tests(has_tests);
+    let (whole, project) = (project.corpus, project.with_tests(has_tests));
     let (references, in_whole) = (References::new(&project), uses::positions_in(whole, searched));
     let is_code = |class| {
         matches!(class, Class::Source | Class::Example) || (has_tests && class == Class::Test)
     };
     let documents = || ranking.documents.iter().filter(|document| is_code(document.class));
-    let files: Vec<FileId> = documents().filter_map(|document| in_whole(document.file)).collect();
+    let mut files: Vec<FileId> =
+        documents().filter_map(|document| in_whole(document.file)).collect();
     references.resolver.read_ahead(&files);
+    files.retain(|&file| references.source.file(file).is_some());
     let mut chances: HashMap<Node, f32> = HashMap::default();
     for candidate in &ranking.candidates {
         let document = &ranking.documents[candidate.document];

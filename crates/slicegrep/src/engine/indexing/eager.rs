@@ -11,6 +11,7 @@ use crate::engine::corpus::{Caches, Corpus, Loader};
 use crate::engine::pool::{in_pool, threads};
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, FileTree, Root, SETTLING};
+use crate::history::Depth;
 use crate::options::Options;
 use crate::request::Request;
 
@@ -81,7 +82,8 @@ fn outline(corpus: &Corpus, progress: &(dyn Fn(Progress) + Sync)) -> Result<()> 
     let files = corpus.within(of_class(Class::Source).chain(of_class(Class::Test)), OUTLINED_BYTES);
     let size = |&file: &FileId| tree.files[file].size;
     progress(Progress::Planned(files.iter().map(size).sum()));
-    if let Some(history) = corpus.history() {
+    corpus.history(&Depth::LONG);
+    if let Some(history) = corpus.history(&Depth::RECENT) {
         let paths: Vec<String> = files.iter().map(|&file| tree.project_path(file)).collect();
         let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
         history.committed_lines(&paths, corpus.store.as_ref());

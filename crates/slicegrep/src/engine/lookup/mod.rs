@@ -24,6 +24,7 @@ use crate::text::is_compound;
 /// Each costs a pass over the files.
 const MOST_NAMES_SOUGHT: usize = 4;
 const MOST_NAMES_DENIED: usize = 8;
+const FEWEST_GUESSES: usize = 3;
 
 /// A look-up on its way to an answer.
 struct Search<'a> {
@@ -34,6 +35,10 @@ struct Search<'a> {
     /// How many names have had their near misses sought.
     sought: usize,
     is_list: bool,
+    /// Some of several names have matched, so the others are most likely wrong guesses.
+    is_guessing: bool,
+    /// Then: the files that have another spelling of any that is absent.
+    respelt: Option<MatchScan>,
 }
 
 pub(super) fn answer(
@@ -50,7 +55,17 @@ pub(super) fn answer(
         candidates: Vec::new(),
         sought: 0,
         is_list,
+        is_guessing: matcher.patterns.len() >= FEWEST_GUESSES && !scan.files.is_empty(),
+        respelt: None,
     };
+    if search.is_guessing {
+        let absent =
+            matcher.patterns.iter().enumerate().filter(|&(number, _)| scan.is_absent(number));
+        search.respelt = Some(suggest::scan_respelt(
+            corpus,
+            absent.filter_map(|(_, pattern)| pattern.name.as_ref()).take(MOST_NAMES_SOUGHT),
+        )?);
+    }
     search.loader.may_resolve = !is_list;
     search.loader.load(&files_to_read(corpus, scan, asks_for_tests))?;
     if is_list {
@@ -144,7 +159,9 @@ impl Search<'_> {
         if let Some(name) =
             pattern.name.as_ref().filter(|name| !is_defined(name) && number < MOST_NAMES_DENIED)
         {
-            if undefined::is_undefined(self.corpus, name)? {
+            let options = &self.corpus.request.pattern;
+            let has_all = pattern.text == name.member && !options.whole_line && !options.smart_case;
+            if undefined::is_undefined(self.corpus, name, Some(self.scan).filter(|_| has_all))? {
                 summary.say_not_defined(
                     &name.spelling(),
                     !is_absent && is_text(pattern, number, documents),
@@ -158,6 +175,7 @@ impl Search<'_> {
         if let Some(name) = &pattern.name
             && (is_absent || self.is_only_in_prose(number, name))
             && number < MOST_NAMES_SOUGHT
+            && !self.is_guessing
             && self.scan.in_tests == 0
             && let Some((note, renamed)) =
                 former::find(self.corpus, number, name, &mut self.loader)?
@@ -210,7 +228,15 @@ impl Search<'_> {
             return Ok(Vec::new());
         };
         self.sought += 1;
-        suggest::suggest(self.corpus, number, &name, is_absent, &mut self.loader)
+        let earlier = self.respelt.as_ref().filter(|_| pattern.name.is_some());
+        suggest::suggest(
+            self.corpus,
+            number,
+            &name,
+            is_absent && !self.is_guessing,
+            earlier,
+            &mut self.loader,
+        )
     }
 
     /// A changelog may still have a name that the code has lost.

@@ -3,23 +3,27 @@
 use crate::document::Document;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
-use crate::query::{Matcher, Name};
+use crate::query::{Matcher, Name, Pattern};
 use crate::rank::{self, Candidate, Extent};
+use crate::scan::MatchScan;
 
 /// Files parsed in search of a near miss.
 const FILES: usize = 8;
 const MOST_SUGGESTIONS: usize = 3;
 
 /// The definitions whose names come closest to `name`; without `typos`, only its other spellings.
+/// They are sought among the files of an `earlier` scan, if there is one.
 pub(super) fn suggest(
     corpus: &Corpus,
     number: usize,
     name: &Name,
     typos: bool,
+    earlier: Option<&MatchScan>,
     loader: &mut Loader,
 ) -> Result<Vec<Candidate>> {
     let near = if typos { Matcher::near(name) } else { Matcher::respelt(name) };
-    let scan = corpus.scan_matches(&near)?;
+    let scan = earlier
+        .map_or_else(|| corpus.scan_matches(&near), |earlier| corpus.scan_among(&near, earlier))?;
     let files = rank::lookup_files(corpus.tree, &scan, false, FILES);
     loader.load_around(&files[..files.len().min(FILES)], Some(&near))?;
     let documents = &loader.documents;
@@ -51,6 +55,19 @@ pub(super) fn suggest(
     rank::sort(&mut closest, documents);
     closest.truncate(MOST_SUGGESTIONS);
     Ok(closest)
+}
+
+/// One pass for the other spellings of all `names`.
+pub(super) fn scan_respelt<'a>(
+    corpus: &Corpus,
+    names: impl Iterator<Item = &'a Name>,
+) -> Result<MatchScan> {
+    let patterns: Vec<Pattern> = names.flat_map(|name| Matcher::respelt(name).patterns).collect();
+    if patterns.is_empty() {
+        Ok(MatchScan::default())
+    } else {
+        corpus.scan_matches(&Matcher::new(patterns))
+    }
 }
 
 pub(super) fn did_you_mean(suggested: &[Candidate], documents: &[Document]) -> Option<String> {

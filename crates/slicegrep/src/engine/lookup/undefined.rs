@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::files::FileId;
 use crate::languages::{is_code, is_prose};
 use crate::query::{Fit, Matcher, Name};
+use crate::scan::MatchScan;
 use crate::syntax::may_define;
 use crate::text::lines;
 
@@ -15,14 +16,26 @@ use crate::text::lines;
 const MOST_PARSED: u64 = 6 << 20;
 
 /// The owner of a qualified name is of no help, since a base class may define the member.
-pub(super) fn is_undefined(corpus: &Corpus, name: &Name) -> Result<bool> {
+/// `earlier` is a scan that has found every file with the name.
+pub(super) fn is_undefined(
+    corpus: &Corpus,
+    name: &Name,
+    earlier: Option<&MatchScan>,
+) -> Result<bool> {
+    let scan_for = |case_sensitive| {
+        let matcher = Matcher::whole_word(&name.member, case_sensitive)?;
+        earlier.map_or_else(
+            || corpus.scan_matches(&matcher),
+            |earlier| corpus.scan_among(&matcher, earlier),
+        )
+    };
     // Whoever types a capital means that spelling, if it occurs.
     let mut case_sensitive =
         corpus.request.pattern.case_sensitive || name.member.contains(char::is_uppercase);
-    let mut scan = corpus.scan_matches(&Matcher::whole_word(&name.member, case_sensitive)?)?;
+    let mut scan = scan_for(case_sensitive)?;
     if scan.files.is_empty() && case_sensitive != corpus.request.pattern.case_sensitive {
         case_sensitive = false;
-        scan = corpus.scan_matches(&Matcher::whole_word(&name.member, false)?)?;
+        scan = scan_for(false)?;
     }
     scan.files.retain(|found| !is_prose(&corpus.tree.project_path(found.file)));
     let sizes = scan.files.iter().map(|found| corpus.tree.files[found.file].size);

@@ -5,7 +5,7 @@ use crate::document::Document;
 use crate::engine::corpus::Corpus;
 use crate::error::Result;
 use crate::files::FileId;
-use crate::history::History;
+use crate::history::{Depth, History};
 use crate::query::{Query, Question};
 use crate::rank::{Boost, FileRanking, HistorySignals, RankInput};
 use crate::scan::TermScan;
@@ -24,7 +24,8 @@ pub(crate) struct QuestionContext {
 impl QuestionContext {
     pub fn new(corpus: &Corpus, query: &Query) -> Result<QuestionContext> {
         let question = Question::parse(query.text);
-        let (scan, history) = rayon::join(|| corpus.scan_terms(&question), || corpus.history());
+        let (scan, history) =
+            rayon::join(|| corpus.scan_terms(&question), || corpus.history(&Depth::RECENT));
         let (scan, signals) =
             (scan?, history.as_ref().map(|history| HistorySignals::new(history, &question)));
         let files = FileRanking::new(corpus.tree, &scan, &question, signals.as_ref());

@@ -5,6 +5,7 @@ use crate::syntax::nodes::is_among;
 
 const SHARED: Rules = Rules {
     packages: Packages::ByPath, joins_names: Some("##"),
+    included: |line| line.strip_prefix("#include")?.split(['"', '<', '>']).nth(1),
     is_header: |path| !is_among(path.rsplit('.').next().unwrap_or(""), "c cc cpp cxx c++ cu ino"),
     keywords: "alignas alignof auto bool break case catch char class const constexpr continue decltype default delete do
         double else enum explicit extern false float for friend goto if inline int long mutable namespace new noexcept

@@ -25,6 +25,8 @@ pub(super) static RULES: Rules = Rules {
         globals: "Array ArrayBuffer BigInt Boolean Buffer Date Error Function JSON Map Math Number Object Promise Proxy
             Reflect RegExp Set String Symbol TypeError URL Uint8Array WeakMap WeakSet console document process
             setTimeout clearTimeout setInterval clearInterval parseInt parseFloat isNaN require
+            AbortController AggregateError TextDecoder TextEncoder URLSearchParams WeakRef atob btoa fetch
+            queueMicrotask requestAnimationFrame setImmediate structuredClone
             Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
         protocol: "constructor toString toJSON valueOf",
         any: "any unknown object Object never Function globalThis",

@@ -24,7 +24,10 @@ pub(super) static RULES: Rules = Rules {
         globals: "abs all any bool bytearray bytes callable classmethod dict dir enumerate filter float format
             frozenset getattr hasattr hash id input int isinstance issubclass iter len list map max min next
             object open print property range repr reversed round set setattr sorted staticmethod str sum super
-            tuple type vars zip Exception",
+            tuple type vars zip Exception aiter anext ascii bin breakpoint chr compile complex delattr divmod eval exec
+            globals hex locals memoryview oct ord pow slice BaseException BaseExceptionGroup ExceptionGroup
+            BlockingIOError BrokenPipeError ConnectionError FileExistsError FileNotFoundError InterruptedError
+            ModuleNotFoundError PermissionError RecursionError ResourceWarning TimeoutError",
         any: "Any object",
         markers: "ABC Generic Protocol Enum IntEnum NamedTuple TypedDict",
         futures: "Awaitable Coroutine Future Task",

@@ -150,11 +150,18 @@ impl Choice<'_> {
             }
             if !self.take_lines(change, 0..changes[change].lines.len(), share) {
                 passed_over.push(change);
-                changes[change]
-                    .hunks()
-                    .take_while(|hunk| self.take_lines(change, hunk.clone(), share))
-                    .count();
+                self.take_first_hunks(change, share);
             }
+        }
+    }
+
+    fn take_first_hunks(&mut self, change: usize, share: f64) {
+        let row = &self.printer.review.changes[change];
+        let hunks = row.hunks().take_while(|hunk| hunk.end < row.lines.len());
+        if hunks.take_while(|hunk| self.take_lines(change, hunk.clone(), share)).count() > 0 {
+            let more = Item::Line { change, line: row.lines.len() };
+            self.spent += self.cost(more);
+            self.items.insert(more);
         }
     }
 

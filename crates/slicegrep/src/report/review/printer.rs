@@ -23,7 +23,7 @@ pub(super) enum Item {
     List(usize),
     Folder(usize),
     File(usize),
-    /// A line of a change's diff.
+    /// A line of a change's diff. One past its last says that the rest is on a later page.
     Line {
         change: usize,
         line: usize,
@@ -125,9 +125,14 @@ impl Printer<'_> {
             Item::Labelled(_) | Item::Listed(_) => "CHANGED (lines not shown)".into(),
             Item::Broken(at) | Item::Use(at) => heading_of_use(&self.review.uses[at]),
             Item::List(at) => {
-                let ListRow { list, added, .. } = &self.review.lists[at];
+                let ListRow { list, added, left_out, .. } = &self.review.lists[at];
+                let more = if *left_out > 0 {
+                    format!(" ({left_out} less likely not listed)")
+                } else {
+                    String::new()
+                };
                 format!(
-                    "LISTS THAT LACK {}, added at {added}, but have its neighbours",
+                    "LISTS THAT LACK {}, added at {added}, but have its neighbours{more}",
                     printable(&list.lacks)
                 )
             }
@@ -139,6 +144,9 @@ impl Printer<'_> {
     /// In a large change, the definitions of one file share a header.
     fn changed_line(&self, change: usize, line: usize, above: Option<Item>) -> String {
         let (changes, row) = (&self.review.changes, &self.review.changes[change]);
+        if line == row.lines.len() {
+            return "@@ more of it is on a later page".into();
+        }
         let above = above.and_then(|above| {
             if let Item::Line { change, line } = above { Some((change, line)) } else { None }
         });
@@ -206,6 +214,7 @@ impl Printer<'_> {
                 Item::Listed(at) => {
                     _ = changed.insert((changes[at].file, Some(at)), changes[at].changed.clone())
                 }
+                Item::Line { change, line } if line == changes[change].lines.len() => {}
                 Item::Line { change: at, line } => {
                     let entry = changed.entry((changes[at].file, Some(at)));
                     let diff = &mut entry.or_insert_with(|| changes[at].changed.clone()).diff;

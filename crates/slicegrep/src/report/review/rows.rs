@@ -159,6 +159,8 @@ pub(crate) struct ListRow {
     pub added: Place,
     /// The line that has the entry's nearest neighbour.
     pub text: String,
+    /// How many less likely lists lack the entry too.
+    pub left_out: usize,
 }
 
 /// The tests of one file.

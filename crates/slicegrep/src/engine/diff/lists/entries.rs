@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::words::{LONGEST_LINE, indent, lead, parts, words};
+use super::words::{LONGEST_LINE, indent, is_listed, lead, parts, words};
 use crate::change::{DiffLine, FileChange};
+use crate::languages::Language;
 use crate::span::Span;
-use crate::syntax::LineKind;
+use crate::syntax::nodes::is_among;
+use crate::syntax::{Definition, Kind};
 
 /// The lines each side of an entry in which its neighbours are sought, and how many of the nearest count.
 const REACH: usize = 150;
@@ -28,7 +30,8 @@ pub(super) struct Entry {
     pub key: Vec<String>,
     /// The same for each of those, the nearest first.
     pub neighbours: Vec<Vec<String>>,
-    pub info: String,
+    /// It is a statement, a function or an argument, which are seldom the entries of a list.
+    pub is_doubtful: bool,
 }
 
 /// A word that stands as an entry's does, on the line at this position.
@@ -38,6 +41,9 @@ struct Neighbour<'a> {
 }
 
 pub(super) fn added_to(number: usize, file: &FileChange) -> Vec<Entry> {
+    let old = file.old.as_ref().map_or("", |old| old.text.as_str());
+    let old_words: HashSet<&str> = words(old).map(|word| &old[word]).collect();
+    let keywords = Language::of_path(&file.path).rules.map_or("", |rules| rules.keywords);
     let mut entries = Vec::new();
     for run in file.runs() {
         let removed = file.lines[run.clone()]
@@ -51,10 +57,18 @@ pub(super) fn added_to(number: usize, file: &FileChange) -> Vec<Entry> {
             .filter(|&at| file.lines[at].old.is_none() && is_code(file, file.lines[at]))
         {
             let text = file.text_of(file.lines[at]);
+            let is_name = |word: Range<usize>| {
+                let is_quoted = text[..word.start].ends_with(['"', '\'']);
+                is_quoted || !is_among(&text[word], keywords)
+            };
+            if words(text).all(|word| old_words.contains(&text[word])) {
+                continue;
+            }
             let found =
-                on_own_line(file, at, &removed).into_iter().chain(within_line(text, at, &removed));
+                on_own_line(file, at, &is_name).into_iter().chain(within_line(text, at, &removed));
+            let new = found.filter(|(word, _)| !old_words.contains(word));
             entries.extend(
-                found.filter_map(|(word, neighbours)| entry(number, file, at, word, &neighbours)),
+                new.filter_map(|(word, neighbours)| entry(number, file, at, word, &neighbours)),
             );
         }
     }
@@ -62,7 +76,10 @@ pub(super) fn added_to(number: usize, file: &FileChange) -> Vec<Entry> {
 }
 
 fn is_code(file: &FileChange, line: DiffLine) -> bool {
-    matches!(file.kind_of(line), Some(LineKind::Code | LineKind::Import))
+    file.new
+        .as_ref()
+        .zip(line.new)
+        .is_some_and(|(new, line)| is_listed(&new.outline, |at| new.text.line(at), line))
         && file.text_of(line).len() <= LONGEST_LINE
 }
 
@@ -70,7 +87,7 @@ fn is_code(file: &FileChange, line: DiffLine) -> bool {
 fn on_own_line<'a>(
     file: &'a FileChange,
     at: usize,
-    removed: &HashSet<&str>,
+    is_name: &dyn Fn(Range<usize>) -> bool,
 ) -> Option<(&'a str, Vec<Neighbour<'a>>)> {
     let text = file.text_of(file.lines[at]);
     let blocks = [1, 2].map(|levels| block(file, at, levels));
@@ -81,22 +98,24 @@ fn on_own_line<'a>(
             .filter(|&mark| mark != ',')
             .map(|mark| if mark.is_alphanumeric() { 'a' } else { mark })
     };
-    words(text).take(FIRST_WORDS).enumerate().find_map(|(count, word)| {
-        let neighbour = |&other: &usize| {
-            let rest = file.text_of(file.lines[other]).strip_prefix(&text[..word.start])?;
-            let own = words(rest).next().filter(|own| own.start == 0)?;
-            (mark(&rest[own.end..]) == mark(&text[word.end..]))
-                .then_some(Neighbour { at: other, word: &rest[own] })
-        };
-        // The entries of a table may each be a block, in which a key gives their name.
-        let blocks = &blocks[..if count == 0 { 1 } else { 2 }];
-        let mut found =
-            blocks.iter().map(|block| block.iter().filter_map(neighbour).collect::<Vec<_>>());
-        let neighbours = found.find(|all| all.len() >= FEWEST_NEIGHBOURS)?;
-        let word = &text[word];
-        let is_new = !removed.contains(word) && neighbours.iter().all(|other| other.word != word);
-        is_new.then_some((word, neighbours))
-    })
+    words(text).take(FIRST_WORDS).enumerate().filter(|(_, word)| is_name(word.clone())).find_map(
+        |(count, word)| {
+            let neighbour = |&other: &usize| {
+                let rest = file.text_of(file.lines[other]).strip_prefix(&text[..word.start])?;
+                let own = words(rest).next().filter(|own| own.start == 0)?;
+                (mark(&rest[own.end..]) == mark(&text[word.end..]))
+                    .then_some(Neighbour { at: other, word: &rest[own] })
+            };
+            // The entries of a table may each be a block, in which a key gives their name.
+            let blocks = &blocks[..if count == 0 { 1 } else { 2 }];
+            let mut found =
+                blocks.iter().map(|block| block.iter().filter_map(neighbour).collect::<Vec<_>>());
+            let neighbours = found.find(|all| all.len() >= FEWEST_NEIGHBOURS)?;
+            let word = &text[word];
+            let is_new = neighbours.iter().all(|other| other.word != word);
+            is_new.then_some((word, neighbours))
+        },
+    )
 }
 
 /// The older lines of code around the one `at`, as far as this many `levels` of indentation out, the nearest first.
@@ -169,23 +188,23 @@ fn entry(
     let lines = neighbours.iter().filter_map(|other| file.lines[other.at].new);
     let line = file.lines[at].new?;
     let span = lines.map(Span::line).fold(Span::line(line), Span::join);
-    let owner = file.new.as_ref()?.outline.owner(line).map(|owner| owner.kind);
-    let info = format!(
-        "all={} owner={owner:?} inline={} skind={:?}",
-        neighbours.len(),
-        neighbours[0].at == at,
-        file.kind_of(file.lines[at])?
-    );
-    Some(Entry {
+    let owner = file.new.as_ref()?.outline.owner(line);
+    let function = owner.filter(|owner| owner.kind == Kind::Function);
+    let is_helper = function.is_some_and(|own| own.line == line) && word.starts_with('_');
+    let is_item =
+        |own: &Definition| own.line != line && file.text_of(file.lines[at]).ends_with(',');
+    let is_doubtful = neighbours[0].at == at || function.is_some_and(|own| !is_item(own));
+    let key = keys.remove(0);
+    let is_entry = !key.is_empty() && !is_helper && !owner.is_some_and(|owner| owner.test);
+    is_entry.then(|| Entry {
         file: number,
         line,
         span,
         word: word.to_owned(),
-        key: keys.remove(0),
+        key,
         neighbours: keys,
-        info,
+        is_doubtful,
     })
-    .filter(|entry| !entry.key.is_empty())
 }
 
 /// The subwords of each of `words`, but for those that all of them start or end with.

@@ -8,121 +8,197 @@ mod words;
 use rayon::prelude::*;
 
 use self::entries::Entry;
-use self::places::{Keys, places};
+use self::places::{Keys, Place, places};
 use super::versions::Versions;
 use crate::error::Result;
 use crate::files::{Class, FileId, is_changelog};
 use crate::layout::symbol;
 use crate::query::{PatternOptions, Query};
-use crate::report::{List, ListRow, Place};
+use crate::report::{self, List, ListRow};
+use crate::span::Span;
 use crate::symbols::Source;
 use crate::syntax::LineKind;
 use crate::text::shorten;
 
 const MOST_ENTRIES: usize = 60;
-const MOST_FILES: usize = 2000;
+const MOST_FOR_AN_ENTRY: usize = 6;
+const LONGEST_LINE: usize = 120;
+/// The share of an entry's neighbours that a list must have, in code and in a comment.
+const LEAST_SHARE: f32 = 0.4;
+const LEAST_SHARE_IN_COMMENT: f32 = 0.9;
+/// How many it must have of those of a doubtful entry. One of several subwords counts twice.
+const LEAST_IF_DOUBTFUL: usize = 7;
 
+/// A list that lacks an entry.
+struct Lacking<'a> {
+    entry: &'a Entry,
+    file: FileId,
+    span: Span,
+    /// The line of the entry's nearest neighbour.
+    nearest: usize,
+    /// Higher for more of the neighbours, and for a greater share of them.
+    score: f32,
+}
+
+/// Entry by entry, the likeliest first.
 pub(super) fn find(
     versions: &Versions,
     shown: &(dyn Fn(&str) -> String + Sync),
 ) -> Result<Vec<ListRow>> {
     let _span = tracing::debug_span!("lists").entered();
-    let is_wanted =
-        |path: &str| matches!(Class::of(path), Class::Source | Class::Data) && !is_changelog(path);
     let edited = versions
         .files
         .iter()
         .enumerate()
-        .filter(|(_, file)| file.old.is_some() && is_wanted(&file.path));
+        .filter(|(_, file)| file.old.is_some() && may_have_lists(&file.path));
     let mut entries: Vec<Entry> =
         edited.flat_map(|(number, file)| entries::added_to(number, file)).collect();
+    entries.sort_by_key(|entry| entry.is_doubtful);
     entries.truncate(MOST_ENTRIES);
-    if entries.is_empty() {
-        return Ok(Vec::new());
-    }
-    let project = &versions.after.project;
-    let nearest = entries.iter().flat_map(|entry| entry.neighbours.iter().take(2));
-    let pattern = nearest.map(|key| key.join("[-_]?")).collect::<Vec<_>>().join("|");
-    let Some(matcher) =
-        Query::parse(&pattern, PatternOptions { exact_only: true, ..PatternOptions::default() })?
-            .as_typed()?
-    else {
+    let Some(keys) = Keys::of(&entries).filter(|_| !entries.is_empty()) else {
         return Ok(Vec::new());
     };
-    let mut files: Vec<FileId> =
-        project.corpus.scan_matches(&matcher)?.files.iter().map(|found| found.file).collect();
-    files.retain(|&file| is_wanted(project.path(file)));
-    files.truncate(MOST_FILES);
-    let keys = Keys::of(&entries);
-    let in_file = |&file: &FileId| {
-        let text = project.text(file).unwrap_or("");
-        let hits = keys.hits(text);
-        let mut rows = Vec::new();
-        for entry in &entries {
-            let neighbours: Vec<usize> =
-                entry.neighbours.iter().map(|key| keys.number(key)).collect();
-            let own = keys.number(&entry.key);
-            for place in places(&hits, &neighbours) {
-                let found = neighbours.iter().filter(|&&key| place.has(key)).count();
-                let is_source = versions.after.numbers[entry.file] == Some(file)
-                    && place.span.start < entry.span.end
-                    && entry.span.start < place.span.end;
-                if is_source || 3 * found < neighbours.len() {
-                    continue;
-                }
-                let near = hits
-                    .iter()
-                    .filter(|hit| hit.key == own)
-                    .map(|hit| {
-                        place
-                            .span
-                            .start
-                            .saturating_sub(hit.line)
-                            .max((hit.line + 1).saturating_sub(place.span.end))
-                    })
-                    .min();
-                let outline = project.outline(file);
-                let owner = outline.owner(place.span.start);
-                let in_owner = owner.is_some_and(|o| {
-                    hits.iter().any(|hit| hit.key == own && o.span.contains(hit.line))
-                });
-                let kind = outline.lines.get(place.span.start).copied().unwrap_or(LineKind::Code);
-                let nearest = neighbours
-                    .iter()
-                    .find_map(|&key| place.hits.iter().find(|hit| hit.key == key))
-                    .map_or(0, |hit| hit.line);
-                let mask: String =
-                    neighbours.iter().map(|&key| if place.has(key) { '1' } else { '0' }).collect();
-                let lacks = format!(
-                    "{} {} mask={mask} near={near:?} in_owner={in_owner} kind={kind:?} towner={:?} test={} hits={} first={} gen={} ns={} src={} shape={}",
-                    entry.word,
-                    entry.info,
-                    owner.map(|o| o.kind),
-                    owner.is_some_and(|o| o.test),
-                    place.hits.len(),
-                    place.hits.iter().all(|h| h.is_first),
-                    Class::of(project.path(file)).refine(text) == Class::Vendor,
-                    entry.neighbours.iter().map(|k| k.join("_")).collect::<Vec<_>>().join(","),
-                    format_args!("{}:{}", versions.files[entry.file].path, entry.line + 1),
-                    place.shape()
-                );
-                let list = List {
-                    file: shown(project.path(file)),
-                    symbol: owner.map(|owner| symbol(owner).into_owned()),
-                    line_start: place.span.start + 1,
-                    line_end: place.span.end,
-                    lacks,
-                };
-                let text =
-                    shorten(text.lines().nth(nearest).unwrap_or("").trim(), 120).into_owned();
-                rows.push(ListRow {
-                    list,
-                    added: Place::new(shown(&versions.files[entry.file].path), entry.line + 1),
-                    text,
+    let files = candidates(versions, &entries)?;
+    let mut all: Vec<Lacking> =
+        files.par_iter().flat_map_iter(|&file| in_file(versions, file, &entries, &keys)).collect();
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let mut by_entry: Vec<Vec<Lacking>> = Vec::new();
+    for list in all {
+        let is_same =
+            |other: &Lacking| other.file == list.file && !other.span.within(list.span).is_empty();
+        match by_entry
+            .iter_mut()
+            .find(|lists| lists[0].entry.key.concat() == list.entry.key.concat())
+        {
+            Some(lists) if lists.iter().any(is_same) => {}
+            Some(lists) => lists.push(list),
+            None => by_entry.push(vec![list]),
+        }
+    }
+    Ok(by_entry
+        .iter()
+        .flat_map(|lists| {
+            lists.iter().take(MOST_FOR_AN_ENTRY).map(|list| row(versions, list, lists, shown))
+        })
+        .collect())
+}
+
+fn may_have_lists(path: &str) -> bool {
+    matches!(Class::of(path), Class::Source | Class::Data)
+        && !is_changelog(path)
+        && !path.starts_with("docs/")
+}
+
+/// The files that may have one of the two nearest neighbours of some entry.
+fn candidates(versions: &Versions, entries: &[Entry]) -> Result<Vec<FileId>> {
+    let (project, options) =
+        (&versions.after.project, PatternOptions { exact_only: true, ..PatternOptions::default() });
+    let nearest = entries.iter().flat_map(|entry| entry.neighbours.iter().take(2));
+    let pattern = nearest.map(|key| key.join("[-_]?")).collect::<Vec<_>>().join("|");
+    let matcher = Query::parse(&pattern, options)?.as_typed()?;
+    let mut files = matcher.map_or_else(Vec::new, |matcher| project.corpus.may_match(&matcher));
+    files.extend(versions.after.numbers.iter().flatten());
+    files.sort_unstable();
+    files.dedup();
+    files.retain(|&file| may_have_lists(project.path(file)));
+    Ok(files)
+}
+
+fn in_file<'a>(
+    versions: &Versions,
+    file: FileId,
+    entries: &'a [Entry],
+    keys: &Keys,
+) -> Vec<Lacking<'a>> {
+    let project = &versions.after.project;
+    let is_written = |text: &&str| Class::of(project.path(file)).refine(text) != Class::Vendor;
+    let Some(text) = project.text(file).filter(|text| is_written(text) && !project.is_cancelled())
+    else {
+        return Vec::new();
+    };
+    let (hits, lines) = (keys.hits(text), text.lines().collect::<Vec<_>>());
+    let mut found = Vec::new();
+    for entry in entries {
+        let neighbours: Vec<usize> = entry.neighbours.iter().map(|key| keys.number(key)).collect();
+        for place in places(&hits, &neighbours, &lines) {
+            let Some(shared) = Shared::of(entry, &neighbours, &place) else { continue };
+            let is_own = versions.after.numbers[entry.file] == Some(file)
+                && !place.span.within(entry.span).is_empty();
+            let lacks_it = || !place.block_has(keys.number(&entry.key), &hits, &lines);
+            let is_list = || {
+                let (outline, first) = (project.outline(file), place.span.start);
+                let is_doc = outline.lines.get(first) == Some(&LineKind::Comment)
+                    && shared.share >= LEAST_SHARE_IN_COMMENT;
+                (is_doc || words::is_listed(&outline, |at| lines[at], first))
+                    && !outline.around(first).any(|own| own.test)
+            };
+            if !is_own && lacks_it() && is_list() {
+                found.push(Lacking {
+                    entry,
+                    file,
+                    span: place.span,
+                    nearest: shared.nearest,
+                    score: shared.share * shared.count as f32,
                 });
             }
         }
-        rows
-    };
-    Ok(files.par_iter().flat_map_iter(in_file).collect())
+    }
+    found
+}
+
+/// The neighbours of an entry that a list has.
+struct Shared {
+    count: usize,
+    share: f32,
+    /// The line of the nearest.
+    nearest: usize,
+}
+
+impl Shared {
+    /// `None` if they are too few to tell that the two lists go together. `neighbours` are the numbers of the entry's.
+    fn of(entry: &Entry, neighbours: &[usize], place: &Place) -> Option<Shared> {
+        let shared = || {
+            entry
+                .neighbours
+                .iter()
+                .zip(neighbours)
+                .filter_map(|(key, &number)| Some((key, place.line_of(number)?)))
+        };
+        let (count, weight) =
+            (shared().count(), shared().map(|(key, _)| key.len().min(2)).sum::<usize>());
+        let share = count as f32 / neighbours.len() as f32;
+        let is_enough = match count {
+            _ if entry.is_doubtful => weight >= LEAST_IF_DOUBTFUL,
+            2 => neighbours.len() == 2 && (weight == 4 || place.has_lead()),
+            _ => count > 2,
+        };
+        Some(Shared { count, share, nearest: shared().next()?.1 })
+            .filter(|_| is_enough && share >= LEAST_SHARE)
+    }
+}
+
+/// `all` are the lists that lack the same entry.
+fn row(
+    versions: &Versions,
+    list: &Lacking,
+    all: &[Lacking],
+    shown: &dyn Fn(&str) -> String,
+) -> ListRow {
+    let (project, entry) = (&versions.after.project, all[0].entry);
+    let text =
+        project.text(list.file).and_then(|text| text.lines().nth(list.nearest)).unwrap_or("");
+    let outline = project.outline(list.file);
+    let owner = outline.around(list.span.start).find(|own| own.span.contains(list.span.end - 1));
+    ListRow {
+        list: List {
+            file: shown(project.path(list.file)),
+            symbol: owner.map(|owner| symbol(owner).into_owned()),
+            line_start: list.span.start + 1,
+            line_end: list.span.end,
+            lacks: entry.word.clone(),
+        },
+        added: report::Place::new(shown(&versions.files[entry.file].path), entry.line + 1),
+        text: shorten(text.trim(), LONGEST_LINE).into_owned(),
+        left_out: all.len().saturating_sub(MOST_FOR_AN_ENTRY),
+    }
 }

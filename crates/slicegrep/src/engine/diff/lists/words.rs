@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::syntax::{LineKind, Outline};
 use crate::text::{for_each_subword, is_word_char};
 
 /// A longer line is data or minified code.
@@ -40,4 +41,31 @@ pub(super) fn indent(line: &str) -> usize {
 /// What stands between the word `at` and the start of its item: `case` in `case Door:`, and a quote in `['a', 'b']`.
 pub(super) fn lead(line: &str, at: usize) -> &str {
     line[..at].rsplit([',', '|', '(', '[', '{']).next().unwrap_or("").trim()
+}
+
+/// Whether a subword starts or ends at this offset.
+pub(super) fn is_edge(line: &str, at: usize) -> bool {
+    let (before, mut after) = (line[..at].chars().next_back(), line[at..].chars());
+    let Some((before, next)) = before.zip(after.next()) else { return true };
+    let starts_word = before.is_lowercase() || after.next().is_some_and(char::is_lowercase);
+    !before.is_alphanumeric()
+        || !next.is_alphanumeric()
+        || before.is_ascii_digit() != next.is_ascii_digit()
+        || (next.is_uppercase() && starts_word)
+}
+
+/// Whether `line` is code, or a part of what its file exports. What a file imports is its own affair.
+pub(super) fn is_listed<'a>(
+    outline: &Outline,
+    text: impl Fn(usize) -> &'a str,
+    line: usize,
+) -> bool {
+    let statement =
+        || (0..=line).rev().map(&text).find(|above| indent(above) == 0 && !above.is_empty());
+    match outline.lines.get(line) {
+        Some(LineKind::Import) => {
+            statement().is_some_and(|first| first.starts_with("export") || first.starts_with("pub"))
+        }
+        kind => kind == Some(&LineKind::Code),
+    }
 }

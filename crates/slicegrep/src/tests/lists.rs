@@ -1,0 +1,79 @@
+//! The lists that lack an entry which a change adds to another.
+
+use super::project::Project;
+
+const GLAZES: &str = "--- glazes.py
+GLAZES = [
+    'ash-white',
+    'tenmoku',
+    'shino',
+    'oribe',
+]
+--- web/colours.ts
+export const COLOURS = {
+  ashWhite: 1,
+  tenmoku: 2,
+  shino: 3,
+  oribe: 4,
+};
+--- price.go
+package shop
+
+func price(glaze Glaze) int {
+	switch glaze {
+	case GlazeAshWhite:
+		return 1
+	case GlazeTenmoku:
+		return 2
+	case GlazeShino:
+		return 3
+	}
+	return 0
+}
+--- stock.json
+{\"glazes\": [\"tenmoku\", \"shino\", \"oribe\", \"ash_white\"]}
+--- favourites.py
+FAVOURITES = ['shino', 'salt']
+--- tests/test_glazes.py
+ALL = ['ash-white', 'tenmoku', 'shino', 'oribe']";
+
+fn lacking(project: &Project) -> Vec<String> {
+    let lists = project.review().lists.into_iter();
+    let mut all: Vec<_> =
+        lists.map(|list| format!("{}:{} {}", list.file, list.line_start, list.lacks)).collect();
+    all.sort();
+    all
+}
+
+#[test]
+fn lists_in_any_language_and_spelling_are_named_until_they_have_the_entry() {
+    let project = Project::committed(GLAZES);
+    project.edit("glazes.py", "]", "    'rice-ash',\n]");
+    assert_eq!(
+        lacking(&project),
+        ["price.go:5 rice-ash", "stock.json:1 rice-ash", "web/colours.ts:2 rice-ash"]
+    );
+    project.edit("price.go", "\t}", "\tcase GlazeRiceAsh:\n\t\treturn 4\n\t}");
+    project.edit("stock.json", "]", ", \"rice_ash\"]");
+    project.edit("web/colours.ts", "}", "  riceAsh: 5,\n}");
+    assert_eq!(lacking(&project), [""; 0]);
+}
+
+#[test]
+fn a_case_of_a_switch_and_a_row_of_a_table_are_entries() {
+    let row = |name| format!("  {{\n    name: '{name}',\n    cone: 6,\n  }},\n");
+    let table = ["tenmoku", "shino", "oribe"].map(row).concat();
+    let project =
+        Project::committed(&format!("{GLAZES}\n--- table.js\nconst TABLE = [\n{table}];"));
+    project.edit("table.js", "];", &(row("nuka") + "];"));
+    assert!(lacking(&project).contains(&"glazes.py:3 nuka".into()));
+}
+
+#[test]
+fn imports_and_local_variables_are_no_lists() {
+    let file = "import os\nimport re\nimport sys\n\ndef run():\n    left = 1\n    right = 2\n    top = 3\n";
+    let project = Project::committed(&format!("--- a.py\n{file}\n--- b.py\n{file}"));
+    project.edit("a.py", "import sys\n", "import sys\nimport time\n");
+    project.edit("a.py", "    top = 3\n", "    top = 3\n    bottom = 4\n");
+    assert_eq!(lacking(&project), [""; 0]);
+}
