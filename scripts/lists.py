@@ -155,7 +155,12 @@ def outcomes(arguments: argparse.Namespace, repository: Path, scratch: str) -> I
             held, held_back = lists[int(commit[1:4], 16) % len(lists)], held_back + 1
             partial = without(repository, commit, held, scratch)
             report = review(arguments.executable, repository, partial, scratch)
-            yield {**about, "held": [held.path, held.start + 1, held.lines], "partial": partial, "lists": report["lists"]}
+            yield {
+                **about,
+                "held": [held.path, held.start + 1, held.lines],
+                "partial": partial,
+                "lists": report["lists"],
+            }
 
 
 def is_named(outcome: dict[str, Any]) -> bool:

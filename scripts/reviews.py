@@ -37,8 +37,8 @@ Review this branch before it is merged: {subject}
 
 It is checked out, and `main` is its base. Find what it breaks or leaves half done. Builds and tests cannot be run.
 Your only way to the repository is a shell: run `{runner} {arm} {number} 'COMMAND'`. Change nothing.
-Be right first, then thrifty. Write your findings, at most three and the surest first, to `{folder}/{number}.{arm}.answer`:
-for each, `FILE:LINE` of the place that must change, and a few words. Then reply with one line.
+Be right first, then thrifty. Write your findings, at most three and the surest first, to
+`{folder}/{number}.{arm}.answer`: for each, `FILE:LINE` of the place that must change, and a few words. Then reply with one line.
 
 {tools}
 """
@@ -90,7 +90,8 @@ def check_out(clone: Path, tree: Path, commit: str, held: Insertion) -> None:
 
 
 def prepare(arguments: argparse.Namespace) -> None:
-    folder, chance, key = arguments.folder, random.Random(arguments.seed), {}
+    folder, chance = arguments.folder, random.Random(arguments.seed)
+    key: dict[str, dict[str, object]] = {}
     folder.mkdir(parents=True)
     for kind in KINDS:
         found = ((clone, *branch) for clone in arguments.clones for branch in islice(branches(clone, kind, chance), 1))
@@ -104,7 +105,9 @@ def prepare(arguments: argparse.Namespace) -> None:
                 (folder / f"{number}.{arm}.md").write_text(brief)
     folder.with_suffix(".json").write_text(json.dumps(key))
     command = shlex.join([sys.executable, str(Path(__file__).resolve()), "run", str(folder)])
-    (folder / "run").write_text(f'#!/bin/sh\nPATH={shlex.quote(str(arguments.bin.resolve()))}:$PATH\nexec {command} "$@"\n')
+    (folder / "run").write_text(
+        f'#!/bin/sh\nPATH={shlex.quote(str(arguments.bin.resolve()))}:$PATH\nexec {command} "$@"\n'
+    )
     (folder / "run").chmod(0o755)
 
 
@@ -126,7 +129,9 @@ def score(arguments: argparse.Namespace) -> None:
         for number, planted in key.items():
             log = [json.loads(line) for line in (folder / f"{number}.{arm}.log").read_text().splitlines()]
             places = re.findall(r"^\W*([\w./-]+):(\d+)", (folder / f"{number}.{arm}.answer").read_text(), re.MULTILINE)
-            if any(file == planted["file"] and abs(int(line) - planted["line"]) <= SLACK_LINES for file, line in places[:3]):
+            if any(
+                file == planted["file"] and abs(int(line) - planted["line"]) <= SLACK_LINES for file, line in places[:3]
+            ):
                 found.append(number)
             calls.append(len(log))
             tokens.append(sum(len(call["output"]) for call in log) / 4)
@@ -150,7 +155,9 @@ def size(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as cache:
         for clone in arguments.clones:
             for commit, _ in islice(commits(clone, "confirm", DEPTH, FILES), arguments.each):
-                ratios.append(size_of_pages(executable, clone, commit, cache) / len(git(clone, "diff", "-w", f"{commit}^!")))
+                ratios.append(
+                    size_of_pages(executable, clone, commit, cache) / len(git(clone, "diff", "-w", f"{commit}^!"))
+                )
                 print(clone.name, commit[:10], f"{ratios[-1]:.2f}", flush=True)
     print(f"median {median(ratios):.2f}; under 1 for {sum(ratio < 1 for ratio in ratios)} of {len(ratios)}")
 

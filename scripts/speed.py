@@ -28,7 +28,7 @@ SETTLING_SECONDS = 2.1
 MOST_FILES_FOR_A_WORKTREE = 20_000
 LONG_LIST = 700
 # For each kind of query, the options that it is searched with.
-AGENT_SEARCHES = {
+AGENT_SEARCHES: dict[str, dict[str, list[str]]] = {
     "names": {"--lines 'a|b|c'": ["--lines"], "the same as slices": []},
     "uses": {"--uses": ["--uses"]},
     "question": {"a question": []},
@@ -46,7 +46,9 @@ def run(tree: Path, *command: str | Path, errors: int | None = None, cache: Path
     environment = {**os.environ, "SLICEGREP_CACHE_DIR": str(cache)} if cache else None
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
-        process = subprocess.Popen(command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=environment)
+        process = subprocess.Popen(
+            command, cwd=tree, stdin=subprocess.DEVNULL, stdout=output, stderr=errors, env=environment
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
@@ -219,11 +221,15 @@ def measure_agent_searches(bench: Bench, queries: list[tuple[str, str]]) -> None
     for kind, query in queries:
         for label, options in AGENT_SEARCHES[kind].items():
             theirs, with_cache, without = bench.medians(
-                partial(bench.their_seconds, kind, query), partial(warm, *options, query), partial(bench.cold, *options, query)
+                partial(bench.their_seconds, kind, query),
+                partial(warm, *options, query),
+                partial(bench.cold, *options, query),
             )
             ratios[label].append((with_cache / theirs, without / theirs))
     for label, pairs in ratios.items():
-        print(f"{label}: warm {median(pair[0] for pair in pairs):.2f}, no cache {median(pair[1] for pair in pairs):.2f}")
+        print(
+            f"{label}: warm {median(pair[0] for pair in pairs):.2f}, no cache {median(pair[1] for pair in pairs):.2f}"
+        )
 
 
 def main() -> None:

@@ -105,7 +105,9 @@ pub(super) fn hint(
         Installed::new(corpus.tree, &corpus.request.files)
             .is_some_and(|installed| installed.has_any())
     };
-    (is_message && !corpus.request.deps && has_any()).then(|| {
+    let is_near_miss =
+        findings.ranking.candidates.iter().any(|found| found.role == Role::Suggestion);
+    (is_message && !is_near_miss && !corpus.request.deps && has_any()).then(|| {
         "this text is not in the project; --deps searches its installed dependencies too".into()
     })
 }

@@ -287,3 +287,23 @@ fn code_that_cannot_be_read_is_named() {
     project.edit("kiln.py", "pot", "pot, heat");
     assert!(project.review().notes[0].ends_with("too large: wide.py"));
 }
+
+#[test]
+fn an_interface_that_was_left_behind_is_listed() {
+    let fixture = "--- a.go\npackage a\ntype Oven interface {\n\tFire(pot int)\n}\ntype Kiln struct{}\nfunc (k Kiln) Fire(pot int) {}";
+    let report = after(fixture, "a.go", "Fire(pot int) {}", "Fire(pot, heat int) {}");
+    assert!(
+        report.render().contains("a.go:3 Oven.Fire [declares it too, and is unchanged]"),
+        "{}",
+        report.render()
+    );
+}
+
+#[test]
+fn only_a_method_may_be_given_its_receiver() {
+    let fixture = "--- a.rs\nstruct K;\nimpl K {\n    fn new(a: u8, b: u8) {}\n    fn fire(&self, a: u8, b: u8) {}\n}\nfn go(k: K) {\n    K::new(1, 2);\n    K::fire(&k, 1);\n}";
+    assert_eq!(
+        broken(&after(fixture, "a.rs", ", b: u8", "")),
+        ["a.rs:7 K.new takes 1 argument, not 2"]
+    );
+}

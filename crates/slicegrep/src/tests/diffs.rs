@@ -198,12 +198,10 @@ fn files_without_lines_to_review_take_one_line_each() {
     std::fs::rename(project.root().join("kiln/road.py"), project.root().join("kiln/lane.py"))
         .unwrap();
     expect![[r#"
-        slicegrep: 5 files changed, ~139 tokens
-
-        BROKEN USES of kiln, which has moved:
-        tests/test_plan.py:2: from kiln import road
+        slicegrep: 5 files changed, ~129 tokens
 
         BROKEN USES of kiln/road.py, which has moved:
+        tests/test_plan.py:2: from kiln import road
         tests/test_plan.py:15 test_road: assert road.ramp(1) == 1
 
         CHANGED (lines not shown):

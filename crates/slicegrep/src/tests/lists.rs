@@ -77,3 +77,16 @@ fn imports_and_local_variables_are_no_lists() {
     project.edit("a.py", "    top = 3\n", "    top = 3\n    bottom = 4\n");
     assert_eq!(lacking(&project), [""; 0]);
 }
+
+#[test]
+fn a_few_names_that_many_lists_have_tell_nothing() {
+    let list = "SIZES = [\n    'small',\n    'medium',\n    'large',\n]\n";
+    let lacking_among = |files: usize| {
+        let fixture: String =
+            (0..files).map(|number| format!("--- m{number}.py\n{list}")).collect();
+        let project = Project::committed(&fixture);
+        project.edit("m0.py", "]", "    'huge',\n]");
+        lacking(&project).len()
+    };
+    assert_eq!([lacking_among(4), lacking_among(5)], [3, 0]);
+}

@@ -80,6 +80,12 @@ impl<'a> Checker<'a> {
         if !of.may_break() {
             return (kind != UseKind::Import).then(|| finding(Danger::None, None));
         }
+        if kind == UseKind::Override && of.status != Status::Moved {
+            return Some(finding(
+                Danger::Possible,
+                Some("declares it too, and is unchanged".into()),
+            ));
+        }
         let references =
             || self.references_on(*now).filter(|reference| self.word(now.file, reference) == word);
         let fate =

@@ -16,7 +16,8 @@ use crate::rank::related::{Reached, ReachingTest, Way};
 use crate::symbols::layout::folder;
 use crate::symbols::rules::Packages;
 use crate::symbols::{
-    Bounds, Direction, Form, Link, Occurrence, References, Source, Step, Subject, Symbol,
+    Bounds, Certainty, Direction, Form, Link, Occurrence, References, Source, Step, Subject,
+    Symbol, Verdict,
 };
 use crate::syntax::facts::UseKind;
 use crate::syntax::nodes::is_among;
@@ -196,7 +197,7 @@ impl Follower<'_, '_, '_> {
 
     /// Returns the aliases and helpers to go on to, and the callers if no test was reached.
     fn visit(&mut self, step: &Step<Lead>, links: Vec<Link>) -> Vec<(Symbol, Lead)> {
-        let links = self.one_for_each_line(step, links);
+        let links = self.one_for_each_line(step, [links, self.overridden(step)].concat());
         let spread = links.chunk_by(|a, b| a.occurrence.file == b.occurrence.file).count();
         let (mut onward, mut callers, mut is_tested) = (Vec::new(), Vec::new(), false);
         for Link { occurrence, symbol } in &links {
@@ -240,6 +241,37 @@ impl Follower<'_, '_, '_> {
         callers.sort_by_key(|(_, lead)| !lead.is_at_risk);
         onward.extend(callers.into_iter().filter(|_| !is_tested));
         onward
+    }
+
+    /// What a redeclared member overrides or implements, which must still agree with it.
+    fn overridden(&self, step: &Step<Lead>) -> Vec<Link> {
+        let resolver = &self.references.resolver;
+        let is_redeclared =
+            step.depth == 0 && matches!(step.state.status, Status::Signature | Status::Renamed);
+        let Some(&own) =
+            step.subject.symbols.first().filter(|&&own| is_redeclared && resolver.is_member(own))
+        else {
+            return Vec::new();
+        };
+        let link = |base: Symbol| {
+            let (file, range, line) =
+                (base.file, resolver.declaration(base).at, resolver.line(base));
+            let (verdict, kind) = (Verdict::Certain, UseKind::Override);
+            Link {
+                occurrence: Occurrence {
+                    file,
+                    range,
+                    line,
+                    verdict,
+                    kind,
+                    form: Form::Name,
+                    target: None,
+                },
+                symbol: None,
+            }
+        };
+        let family = self.references.family(&[own]).members.into_iter();
+        family.filter(|&base| resolver.overrides(own, base) == Certainty::Yes).map(link).collect()
     }
 
     /// The surest use on each line, or else a mention that is out of date.

@@ -3,8 +3,12 @@
 use super::calls::Call;
 use super::value::Found;
 use super::{ExpressionRef, Resolver, Symbol, Value};
+use crate::symbols::has_word;
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, Reference, Wanted};
+use crate::syntax::facts::{
+    ByteRange, Declaration, DeclarationKind, Expression, ExpressionId, Reference, Wanted,
+};
+use crate::syntax::nodes::is_among;
 use crate::text::count;
 
 pub(crate) enum Arguments {
@@ -190,10 +194,21 @@ impl<'a> Resolver<'a> {
             }
             _ => true,
         };
+        // Where the receiver is a parameter with a keyword, a function without that has none.
+        let has_receiver = || {
+            let Declaration { at, whole, .. } = *self.declaration(function);
+            let end = self
+                .parameters(function)
+                .next()
+                .map_or(whole.end, |first| self.declaration(first).whole.start);
+            let head = ByteRange { start: at.end, end }.of(&self.file(function.file).text);
+            !is_among("self", self.rules(function.file).keywords) || has_word(head, "self", false)
+        };
         let rules = self.rules(function.file);
         !rules.has_overloads
             && rules.typing != Typing::ByShape
             && self.is_member(function)
+            && has_receiver()
             && is_of_type()
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::words::{LONGEST_LINE, indent, is_listed, lead, parts, words};
+use super::words::{LONGEST_LINE, indent, is_in_sentence, is_listed, lead, parts, words};
 use crate::change::{DiffLine, FileChange};
 use crate::languages::Language;
 use crate::span::Span;
@@ -59,7 +59,8 @@ pub(super) fn added_to(number: usize, file: &FileChange) -> Vec<Entry> {
             let text = file.text_of(file.lines[at]);
             let is_name = |word: Range<usize>| {
                 let is_quoted = text[..word.start].ends_with(['"', '\'']);
-                is_quoted || !is_among(&text[word], keywords)
+                !is_in_sentence(text, word.clone())
+                    && (is_quoted || !is_among(&text[word], keywords))
             };
             if words(text).all(|word| old_words.contains(&text[word])) {
                 continue;

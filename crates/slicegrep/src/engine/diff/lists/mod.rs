@@ -23,9 +23,14 @@ use crate::text::shorten;
 const MOST_ENTRIES: usize = 60;
 const MOST_FOR_AN_ENTRY: usize = 6;
 const LONGEST_LINE: usize = 120;
-/// The share of an entry's neighbours that a list must have, in code and in a comment.
-const LEAST_SHARE: f32 = 0.4;
+/// The share of an entry's neighbours that a list must have. `scripts/lists.py` shows what each bound costs.
+const LEAST_SHARE: f32 = 0.5;
+const LEAST_SHARE_IN_SAME_FILE: f32 = 0.6;
+const LEAST_SHARE_WITHOUT_NEAREST: f32 = 0.7;
 const LEAST_SHARE_IN_COMMENT: f32 = 0.9;
+/// So few neighbours are common words if many lists have them.
+const SHORT: usize = 3;
+const MOST_IF_SHORT: usize = 3;
 /// How many it must have of those of a doubtful entry. One of several subwords counts twice.
 const LEAST_IF_DOUBTFUL: usize = 7;
 
@@ -38,6 +43,7 @@ struct Lacking<'a> {
     nearest: usize,
     /// Higher for more of the neighbours, and for a greater share of them.
     score: f32,
+    is_short: bool,
 }
 
 /// Entry by entry, the likeliest first.
@@ -75,6 +81,9 @@ pub(super) fn find(
             None => by_entry.push(vec![list]),
         }
     }
+    for lists in by_entry.iter_mut().filter(|lists| lists.len() > MOST_IF_SHORT) {
+        lists.retain(|list| !list.is_short);
+    }
     Ok(by_entry
         .iter()
         .flat_map(|lists| {
@@ -87,6 +96,7 @@ fn may_have_lists(path: &str) -> bool {
     matches!(Class::of(path), Class::Source | Class::Data)
         && !is_changelog(path)
         && !path.starts_with("docs/")
+        && !path.ends_with(".snap")
 }
 
 /// The files that may have one of the two nearest neighbours of some entry.
@@ -122,8 +132,10 @@ fn in_file<'a>(
         let neighbours: Vec<usize> = entry.neighbours.iter().map(|key| keys.number(key)).collect();
         for place in places(&hits, &neighbours, &lines) {
             let Some(shared) = Shared::of(entry, &neighbours, &place) else { continue };
+            // One file has many lists of the same few names.
             let is_own = versions.after.numbers[entry.file] == Some(file)
-                && !place.span.within(entry.span).is_empty();
+                && (shared.share < LEAST_SHARE_IN_SAME_FILE
+                    || !place.span.within(entry.span).is_empty());
             let lacks_it = || !place.block_has(keys.number(&entry.key), &hits, &lines);
             let is_list = || {
                 let (outline, first) = (project.outline(file), place.span.start);
@@ -139,6 +151,7 @@ fn in_file<'a>(
                     span: place.span,
                     nearest: shared.nearest,
                     score: shared.share * shared.count as f32,
+                    is_short: shared.count <= SHORT,
                 });
             }
         }
@@ -172,8 +185,10 @@ impl Shared {
             2 => neighbours.len() == 2 && (weight == 4 || place.has_lead()),
             _ => count > 2,
         };
+        let has_nearest = place.line_of(*neighbours.first()?).is_some();
+        let least = if has_nearest { LEAST_SHARE } else { LEAST_SHARE_WITHOUT_NEAREST };
         Some(Shared { count, share, nearest: shared().next()?.1 })
-            .filter(|_| is_enough && share >= LEAST_SHARE)
+            .filter(|_| is_enough && share >= least)
     }
 }
 

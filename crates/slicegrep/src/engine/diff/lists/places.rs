@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
 
 use super::entries::Entry;
-use super::words::{LONGEST_LINE, indent, is_edge, lead};
+use super::words::{LONGEST_LINE, indent, is_edge, is_in_sentence, lead};
 use crate::span::Span;
 use crate::text::{lines, word_around};
 
@@ -60,9 +60,11 @@ impl Keys {
             lines(text).enumerate().filter(|(_, (_, line))| line.len() <= LONGEST_LINE)
         {
             let found = self.finder.find_overlapping_iter(line);
-            for found in
-                found.filter(|found| is_edge(line, found.start()) && is_edge(line, found.end()))
-            {
+            for found in found.filter(|found| {
+                is_edge(line, found.start())
+                    && is_edge(line, found.end())
+                    && !is_in_sentence(line, word_around(line, found.range()))
+            }) {
                 let rest = &line[found.end()..word_around(line, found.range()).end];
                 let shape = [lead(line, found.start()), rest];
                 hits.push(Hit {

@@ -8,6 +8,9 @@ use crate::text::{for_each_subword, is_word_char};
 /// A longer line is data or minified code.
 pub(super) const LONGEST_LINE: usize = 400;
 
+/// In words, beside one. Declarations have fewer in a row.
+const SHORTEST_SENTENCE: usize = 4;
+
 /// Where the words of `line` are. A hyphen between letters joins them.
 pub(super) fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
@@ -68,4 +71,15 @@ pub(super) fn is_listed<'a>(
         }
         kind => kind == Some(&LineKind::Code),
     }
+}
+
+/// Whether the word `at` stands in a sentence, as in a help text.
+pub(super) fn is_in_sentence(line: &str, at: Range<usize>) -> bool {
+    let is_plain = |word: &&str| {
+        word.trim_end_matches([',', '.']).chars().all(char::is_alphabetic) && !word.is_empty()
+    };
+    let before = line[..at.start].rsplit(' ').skip(1).take_while(is_plain).count();
+    let after = line[at.end..].split(' ').skip(1).take_while(is_plain).count();
+    let goes_on = line[at.end..].starts_with(' ');
+    before + usize::from(goes_on) * after >= SHORTEST_SENTENCE
 }
