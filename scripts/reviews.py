@@ -73,12 +73,18 @@ def updated_calls(patch: str, kind: str) -> Iterator[Insertion]:
                 yield call
 
 
+def is_whole(clone: Path, commit: str) -> bool:
+    """A partial clone lacks some files."""
+    return "\n?" not in git(clone, "rev-list", "--objects", "--no-walk", "--missing=print", commit, f"{commit}^")
+
+
 def branches(clone: Path, kind: str, chance: random.Random) -> Iterator[tuple[str, Insertion]]:
     found = list(commits(clone, "confirm", DEPTH, FILES))
     chance.shuffle(found)
     for commit, patch in found:
         hunks = parallel_lists(clone, commit, patch) if kind == "missed list" else list(updated_calls(patch, kind))
-        if hunks and len(git(clone, "diff", "--name-only", f"{commit}^!").splitlines()) in FILES:
+        files = git(clone, "diff", "--name-only", f"{commit}^!").splitlines() if hunks else []
+        if len(files) in FILES and is_whole(clone, commit):
             yield commit, chance.choice(hunks)
 
 
@@ -128,7 +134,7 @@ def score(arguments: argparse.Namespace) -> None:
         found, calls, tokens = [], [], []
         for number, planted in key.items():
             log = [json.loads(line) for line in (folder / f"{number}.{arm}.log").read_text().splitlines()]
-            places = re.findall(r"^\W*([\w./-]+):(\d+)", (folder / f"{number}.{arm}.answer").read_text(), re.MULTILINE)
+            places = re.findall(r"^[\W\d]*([\w./-]+):(\d+)", (folder / f"{number}.{arm}.answer").read_text(), re.MULTILINE)
             if any(
                 file == planted["file"] and abs(int(line) - planted["line"]) <= SLACK_LINES for file, line in places[:3]
             ):

@@ -113,6 +113,8 @@ fn crates_are_found_at_their_locked_versions() {
     assert!(shell.run(&["--deps", "bristles"]).out.contains("absent 1.0.0 is not installed"));
     let trace = "thread 'main' panicked at /ci/.cargo/registry/src/other-2/glaze-2.0.1/src/tools.rs:3:5:\nthe bristles fell out";
     assert_eq!(first(&shell, &["-e", trace]), tools);
+    write_all(&shell, "\n--- project/Cargo.lock\n<<<<<<< HEAD");
+    assert!(shell.run(&["Brush"]).out.contains("NOTE: Cargo.lock is not valid"));
 }
 
 const MODULES: &str = r#"

@@ -28,6 +28,10 @@ pub enum Status {
 }
 
 impl Status {
+    pub(crate) fn may_break_uses(self) -> bool {
+        !matches!(self, Status::Modified | Status::Added)
+    }
+
     /// Of a file, by the sides on which it exists.
     pub(crate) fn of_file<T>(old: &Option<T>, new: &Option<T>) -> Status {
         match (old, new) {

@@ -108,6 +108,7 @@ pub(super) fn hint(
     let is_near_miss =
         findings.ranking.candidates.iter().any(|found| found.role == Role::Suggestion);
     (is_message && !is_near_miss && !corpus.request.deps && has_any()).then(|| {
-        "this text is not in the project; --deps searches its installed dependencies too".into()
+        "this text is not in the searched files; --deps searches the installed dependencies too"
+            .into()
     })
 }

@@ -144,8 +144,8 @@ fn trace(
                 label,
                 weight,
             });
-            if let Some(((path, span), parent)) = source.zip(commit.parents.first().cloned()) {
-                next = Some((parent, path, span));
+            if let Some((path, span)) = source {
+                next = Some((commit.first_parent(), path, span));
                 break;
             }
         }
@@ -196,7 +196,7 @@ fn source_of(
     repository: &Repository,
     commit: &LineCommit,
 ) -> Option<(String, Span)> {
-    let mut paths = repository.changed_paths(Some(commit.parents.first()?), &commit.id).ok()?;
+    let mut paths = repository.changed_paths(Some(&commit.first_parent()), &commit.id).ok()?;
     paths.retain(|changed| changed.path.rsplit('.').next() == commit.path.rsplit('.').next());
     let files = ChangeReader::new(corpus).read(repository, paths).ok()?;
     let traced: HashSet<&str> =

@@ -23,6 +23,13 @@ pub(crate) struct LineCommit {
     pub lines: Vec<String>,
 }
 
+impl LineCommit {
+    /// An older git gives, as `parents`, the last commits that changed the lines.
+    pub fn first_parent(&self) -> String {
+        format!("{}^", self.id)
+    }
+}
+
 impl Repository {
     /// Newest first, and at most `most`.
     pub fn line_log(
@@ -43,7 +50,6 @@ impl Repository {
             "--text",
             "--src-prefix=a/",
             "--dst-prefix=b/",
-            "-O/dev/null",
             "--no-ext-diff",
             "--no-textconv",
             "--no-color",

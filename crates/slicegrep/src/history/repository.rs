@@ -66,7 +66,12 @@ impl Repository {
 
     /// `name` is an id, or `COMMIT:PATH`. `None` if the repository lacks it.
     pub fn blob(&self, name: &str) -> Option<Vec<u8>> {
-        Some(self.objects.read(&self.git, name).ok()??.bytes)
+        self.try_blob(name).ok()?
+    }
+
+    /// As `blob`, with the error for one that is too large.
+    pub fn try_blob(&self, name: &str) -> std::io::Result<Option<Vec<u8>>> {
+        Ok(self.objects.read(&self.git, name)?.map(|object| object.bytes))
     }
 
     /// The files of `commit`, which the caller knows as `name`.

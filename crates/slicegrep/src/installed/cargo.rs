@@ -52,6 +52,12 @@ impl Locks {
     }
 }
 
+/// Why no lock was read for `origin`, if it has one.
+fn invalid_lock(site: &Site, origin: &Path) -> Option<String> {
+    site.nearest(origin, "Cargo.lock")
+        .map(|_| "Cargo.lock is not valid, so no crate was found".into())
+}
+
 impl Ecosystem for Locks {
     fn find(&self, site: &Site, importer: &Importer, import: &str) -> Import {
         let manifests = self.manifests(site, importer.folder);
@@ -61,9 +67,9 @@ impl Ecosystem for Locks {
         let name = names.iter().find(|name| name.replace('-', "_") != import).or(names.first());
         let (Some(name), false) = (name, is_rust_library(import)) else { return Import::Other };
         let Some(lock) = self.lock(site, importer.origin) else {
-            return Import::Missing(format!(
-                "there is no Cargo.lock to give the version of the package {name}"
-            ));
+            return Import::Missing(invalid_lock(site, importer.origin).unwrap_or_else(|| {
+                format!("there is no Cargo.lock to give the version of the package {name}")
+            }));
         };
         let own = manifests.first().and_then(|manifest| lock.entry_for(manifest));
         let mut fitting: Vec<&Locked> = own
@@ -81,7 +87,9 @@ impl Ecosystem for Locks {
     }
 
     fn list(&self, site: &Site, folder: &Path, listed: &mut Listed) {
-        let Some(lock) = self.lock(site, folder) else { return };
+        let Some(lock) = self.lock(site, folder) else {
+            return listed.missing.extend(invalid_lock(site, folder));
+        };
         let Some(own) =
             self.manifests(site, folder).first().and_then(|manifest| lock.entry_for(manifest))
         else {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::files::{Package, Parts};
 use crate::symbols::layout::below;
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// At the end of a file's name, these keep it to one kind of build.
 const FILE_TAGS: &str = "test aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::ALL;
 use super::language::{Content, Language};
 use crate::syntax::Parse;
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 type Lookup = HashMap<&'static str, &'static Language>;
 

@@ -30,6 +30,8 @@ pub(crate) struct Language {
     pub colon: Colon,
     /// The name of a block says less than its signature, as that of an `impl` does.
     pub blocks_need_signatures: bool,
+    /// How the name of a test function starts.
+    pub test_prefixes: &'static [&'static str],
     /// A decorator can make a test of a function, whatever its name.
     pub marks_tests: bool,
     /// The name by which the usual runner knows a test in the file `path`.
@@ -69,6 +71,7 @@ impl Language {
         facades: "",
         colon: Colon::Initializers,
         blocks_need_signatures: false,
+        test_prefixes: &["test", "Test"],
         marks_tests: true,
         test_name: |_, test| test.name.clone(),
     };

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::Rules;
+use crate::files::Class;
 use crate::span::Span;
 use crate::syntax::facts::ByteRange;
 use crate::syntax::{Facts, Outline};
@@ -17,6 +18,10 @@ pub(crate) trait Source: Sync {
     /// `None` unless the resolver knows its language and a grammar has read it.
     fn file(&self, file: usize) -> Option<&File>;
     fn outline(&self, file: usize) -> Arc<Outline>;
+    fn is_test_at(&self, file: usize, line: usize) -> bool {
+        Class::of(self.path(file)) == Class::Test
+            || self.outline(file).around(line).any(|definition| definition.test)
+    }
     /// The families of languages whose symbols it can refer to, its own first, with spaces between.
     fn families(&self, file: usize) -> &'static str;
     /// Whether it is the module that its folder's name means.

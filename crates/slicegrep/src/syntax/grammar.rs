@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use tree_sitter::{Language, Node};
 
 use super::facts::reader::{Reader, Role};
-use super::nodes::is_among;
 use super::outline::NodeRule;
+use crate::text::is_among;
 
 /// Kinds of node, separated by spaces, each group with its meaning. A keyword is in single quotes.
 pub(crate) type Table<T> = &'static [(&'static str, T)];

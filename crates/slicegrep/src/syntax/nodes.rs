@@ -2,13 +2,10 @@
 
 use tree_sitter::Node;
 
+use crate::text::is_among;
+
 pub(crate) fn source<'a>(node: Node, text: &'a str) -> &'a str {
     text.get(node.start_byte()..node.end_byte().min(text.len())).unwrap_or("")
-}
-
-/// Whether `word` is one of `words`, which are separated by spaces.
-pub(crate) fn is_among(word: &str, words: &str) -> bool {
-    words.split_ascii_whitespace().any(|known| known == word)
 }
 
 /// The first child whose kind is `wanted`.

@@ -307,3 +307,27 @@ fn only_a_method_may_be_given_its_receiver() {
         ["a.rs:7 K.new takes 1 argument, not 2"]
     );
 }
+
+#[test]
+fn moved_modules_beyond_the_limit_are_counted() {
+    let fixture: String =
+        (0..301).map(|number| format!("--- old/m{number}.py\nSIZE = {number}\n")).collect();
+    let project = Project::committed(&fixture);
+    project.git(&["mv", "old", "new"]);
+    assert!(
+        project
+            .review()
+            .notes
+            .iter()
+            .any(|note| note.starts_with("only 300 of the 301 moved or deleted modules"))
+    );
+}
+
+#[test]
+fn a_call_through_an_interface_outlives_an_implementation() {
+    let kiln = "type Kiln struct{}\nfunc (k Kiln) Fire() {}\n";
+    let fixture = format!(
+        "--- a.go\npackage a\n{kiln}--- b.go\npackage a\ntype Oven interface {{\n\tFire()\n}}\nfunc Run(o Oven) {{ o.Fire() }}"
+    );
+    assert!(!after(&fixture, "a.go", kiln, "").render().contains("o.Fire()"));
+}

@@ -284,3 +284,11 @@ fn calls_list_functions_first_in_their_order() {
     let report = project.search_with(".", "start", |options| options.view = View::Calls);
     assert_eq!(report.uses.iter().map(|found| found.line).collect::<Vec<_>>(), [3, 2, 1]);
 }
+
+#[test]
+fn code_that_cannot_be_read_is_named() {
+    let project = Project::new("--- kiln.py\ndef fire(pot):\n    pass");
+    project.write("wide.py", "fire(1)\n".bytes().flat_map(|byte| [byte, 0]).collect::<Vec<u8>>());
+    let report = project.try_search(".", "fire", |options| options.view = View::Flow).unwrap();
+    assert!(report.notes.last().unwrap().ends_with("too large: wide.py"));
+}

@@ -90,3 +90,25 @@ fn a_few_names_that_many_lists_have_tell_nothing() {
     };
     assert_eq!([lacking_among(4), lacking_among(5)], [3, 0]);
 }
+
+#[test]
+fn a_neighbour_without_letters_is_no_name() {
+    let project = Project::committed(
+        "--- a.js\nconst { __, _x, sprintf, _nx } = wp.i18n;\nconst café = sprintf(_x, _nx);",
+    );
+    project.edit("a.js", "_nx }", "_nx, isRTL }");
+    assert_eq!(lacking(&project), [""; 0]);
+}
+
+#[test]
+fn an_entry_counts_anywhere_in_a_long_list() {
+    let list = format!(
+        "NAMES = [\n{}]\n",
+        (0..100).map(|number| format!("    'name{number}x',\n")).collect::<String>()
+    );
+    let project = Project::committed(&format!("--- a.py\n{list}--- b.py\n{list}"));
+    project.edit("a.py", "    'name2x',\n", "    'name2x',\n    'nuka',\n");
+    assert_eq!(lacking(&project).len(), 1);
+    project.edit("b.py", "]", "    'nuka',\n]");
+    assert_eq!(lacking(&project), [""; 0]);
+}

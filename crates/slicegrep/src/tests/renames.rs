@@ -448,3 +448,18 @@ def use(thing):
     thing.fire()";
     assert_eq!(check("a.py:2", "bake", fixture), ["a.py:4", "a.py:6"]);
 }
+
+#[test]
+fn a_name_is_not_hidden_from_the_test_package_in_its_folder() {
+    let project = committed(
+        "--- go.mod\nmodule m\n--- kiln/a.go\npackage kiln\nfunc Fire() {}\n--- kiln/a_test.go\npackage kiln_test\nimport \"m/kiln\"\nfunc TestA() { kiln.Fire() }",
+    );
+    assert!(
+        rename(&project, "Fire", "bake")
+            .unwrap_err()
+            .to_string()
+            .ends_with("would be hidden from kiln/a_test.go")
+    );
+    project.write("kiln/a_test.go", "package kiln\nfunc TestA() { Fire() }\n");
+    assert!(rename(&project, "Fire", "bake").is_ok());
+}

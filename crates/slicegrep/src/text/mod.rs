@@ -67,10 +67,19 @@ pub(crate) fn count(n: usize, noun: &str) -> String {
 
 /// `a, b, c and 2 more`, unless there are none.
 pub(crate) fn some_of(names: &[String]) -> Option<String> {
-    const NAMED: usize = 3;
-    let (named, rest) = names.split_at(names.len().min(NAMED));
+    first_of(names, 3)
+}
+
+/// At most `most` of `names`, and a count of the rest.
+pub(crate) fn first_of(names: &[String], most: usize) -> Option<String> {
+    let (named, rest) = names.split_at(names.len().min(most));
     let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
     (!named.is_empty()).then(|| named.join(", ") + &more)
+}
+
+/// Whether `word` is one of `words`, which are separated by spaces.
+pub(crate) fn is_among(word: &str, words: &str) -> bool {
+    words.split_ascii_whitespace().any(|known| known == word)
 }
 
 /// Each line of `text` with the offset at which it starts.

@@ -91,10 +91,13 @@ impl<'a> ChangeReader<'a> {
         let skipped =
             |cause: SkipReason| Some(FileChange::skipped(path, Status::of_file(old, new), cause));
         let bytes = |version: &Version| match version {
-            Version::Blob(id) => match repository.blob(id) {
-                Some(bytes) if is_lfs_pointer(&bytes) => Err("kept in Git LFS".into()),
-                Some(bytes) => Ok(bytes),
-                None => Err(SkipReason {
+            Version::Blob(id) => match repository.try_blob(id) {
+                Ok(Some(bytes)) if is_lfs_pointer(&bytes) => Err("kept in Git LFS".into()),
+                Ok(Some(bytes)) => Ok(bytes),
+                Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => {
+                    Err(cause(Skip::OverLimit))
+                }
+                _ => Err(SkipReason {
                     text: format!(
                         "the repository lacks its content{}",
                         repository.advice_on_clone()

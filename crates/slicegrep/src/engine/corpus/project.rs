@@ -16,7 +16,7 @@ use crate::query::Matcher;
 use crate::symbols::layout::join;
 use crate::symbols::{File, Installed, Source, has_word, is_name_part};
 use crate::syntax::Outline;
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// With no index, the texts of this many bytes are kept, so that a further name takes no reading.
 const MOST_KEPT_BYTES: u64 = 192 << 20;

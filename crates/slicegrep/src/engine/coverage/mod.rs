@@ -8,10 +8,10 @@ pub(super) use terms::{of_terms, scan_unseen_words};
 
 use super::corpus::Corpus;
 use crate::document::Document;
-use crate::files::{FileTree, Snapshot, left_out_of_checkout};
+use crate::files::{FileId, FileTree, Snapshot, left_out_of_checkout};
 use crate::report::{SearchSummary, Skipped};
 use crate::scan::Skips;
-use crate::text::{count, printable};
+use crate::text::{count, printable, some_of};
 
 /// The summary of a search in which nothing has matched yet.
 pub(super) fn summary(corpus: &Corpus, skips: Skips) -> SearchSummary {
@@ -110,4 +110,16 @@ pub(super) fn note_bare_returns(documents: &[Document], summary: &mut SearchSumm
             printable(&document.path)
         )
     }));
+}
+
+/// For an answer that comes from resolving names, which would otherwise pass over these files in silence.
+pub(super) fn note_on_unread_code(
+    corpus: &Corpus,
+    path: &dyn Fn(FileId) -> String,
+) -> Option<String> {
+    let paths: Vec<String> = corpus.unreadable_code().into_iter().map(path).collect();
+    Some(format!(
+        "no uses were sought in code that is binary, unreadable or too large: {}",
+        some_of(&paths)?
+    ))
 }

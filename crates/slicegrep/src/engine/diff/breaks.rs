@@ -2,10 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::reach::{KeptUse, is_test_at};
+use super::reach::KeptUse;
 use super::versions::{Line, Versions};
-use crate::change::{DefinitionChange, Status};
+use crate::change::{DefinitionChange, FileChange, Status};
 use crate::files::FileId;
+use crate::languages::is_code;
 use crate::layout::{ShownLine, symbol};
 use crate::report::{Danger, Use, UseRow};
 use crate::span::Span;
@@ -38,6 +39,20 @@ struct Finding<'a> {
     cause: Option<String>,
 }
 
+pub(super) fn notes_on_limits(files: &[FileChange]) -> impl Iterator<Item = String> {
+    let added = files.iter().flat_map(|file| &file.lines).filter(|line| line.old.is_none()).count();
+    let is_gone = |file: &&FileChange| {
+        matches!(file.status, Status::Renamed | Status::Removed) && is_code(&file.path)
+    };
+    let limits = [
+        (added, MOST_ADDED_LINES, "added lines"),
+        (files.iter().filter(is_gone).count(), MOST_MOVED_FILES, "moved or deleted modules"),
+    ];
+    limits.into_iter().filter(|(all, most, _)| all > most).map(|(all, most, what)| {
+        format!("only {most} of the {all} {what} were checked for broken uses; give a path to check the rest")
+    })
+}
+
 impl<'a> Checker<'a> {
     /// One for each line, the most urgent first.
     pub fn rows(&self, kept: &[KeptUse], changes: &[DefinitionChange]) -> Vec<UseRow> {
@@ -45,9 +60,8 @@ impl<'a> Checker<'a> {
         let mut all = self.importers();
         all.extend(kept.iter().filter_map(|kept| self.judge(kept)));
         all.extend(self.in_added_lines(changes));
-        let is_test = |found: &Finding| {
-            is_test_at(&self.versions.after.project, found.at.file, found.at.line)
-        };
+        let is_test =
+            |found: &Finding| self.versions.after.project.is_test_at(found.at.file, found.at.line);
         let no_tests = self.versions.after.project.corpus.request.counting.no_tests;
         all.retain(|found| !is_test(found) || (found.danger != Danger::None && !no_tests));
         all.sort_by_cached_key(|found| {
@@ -117,6 +131,8 @@ impl<'a> Checker<'a> {
             }
             (_, Status::Signature, Some(Fate::Found)) if kind == UseKind::Import => None,
             (_, Status::Moved, Some(Fate::Found)) => None,
+            // A call through an interface outlives one of its implementations.
+            (_, Status::Removed, Some(Fate::Found)) if !is_certain => None,
             (_, Status::Removed | Status::Renamed, Some(Fate::Found)) => {
                 Some(finding(Danger::Possible, Some("means something else now".into())))
             }
@@ -263,7 +279,7 @@ impl<'a> Checker<'a> {
         found
     }
 
-    /// The lines of `file` that named the module at `path` or its folder, each with which, and now name fewer modules.
+    /// The imports in `file` of `path` or its folder that no longer resolve, each with the path that it named.
     fn lost_imports(&self, file: FileId, path: &str, word: &str) -> Vec<(Line, String)> {
         let was = self.before.resolver.module_uses(file, word);
         let is_package = |used: &str| {

@@ -130,7 +130,7 @@ impl Rows<'_> {
                 change.status,
             ),
             label: self.label(change, counts, moved > 0),
-            is_label_plain: change.status >= Status::Modified && moved == 0,
+            is_label_plain: !change.status.may_break_uses() && moved == 0,
             risk: risk(file, definition, change.status, &lines),
             lines,
             is_untested: false,

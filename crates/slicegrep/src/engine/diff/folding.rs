@@ -36,7 +36,7 @@ pub(super) fn is_large(review: &Review, budget: Budget) -> bool {
 }
 
 impl Folded {
-    /// What is all that a change has, such as its tests, is not folded.
+    /// The riskiest kind of change is never folded, so a change of tests alone still shows them.
     pub fn fold(&mut self, review: &mut Review) {
         let has_lines = review.changes.iter().filter(|row| !row.lines.is_empty());
         let least = has_lines.map(|row| row.risk).min().unwrap_or(Risk::Redeclared);
@@ -60,7 +60,7 @@ impl Folded {
         review.changes.retain(|row| {
             let is_news = row.changed.symbol.is_some()
                 && files[row.file].changed.status != Status::Removed
-                && row.changed.status < Status::Modified;
+                && row.changed.status.may_break_uses();
             !row.lines.is_empty() || (is_news && row.risk != Risk::Test)
         });
         self.fold_uses(review);

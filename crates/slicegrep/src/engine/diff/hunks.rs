@@ -160,5 +160,6 @@ fn shown(line: DiffLine, text: &str, kind: Option<LineKind>, number: usize) -> H
 /// A comment that a tool acts on, such as `//go:embed` and `#!/bin/sh`.
 fn is_directive(comment: &str) -> bool {
     let tool = comment.trim_start().strip_prefix("//").and_then(|rest| rest.split_once(':'));
-    comment.starts_with("#!") || tool.is_some_and(|(name, _)| is_identifier(name))
+    comment.starts_with("#!")
+        || tool.is_some_and(|(name, _)| is_identifier(name) && !name.contains(char::is_uppercase))
 }

@@ -20,14 +20,13 @@ use super::change_reader::ChangeReader;
 use super::corpus::Corpus;
 use super::coverage;
 use super::revisions::Comparison;
-use crate::change::{DefinitionChange, FileChange, Status, changed_definitions};
+use crate::change::{DefinitionChange, FileChange, changed_definitions};
 use crate::error::Result;
 use crate::history::Depth;
 use crate::rank::related::{self, Evidence, Related, RelatedFile};
 use crate::report::{RelatedRow, Review};
 use crate::scan::Skips;
 use crate::symbols::References;
-use crate::text::some_of;
 
 /// A change, in the project around it.
 struct Change<'a> {
@@ -129,8 +128,10 @@ impl Change<'_> {
             path: shown(&corpus.tree.project_path(related.file)),
             reason: related.reason,
         };
-        (review.related, review.lists) = (source.into_iter().map(row).collect(), lists?);
+        let lists = lists?;
+        (review.related, review.lists) = (source.into_iter().map(row).collect(), lists.rows);
         review.summary.absences.extend(untested::statement(versions, definitions, &untested));
+        review.summary.notes.extend(breaks::notes_on_limits(versions.files).chain(lists.note));
         review.summary.notes.extend(reach.note().into_iter().chain(self.note_on_unread()));
         Ok(untested)
     }
@@ -146,15 +147,11 @@ impl Change<'_> {
     }
 
     fn note_on_unread(&self) -> Option<String> {
-        let may_break = self.definitions.iter().any(|change| change.status < Status::Modified);
-        let files = may_break.then(|| self.corpus.unreadable_code())?;
-        let paths: Vec<String> = files
-            .into_iter()
-            .map(|file| (self.shown)(&self.corpus.tree.project_path(file)))
-            .collect();
-        Some(format!(
-            "no uses were sought in code that is binary, unreadable or too large: {}",
-            some_of(&paths)?
-        ))
+        let may_break = self.definitions.iter().any(|change| change.status.may_break_uses());
+        may_break.then(|| {
+            coverage::note_on_unread_code(self.corpus, &|file| {
+                (self.shown)(&self.corpus.tree.project_path(file))
+            })
+        })?
     }
 }

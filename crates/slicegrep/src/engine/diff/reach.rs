@@ -20,9 +20,8 @@ use crate::symbols::{
     Symbol, Verdict,
 };
 use crate::syntax::facts::UseKind;
-use crate::syntax::nodes::is_among;
 use crate::syntax::{Definition, Kind, Outline};
-use crate::text::{count, is_compound};
+use crate::text::{count, is_among, is_compound};
 
 /// The files that may have been resolved, in all, when the walk takes up a definition that may
 /// break its uses, another changed one, or a caller on the way to a test.
@@ -103,7 +102,7 @@ impl Lead {
     }
 
     pub fn may_break(&self) -> bool {
-        self.status < Status::Modified
+        self.status.may_break_uses()
     }
 }
 
@@ -313,7 +312,7 @@ impl Follower<'_, '_, '_> {
             })?,
             kept: self.versions.kept(file, line),
             is_certain: self.references.surely_reaches(occurrence, &step.subject),
-            is_test: is_test_at(project, file, line),
+            is_test: project.is_test_at(file, line),
             occurrence,
             outline,
         })
@@ -355,11 +354,6 @@ impl Follower<'_, '_, '_> {
         reached.may_break |= is_at_risk;
         is_at_risk
     }
-}
-
-pub(super) fn is_test_at(project: &impl Source, file: FileId, line: usize) -> bool {
-    Class::of(project.path(file)) == Class::Test
-        || project.outline(file).around(line).any(|definition| definition.test)
 }
 
 fn line_of<'a>(project: &'a impl Source, occurrence: &Occurrence) -> &'a str {

@@ -6,11 +6,11 @@ use crate::syntax::{Definition, Kind, Outline};
 
 /// A helper or a fixture is none, though it is test code too.
 pub(super) fn is_runnable(file: &str, definition: &Definition) -> bool {
-    let is_named_so =
-        ["test", "Test", "Example", "Fuzz"].iter().any(|start| definition.name.starts_with(start));
+    let language = Language::of_path(file);
+    let is_named_so = language.test_prefixes.iter().any(|start| definition.name.starts_with(start));
     let is_marked = definition.test
         && definition.span.start < definition.signature.start
-        && Language::of_path(file).marks_tests;
+        && language.marks_tests;
     match definition.kind {
         Kind::Function => is_named_so || is_marked,
         Kind::Block => definition.name.contains(' ') || definition.test,

@@ -1,12 +1,14 @@
 //! The tests of a change, named as their runner takes them.
 
+use foldhash::HashMap;
+
 use super::reach::Reach;
 use super::runnable::{holds_tests, is_runnable};
 use crate::change::{DefinitionChange, FileChange};
 use crate::engine::corpus::Corpus;
 use crate::files::Class;
 use crate::languages::{Language, is_code};
-use crate::rank::related::RelatedFile;
+use crate::rank::related::{Reached, RelatedFile};
 use crate::report::{Test, TestRow};
 use crate::syntax::Definition;
 
@@ -23,11 +25,14 @@ pub(super) fn rows(
     path: &dyn Fn(&str) -> String,
 ) -> Vec<TestRow> {
     let mut rows = Vec::new();
+    let by_path: HashMap<String, &Reached> = reach
+        .files
+        .iter()
+        .map(|(&file, reached)| (corpus.tree.project_path(file), reached))
+        .collect();
     let reaching = |project_path: &str| {
-        let reached =
-            reach.files.iter().find(|(file, _)| corpus.tree.project_path(**file) == project_path);
         let mut tests: Vec<_> =
-            reached.into_iter().flat_map(|(_, reached)| &reached.tests).collect();
+            by_path.get(project_path).into_iter().flat_map(|reached| &reached.tests).collect();
         tests.sort_by_key(|test| (&test.way, test.definition.line));
         tests.into_iter().map(|test| &test.definition)
     };

@@ -2,14 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::reach::is_test_at;
 use super::versions::Versions;
 use crate::change::DefinitionChange;
 use crate::files::Class;
 use crate::layout::symbol;
-use crate::symbols::{Bounds, Direction, Link, References, Step, Symbol};
+use crate::symbols::{Bounds, Direction, Link, References, Source, Step, Symbol};
 use crate::syntax::facts::{DeclarationKind, UseKind};
 use crate::syntax::{Kind, LineKind};
+use crate::text::first_of;
 
 /// Of a function whose callers go on beyond these, nothing is said.
 const BOUNDS: Bounds<()> = Bounds { depth: 8, steps: 120, files: |_| 150 };
@@ -57,15 +57,9 @@ pub(super) fn statement(
     changes: &[DefinitionChange],
     untested: &[usize],
 ) -> Option<String> {
-    let named =
-        untested.iter().take(MOST_NAMED).filter_map(|&at| changes[at].after(versions.files));
-    let names: Vec<_> = named.map(|(_, definition)| symbol(definition)).collect();
-    let more = if untested.len() > names.len() {
-        format!(" and {} more", untested.len() - names.len())
-    } else {
-        String::new()
-    };
-    (!names.is_empty()).then(|| format!("No test found that reaches {}{more}", names.join(", ")))
+    let named = untested.iter().filter_map(|&at| changes[at].after(versions.files));
+    let names: Vec<String> = named.map(|(_, definition)| symbol(definition).into_owned()).collect();
+    Some(format!("No test found that reaches {}", first_of(&names, MOST_NAMED)?))
 }
 
 /// The function whose code `change` touches, if that is in the source.
@@ -106,7 +100,7 @@ fn known_callers(
         .filter(|link| link.occurrence.is_use() && link.occurrence.kind != UseKind::Override);
     let mut callers = Vec::new();
     for Link { occurrence, symbol } in uses {
-        if is_test_at(&versions.after.project, occurrence.file, occurrence.line) {
+        if versions.after.project.is_test_at(occurrence.file, occurrence.line) {
             return None;
         }
         if occurrence.kind != UseKind::Import {

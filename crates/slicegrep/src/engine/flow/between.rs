@@ -104,7 +104,7 @@ pub(super) fn find(graph: &mut Graph, starts: &[Node], ends: &[Node]) -> Search 
     }
     Search {
         ways: likeliest(graph, starts, ends),
-        is_cut: sides.iter().all(|side| !side.waiting.is_empty()),
+        is_cut: sides.iter().any(|side| !side.waiting.is_empty()),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::graph::is_test;
 use crate::engine::corpus::{Corpus, Project};
 use crate::engine::uses::{self, Context};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::query::Matcher;
 use crate::symbols::{Node, References, Symbol};
 use crate::text::{count, printable};
@@ -44,22 +44,12 @@ impl End {
             {
                 return Ok(None);
             }
-            [] => {
-                let cause = "it is defined elsewhere, or in a language that only --uses can search";
-                return Err(Error::InvalidPattern(format!(
-                    "no definition of '{name}' could be resolved; {cause}"
-                )));
-            }
+            [] => return Err(uses::no_definition(&name)),
             [only] => uses::describe(context, only),
             _ if symbols.len() <= MOST_ENDS => {
                 format!("{name} ({})", count(symbols.len(), "definition"))
             }
-            _ => {
-                let all = symbols.len();
-                return Err(Error::InvalidPattern(format!(
-                    "'{name}' has {all} definitions; give one as Class.name or FILE:LINE"
-                )));
-            }
+            _ => return Err(uses::too_many_definitions(&name, symbols.len())),
         };
         let stubs = symbols.iter().filter(|&&symbol| !references.has_body(symbol));
         let implementing = stubs.flat_map(|&stub| references.overriders(stub));

@@ -59,6 +59,9 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Ans
     let notes =
         std::mem::replace(&mut flows.summary, coverage::summary(searched, Skips::default())).notes;
     flows.summary.notes.extend(notes);
+    if to.is_none() || flows.flows.is_empty() {
+        flows.summary.notes.extend(coverage::note_on_unread_code(whole, &path));
+    }
     flows.query = [query].into_iter().chain(to).map(str::to_owned).collect();
     Ok(Answer::Flows(flows.into()))
 }

@@ -5,11 +5,10 @@ use super::patch::path_of;
 use super::refusal;
 use crate::engine::uses::{Context, describe};
 use crate::error::Result;
-use crate::symbols::layout::folder;
+
 use crate::symbols::{Family, Rules, Source, Subject, Symbol, is_name_part};
 use crate::syntax::facts::DeclarationKind;
-use crate::syntax::nodes::is_among;
-use crate::text::shorten;
+use crate::text::{is_among, shorten};
 
 /// How many definitions a message names.
 const NAMED: usize = 4;
@@ -109,9 +108,7 @@ pub(super) fn check_reach(
     let is_hidden = resolver.rules(home).exports_by_case
         && !new.starts_with(char::is_uppercase)
         && subject.name.starts_with(char::is_uppercase);
-    if let Some(file) =
-        files().find(|&file| is_hidden && folder(project.path(file)) != folder(project.path(home)))
-    {
+    if let Some(file) = files().find(|&file| is_hidden && !resolver.share_a_package(file, home)) {
         return Err(refusal(format!(
             "without a capital, '{new}' would be hidden from {}",
             tree.shown_path(file)

@@ -14,7 +14,7 @@ pub(super) use self::target::{describe, find as find_subject};
 use super::corpus::{Corpus, Project};
 use super::coverage;
 use crate::error::{Error, Result};
-use crate::files::{Class, FileId, LARGEST_WHOLE};
+use crate::files::{FileId, LARGEST_WHOLE};
 use crate::options::View;
 use crate::query::Matcher;
 use crate::report::Listing;
@@ -44,10 +44,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     let in_searched = positions_in(searched, whole);
     let subject = target::find(context, query, |file| in_searched(file).is_some())?;
     if request.view != View::Uses && subject.symbols.len() > MOST_FOLLOWED {
-        let (name, all) = (printable(&subject.name), subject.symbols.len());
-        return Err(Error::InvalidPattern(format!(
-            "'{name}' has {all} definitions; give one as Class.name or FILE:LINE"
-        )));
+        return Err(too_many_definitions(&subject.name, subject.symbols.len()));
     }
     let matcher = Matcher::whole_word(&subject.name, true)?;
     let scan = searched.scan_matches(&matcher)?;
@@ -62,12 +59,8 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     summary.notes.extend(notes_on_large_files(searched, &scan));
 
     let is_listed = |file: FileId, line: usize| {
-        let is_test = || {
-            Class::of(project.path(file)) == Class::Test
-                || project.outline(file).around(line).any(|definition| definition.test)
-        };
         (request.view == View::Calls || in_searched(file).is_some())
-            && !(request.counting.no_tests && is_test())
+            && !(request.counting.no_tests && project.is_test_at(file, line))
     };
     let found = sections::find(context.references, &subject, request, is_listed);
     request.files.cancel.check()?;
@@ -101,6 +94,19 @@ pub(super) fn positions_in<'a>(
     move |file| by_stamp.get(&files.get(file)?.stamp).copied()
 }
 
+pub(super) fn no_definition(name: &str) -> Error {
+    let (name, cause) =
+        (printable(name), "it is defined elsewhere, or in a language that only --uses can search");
+    Error::InvalidPattern(format!("no definition of '{name}' could be resolved; {cause}"))
+}
+
+pub(super) fn too_many_definitions(name: &str, all: usize) -> Error {
+    let name = printable(name);
+    Error::InvalidPattern(format!(
+        "'{name}' has {all} definitions; give one as Class.name or FILE:LINE"
+    ))
+}
+
 fn heading(context: Context, subject: &Subject, view: View) -> Result<String> {
     let described: Vec<String> = subject
         .symbols
@@ -117,12 +123,7 @@ fn heading(context: Context, subject: &Subject, view: View) -> Result<String> {
         View::Uses if described.is_empty() => format!(
             "no definition of '{name}' could be resolved, so these are all the lines with its spelling"
         ),
-        _ if described.is_empty() => {
-            let cause = "it is defined elsewhere, or in a language that only --uses can search";
-            return Err(Error::InvalidPattern(format!(
-                "no definition of '{name}' could be resolved; {cause}"
-            )));
-        }
+        _ if described.is_empty() => return Err(no_definition(&subject.name)),
         View::Uses => format!("uses of {all}{more}"),
         View::Calls => format!("used by {all}{more}"),
         _ => format!("subtypes and overrides of {all}{more}"),

@@ -10,7 +10,7 @@ use crate::query::Name;
 use crate::symbols::{Source, Subject, Symbol};
 use crate::syntax::facts::DeclarationKind;
 use crate::syntax::{Definition, Outline};
-use crate::text::{is_identifier, printable, shorten};
+use crate::text::{first_of, is_identifier, printable, shorten};
 
 /// Named in a message about a place that defines nothing.
 const NEAREST: usize = 3;
@@ -283,9 +283,8 @@ pub(super) fn further_declarations(context: Context, subject: &Subject) -> Optio
     };
     let further = context.references.defined(&subject.name).into_iter().filter(is_further);
     let places: Vec<String> = further.map(|symbol| place(context, symbol)).collect();
-    let (named, rest) = places.split_at(places.len().min(MOST_DECLARATIONS));
-    let rest = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-    (!named.is_empty()).then(|| format!("also declared at {}{rest}", printable(&named.join(", "))))
+    first_of(&places, MOST_DECLARATIONS)
+        .map(|named| format!("also declared at {}", printable(&named)))
 }
 
 /// Unlike a look-up, this keeps the marks that are part of a name: `$store`, `empty?`.

@@ -11,7 +11,7 @@ use super::{
     Ecosystem, Import, Importer, Listed, Memo, Site, children, found, name_of, not_followed, read,
 };
 use crate::files::{Package, Parts, is_tracked};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 const STANDARD_LIBRARY: &str = "abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit audioop base64 bdb
     binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop collections

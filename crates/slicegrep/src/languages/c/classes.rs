@@ -6,7 +6,8 @@ use super::declarations::{Dialect, template_parameters};
 use super::facts::path;
 use crate::syntax::facts::reader::{DONE, Read, Reader, Value};
 use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, ScopeKind, UseKind, Wanted};
-use crate::syntax::nodes::{child, children, field, first, has, is_among, items, last};
+use crate::syntax::nodes::{child, children, field, first, has, items, last};
+use crate::text::is_among;
 
 /// Without a body, it refers to a type that is defined elsewhere.
 pub(super) fn specifier(

@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use crate::syntax::facts::reader::{Parameter, Read, Reader};
 use crate::syntax::facts::{Expression, ExpressionId, UNKNOWN};
-use crate::syntax::nodes::{child, children, field, is_among};
+use crate::syntax::nodes::{child, children, field};
+use crate::text::is_among;
 
 /// A name and a value of its type.
 pub(super) struct Declared<'t> {

@@ -1,7 +1,7 @@
 //! How names are tied to declarations. An `#include` is not followed: what a header declares is seen everywhere.
 
 use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 const SHARED: Rules = Rules {
     packages: Packages::ByPath, joins_names: Some("##"),

@@ -7,9 +7,8 @@ use super::rules::GLOBAL_USING;
 use crate::symbols::rules::{CALL, CONSTRUCTOR};
 use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader, Value};
 use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind};
-use crate::syntax::nodes::{
-    child, children, children_of, field, first, has, is_among, items, last, leaves,
-};
+use crate::syntax::nodes::{child, children, children_of, field, first, has, items, last, leaves};
+use crate::text::is_among;
 
 fn has_modifier(reader: &Reader, node: Node, words: &str) -> bool {
     children_of(node, "modifier").into_iter().any(|modifier| is_among(reader.text(modifier), words))

@@ -8,8 +8,9 @@ use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Expected, Given, Read, Reader, Role, Value};
 use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted};
 use crate::syntax::nodes::{
-    child, children, children_of, field, fields, first, is_among, items, last, leaves,
+    child, children, children_of, field, fields, first, items, last, leaves,
 };
+use crate::text::is_among;
 
 pub(super) const ROLES: Table<Role> = &[
     ("identifier implicit_parameter", Role::Name),

@@ -8,8 +8,10 @@ use crate::languages::language::Language;
 use crate::syntax::lexicon::{DOUBLE, Fields, Lexicon, SLASHES, STARS, raw};
 use crate::syntax::{Grammar, Syntax};
 
-pub(super) static LANGUAGES: [Language; 1] =
-    [Language::resolved("go", Syntax::Grammar(&LEXICON, &GRAMMAR), "go c", &rules::RULES)];
+pub(super) static LANGUAGES: [Language; 1] = [Language {
+    test_prefixes: &["Test", "Example", "Fuzz"],
+    ..Language::resolved("go", Syntax::Grammar(&LEXICON, &GRAMMAR), "go c", &rules::RULES)
+}];
 
 const LEXICON: Lexicon = Lexicon {
     quotes: &[SLASHES, STARS, raw(None, "`", "`"), DOUBLE],

@@ -6,9 +6,8 @@ use super::facts::arrays_of;
 use crate::symbols::rules::CONSTRUCTOR;
 use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader};
 use crate::syntax::facts::{DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind};
-use crate::syntax::nodes::{
-    child, children, children_of, field, fields, has, is_among, items, last,
-};
+use crate::syntax::nodes::{child, children, children_of, field, fields, has, items, last};
+use crate::text::is_among;
 
 /// Lombok's annotations that give fields `get` and `set` methods.
 const MAKE_ACCESSORS: &str = "Data Value Getter Setter Builder With";

@@ -8,7 +8,8 @@ use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader, Value};
 use crate::syntax::facts::{
     Declaration, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
-use crate::syntax::nodes::{child, children, field, fields, first, has, is_among, items};
+use crate::syntax::nodes::{child, children, field, fields, first, has, items};
+use crate::text::is_among;
 
 pub(super) fn is_function(node: Node) -> bool {
     is_among(node.kind(), "arrow_function function_expression generator_function")

@@ -1,7 +1,7 @@
 //! Finds the file that an import names, by its path, `tsconfig.json` or `package.json`.
 
 use crate::symbols::layout::{Layout, Located, below, folder, folders_around, join};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 use serde_json::Value as Json;
 
 const SUFFIXES: [&str; 10] =

@@ -9,9 +9,8 @@ use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader, Value};
 use crate::syntax::facts::{
     DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
-use crate::syntax::nodes::{
-    child, children, children_of, field, first, has, is_among, items, last,
-};
+use crate::syntax::nodes::{child, children, children_of, field, first, has, items, last};
+use crate::text::is_among;
 
 const TYPES: &str = "user_type nullable_type non_nullable_type function_type parenthesized_type";
 

@@ -6,7 +6,8 @@ use super::declarations as declared;
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Given, Read, Reader, Role};
 use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted};
-use crate::syntax::nodes::{child, children, field, first, has, is_among, items, last, leaves};
+use crate::syntax::nodes::{child, children, field, first, has, items, last, leaves};
+use crate::text::is_among;
 
 pub(super) const RESERVED: Table<Role> = &[("self static parent", Role::Read(relative))];
 

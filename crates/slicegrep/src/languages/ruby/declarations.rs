@@ -6,7 +6,8 @@ use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader};
 use crate::syntax::facts::{
     ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
-use crate::syntax::nodes::{field, first, is_among, items, leaves};
+use crate::syntax::nodes::{field, first, items, leaves};
+use crate::text::is_among;
 
 /// `class Studio::Kiln` is declared under the path of `Studio`.
 pub(super) fn class(reader: &mut Reader, node: Node) -> Read {

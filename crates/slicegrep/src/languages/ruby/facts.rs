@@ -9,7 +9,8 @@ use crate::syntax::facts::{
     DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind, Shorthand, UNKNOWN,
     UseKind, Wanted,
 };
-use crate::syntax::nodes::{children, field, first, has, is_among, items};
+use crate::syntax::nodes::{children, field, first, has, items};
+use crate::text::is_among;
 
 pub(super) const ROLES: Table<Role> = &[
     ("identifier constant", Role::Name),

@@ -6,7 +6,8 @@ use crate::syntax::facts::reader::{DONE, Loose, Read, Reader, Wrapper};
 use crate::syntax::facts::{
     ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
-use crate::syntax::nodes::{child, children, children_of, field, first, is_among};
+use crate::syntax::nodes::{child, children, children_of, field, first};
+use crate::text::is_among;
 use std::sync::LazyLock;
 
 use regex::Regex;

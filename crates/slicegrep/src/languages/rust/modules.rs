@@ -2,7 +2,7 @@
 
 use crate::symbols::has_word;
 use crate::symbols::layout::{Layout, Located, file_name, folder, folders_around, join};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// Bounds a circle of modules that each declare the other.
 const DEEPEST: usize = 32;

@@ -6,8 +6,9 @@ use super::patterns::{Match, bind};
 use crate::syntax::facts::reader::{DONE, Expected, Parameter, Read, Reader, Value};
 use crate::syntax::facts::{Declaration, DeclarationKind, ExpressionId, ScopeKind};
 use crate::syntax::nodes::{
-    child, children, children_of, field, fields, first, has, is_among, items, last, leaves,
+    child, children, children_of, field, fields, first, has, items, last, leaves,
 };
+use crate::text::is_among;
 
 fn is_type(node: Node) -> bool {
     node.kind().ends_with("_type")

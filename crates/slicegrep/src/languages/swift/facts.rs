@@ -8,7 +8,8 @@ use crate::symbols::rules::INDEX;
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Expected, Given, Read, Reader, Role};
 use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted};
-use crate::syntax::nodes::{child, children, children_of, field, first, is_among, items, last};
+use crate::syntax::nodes::{child, children, children_of, field, first, items, last};
+use crate::text::is_among;
 
 pub(super) const RESERVED: Table<Role> = &[("Self self", Role::This), ("_", Role::Skip)];
 

@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use crate::syntax::facts::reader::{DONE, Expected, Read, Reader};
 use crate::syntax::facts::{ExpressionId, ScopeKind, UNKNOWN};
-use crate::syntax::nodes::{child, children, children_of, field, first, has, is_among};
+use crate::syntax::nodes::{child, children, children_of, field, first, has};
+use crate::text::is_among;
 
 /// What a pattern is matched against.
 #[derive(Clone, Copy)]

@@ -35,7 +35,7 @@ struct Choice<'a> {
 /// In the order of printing.
 pub(super) fn choose(printer: &Printer, room: Cost, budget: Budget) -> Vec<Item> {
     let Review { uses, lists, tests, related, is_large, .. } = printer.review;
-    let [broken, urgent] = ends_of_dangers(printer.review);
+    let UseEnds { broken, urgent } = UseEnds::of(printer.review);
     let first_tests = tests.len().min(FIRST_TESTS);
     // A large change needs its page for the lines.
     let lesser = if *is_large { 0.5 } else { 1.0 };
@@ -60,7 +60,7 @@ pub(super) fn choose(printer: &Printer, room: Cost, budget: Budget) -> Vec<Item>
 /// All that is not on `page`, the most urgent first.
 pub(super) fn rest(printer: &Printer, page: &[Item]) -> Vec<Item> {
     let Review { files, changes, uses, lists, tests, related, .. } = printer.review;
-    let [broken, urgent] = ends_of_dangers(printer.review);
+    let UseEnds { broken, urgent } = UseEnds::of(printer.review);
     let mut named: HashSet<usize> =
         page.iter().flat_map(|&item| printer.files_named_by(item)).collect();
     let (mut with_lines, without): (Vec<usize>, Vec<usize>) =
@@ -87,10 +87,17 @@ pub(super) fn rest(printer: &Printer, page: &[Item]) -> Vec<Item> {
         .collect()
 }
 
-/// Where the broken uses end, and where those do that may be.
-fn ends_of_dangers(review: &Review) -> [usize; 2] {
-    [Danger::Broken, Danger::Possible]
-        .map(|danger| review.uses.partition_point(|row| row.danger <= danger))
+/// The uses are sorted: first the broken ones, and then those that may be.
+struct UseEnds {
+    broken: usize,
+    urgent: usize,
+}
+
+impl UseEnds {
+    fn of(review: &Review) -> UseEnds {
+        let end = |danger| review.uses.partition_point(|row| row.danger <= danger);
+        UseEnds { broken: end(Danger::Broken), urgent: end(Danger::Possible) }
+    }
 }
 
 /// The changes that have lines. Of one risk, those that no test reaches come first, and then the short ones.

@@ -4,7 +4,7 @@ use super::{Form, Occurrence, References};
 use crate::symbols::Symbol;
 use crate::symbols::resolver::Targets;
 use crate::syntax::facts::{Reference, UseKind};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 impl References<'_> {
     pub(super) fn constructions(&self, constructor: Symbol, targets: &Targets) -> Vec<Occurrence> {

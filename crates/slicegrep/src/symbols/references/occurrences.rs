@@ -8,8 +8,7 @@ use crate::symbols::resolver::{Judgement, Targets};
 use crate::symbols::{Certainty, File, Meaning, Symbol, Verdict, find_word};
 use crate::syntax::LineKind;
 use crate::syntax::facts::{ByteRange, DeclarationKind, Shorthand, UseKind};
-use crate::syntax::nodes::is_among;
-use crate::text::count_line_feeds;
+use crate::text::{count_line_feeds, is_among};
 
 #[derive(Clone)]
 pub(crate) struct Occurrence {

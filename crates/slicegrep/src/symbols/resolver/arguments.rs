@@ -8,8 +8,7 @@ use crate::symbols::rules::Typing;
 use crate::syntax::facts::{
     ByteRange, Declaration, DeclarationKind, Expression, ExpressionId, Reference, Wanted,
 };
-use crate::syntax::nodes::is_among;
-use crate::text::count;
+use crate::text::{count, is_among};
 
 pub(crate) enum Arguments {
     Fit,

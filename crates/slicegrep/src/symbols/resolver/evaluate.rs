@@ -6,7 +6,7 @@ use crate::symbols::rules::Typing;
 use crate::syntax::facts::{
     DeclarationKind, Expression, ExpressionId, List, ScopeKind, UNKNOWN, Wanted,
 };
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 impl<'a> Resolver<'a> {
     /// A name gives its declaration, past any imports.

@@ -4,7 +4,7 @@ use super::{Resolver, Value};
 use crate::symbols::layout::file_name;
 use crate::symbols::rules::Packages;
 use crate::syntax::facts::{Expression, ExpressionId, Reference, Wanted};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fate {

@@ -6,7 +6,7 @@ use super::{OutsideName, Resolver, Sought, Value};
 use crate::symbols::rules::{ARROW, Gives};
 use crate::syntax::Table;
 use crate::syntax::facts::Wanted;
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// The built-in type of what holds others, where its own name does not matter.
 const SEQUENCE: &str = "<sequence>";

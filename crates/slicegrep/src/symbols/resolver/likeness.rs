@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::symbols::source::is_name_part;
-use crate::syntax::nodes::is_among;
 use crate::syntax::{defined_name, may_define};
+use crate::text::is_among;
 
 /// Words that a declared name may follow, in one language or another.
 const INTRODUCERS: &str = "class struct union enum interface trait protocol record object module mixin actor type typealias using define fn fun func function def val var let const";

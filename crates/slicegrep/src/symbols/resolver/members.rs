@@ -7,7 +7,7 @@ use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{
     ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// What a member is taken from.
 #[derive(Clone, Copy, PartialEq, Eq)]

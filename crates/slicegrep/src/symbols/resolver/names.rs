@@ -6,7 +6,7 @@ use crate::symbols::File;
 use crate::symbols::layout::Located;
 use crate::symbols::rules::{BareMembers, Packages, Typing};
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// The search of one name through the scopes around it.
 struct Search<'a> {

@@ -152,6 +152,18 @@ impl<'a> Resolver<'a> {
             .then_some(path)
     }
 
+    /// Whether two files declare one package. A folder may also hold a package of tests.
+    pub(crate) fn share_a_package(&self, a: usize, b: usize) -> bool {
+        let package = |file: usize| {
+            let declared = self
+                .source
+                .file(file)
+                .and_then(|read| read.facts.scopes.iter().find_map(|scope| scope.path));
+            (folder(self.source.path(file)), declared.map(|path| self.text_of(file, path)))
+        };
+        package(a) == package(b)
+    }
+
     /// What other files declare in the package of the scope `at`.
     pub(super) fn in_own_package(&self, at: ScopeRef, sought: Sought) -> Vec<Symbol> {
         let path_of = |at: ScopeRef| self.scope(at).path.map(|path| self.text_of(at.file, path));

@@ -3,7 +3,7 @@
 use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{Expression, ScopeKind, UNKNOWN};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 impl Resolver<'_> {
     /// Whether the language, or a type outside the project, surely calls `symbol` by its name.

@@ -265,6 +265,6 @@ impl OutsideName {
 
 impl Foreign {
     pub fn is(&self, names: &str) -> bool {
-        crate::syntax::nodes::is_among(self.name.name(), names)
+        crate::text::is_among(self.name.name(), names)
     }
 }

@@ -9,7 +9,7 @@ use super::value::{Foreign, ForeignMember, Found};
 use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
 use crate::symbols::rules::{BareMembers, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
-use crate::syntax::nodes::is_among;
+use crate::text::is_among;
 
 /// Of targets that a member is not known to inherit from, this many are tried.
 const MOST_UNRELATED: usize = 8;

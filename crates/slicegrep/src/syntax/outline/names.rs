@@ -3,7 +3,8 @@
 use tree_sitter::Node;
 
 use super::Kind;
-use crate::syntax::nodes::{child, children, field, is_among, source};
+use crate::syntax::nodes::{child, children, field, source};
+use crate::text::is_among;
 
 /// How far a name is followed into nested declarators and types.
 pub(crate) const MAX_STEPS: usize = 16;

@@ -8,8 +8,8 @@ use super::words::{LONGEST_LINE, indent, is_in_sentence, is_listed, lead, parts,
 use crate::change::{DiffLine, FileChange};
 use crate::languages::Language;
 use crate::span::Span;
-use crate::syntax::nodes::is_among;
 use crate::syntax::{Definition, Kind};
+use crate::text::is_among;
 
 /// The lines each side of an entry in which its neighbours are sought, and how many of the nearest count.
 const REACH: usize = 150;
@@ -84,7 +84,7 @@ fn is_code(file: &FileChange, line: DiffLine) -> bool {
         && file.text_of(line).len() <= LONGEST_LINE
 }
 
-/// The first new word of the line `at` in whose place the older lines of its block have others.
+/// The first word in which the line `at` differs from the similar lines of its block, with their words at that place.
 fn on_own_line<'a>(
     file: &'a FileChange,
     at: usize,
@@ -177,8 +177,11 @@ fn entry(
     neighbours: &[Neighbour],
 ) -> Option<Entry> {
     let mut seen = HashSet::default();
-    let is_name =
-        |word: &str| word.len() > 1 && !word.starts_with(|first: char| first.is_ascii_digit());
+    let is_name = |word: &str| {
+        word.len() > 1
+            && !word.starts_with(|first: char| first.is_ascii_digit())
+            && !parts(word).is_empty()
+    };
     let neighbours: Vec<&Neighbour> =
         neighbours.iter().filter(|other| is_name(other.word) && seen.insert(other.word)).collect();
     if neighbours.len() < FEWEST_NEIGHBOURS || !is_name(word) {

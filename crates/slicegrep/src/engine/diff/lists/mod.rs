@@ -31,7 +31,7 @@ const LEAST_SHARE_IN_COMMENT: f32 = 0.9;
 /// So few neighbours are common words if many lists have them.
 const SHORT: usize = 3;
 const MOST_IF_SHORT: usize = 3;
-/// How many it must have of those of a doubtful entry. One of several subwords counts twice.
+/// How many neighbours of a doubtful entry a list must have. A neighbour with several subwords counts twice.
 const LEAST_IF_DOUBTFUL: usize = 7;
 
 /// A list that lacks an entry.
@@ -46,11 +46,15 @@ struct Lacking<'a> {
     is_short: bool,
 }
 
-/// Entry by entry, the likeliest first.
-pub(super) fn find(
-    versions: &Versions,
-    shown: &(dyn Fn(&str) -> String + Sync),
-) -> Result<Vec<ListRow>> {
+#[derive(Default)]
+pub(super) struct Lists {
+    /// Entry by entry, the likeliest first.
+    pub rows: Vec<ListRow>,
+    /// Says so if there were too many entries.
+    pub note: Option<String>,
+}
+
+pub(super) fn find(versions: &Versions, shown: &(dyn Fn(&str) -> String + Sync)) -> Result<Lists> {
     let _span = tracing::debug_span!("lists").entered();
     let edited = versions
         .files
@@ -60,9 +64,13 @@ pub(super) fn find(
     let mut entries: Vec<Entry> =
         edited.flat_map(|(number, file)| entries::added_to(number, file)).collect();
     entries.sort_by_key(|entry| entry.is_doubtful);
+    let sure = entries.partition_point(|entry| !entry.is_doubtful);
+    let note = (sure > MOST_ENTRIES).then(|| {
+        format!("other lists were checked for only {MOST_ENTRIES} of the {sure} new entries")
+    });
     entries.truncate(MOST_ENTRIES);
     let Some(keys) = Keys::of(&entries).filter(|_| !entries.is_empty()) else {
-        return Ok(Vec::new());
+        return Ok(Lists::default());
     };
     let files = candidates(versions, &entries)?;
     let mut all: Vec<Lacking> =
@@ -84,12 +92,10 @@ pub(super) fn find(
     for lists in by_entry.iter_mut().filter(|lists| lists.len() > MOST_IF_SHORT) {
         lists.retain(|list| !list.is_short);
     }
-    Ok(by_entry
-        .iter()
-        .flat_map(|lists| {
-            lists.iter().take(MOST_FOR_AN_ENTRY).map(|list| row(versions, list, lists, shown))
-        })
-        .collect())
+    let rows = by_entry.iter().flat_map(|lists| {
+        lists.iter().take(MOST_FOR_AN_ENTRY).map(|list| row(versions, list, lists, shown))
+    });
+    Ok(Lists { rows: rows.collect(), note })
 }
 
 fn may_have_lists(path: &str) -> bool {

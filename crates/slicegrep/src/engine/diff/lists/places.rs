@@ -127,7 +127,7 @@ impl Place<'_> {
 
     /// Whether one of `hits` has `key` as an item of this list, anywhere in its block.
     pub fn block_has(&self, key: usize, hits: &[Hit], lines: &[&str]) -> bool {
-        let reach = if self.span.len() == 1 { 1 } else { WIDEST_GAP };
+        let reach = if self.span.len() == 1 { 1 } else { usize::MAX };
         let is_inside = |line: &&&str| self.hits[0].is_beside(line);
         let above = lines[..self.span.start].iter().rev().take(reach).take_while(is_inside).count();
         let below = lines[self.span.end..].iter().take(reach).take_while(is_inside).count();

@@ -4,7 +4,8 @@ use tree_sitter::Node;
 
 use super::{Expected, Read, Reader};
 use crate::syntax::facts::{Argument, Expression, ExpressionId, List, UseKind, Wanted};
-use crate::syntax::nodes::{field, is_among};
+use crate::syntax::nodes::field;
+use crate::text::is_among;
 
 /// An argument as it is written.
 #[derive(Clone, Copy)]
