@@ -251,6 +251,12 @@ fn possible_definition(corpus: &Corpus, document: &Document, name: &Name) -> Res
     hits.retain(|hit| document.outline.lines[hit.line] == LineKind::Code);
     let known = hits.iter().filter(|hit| is_outlined(hit.line)).count();
     hits.retain(|hit| !is_outlined(hit.line));
+    // Many keys share a name, so those behind their owner come first.
+    if let Some(owner) = &name.owner
+        && let Some(owner) = Matcher::whole_word(owner, false)?.hits(text).first()
+    {
+        hits.sort_by_key(|hit| hit.line < owner.line);
+    }
     let likely = hits.iter().find(|hit| may_define(document.line(hit.line), hit.range.clone()));
     Ok(likely.or(hits.first().filter(|_| known == 0)).map(|hit| hit.line))
 }

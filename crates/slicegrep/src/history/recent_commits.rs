@@ -103,7 +103,7 @@ pub(super) fn newest(
         depth.paths_by_line,
         Commit::paths_by_line,
     );
-    reader.add_lines(&mut commits[..by_line]);
+    reader.add_lines(&mut commits[..by_line], depth.renames);
     if let Some(store) = store.filter(|_| reader.is_whole && reader.has_news) {
         store.put(&entry(store), &commits);
     }
@@ -169,7 +169,7 @@ impl Reader<'_> {
         }
     }
 
-    fn add_lines(&mut self, commits: &mut [Commit]) {
+    fn add_lines(&mut self, commits: &mut [Commit], renames: &str) {
         let (git, skips) = (self.git, self.skips);
         let mut unread: Vec<&mut Commit> = commits
             .iter_mut()
@@ -177,7 +177,7 @@ impl Reader<'_> {
             .collect();
         self.has_news |= !unread.is_empty();
         self.is_whole &= in_shares(&mut unread, skips, &|share| {
-            read_lines(git, share) || (skips && share.len() == 1)
+            read_lines(git, share, renames) || (skips && share.len() == 1)
         });
         unread.iter_mut().for_each(|commit| commit.has_lines = true);
     }
@@ -275,7 +275,7 @@ fn message_terms(message: &str) -> Vec<u32> {
     terms
 }
 
-fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
+fn read_lines(git: &Git, commits: &mut [&mut Commit], renames: &str) -> bool {
     // Only code is kept, so git is spared the rest.
     let mut suffixes = std::collections::BTreeSet::new();
     for change in commits.iter_mut().flat_map(|commit| &mut commit.changes) {
@@ -287,8 +287,14 @@ fn read_lines(git: &Git, commits: &mut [&mut Commit]) -> bool {
         suffixes
             .extend(paths.filter_map(|path| Some(format!("*{}", path.rsplit(['.', '/']).next()?))));
     }
-    let mut arguments =
-        [DIFF_TREE, &["-M", "-U2", "--always", "--no-prefix", "--format=%x01", "--"]].concat();
+    let mut arguments = [
+        DIFF_TREE,
+        &[
+            renames, "--irreversible-delete", "-U2", "--always", "--no-prefix", "--format=%x01",
+            "--",
+        ],
+    ]
+    .concat();
     arguments.extend(suffixes.iter().map(String::as_str));
     let input = input(commits);
     let parse = |out: &mut dyn BufRead| {

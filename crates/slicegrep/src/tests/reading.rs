@@ -193,3 +193,10 @@ fn a_range_that_is_too_large_to_hold_says_where_the_reading_ended() {
         report.notes
     );
 }
+
+#[test]
+fn a_key_without_an_outline_is_sought_behind_its_owner() {
+    let project = Project::new("--- ci.yml\nlint:\n  run: a\ntest:\n  run: b\n}{ not valid");
+    let report = read(&project, &["ci.yml#test.run"]);
+    assert_eq!(report.notes, ["the outline has no 'test.run', but line 4 may define it"]);
+}
