@@ -96,7 +96,7 @@ impl<'a> ReportKind<'a> {
                 "a location is read without a pattern; to search its file, leave out the lines or the name"
             }
             _ if locations < paths => {
-                "without a pattern every path must be a location, such as FILE:1-40"
+                "without a pattern every path must be a file or a location, such as FILE:1-40"
             }
             (_, View::Slices) if request.report.page == 1 => return Ok(ReportKind::Locations),
             _ => {

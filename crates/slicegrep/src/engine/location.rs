@@ -71,6 +71,9 @@ pub(super) fn find(corpus: &Corpus, locations: &[(FileId, Location)]) -> Result<
                         .map(|near| format!("did you mean {path}#{near}?")),
                 );
             }
+            Location::Lines(1, usize::MAX) if corpus.tree.files[*file].size == 0 => {
+                summary.notes.push(format!("{path} is empty"))
+            }
             Location::Line(_) | Location::Lines(..) => {
                 return Err(out_of_range(corpus, *file, &path));
             }

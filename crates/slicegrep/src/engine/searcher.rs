@@ -60,9 +60,12 @@ impl Searcher {
         let mut request = Request::new(options)?;
         let comparison = revisions::resolve(path.as_ref(), options, &mut request)?;
         let paths = std::iter::once(path.as_ref()).chain(options.paths.iter().map(AsRef::as_ref));
-        let located = paths
+        let mut located = paths
             .map(|path| self.locate(path, pattern, &request.files))
             .collect::<Result<Vec<_>>>()?;
+        if pattern.is_empty() {
+            read_whole_beside_locations(&mut located);
+        }
         let locations = located.iter().filter(|(_, places)| !places.is_empty()).count();
         let kind = match comparison {
             Some(comparison) => ReportKind::diff(pattern, locations, comparison)?,
@@ -181,6 +184,15 @@ impl Searcher {
         };
         let locations = locations.into_iter().filter_map(place).collect();
         Ok((tree, locations))
+    }
+}
+
+/// A file among locations stands for all of its lines.
+fn read_whole_beside_locations(located: &mut [(Root, Vec<Location>)]) {
+    if located.iter().any(|(_, places)| !places.is_empty()) {
+        let files =
+            located.iter_mut().filter(|(root, places)| root.file.is_some() && places.is_empty());
+        files.for_each(|(_, places)| places.push(Location::Lines(1, usize::MAX)));
     }
 }
 

@@ -292,3 +292,14 @@ fn code_that_cannot_be_read_is_named() {
     let report = project.try_search(".", "fire", |options| options.view = View::Flow).unwrap();
     assert!(report.notes.last().unwrap().ends_with("too large: wide.py"));
 }
+
+#[test]
+fn a_wrapped_callback_can_start_a_flow() {
+    let project = Project::new(
+        "--- a.ts\nfunction send() {}\nexport function useChat() {\n  const submit = useCallback(() => {\n    send();\n  }, []);\n  return submit;\n}",
+    );
+    let report = project.search_with(".", "submit", |options| {
+        (options.view, options.to) = (View::Flow, Some("send".into()))
+    });
+    assert_eq!(report.flows[0].iter().map(|step| step.line).collect::<Vec<_>>(), [4, 1]);
+}

@@ -200,3 +200,11 @@ fn a_key_without_an_outline_is_sought_behind_its_owner() {
     let report = read(&project, &["ci.yml#test.run"]);
     assert_eq!(report.notes, ["the outline has no 'test.run', but line 4 may define it"]);
 }
+
+#[test]
+fn a_file_among_locations_is_read_whole() {
+    let project = Project::new("--- a.py\nA = 1\nB = 2\n--- b.py\nC = 1\nD = 2\nE = 3");
+    project.write("empty.py", "");
+    assert_eq!(lines(&read(&project, &["a.py:2-2", "b.py"])), [(2, 2), (1, 3)]);
+    assert_eq!(lines(&read(&project, &["b.py", "empty.py", "a.py:2-2"])), [(1, 3), (2, 2)]);
+}

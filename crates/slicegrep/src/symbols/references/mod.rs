@@ -22,8 +22,8 @@ pub(crate) use self::walk::{Bounds, Direction, Link, Step};
 use super::resolver::Targets;
 use super::{Resolver, Source, Symbol};
 use crate::span::Span;
-use crate::syntax::Definition;
 use crate::syntax::facts::{ByteRange, DeclarationKind};
+use crate::syntax::{Definition, Kind};
 
 pub(crate) struct References<'a> {
     pub resolver: Resolver<'a>,
@@ -115,12 +115,18 @@ impl<'a> References<'a> {
     pub fn defined_in(&self, files: &[usize], name: &str) -> Vec<Symbol> {
         let resolver = &self.resolver;
         resolver.read_ahead(files);
+        // Such as one that is wrapped in `useCallback`.
+        let holds_function = |symbol: Symbol| {
+            resolver.declaration(symbol).definition.is_some_and(|at| {
+                self.source.outline(symbol.file).definitions[at as usize].kind == Kind::Function
+            })
+        };
         let defines = |&symbol: &Symbol| match resolver.declaration(symbol).kind {
             DeclarationKind::Import
             | DeclarationKind::Export
             | DeclarationKind::Unclassified
             | DeclarationKind::TypeParameter => false,
-            DeclarationKind::Variable => !resolver.is_local(symbol),
+            DeclarationKind::Variable => !resolver.is_local(symbol) || holds_function(symbol),
             _ => true,
         };
         let written = files
