@@ -463,3 +463,43 @@ fn a_name_is_not_hidden_from_the_test_package_in_its_folder() {
     project.write("kiln/a_test.go", "package kiln\nfunc TestA() { Fire() }\n");
     assert!(rename(&project, "Fire", "bake").is_ok());
 }
+
+#[test]
+fn a_key_that_a_type_names_is_renamed() {
+    let fixture = "--- a.ts
+interface Kiln {
+  «heat»: number;
+  size: number;
+}
+type Cold = Omit<Kiln, '«heat»'>;
+type Key = Exclude<keyof Kiln, '«heat»' | 'size'>;";
+    assert_eq!(check("a.ts:2", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn an_associated_type_is_followed_in_an_impl_for_an_outside_type() {
+    let fixture = "--- a.rs
+trait Factory {
+    type «Maker»;
+}
+impl Factory for String {
+    type «Maker» = u8;
+    fn make() -> Self::«Maker» { 1 }
+}";
+    assert_eq!(check("a.rs:2", "Builder", fixture), [""; 0]);
+}
+
+#[test]
+fn an_outside_trait_does_not_stand_for_the_type_that_implements_it() {
+    let fixture = "--- a.rs
+struct Text;
+impl From<String> for Text {}
+impl Text {
+    fn «indent»(&self) {}
+}
+fn show(text: &Text) {
+    text.clone().«indent»();
+    text.to_owned().indent();
+}";
+    assert_eq!(check("a.rs:4", "shift", fixture).len(), 1);
+}

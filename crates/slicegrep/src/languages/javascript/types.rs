@@ -118,6 +118,11 @@ fn generic(reader: &mut Reader, node: Node) -> Read {
             keys(reader, whole, named);
             Some(whole)
         }
+        ("Exclude" | "Extract", &[all, named]) if all.kind() == "index_type_query" => {
+            let whole = reader.typed(first(all));
+            keys(reader, whole, named);
+            DONE
+        }
         ("ReturnType", &[function]) => {
             let function = reader.read_type(function);
             Some(reader.derive(function, Expression::ResultOf))

@@ -43,6 +43,14 @@ impl<'a> Resolver<'a> {
             Expression::Name { name, scope, offset } => {
                 self.look_up(scope_ref(scope), sought(name), offset)
             }
+            Expression::Member { of, name } | Expression::Scoped { of, name }
+                if wanted == Wanted::Type
+                    && let Expression::This(scope) = self.facts(file).expression(of)
+                    && let own @ Value::Declared(_) =
+                        self.type_of_own_extension(scope_ref(scope), sought(name)) =>
+            {
+                own
+            }
             Expression::Member { of, name } => self.member(&self.value(file, of), sought(name)),
             Expression::Scoped { of, name } => {
                 self.scoped(&self.held(self.resolve(file, of, Wanted::Type)), sought(name))

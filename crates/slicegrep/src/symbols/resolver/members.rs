@@ -244,12 +244,36 @@ impl<'a> Resolver<'a> {
         beside.or_else(|| self.extension_member(of, sought)).or_else(|| {
             let inherited = self.as_foreign(of).filter(|_| !lineage.has_unknown);
             // In a dynamic language a subclass may be what has it.
-            let is_sure = self.rules(sought.from).typing != Typing::Dynamic;
+            let is_sure = self.rules(sought.from).typing != Typing::Dynamic
+                && !self.may_be_of_any_base(sought);
             inherited.filter(|_| is_sure).map_or_else(
                 || self.universal_member(of, sought),
                 |base| self.foreign_member(&Value::Foreign(base), sought),
             )
         })
+    }
+
+    /// Whether an outside base says nothing of what the library's member gives. A trait such as `From` is a base too.
+    fn may_be_of_any_base(&self, sought: Sought) -> bool {
+        let rules = self.rules(sought.from);
+        rules.extension_keyword.is_some()
+            && rules.library.methods.iter().any(|(names, _)| is_among(sought.name, names))
+    }
+
+    /// A type that the extension around `at` declares, which `Self` has whatever type it stands for.
+    pub(super) fn type_of_own_extension(&self, at: ScopeRef, sought: Sought) -> Value {
+        let facts = self.facts(at.file);
+        let Some(scope) = facts
+            .outwards(at.scope)
+            .find(|&scope| matches!(facts.scope(scope).kind, ScopeKind::Extension(_)))
+        else {
+            return Value::Unknown;
+        };
+        let own = self.declared(ScopeRef { scope, ..at }, sought.name);
+        self.follow(
+            own.iter().filter(|&symbol| self.declaration(symbol).kind.is_type()).collect(),
+            sought.wanted,
+        )
     }
 
     /// The nearest declarations of a member in a type and its bases. Overloads come from all of them.
