@@ -503,3 +503,24 @@ fn show(text: &Text) {
 }";
     assert_eq!(check("a.rs:4", "shift", fixture).len(), 1);
 }
+
+#[test]
+fn kotlin_calls_that_look_like_others() {
+    let fixture = "--- a.kt
+class Table {
+  fun «grow»() {
+    grow(2)
+  }
+}
+fun grow(by: Int) {}";
+    assert_eq!(check("a.kt:2", "widen", fixture), [""; 0]);
+    let fixture = "--- a.kt
+class Adapter {
+  fun «strict»() {}
+}
+fun <T> find(kind: Kind) {
+  val adapter = make<T>(kind.name)
+  adapter.strict()
+}";
+    assert_eq!(check("a.kt:2", "exact", fixture).len(), 1);
+}

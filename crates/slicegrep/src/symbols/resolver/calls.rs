@@ -1,9 +1,9 @@
 //! Calls: what they call, what they give, and what they expect of their arguments.
 
 use super::value::{Bindings, Found, Instance, Values};
-use super::{ExpressionRef, Resolver, Sought, Symbol, Value};
+use super::{ExpressionRef, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::rules::{CALL, Typing};
-use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, Wanted};
+use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, TOP, Wanted};
 
 /// What is known of a function that is only a value.
 #[derive(Default)]
@@ -65,6 +65,20 @@ impl<'a> Resolver<'a> {
     fn beyond_overloads(&self, found: &Found, call: Call) -> Value {
         if let Value::Declared(extensions) = self.extensions_beside(found, call.file)
             && let Some(fitting) = self.by_count(&extensions, call)
+        {
+            return fitting.into();
+        }
+        // A member need not hide a function of its name that takes other arguments.
+        if let Expression::Name { name, offset, .. } = self.facts(call.file).expression(call.callee)
+            && let sought = (Sought {
+                name: self.text_of(call.file, name),
+                wanted: Wanted::Function,
+                from: call.file,
+            })
+            && let Value::Declared(outer) =
+                self.look_up(ScopeRef { file: call.file, scope: TOP }, sought, offset)
+            && outer.symbols.iter().all(|&symbol| self.declaration(symbol).kind.is_callable())
+            && let Some(fitting) = self.by_count(&outer, call)
         {
             return fitting.into();
         }

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Expected, Read, Reader};
-use crate::syntax::facts::{Argument, Expression, ExpressionId, List, UseKind, Wanted};
+use crate::syntax::facts::{Argument, Expression, ExpressionId, List, UNKNOWN, UseKind, Wanted};
 use crate::syntax::nodes::field;
 use crate::text::is_among;
 
@@ -105,7 +105,11 @@ impl Reader<'_> {
         }
         let first = self.read(left);
         let parts = [first, self.read_expecting(right, Expected::Like(first))];
+        // A grammar may take the call `make<T>(size)` for two comparisons.
+        let is_misread =
+            operator == ">" && field(left, "operator").is_some_and(|inner| self.text(inner) == "<");
         Some(match is_among(operator, "== != === !== < > <= >= && ||") {
+            true if is_misread => UNKNOWN,
             true => self.builtin(boolean, &[]),
             false => self.combine(Expression::Arithmetic, &parts),
         })
