@@ -524,3 +524,14 @@ fun <T> find(kind: Kind) {
 }";
     assert_eq!(check("a.kt:2", "exact", fixture).len(), 1);
 }
+
+#[test]
+fn a_method_of_a_reopened_core_class_is_not_dropped() {
+    let fixture = "--- ext.rb
+class String
+  def «shout»; end
+end
+--- use.rb
+'pot'.shout";
+    assert_eq!(check("ext.rb:2", "yell", fixture).len(), 1);
+}

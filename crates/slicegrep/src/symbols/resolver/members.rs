@@ -47,11 +47,22 @@ impl<'a> Resolver<'a> {
                     .or_else(|| Value::Outside(name.member(sought.name).into()))
             }
             Value::Tuple(parts) if let Ok(position) = sought.name.parse() => parts.at(position),
+            Value::Foreign(foreign) if self.is_reopened(&foreign.name.path, sought.from) => {
+                Value::Unknown
+            }
             Value::Foreign(_) | Value::Tuple(_) => {
                 self.extension_member(of, sought).or_else(|| self.foreign_member(of, sought))
             }
             Value::Unknown | Value::Null | Value::ForeignMember(_) => Value::Unknown,
         })
+    }
+
+    /// Whether the project may add members to the outside type `name` by declaring it again.
+    fn is_reopened(&self, name: &str, from: usize) -> bool {
+        let rules = self.rules(from);
+        rules.reopens_types
+            && rules.typing == Typing::Dynamic
+            && self.may_be_declared(Sought { name, wanted: Wanted::Type, from })
     }
 
     /// A name that a module lacks is of the outside module whose names it passes on, if there is just one.
