@@ -112,3 +112,18 @@ fn an_entry_counts_anywhere_in_a_long_list() {
     project.edit("b.py", "]", "    'nuka',\n]");
     assert_eq!(lacking(&project), [""; 0]);
 }
+
+#[test]
+fn a_renamed_method_is_no_new_entry() {
+    let method =
+        |name: &str| format!("    def {name}(self):\n        return self.{name}_count + 1\n\n");
+    let shared = ["load_pots", "fire_pots", "cool_pots", "sell_pots"].map(method).concat();
+    let project = Project::committed(&format!(
+        "--- a.py\nclass A:\n{shared}{}--- b.py\nclass B:\n{shared}",
+        method("wash_pots")
+    ));
+    project.edit("a.py", "def wash_pots", "def rinse_pots");
+    assert_eq!(lacking(&project), [""; 0]);
+    project.edit("a.py", "    def load_pots", &(method("pack_pots") + "    def load_pots"));
+    assert_eq!(lacking(&project), ["b.py:2 pack_pots"]);
+}

@@ -217,3 +217,12 @@ fn the_line_that_defines_a_method_is_listed_with_its_class() {
     let text = project.search_with(".", "fire", |options| options.view = View::Lines).render();
     assert!(text.contains("\n2 Kiln: def fire(self): ...\n3: def fire(): ..."), "{text}");
 }
+
+#[test]
+fn the_case_of_an_owner_tells_a_class_from_its_package() {
+    let project = Project::new(
+        "--- kiln/app.py\nclass Kiln:\n    def fire(self): pass\ndef fire(): pass\nKiln().fire()\nfire()",
+    );
+    assert_eq!(rows(&ask(&project, View::Uses, "Kiln.fire", 1).unwrap()), ["kiln/app.py:4"]);
+    assert_eq!(rows(&ask(&project, View::Uses, "kiln.fire", 1).unwrap()), ["kiln/app.py:5"]);
+}

@@ -115,7 +115,12 @@ impl Change<'_> {
         let Change { corpus, versions, definitions, shown, .. } = self;
         let ((reach, untested), (evidence, lists)) = rayon::join(
             || self.follow(review),
-            || (evidence(corpus, versions.files, definitions), lists::find(versions, shown)),
+            || {
+                (
+                    evidence(corpus, versions.files, definitions),
+                    lists::find(versions, definitions, shown),
+                )
+            },
         );
         corpus.request.files.cancel.check()?;
         let _span = tracing::debug_span!("related").entered();

@@ -82,7 +82,12 @@ fn members(
             if resolver.is_member(symbol) { "" } else { context.project.path(symbol.file) },
         ),
     };
-    let own: Vec<Symbol> = namesakes.iter().copied().filter(is_owned).collect();
+    let mut own: Vec<Symbol> = namesakes.iter().copied().filter(is_owned).collect();
+    // A class and its package often differ only in case.
+    prefer(&mut own, |symbol| {
+        qualified_name(context, symbol).contains(owner)
+            || (!resolver.is_member(symbol) && context.project.path(symbol.file).contains(owner))
+    });
     if !own.is_empty() {
         return Ok(own);
     }

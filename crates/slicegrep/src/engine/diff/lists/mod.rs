@@ -5,11 +5,13 @@ mod entries;
 mod places;
 mod words;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::entries::Entry;
 use self::places::{Keys, Place, places};
 use super::versions::Versions;
+use crate::change::{DefinitionChange, Status};
 use crate::error::Result;
 use crate::files::{Class, FileId, is_changelog};
 use crate::layout::symbol;
@@ -54,7 +56,11 @@ pub(super) struct Lists {
     pub note: Option<String>,
 }
 
-pub(super) fn find(versions: &Versions, shown: &(dyn Fn(&str) -> String + Sync)) -> Result<Lists> {
+pub(super) fn find(
+    versions: &Versions,
+    changes: &[DefinitionChange],
+    shown: &(dyn Fn(&str) -> String + Sync),
+) -> Result<Lists> {
     let _span = tracing::debug_span!("lists").entered();
     let edited = versions
         .files
@@ -63,6 +69,11 @@ pub(super) fn find(versions: &Versions, shown: &(dyn Fn(&str) -> String + Sync))
         .filter(|(_, file)| file.old.is_some() && may_have_lists(&file.path));
     let mut entries: Vec<Entry> =
         edited.flat_map(|(number, file)| entries::added_to(number, file)).collect();
+    // A new name for an old definition is no new entry.
+    let renamed = changes.iter().filter(|change| change.status == Status::Renamed);
+    let new_names: HashSet<&str> =
+        renamed.filter_map(|change| Some(&*change.after(versions.files)?.1.name)).collect();
+    entries.retain(|entry| !new_names.contains(&*entry.word));
     entries.sort_by_key(|entry| entry.is_doubtful);
     let sure = entries.partition_point(|entry| !entry.is_doubtful);
     let note = (sure > MOST_ENTRIES).then(|| {
