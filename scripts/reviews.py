@@ -38,7 +38,8 @@ Review this branch before it is merged: {subject}
 It is checked out, and `main` is its base. Find what it breaks or leaves half done. Builds and tests cannot be run.
 Your only way to the repository is a shell: run `{runner} {arm} {number} 'COMMAND'`. Change nothing.
 Be right first, then thrifty. Write your findings, at most three and the surest first, to
-`{folder}/{number}.{arm}.answer`: for each, `FILE:LINE` of the place that must change, and a few words. Then reply with one line.
+`{folder}/{number}.{arm}.answer`: for each, `FILE:LINE` of the place that must change, and a few words.
+Then reply with one line.
 
 {tools}
 """
@@ -134,7 +135,9 @@ def score(arguments: argparse.Namespace) -> None:
         found, calls, tokens = [], [], []
         for number, planted in key.items():
             log = [json.loads(line) for line in (folder / f"{number}.{arm}.log").read_text().splitlines()]
-            places = re.findall(r"^[\W\d]*([\w./-]+):(\d+)", (folder / f"{number}.{arm}.answer").read_text(), re.MULTILINE)
+            places = re.findall(
+                r"^[\W\d]*([\w./-]+):(\d+)", (folder / f"{number}.{arm}.answer").read_text(), re.MULTILINE
+            )
             if any(
                 file == planted["file"] and abs(int(line) - planted["line"]) <= SLACK_LINES for file, line in places[:3]
             ):
