@@ -114,16 +114,13 @@ fn an_entry_counts_anywhere_in_a_long_list() {
 }
 
 #[test]
-fn a_renamed_method_is_no_new_entry() {
-    let method =
-        |name: &str| format!("    def {name}(self):\n        return self.{name}_count + 1\n\n");
-    let shared = ["load_pots", "fire_pots", "cool_pots", "sell_pots"].map(method).concat();
+fn a_renamed_function_is_no_new_entry() {
+    let list = "STEPS = [\n    load_pots,\n    fire_pots,\n    cool_pots,\n    sell_pots,\n";
     let project = Project::committed(&format!(
-        "--- a.py\nclass A:\n{shared}{}--- b.py\nclass B:\n{shared}",
-        method("wash_pots")
+        "--- a.py\ndef wash_pots():\n    return scrub(1, 2)\n\n{list}    wash_pots,\n]\n--- b.py\n{list}]"
     ));
+    project.edit("a.py", "wash_pots,", "rinse_pots,");
+    assert_eq!(lacking(&project), ["b.py:2 rinse_pots"]);
     project.edit("a.py", "def wash_pots", "def rinse_pots");
     assert_eq!(lacking(&project), [""; 0]);
-    project.edit("a.py", "    def load_pots", &(method("pack_pots") + "    def load_pots"));
-    assert_eq!(lacking(&project), ["b.py:2 pack_pots"]);
 }

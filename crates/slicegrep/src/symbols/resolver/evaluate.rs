@@ -44,10 +44,7 @@ impl<'a> Resolver<'a> {
                 self.look_up(scope_ref(scope), sought(name), offset)
             }
             Expression::Member { of, name } | Expression::Scoped { of, name }
-                if wanted == Wanted::Type
-                    && let Expression::This(scope) = self.facts(file).expression(of)
-                    && let own @ Value::Declared(_) =
-                        self.type_of_own_extension(scope_ref(scope), sought(name)) =>
+                if let Some(own) = self.type_of_own_extension(of, sought(name)) =>
             {
                 own
             }

@@ -5,7 +5,7 @@ use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::find_word;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{
-    ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
+    ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted,
 };
 use crate::text::is_among;
 
@@ -271,20 +271,19 @@ impl<'a> Resolver<'a> {
             && rules.library.methods.iter().any(|(names, _)| is_among(sought.name, names))
     }
 
-    /// A type that the extension around `at` declares, which `Self` has whatever type it stands for.
-    pub(super) fn type_of_own_extension(&self, at: ScopeRef, sought: Sought) -> Value {
-        let facts = self.facts(at.file);
-        let Some(scope) = facts
-            .outwards(at.scope)
-            .find(|&scope| matches!(facts.scope(scope).kind, ScopeKind::Extension(_)))
-        else {
-            return Value::Unknown;
+    /// A type that the extension around `of` declares, if `of` is `Self`. It is there whatever type that stands for.
+    pub(super) fn type_of_own_extension(&self, of: ExpressionId, sought: Sought) -> Option<Value> {
+        let (file, facts) = (sought.from, self.facts(sought.from));
+        let (Expression::This(scope), Wanted::Type) = (facts.expression(of), sought.wanted) else {
+            return None;
         };
-        let own = self.declared(ScopeRef { scope, ..at }, sought.name);
-        self.follow(
-            own.iter().filter(|&symbol| self.declaration(symbol).kind.is_type()).collect(),
-            sought.wanted,
-        )
+        let scope = facts
+            .outwards(scope)
+            .find(|&scope| matches!(facts.scope(scope).kind, ScopeKind::Extension(_)))?;
+        let own = self.declared(ScopeRef { file, scope }, sought.name);
+        let types = own.iter().filter(|&symbol| self.declaration(symbol).kind.is_type());
+        Some(self.follow(types.collect(), sought.wanted))
+            .filter(|found| matches!(found, Value::Declared(_)))
     }
 
     /// The nearest declarations of a member in a type and its bases. Overloads come from all of them.
