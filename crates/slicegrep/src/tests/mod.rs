@@ -28,6 +28,7 @@ mod properties;
 mod questions;
 mod reading;
 mod renames;
+mod renames_by_language;
 mod resolver;
 mod ripgrep;
 mod routes;

@@ -16,8 +16,7 @@ use crate::rank::related::{Reached, ReachingTest, Way};
 use crate::symbols::layout::folder;
 use crate::symbols::rules::Packages;
 use crate::symbols::{
-    Bounds, Certainty, Direction, Form, Link, Occurrence, References, Source, Step, Subject,
-    Symbol, Verdict,
+    Bounds, Direction, Form, Link, Occurrence, References, Source, Step, Subject, Symbol,
 };
 use crate::syntax::facts::UseKind;
 use crate::syntax::{Definition, Kind, Outline};
@@ -252,25 +251,12 @@ impl Follower<'_, '_, '_> {
         else {
             return Vec::new();
         };
-        let link = |base: Symbol| {
-            let (file, range, line) =
-                (base.file, resolver.declaration(base).at, resolver.line(base));
-            let (verdict, kind) = (Verdict::Certain, UseKind::Override);
-            Link {
-                occurrence: Occurrence {
-                    file,
-                    range,
-                    line,
-                    verdict,
-                    kind,
-                    form: Form::Name,
-                    target: None,
-                },
-                symbol: None,
-            }
-        };
-        let family = self.references.family(&[own]).members.into_iter();
-        family.filter(|&base| resolver.overrides(own, base) == Certainty::Yes).map(link).collect()
+        // A base is listed, but is no caller to go on from.
+        self.references
+            .overridden(own)
+            .into_iter()
+            .map(|link| Link { symbol: None, ..link })
+            .collect()
     }
 
     /// The surest use on each line, or else a mention that is out of date.

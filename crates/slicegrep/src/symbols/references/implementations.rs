@@ -16,6 +16,16 @@ impl References<'_> {
         }
     }
 
+    /// The declarations that `member` surely overrides or implements.
+    pub fn overridden(&self, member: Symbol) -> Vec<Link> {
+        let bases = self
+            .family(&[member])
+            .members
+            .into_iter()
+            .filter(|&base| self.resolver.overrides(member, base) == Certainty::Yes);
+        bases.filter_map(|base| self.link_to(base, Certainty::Yes, UseKind::Override)).collect()
+    }
+
     fn overrides(&self, member: Symbol) -> Vec<Link> {
         let link = |other: Symbol| {
             self.link_to(other, self.resolver.overrides(other, member), UseKind::Override)

@@ -1,0 +1,281 @@
+//! Renames of the forms that are particular to one language.
+
+use std::fs;
+
+use super::renames::{apply, check, committed, refusal, rename};
+
+#[test]
+fn a_template_takes_its_special_cases_along() {
+    let fixture = "--- a.cpp
+template <class T, class U> struct «Glaze» { int a; };
+template <class T> struct «Glaze»<T, int> { int b; };
+«Glaze»<int, int> glaze;";
+    assert_eq!(check("a.cpp:2", "Slip", fixture), [""; 0]);
+    let fixture = "--- a.cpp
+template <class T, when<T> = 0> bool «is_hot»(T heat) { return true; }
+template <class T, unless<T> = 0> bool «is_hot»(T heat) { return false; }";
+    assert_eq!(check("a.cpp:1", "is_warm", fixture), [""; 0]);
+}
+
+#[test]
+fn a_macro_that_may_join_the_name_is_left_to_check() {
+    let fixture = "--- a.c
+typedef int «kiln_door_t»;
+#define FIELD(name) kiln_##name##_t name;
+#define START(name) kiln_ ## name ## _start()
+#define ANY(name) kiln_##name
+struct all { FIELD(door) };";
+    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2"]);
+}
+
+#[test]
+fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
+    let fixture = "--- studio/Fire.kt
+package studio
+class Pot
+class Tile
+fun Pot.«fire»() {}
+fun Tile.fire() {}
+--- Pots.kt
+import studio.Pot
+import studio.«fire»
+fun one(pot: Pot) = pot.«fire»()
+--- Both.kt
+import studio.Pot
+import studio.Tile
+import studio.fire
+fun both(pot: Pot, tile: Tile) { pot.«fire»(); tile.fire() }";
+    assert_eq!(check("studio/Fire.kt:4", "bake", fixture), ["Both.kt:3"]);
+}
+
+#[test]
+fn ruby_makes_classes_and_overrides_without_declaring_so() {
+    let fixture = "--- a.rb
+class Kiln < Hash
+  def self.«fire»; end
+  def delete(key) = super(key.to_s)
+end
+small = Class.new(Kiln)
+small.fire";
+    assert!(check("fire", "bake", fixture).contains(&"a.rb:6".to_owned()));
+    let error = refusal(&fixture.replace(['«', '»'], ""), "delete", "drop");
+    assert!(error.contains("what it overrides outside"), "{error}");
+}
+
+#[test]
+fn a_stub_and_the_slots_of_a_class_follow_the_code() {
+    let stubs = "--- studio/_kiln.py
+def «fire»(): ...
+--- studio/__init__.py
+from ._kiln import «fire»
+--- studio/__init__.pyi
+def «fire»() -> None: ...
+--- use.py
+from studio import «fire»";
+    assert_eq!(check("studio/_kiln.py:1", "bake", stubs), [""; 0]);
+    let slots = "--- kiln.py
+class Kiln:
+    __slots__ = ('«heat»', 'door')
+    def __init__(self): self.«heat» = 0
+class Wheel:
+    __slots__ = 'heat'
+    def __init__(self): self.heat = 0";
+    assert_eq!(check("Kiln.heat", "warmth", slots), [""; 0]);
+}
+
+#[test]
+fn a_php_class_takes_its_file_along() {
+    let project = committed("--- src/Kiln.php\n<?php\nnamespace Studio;\nclass Kiln {}");
+    apply(&project, "Kiln", "Oven");
+    assert!(
+        fs::read_to_string(project.root().join("src/Oven.php")).unwrap().contains("class Oven")
+    );
+}
+
+#[test]
+fn the_end_of_a_misread_pattern_is_not_dropped() {
+    let fixture = "--- A.cs
+enum Cone { Low, High }
+class A { bool Hot(Cone cone, string name) { if (name is not null && cone is Cone.Low or Cone.High) { return true; } return false; } }";
+    let report = rename(&committed(fixture), "Cone.High", "Top").unwrap();
+    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn a_method_that_ruby_adds_to_a_built_in_class_is_not_dropped() {
+    let report = rename(
+        &committed("--- a.rb\nclass String\n  def glaze; end\nend\n'pot'.glaze"),
+        "glaze",
+        "dip",
+    )
+    .unwrap();
+    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [4]);
+}
+
+#[test]
+fn a_call_in_ruby_is_not_hidden_by_a_variable() {
+    let fixture = "--- a.rb
+class Kiln
+  def «fire»(pot); end
+  def all(fires) = fires.each { |fire| «fire»(fire) }
+end";
+    assert_eq!(check("a.rb:2", "bake", fixture), [""; 0]);
+}
+
+#[test]
+fn a_type_that_a_module_passes_on_from_outside_is_not_the_projects() {
+    let fixture = "--- Cargo.toml
+[package]
+name = 'studio'
+--- src/path.rs
+pub use std::path::*;
+--- src/lib.rs
+mod path;
+use crate::path::Path;
+struct Kiln;
+impl Kiln { fn «new»() { Path::new(\"a\"); } }";
+    assert_eq!(check("Kiln::new", "build", fixture), [""; 0]);
+}
+
+#[test]
+fn a_path_means_the_method_and_not_the_field_of_its_name() {
+    let fixture = "--- a.rs
+struct Kiln { heat: u8 }
+impl Kiln { fn «heat»(&self) -> u8 { self.heat } }
+fn all(kilns: &[Kiln]) { kilns.iter().map(Kiln::«heat»); }";
+    assert_eq!(check("a.rs:2", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn the_body_of_a_ruby_class_runs_on_the_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«heat»; self; end
+  def heat; self.class.«heat»; end
+  «heat».freeze
+  def self.warm; end
+  def warm; end
+end
+class Oven < Kiln
+  heat = 1
+  puts heat
+  def fire; heat; end
+end";
+    assert_eq!(check("a.rb:2", "glow", fixture), [""; 0]);
+    let through_self = "--- a.rb
+class Kiln
+  def self.shared; self; end
+  def self.«warm»; end
+  def warm; Kiln.shared.«warm»; end
+end";
+    assert_eq!(check("a.rb:3", "glow", through_self), [""; 0]);
+}
+
+#[test]
+fn a_ruby_instance_does_not_answer_for_its_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«warm»; end
+end
+Kiln.new.warm";
+    assert_eq!(check("a.rb:2", "glow", fixture), ["a.rb:4"]);
+}
+
+#[test]
+fn methods_that_one_call_may_reach_are_left_to_check() {
+    let fixture = "--- a.py
+class Kiln:
+    def «fire»(self): ...
+class Gun:
+    def fire(self): ...
+def use(thing):
+    thing.fire()";
+    assert_eq!(check("a.py:2", "bake", fixture), ["a.py:4", "a.py:6"]);
+}
+
+#[test]
+fn a_name_is_not_hidden_from_the_test_package_in_its_folder() {
+    let project = committed(
+        "--- go.mod\nmodule m\n--- kiln/a.go\npackage kiln\nfunc Fire() {}\n--- kiln/a_test.go\npackage kiln_test\nimport \"m/kiln\"\nfunc TestA() { kiln.Fire() }",
+    );
+    assert!(
+        rename(&project, "Fire", "bake")
+            .unwrap_err()
+            .to_string()
+            .ends_with("would be hidden from kiln/a_test.go")
+    );
+    project.write("kiln/a_test.go", "package kiln\nfunc TestA() { Fire() }\n");
+    assert!(rename(&project, "Fire", "bake").is_ok());
+}
+
+#[test]
+fn a_key_that_a_type_names_is_renamed() {
+    let fixture = "--- a.ts
+interface Kiln {
+  «heat»: number;
+  size: number;
+}
+type Cold = Omit<Kiln, '«heat»'>;
+type Key = Exclude<keyof Kiln, '«heat»' | 'size'>;";
+    assert_eq!(check("a.ts:2", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn an_associated_type_is_followed_in_an_impl_for_an_outside_type() {
+    let fixture = "--- a.rs
+trait Factory {
+    type «Maker»;
+}
+impl Factory for String {
+    type «Maker» = u8;
+    fn make() -> Self::«Maker» { 1 }
+}";
+    assert_eq!(check("a.rs:2", "Builder", fixture), [""; 0]);
+}
+
+#[test]
+fn an_outside_trait_does_not_stand_for_the_type_that_implements_it() {
+    let fixture = "--- a.rs
+struct Text;
+impl From<String> for Text {}
+impl Text {
+    fn «indent»(&self) {}
+}
+fn show(text: &Text) {
+    text.clone().«indent»();
+    text.to_owned().indent();
+}";
+    assert_eq!(check("a.rs:4", "shift", fixture).len(), 1);
+}
+
+#[test]
+fn kotlin_calls_that_look_like_others() {
+    let fixture = "--- a.kt
+class Table {
+  fun «grow»() {
+    grow(2)
+  }
+}
+fun grow(by: Int) {}";
+    assert_eq!(check("a.kt:2", "widen", fixture), [""; 0]);
+    let fixture = "--- a.kt
+class Adapter {
+  fun «strict»() {}
+}
+fun <T> find(kind: Kind) {
+  val adapter = make<T>(kind.name)
+  adapter.strict()
+}";
+    assert_eq!(check("a.kt:2", "exact", fixture).len(), 1);
+}
+
+#[test]
+fn a_method_of_a_reopened_core_class_is_not_dropped() {
+    let fixture = "--- ext.rb
+class String
+  def «shout»; end
+end
+--- use.rb
+'pot'.shout";
+    assert_eq!(check("ext.rb:2", "yell", fixture).len(), 1);
+}
