@@ -29,6 +29,7 @@ PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
 NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
+MOST_CHOICES = 30
 MOST_MEMORY_KB = 5 << 20
 # The statuses of `timeout` when it has interrupted or killed its command.
 STOPPED = (124, 137, -9)
@@ -40,6 +41,11 @@ class Place(NamedTuple):
 
 
 NOWHERE = Place("", 0)
+
+
+class Word(NamedTuple):
+    place: Place
+    column: int
 
 
 class Symbol(NamedTuple):
@@ -185,19 +191,56 @@ def follow_errors(project: Project, renames: list[Rename]) -> dict[Place, str]:
     return errors
 
 
+def words_on(project: Project, places: set[Place], name: str) -> list[Word]:
+    pattern = re.compile(rb"(?<!\w)" + re.escape(name.encode()) + rb"(?!\w)")
+    lines = {place: project.file(place.file).read_bytes().split(b"\n")[place.line - 1] for place in sorted(places)}
+    return [Word(place, found.start()) for place, line in lines.items() for found in pattern.finditer(line)]
+
+
+def errors_with(project: Project, rename: Rename, words: set[Word]) -> dict[Place, str]:
+    """The errors if `words` get the new name too. The files stay as they were."""
+    before = {path: project.file(path).read_bytes() for path in {word.place.file for word in words}}
+    for path, text in before.items():
+        lines = text.split(b"\n")
+        for (_, line), column in sorted((word for word in words if word.place.file == path), reverse=True):
+            rest = lines[line - 1][column + len(rename.symbol.name.encode()) :]
+            lines[line - 1] = lines[line - 1][:column] + rename.new.encode() + rest
+        project.file(path).write_bytes(b"\n".join(lines))
+    errors = project.errors()
+    for path, text in before.items():
+        project.file(path).write_bytes(text)
+    return errors
+
+
+def can_be_mended(project: Project, symbol: Symbol) -> bool:
+    """Whether the check passes once some of the words on the listed lines are changed. It tries only a few choices."""
+    project.reset()
+    rename = apply(project, symbol)
+    in_code = {place for place in rename.listed if Path(place.file).suffix == Path(symbol.place.file).suffix}
+    possible = words_on(project, rename.possible, rename.symbol.name)
+    waiting = possible + words_on(project, in_code - rename.possible, rename.symbol.name)
+    chosen = set(possible)
+    errors = errors_with(project, rename, chosen)
+    if errors and len(waiting) > len(possible) and not errors_with(project, rename, set(waiting)):
+        return True
+    for _ in range(MOST_CHOICES):
+        if not errors or not waiting:
+            break
+        word = next((word for word in waiting if word.place in errors), waiting[0])
+        waiting.remove(word)
+        left = errors_with(project, rename, chosen ^ {word})
+        if len(left) < len(errors) or (word.place in errors and word.place not in left):
+            chosen, errors = chosen ^ {word}, left
+    return not errors
+
+
 def judge_alone(project: Project, rename: Rename, errors: dict[Place, str]) -> None:
     unlisted = {place: message for place, message in errors.items() if place not in rename.listed}
     if not unlisted:
         rename.outcome = "listed"
         return
     # What broke may follow from a listed line that has no error itself, such as a key or an override.
-    tried = {place for place in rename.possible if project.replace(place, rename.symbol.name, rename.new)}
-    left = project.errors() if tried else errors
-    if tried & left.keys():
-        for place in tried & left.keys():
-            project.replace(place, rename.new, rename.symbol.name)
-        left = project.errors()
-    if left.keys() <= rename.listed:
+    if can_be_mended(project, rename.symbol):
         rename.outcome = "mended"
     else:
         rename.outcome = "dropped" if unlisted.keys() - rename.changed else "wrong"

@@ -46,6 +46,8 @@ pub(crate) struct Rules {
     /// The body of a class is code that runs with the class as its receiver, and has local variables.
     /// No method of the class can be called on an instance.
     pub runs_class_bodies: bool,
+    /// What starts the name of a field, and so tells it from a method. An accessor has both names.
+    pub field_mark: Option<char>,
     /// A variable can be called.
     pub calls_variables: bool,
     /// Whether other files include the one at this path, and so see what is private to it.
@@ -162,6 +164,8 @@ pub(crate) enum Typing {
 pub(crate) struct Library {
     /// Names that need no import.
     pub globals: &'static str,
+    /// Names that a project declares at the top only to add to the library's own, or to stand in for it.
+    pub reserved: &'static str,
     /// Members that every value has, or that the language calls by name.
     pub protocol: &'static str,
     /// Types that say nothing of a value.
@@ -260,6 +264,7 @@ impl Rules {
         has_labels: false,
         overrides_fields: false,
         separates_members: false,
+        field_mark: None,
         calls_variables: true,
         is_header: |_| false,
         included: |_| None,
@@ -295,6 +300,7 @@ impl Rules {
 impl Library {
     pub const EMPTY: Library = Library {
         globals: "",
+        reserved: "",
         protocol: "",
         any: "",
         markers: "",

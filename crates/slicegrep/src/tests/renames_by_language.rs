@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::renames::{apply, check, committed, refusal, rename};
+use crate::View;
 
 #[test]
 fn a_template_takes_its_special_cases_along() {
@@ -99,17 +100,6 @@ enum Cone { Low, High }
 class A { bool Hot(Cone cone, string name) { if (name is not null && cone is Cone.Low or Cone.High) { return true; } return false; } }";
     let report = rename(&committed(fixture), "Cone.High", "Top").unwrap();
     assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [2]);
-}
-
-#[test]
-fn a_method_that_ruby_adds_to_a_built_in_class_is_not_dropped() {
-    let report = rename(
-        &committed("--- a.rb\nclass String\n  def glaze; end\nend\n'pot'.glaze"),
-        "glaze",
-        "dip",
-    )
-    .unwrap();
-    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [4]);
 }
 
 #[test]
@@ -278,4 +268,102 @@ end
 --- use.rb
 'pot'.shout";
     assert_eq!(check("ext.rb:2", "yell", fixture).len(), 1);
+}
+
+#[test]
+fn a_name_of_the_standard_library_is_refused() {
+    for (fixture, name) in [
+        ("--- a.rb\nclass Module\n  def glaze; end\nend", "Module"),
+        ("--- a.c\n#ifdef SMALL\nint errno = 0;\n#endif", "errno"),
+    ] {
+        let error = refusal(fixture, name, "Other");
+        assert!(error.contains("has its name from the language"), "{error}");
+    }
+    check("a.rb:2", "Slot", "--- a.rb\nmodule Kiln\n  class «Module»; end\nend");
+}
+
+#[test]
+fn a_ruby_field_goes_with_its_accessor_and_not_with_a_method() {
+    let fixture = "--- a.rb
+module Logs
+  def «loud»
+    @loud = true
+    @loud
+  end
+end
+class Kiln
+  include Logs
+  def initialize; @loud = false; end
+  def fire; «loud» || @loud; end
+end";
+    assert_eq!(check("a.rb:2", "noisy", fixture), [""; 0]);
+    let fixture = "--- a.rb
+class Kiln
+  def initialize; @«heat» = 0; end
+  attr_reader :«heat»
+end
+class Oven < Kiln
+  def fire; @«heat» = «heat» + @«heat»; end
+end";
+    assert_eq!(check("a.rb:3", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn a_ruby_method_in_a_block_may_be_of_any_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def «heat»; end
+end
+Kiln.class_eval do
+  def heat; 8; end
+  def fire; heat; end
+end";
+    assert_eq!(check("a.rb:2", "warmth", fixture), ["a.rb:5", "a.rb:6"]);
+}
+
+#[test]
+fn a_smart_cast_to_an_outside_type_may_hide_an_extension() {
+    let fixture = "--- a.kt
+import java.lang.reflect.ParameterizedType
+import java.lang.reflect.Type
+val Type.«rawType»: Int get() = 1
+fun plain(type: Type) = type.«rawType»
+fun cast(type: Type): Any {
+  if (type !is ParameterizedType) return 0
+  return type.rawType
+}";
+    assert_eq!(check("a.kt:3", "erased", fixture), ["a.kt:7"]);
+}
+
+#[test]
+fn a_kotlin_constructor_may_start_a_line() {
+    let fixture = "--- a.kt
+abstract class Kiln {
+  abstract fun «fire»()
+  public class Door
+  @Inject
+  private constructor(
+    internal val size: Int,
+  ) {
+    fun shut() {}
+  }
+}
+class Oven : Kiln() {
+  override fun «fire»() {}
+}";
+    assert_eq!(check("a.kt:12", "bake", fixture), [""; 0]);
+}
+
+#[test]
+fn a_macro_before_a_c_variable_is_not_its_name() {
+    let fixture = "--- a.c
+#define INTERNAL
+const byte INTERNAL «cones»[2] = {1, 2};
+int INTERNAL heat = 1;
+int first(void) { return «cones»[0]; }";
+    assert_eq!(check("a.c:2", "pyrometers", fixture), [""; 0]);
+    let plain = committed(&fixture.replace(['«', '»'], ""));
+    let report = plain.search_with("a.c", "", |options| options.view = View::Outline);
+    let names: Vec<&str> = report.outline.iter().map(|entry| &*entry.symbol).collect();
+    assert_eq!(names, ["INTERNAL", "cones", "heat", "first"]);
 }

@@ -49,7 +49,7 @@ fn declarators<'t, 'a>(site: Site<'t, 'a>) -> Names<'t, 'a> {
     let external = site.text(site.node).starts_with("extern ");
     let read = |declarator: Node<'t>| {
         let (at, callable) = declared(declarator)?;
-        let mut found = site.found(at);
+        let mut found = site.found(behind_macro(site, at).unwrap_or(at));
         // A test macro's last argument names the function: `TEST(name) {`, `TEST(Suite, name) {`.
         let headed = declarator.kind() == "parenthesized_declarator";
         if found.name.starts_with("TEST") && site.field("type").is_none() {
@@ -72,6 +72,13 @@ fn declarators<'t, 'a>(site: Site<'t, 'a>) -> Names<'t, 'a> {
             .then_some(found)
     };
     site.node.children_by_field_name("declarator", &mut site.node.walk()).filter_map(read).collect()
+}
+
+/// In `int EXPORT heat = 1;` the grammar takes the macro for the name, and the name for an error.
+fn behind_macro<'t>(site: Site<'t, '_>, at: Node<'t>) -> Option<Node<'t>> {
+    let is_macro = !site.text(at).contains(char::is_lowercase);
+    let error = is_macro.then(|| at.next_sibling()).flatten().filter(Node::is_error)?;
+    child(error, "identifier").filter(|_| error.child_count() == 1)
 }
 
 /// The name in a declarator, and whether it is a function's rather than a pointer's to one.

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::syntax::facts::reader::Reader;
 use crate::syntax::facts::{ByteRange, UseKind, Wanted};
-use crate::text::{for_each_word, lines};
+use crate::text::{for_each_word, is_among, lines};
 
 /// Blanks the macros that stand where C has only keywords, such as those that export a function.
 pub(super) fn without_marks(text: &str) -> Option<String> {
@@ -31,7 +31,8 @@ pub(super) fn without_marks(text: &str) -> Option<String> {
         patterns.iter().map(compile).collect::<Result<_, _>>().expect("valid patterns")
     });
     let mut code = text.to_owned();
-    lone_macros(text).into_iter().chain(misplaced(text)).for_each(|range| blank(&mut code, range));
+    let odd = [lone_macros(text), misplaced(text), before_variables(text)];
+    odd.into_iter().flatten().for_each(|range| blank(&mut code, range));
     for pattern in MARKS.iter() {
         let mut from = 0;
         while let Some(mark) =
@@ -121,4 +122,22 @@ fn misplaced(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// Macros between the type and the name of a file's variable.
+fn before_variables(text: &str) -> Vec<Range<usize>> {
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m-u)^(?:\w+[ *]+)*?(\w+)[ *]+([A-Z][A-Z0-9_]{3,}) +\*?[a-z_]\w* *[\[=;]")
+            .expect("a valid pattern")
+    });
+    // Behind these words, or another macro, what looks like a macro may be the type.
+    let is_type = |word: &str| {
+        word.contains(char::is_lowercase)
+            && !is_among(
+                word,
+                "class const constexpr enum extern inline register static struct typedef union unsigned volatile",
+            )
+    };
+    let variables = VARIABLE.captures_iter(text).filter(|variable| is_type(&variable[1]));
+    variables.filter_map(|variable| Some(variable.get(2)?.range())).collect()
 }

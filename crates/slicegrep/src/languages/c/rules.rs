@@ -12,6 +12,9 @@ const SHARED: Rules = Rules {
         nullptr operator private protected public register restrict return short signed sizeof static struct switch
         template this throw true try typedef typename union unsigned using virtual void volatile while",
     library: Library {
+        reserved: "NULL bool errno false true offsetof size_t ssize_t ptrdiff_t off_t intptr_t uintptr_t int8_t uint8_t
+            int16_t uint16_t int32_t uint32_t int64_t uint64_t va_copy calloc free malloc realloc memcmp memcpy memmove
+            memset snprintf vsnprintf strcasecmp strncasecmp strdup strndup strerror strnlen",
         maps: "map unordered_map multimap",
         numbers: "bool char short int unsigned long size_t int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t
             unsigned_char unsigned_int unsigned_long long_long unsigned_long_long float double",

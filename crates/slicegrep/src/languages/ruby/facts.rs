@@ -62,8 +62,8 @@ fn returned(reader: &mut Reader, node: Node) -> Read {
 
 /// `@heat` has the name of the attribute `heat`.
 fn own_field(reader: &mut Reader, node: Node) -> ExpressionId {
-    let (of, at) = (reader.this(), reader.range(node).trim(1, 0));
-    reader.refer(at, Expression::Member { of, name: at.into() })
+    let (of, whole) = (reader.this(), reader.range(node));
+    reader.refer(whole.trim(1, 0), Expression::Member { of, name: whole.into() })
 }
 
 fn scoped(reader: &mut Reader, node: Node) -> Read {
@@ -179,7 +179,7 @@ pub(super) fn assign(reader: &mut Reader, target: Node, whole: Node, value: Expr
             reader.edit(constant).is_static = true;
         }
         "instance_variable" => {
-            if reader.assign_own_field(at.trim(1, 0), whole, value.into()).is_none() {
+            if reader.assign_marked_field(at, whole, value.into()).is_none() {
                 let field = own_field(reader, target);
                 reader.mark(field, UseKind::Write, Wanted::Value);
             }

@@ -8,6 +8,7 @@ pub(super) static RULES: Rules = Rules {
     packages: Packages::ByPath,
     bare_members: BareMembers::Everywhere,
     typing: Typing::Dynamic,
+    field_mark: Some('@'),
     calls_variables: false,
     reopens_types: true,
     runs_class_bodies: true,
@@ -23,6 +24,9 @@ pub(super) static RULES: Rules = Rules {
     spell_out: |text, at, _, new| Edit { range: ByteRange { end: at.end + 1, ..at }, text: format!("{}: {new}", at.of(text)) },
     library: Library {
         globals: "Object String Symbol Array Hash Integer Float Struct File Dir StandardError Kernel Comparable Enumerable",
+        reserved: "Array BasicObject Binding Class Comparable Complex Data Date DateTime Dir Enumerable Enumerator Exception
+            FalseClass File FileUtils Float Hash IO Integer Kernel Math Method Module NilClass Numeric Object Pathname Proc
+            Process Range Rational Regexp Set StandardError String Struct Symbol Thread Time TrueClass",
         protocol: "new allocate to_s inspect hash eql? each call to_a to_ary to_h to_hash to_i to_int to_io to_path to_sym to_str to_proc initialize_copy marshal_dump marshal_load deconstruct deconstruct_keys coerce method_missing respond_to_missing? included extended inherited",
         closed: "String Array Hash Regexp Numeric",
         methods: &[

@@ -226,7 +226,8 @@ impl<'a> Resolver<'a> {
         let can_override = match rules.typing {
             _ if own.kind == DeclarationKind::Constructor
                 || own.kind.is_link()
-                || other.kind.is_link() =>
+                || other.kind.is_link()
+                || self.differ_by_mark(member, base) =>
             {
                 false
             }
@@ -382,9 +383,12 @@ impl<'a> Resolver<'a> {
             .max_by_key(|name| name.len())
     }
 
-    /// Whether `member` is added to a type that could not be found.
+    /// Whether `member` is added to a type that could not be found. Where class bodies run, so is a method in any block.
     pub fn is_stray(&self, member: Symbol) -> bool {
-        self.extended(member).is_some_and(|extended| !extended.is_known())
+        let is_in_block = self.rules(member.file).runs_class_bodies
+            && self.declaration(member).kind.is_callable()
+            && self.is_local(member);
+        is_in_block || self.extended(member).is_some_and(|extended| !extended.is_known())
     }
 
     /// Whether `member` is of a type that others can have without naming it.

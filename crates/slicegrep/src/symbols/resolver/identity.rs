@@ -52,7 +52,9 @@ impl<'a> Resolver<'a> {
             if declaration.is_forward
                 && declaration.kind == DeclarationKind::Variable
                 && let Some(&base) = self.namesakes_above(symbol).iter().find(|&&base| {
-                    !self.declaration(base).is_static && self.fits(base, Wanted::Value)
+                    !self.declaration(base).is_static
+                        && self.fits(base, Wanted::Value)
+                        && !self.differ_by_mark(symbol, base)
                 })
             {
                 return self.canonical(base);
@@ -152,7 +154,7 @@ impl<'a> Resolver<'a> {
             return specializes || first.type_parameters.length == second.type_parameters.length;
         }
         if !first.kind.is_callable() || !overloads(a) || !overloads(b) {
-            return true;
+            return !self.differ_by_mark(a, b);
         }
         let are_cases =
             specializes && first.type_parameters.length > 0 && second.type_parameters.length > 0;

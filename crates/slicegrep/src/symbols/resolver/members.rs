@@ -229,15 +229,26 @@ impl<'a> Resolver<'a> {
     }
 
     fn member_of_both(&self, parts: &[Value], sought: Sought<'a>) -> Value {
-        let (mut foreign, mut has_unknown) = (Value::Unknown, false);
+        let (mut foreign, mut extension, mut has_unknown) = (Value::Unknown, Value::Unknown, false);
         for part in parts {
             match self.member(part, sought) {
+                Value::Declared(found)
+                    if self
+                        .extended(found.symbols[0])
+                        .is_some_and(|of| matches!(of, Value::Foreign(_))) =>
+                {
+                    extension = extension.or_else(|| Value::Declared(found));
+                }
                 found @ Value::Declared(_) => return found,
                 Value::Unknown => has_unknown = true,
                 other => foreign = other,
             }
         }
-        if has_unknown { Value::Unknown } else { foreign }
+        // An outside type may have the member itself, which comes before any extension.
+        if has_unknown || (foreign.is_known() && extension.is_known()) {
+            return Value::Unknown;
+        }
+        extension.or_else(|| foreign)
     }
 
     /// A member that neither the type of `of` nor a base of it in the project has.
@@ -289,6 +300,8 @@ impl<'a> Resolver<'a> {
     /// The nearest declarations of a member in a type and its bases. Overloads come from all of them.
     fn in_type(&self, instance: &Instance, sought: Sought<'a>, side: Side) -> Value {
         let rules = self.rules(sought.from);
+        let field = rules.field_mark.and_then(|mark| sought.name.strip_prefix(mark));
+        let sought = Sought { name: field.unwrap_or(sought.name), ..sought };
         let names = std::iter::once(sought.name.to_owned())
             .chain(std::iter::once_with(|| (rules.other_members)(sought.name)).flatten());
         let is_on_side = |symbol: Symbol| {
@@ -304,7 +317,14 @@ impl<'a> Resolver<'a> {
                 rules.runs_class_bodies && declaration.is_static && declaration.kind.is_callable();
             let is_hidden = declaration.is_private && !std::ptr::eq(self.rules(symbol.file), rules);
             let is_on_other_side = is_of_class_alone && side == Side::Instance;
-            !(is_hidden || is_on_other_side || self.is_local_to_class_body(symbol))
+            let is_named_otherwise = match field {
+                Some(_) => declaration.kind != DeclarationKind::Variable,
+                None => self.is_marked_field(symbol),
+            };
+            !(is_hidden
+                || is_on_other_side
+                || is_named_otherwise
+                || self.is_local_to_class_body(symbol))
         };
         for name in names {
             let is_accessed = |symbol: Symbol| {

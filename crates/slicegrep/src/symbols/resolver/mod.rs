@@ -192,6 +192,22 @@ impl<'a> Resolver<'a> {
             && self.scope(self.home(symbol)).kind.has_members()
     }
 
+    /// Whether it is a field with no accessor, which only its mark names.
+    fn is_marked_field(&self, symbol: Symbol) -> bool {
+        let declaration = self.declaration(symbol);
+        self.rules(symbol.file).field_mark.is_some()
+            && declaration.kind == DeclarationKind::Variable
+            && declaration.is_forward
+    }
+
+    /// Whether one is such a field and the other a method.
+    fn differ_by_mark(&self, a: Symbol, b: Symbol) -> bool {
+        let differ = |field, method| {
+            self.is_marked_field(field) && self.declaration(method).kind.is_callable()
+        };
+        differ(a, b) || differ(b, a)
+    }
+
     pub fn is_member(&self, symbol: Symbol) -> bool {
         self.scope(self.home(symbol)).kind.has_members() && !self.is_local_to_class_body(symbol)
     }

@@ -2,7 +2,7 @@
 
 use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{Expression, ScopeKind, UNKNOWN};
+use crate::syntax::facts::{Expression, ScopeKind, TOP, UNKNOWN};
 use crate::text::is_among;
 
 impl Resolver<'_> {
@@ -17,6 +17,9 @@ impl Resolver<'_> {
             && is_among(name, rules.entry_points)
             && (declaration.is_static || !self.is_member(symbol))
         {
+            return true;
+        }
+        if self.is_reserved(symbol) {
             return true;
         }
         if self.is_in_literal(symbol) {
@@ -34,6 +37,13 @@ impl Resolver<'_> {
             && (is_protocol
                 || ((declaration.is_override || is_in_trait_block)
                     && self.namesakes_above(symbol).is_empty()))
+    }
+
+    /// Whether `symbol` declares again what the standard library has.
+    pub(super) fn is_reserved(&self, symbol: Symbol) -> bool {
+        self.home(symbol).scope == TOP
+            && !self.is_private(symbol)
+            && is_among(self.name(symbol), self.rules(symbol.file).library.reserved)
     }
 
     /// Whether the literal at `scope` is of an outside type, or is an argument of an outside function.
@@ -86,6 +96,7 @@ impl Resolver<'_> {
         (rules.extension_keyword.is_none() || rules.has_overloads)
             && !first.is_static
             && !second.is_static
+            && !self.differ_by_mark(a, b)
             && (is_required(a) || is_required(b) || rules.typing == Typing::Dynamic)
             && (!is_typed || (first.kind == second.kind && self.has_same_parameters(a, b)))
     }

@@ -256,7 +256,10 @@ impl Resolver<'_> {
         found: Symbol,
         targets: &Targets,
     ) -> bool {
-        if !self.is_member(found) || self.is_fixed(file, reference) {
+        if !self.is_member(found) {
+            return self.is_stray(found) && self.is_member(targets.symbols[0]);
+        }
+        if self.is_fixed(file, reference) {
             return false;
         }
         if let Some(&is_reached) = targets.reached_through.borrow().get(&found) {
@@ -297,16 +300,12 @@ impl Resolver<'_> {
         let is_of_trait =
             |&target: &Symbol| self.owner_of(target).is_some_and(|owner| self.is_interface(owner));
         let rules = self.rules(file);
-        let is_built_in = |owner: Symbol| {
-            is_among(self.name(owner), rules.library.globals)
-                || is_among(self.name(owner), rules.library.closed)
-        };
         if rules.reopens_types && rules.typing == Typing::Dynamic {
             return targets
                 .symbols
                 .first()
                 .and_then(|&target| self.owner_of(target))
-                .is_some_and(is_built_in);
+                .is_some_and(|owner| self.is_reserved(owner));
         }
         rules.extension_keyword.is_some()
             && reference.wanted == Wanted::Function

@@ -251,6 +251,31 @@ impl<'a> Reader<'a> {
         Some(field)
     }
 
+    /// The same for a field whose name, at `marked`, starts with a mark. A method of its name is another thing.
+    pub fn assign_marked_field(
+        &mut self,
+        marked: ByteRange,
+        whole: Node,
+        value: Value,
+    ) -> Option<DeclarationId> {
+        let (class, at) = (self.nearest(|scope| scope.kind.has_members())?, marked.trim(1, 0));
+        let is_method = |known| self.facts.declaration(known).kind.is_callable();
+        if !self.declared_in(class, at.of(self.text)).is_some_and(is_method) {
+            return self.assign_own_field(at, whole, value);
+        }
+        if let Some(known) = self.declared_in(class, marked.of(self.text)) {
+            self.reassign(known, value);
+            return None;
+        }
+        let whole = self.range(whole);
+        let field = self.within(class, |reader| {
+            reader.declare_at(at, at.into(), whole, DeclarationKind::Variable)
+        });
+        self.declared.insert((class, xxh3_64(marked.of(self.text).as_bytes())), field);
+        self.edit(field).is_forward = true;
+        Some(self.set(field, value))
+    }
+
     /// Gives `value` a name. It is an alias if it is spelled otherwise than the name it stands for.
     pub fn link(
         &mut self,
