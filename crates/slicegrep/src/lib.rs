@@ -35,6 +35,7 @@ mod languages;
 mod layout;
 mod options;
 mod pack;
+mod parallel;
 mod query;
 mod rank;
 mod report;

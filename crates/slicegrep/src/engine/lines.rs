@@ -3,9 +3,8 @@
 use std::cell::LazyCell;
 use std::ops::ControlFlow;
 
-use rayon::prelude::*;
-
 use super::corpus::Corpus;
+
 use super::route::best_reading;
 use super::{coverage, guesses};
 use crate::error::{Error, Result};
@@ -13,6 +12,7 @@ use crate::files::{Class, FileId, LARGEST_WHOLE};
 use crate::languages::{Content, Language};
 use crate::layout::{ShownLine, symbol};
 use crate::options::View;
+use crate::parallel::largest_first;
 use crate::query::{Hit, LineMatcher, Matcher, Query};
 use crate::rank::matches::Likely;
 use crate::report::{self, FileCount, Listing, MOST_ROWS, Row};
@@ -25,7 +25,7 @@ use crate::text::{count_line_feeds, lines};
 const LONGEST_LINE: usize = 300;
 const EXCERPT_MARGIN: usize = 60;
 /// Files are read this many at a time, until the pages up to the one asked for are full.
-const BATCH: usize = 8;
+const BATCH: usize = 16;
 /// Lines of data on a first page that cannot hold every match.
 const MOST_DATA: usize = 5;
 
@@ -68,9 +68,15 @@ pub(super) fn find(corpus: &Corpus, query: &Query) -> Result<Listing> {
             break;
         }
         corpus.request.files.cancel.check()?;
-        let read = |(at, file)| rows_of(corpus, &matcher, file, number * BATCH + at, most_rows + 1);
-        let new: Vec<Row> =
-            batch.par_iter().map(|found| found.file).enumerate().flat_map_iter(read).collect();
+        let files: Vec<(usize, FileId)> =
+            (number * BATCH..).zip(batch.iter().map(|found| found.file)).collect();
+        let read = |&(position, file): &(usize, FileId)| {
+            rows_of(corpus, &matcher, file, position, most_rows + 1)
+        };
+        let new: Vec<Row> = largest_first(&files, |&(_, file)| tree.files[file].size, read)
+            .into_iter()
+            .flatten()
+            .collect();
         chars += new.iter().map(|row| row.text.trim().chars().count() + 1).sum::<usize>();
         rows.extend(new);
     }

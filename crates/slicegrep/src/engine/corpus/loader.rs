@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Corpus, Project, large_files};
 use crate::document::{Document, Text};
 use crate::error::{Error, Result};
 use crate::files::{Class, FileId, LARGEST_WHOLE};
 use crate::languages;
+use crate::parallel::largest_first;
 use crate::query::{LineMatcher, Question};
 use crate::span::{self, Span};
 use crate::symbols::Source;
@@ -71,9 +70,11 @@ impl<'a> Loader<'a> {
             Some(text) => vec![self.document(file, (0, text), parse)],
             None => self.stretches(file, large_files::around_hits(corpus, file, sought)),
         };
-        let wanted = plan.par_iter().with_max_len(1).filter(|_| cancel.check().is_ok());
-        let documents: Vec<Document> = wanted.flat_map_iter(read).collect();
-        self.documents.extend(documents);
+        let size = |&(file, _): &(FileId, bool)| corpus.tree.files[file].size;
+        let documents = largest_first(&plan, size, |planned| {
+            if cancel.check().is_ok() { read(planned) } else { Vec::new() }
+        });
+        self.documents.extend(documents.into_iter().flatten());
         cancel.check()
     }
 

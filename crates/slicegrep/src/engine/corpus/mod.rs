@@ -126,18 +126,33 @@ impl<'a> Corpus<'a> {
 
     /// Stage one of the query itself, of whose matches the caller may have left some out.
     pub fn scan_query(&self, matcher: &Matcher) -> Result<MatchScan> {
-        self.scan(matcher, self.request.counting)
+        self.scan(matcher, self.request.counting, |_| true)
     }
 
     /// For the engine's own questions, which need every line of a file.
     pub fn scan_matches(&self, matcher: &Matcher) -> Result<MatchScan> {
-        self.scan(matcher, Counting { max_count: usize::MAX, ..self.request.counting })
+        self.scan_matches_in(matcher, |_| true)
     }
 
-    fn scan(&self, matcher: &Matcher, counting: Counting) -> Result<MatchScan> {
+    /// The same, in the files that are `wanted`.
+    pub fn scan_matches_in(
+        &self,
+        matcher: &Matcher,
+        wanted: impl Fn(FileId) -> bool,
+    ) -> Result<MatchScan> {
+        self.scan(matcher, Counting { max_count: usize::MAX, ..self.request.counting }, wanted)
+    }
+
+    fn scan(
+        &self,
+        matcher: &Matcher,
+        counting: Counting,
+        wanted: impl Fn(FileId) -> bool,
+    ) -> Result<MatchScan> {
         let _span = debug_span!("scan_matches").entered();
-        let rest =
+        let mut rest =
             self.index.as_ref().map_or_else(|| self.everything(), |index| index.narrow(matcher));
+        rest.files.retain(|&file| wanted(file));
         let mut scan =
             MatchScan::run(self.tree, &rest.files, matcher, counting, &self.request.files.cancel)?;
         scan.skips.binary += rest.binary;

@@ -149,6 +149,16 @@ impl<'a> Project<'a> {
         }
     }
 
+    /// The files that were read, and do not have `text`.
+    pub fn known_to_lack(&self, text: &str) -> Vec<FileId> {
+        let finder = memchr::memmem::Finder::new(text);
+        let lacks = |&file: &FileId| {
+            let read = self.entries[file].get().and_then(|entry| entry.text.get()?.as_ref());
+            read.is_some_and(|read| finder.find(read.as_bytes()).is_none())
+        };
+        (0..self.entries.len()).into_par_iter().filter(lacks).collect()
+    }
+
     pub fn with_tests(self, has_tests: bool) -> Project<'a> {
         Project { skips_tests: !has_tests, ..self }
     }

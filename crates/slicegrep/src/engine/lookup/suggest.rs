@@ -3,6 +3,8 @@
 use crate::document::Document;
 use crate::engine::corpus::{Corpus, Loader};
 use crate::error::Result;
+use crate::files::Class;
+use crate::languages::is_code;
 use crate::query::{Matcher, Name, Pattern};
 use crate::rank::{self, Candidate, Extent};
 use crate::scan::MatchScan;
@@ -57,7 +59,7 @@ pub(super) fn suggest(
     Ok(closest)
 }
 
-/// One pass for the other spellings of all `names`.
+/// One pass for the other spellings of all `names`. A wrong guess is worth a look at the source alone.
 pub(super) fn scan_respelt<'a>(
     corpus: &Corpus,
     names: impl Iterator<Item = &'a Name>,
@@ -66,7 +68,11 @@ pub(super) fn scan_respelt<'a>(
     if patterns.is_empty() {
         Ok(MatchScan::default())
     } else {
-        corpus.scan_matches(&Matcher::new(patterns))
+        let is_source = |file| {
+            let path = corpus.tree.project_path(file);
+            is_code(&path) && Class::of(&path) == Class::Source
+        };
+        corpus.scan_matches_in(&Matcher::new(patterns), is_source)
     }
 }
 

@@ -6,7 +6,7 @@ mod target;
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub(super) use self::rows::add as add_rows;
 pub(super) use self::sections::{Line, Section};
@@ -47,7 +47,9 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
         return Err(too_many_definitions(&subject.name, subject.symbols.len()));
     }
     let matcher = Matcher::whole_word(&subject.name, true)?;
-    let scan = searched.scan_matches(&matcher)?;
+    let lacking: HashSet<FileId> =
+        project.known_to_lack(&subject.name).into_iter().filter_map(&in_searched).collect();
+    let scan = searched.scan_matches_in(&matcher, |file| !lacking.contains(&file))?;
     if scan.files.is_empty() && subject.symbols.is_empty() {
         return Ok(None);
     }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::likeness::{Expected, looks_declared};
 use super::{Resolver, Sought};
+use crate::parallel::largest_first;
 use crate::symbols::rules::Packages;
 use crate::symbols::source::{has_word, is_name_part, places_of};
 use crate::syntax::facts::{ByteRange, Wanted};
@@ -32,11 +33,8 @@ impl<'a> Resolver<'a> {
     /// Parses `files` side by side, as the resolver will go on to read them one after another.
     pub fn read_ahead(&self, files: &[usize]) {
         let source = self.source;
-        files
-            .par_iter()
-            .with_max_len(1)
-            .filter(|_| !source.is_cancelled())
-            .for_each(|&file| _ = source.file(file));
+        let size = |&file: &usize| source.text(file).map_or(0, |text| text.len() as u64);
+        largest_first(files, size, |&file| _ = (!source.is_cancelled()).then(|| source.file(file)));
     }
 
     /// The files that are named after what is sought, in a language that names them after their types.
@@ -62,6 +60,17 @@ impl<'a> Resolver<'a> {
     /// around it and its place in that. They are parsed.
     pub(super) fn sift(
         &self,
+        files: Vec<usize>,
+        name: &str,
+        is_wanted: impl Fn(&str, std::ops::Range<usize>) -> bool + Sync,
+    ) -> Vec<usize> {
+        self.sift_behind(&[], files, name, is_wanted)
+    }
+
+    /// As `sift`, but only from the first line on that has one of `marks`, if any are given.
+    fn sift_behind(
+        &self,
+        marks: &[&str],
         mut files: Vec<usize>,
         name: &str,
         is_wanted: impl Fn(&str, std::ops::Range<usize>) -> bool + Sync,
@@ -73,7 +82,10 @@ impl<'a> Resolver<'a> {
             is_wanted(near, at.start as usize - start..at.end as usize - start)
         };
         let has = |&file: &usize| {
-            source.text(file).is_some_and(|text| places_of(text, word).any(|at| is_near(text, at)))
+            let Some(whole) = source.text(file) else { return false };
+            let first = marks.iter().filter_map(|mark| whole.find(mark)).min().unwrap_or(0);
+            let text = &whole[whole[..first].rfind('\n').unwrap_or(0)..];
+            places_of(text, word).any(|at| is_near(text, at))
         };
         let holders = files.len();
         files = files.into_par_iter().filter(has).collect();
@@ -114,16 +126,25 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn sift_declared(&self, mut files: Vec<usize>, sought: Sought) -> Vec<usize> {
-        let expected = self.expected_kind(sought);
+    fn sift_declared(&self, files: Vec<usize>, sought: Sought) -> Vec<usize> {
+        self.sift_for(self.expected_kind(sought), files, sought)
+    }
+
+    fn sift_for(&self, expected: Expected, mut files: Vec<usize>, sought: Sought) -> Vec<usize> {
+        let marks = if expected == Expected::Extension {
+            self.rules(sought.from).extension_marks
+        } else {
+            &[]
+        };
         let mut sifted = self.memos.sifted.borrow_mut();
         let known = sifted.entry((sought.name.to_owned(), expected)).or_default();
         let new: Vec<usize> =
             files.iter().copied().filter(|file| !known.contains_key(file)).collect();
         if !new.is_empty() {
             known.extend(new.iter().map(|&file| (file, false)));
-            let kept =
-                self.sift(new, sought.name, |near, word| looks_declared(near, word, expected));
+            let kept = self.sift_behind(marks, new, sought.name, |near, word| {
+                looks_declared(near, word, expected)
+            });
             known.extend(kept.into_iter().map(|file| (file, true)));
         }
         files.retain(|file| known[file]);
@@ -173,6 +194,6 @@ impl<'a> Resolver<'a> {
         let mut files: Vec<usize> = marks.iter().flat_map(|mark| self.having(from, mark)).collect();
         files.sort_unstable();
         files.dedup();
-        Some(self.sift_declared(files, Sought { name, wanted: Wanted::Any, from }))
+        Some(self.sift_for(Expected::Extension, files, Sought { name, wanted: Wanted::Any, from }))
     }
 }

@@ -19,6 +19,8 @@ pub(super) enum Expected {
     Capitalized,
     /// A type, in a language that declares those by a keyword.
     Type,
+    /// A member that is added from outside, behind one of its language's marks.
+    Extension,
 }
 
 /// The text of a line on both sides of a word.
@@ -51,7 +53,8 @@ pub(super) fn looks_declared(near: &str, word: Range<usize>, expected: Expected)
     if around.is_extension() || around.names_type() {
         return true;
     }
-    if around.is_call() || (expected != Expected::Any && around.is_type_of_another()) {
+    let may_be_type = matches!(expected, Expected::Capitalized | Expected::Type);
+    if around.is_call() || (may_be_type && around.is_type_of_another()) {
         return false;
     }
     if expected == Expected::Type && behind.trim_start().starts_with(['(', '=']) {
