@@ -303,3 +303,12 @@ fn a_wrapped_callback_can_start_a_flow() {
     });
     assert_eq!(report.flows[0].iter().map(|step| step.line).collect::<Vec<_>>(), [4, 1]);
 }
+
+#[test]
+fn a_function_leads_to_itself_by_each_of_its_circles() {
+    let project = Project::new(
+        "--- a.py\ndef walk(node):\n    walk(node.left)\n    visit(node)\ndef visit(node):\n    walk(node.right)",
+    );
+    assert_eq!(names(&flow(&project, "walk", Some("walk"))), ["walk walk", "walk visit walk"]);
+    assert_eq!(names(&flow(&project, "walk", Some("visit"))), ["walk visit"]);
+}

@@ -116,7 +116,9 @@ fn likeliest(graph: &Graph, starts: &[Node], ends: &[Node]) -> Vec<Way> {
     for (cost, from, to) in edges_by_cost(graph, &before, &after) {
         let way: Way =
             trace_back(&before, from).into_iter().rev().chain(trace_back(&after, to)).collect();
-        let has_circle = way.iter().collect::<HashSet<_>>().len() < way.len();
+        // A way from a function to itself has it at both ends.
+        let inner = &way[usize::from(way.first() == way.last())..];
+        let has_circle = inner.iter().collect::<HashSet<_>>().len() < inner.len();
         if has_circle || shown.contains(&[from, to]) {
             continue;
         }

@@ -27,6 +27,8 @@ pub(super) type Way = Vec<Node>;
 pub(super) struct Graph<'a> {
     pub references: &'a References<'a>,
     has_tests: bool,
+    /// A call of a function by itself is an edge.
+    pub has_loops: bool,
     callees: HashMap<Node, BTreeMap<Node, Edge>>,
     callers: HashMap<Node, Vec<Node>>,
     expanded: HashSet<(Node, Direction)>,
@@ -45,6 +47,7 @@ impl<'a> Graph<'a> {
         Graph {
             references,
             has_tests,
+            has_loops: false,
             callees: HashMap::default(),
             callers: HashMap::default(),
             expanded: HashSet::default(),
@@ -65,9 +68,9 @@ impl<'a> Graph<'a> {
             Direction::Callers => self.references.hops_to(node),
         };
         for hop in hops {
-            if self.has_tests
-                || !(is_test(self.references, hop.from) || is_test(self.references, hop.to))
-            {
+            let is_in_test =
+                || is_test(self.references, hop.from) || is_test(self.references, hop.to);
+            if (hop.from != hop.to || self.has_loops) && (self.has_tests || !is_in_test()) {
                 self.add(hop);
             }
         }

@@ -75,6 +75,7 @@ fn is_words(query: &str) -> bool {
 
 fn between(graph: &mut Graph, start: &End, end: &End, path: &dyn Fn(FileId) -> String) -> Flows {
     let starts = [&start.nodes[..], &start.members].concat();
+    graph.has_loops = start.nodes == end.nodes;
     let search = between::find(graph, &starts, &end.nodes);
     let writer = Writer { graph, path };
     let mut flows = Flows {

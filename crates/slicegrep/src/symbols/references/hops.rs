@@ -122,7 +122,7 @@ impl References<'_> {
             .filter(|inner| inner.from == from && hops.iter().all(|hop| hop.to != inner.to))
             .collect();
         hops.extend(unnamed);
-        hops.retain(|hop| hop.to != from);
+
         hops
     }
 
@@ -139,8 +139,7 @@ impl References<'_> {
             UseKind::Call => found.is_use() || (is_exposed && found.form != Form::Declaration),
             kind => found.is_use() && kind == UseKind::Read,
         });
-        let mut hops: Vec<Hop> =
-            uses.into_iter().filter_map(hop).filter(|hop| hop.from != to).collect();
+        let mut hops: Vec<Hop> = uses.into_iter().filter_map(hop).collect();
         hops.extend(
             self.definition_inside(to)
                 .filter(|outer| hops.iter().all(|hop| hop.from != outer.from)),
