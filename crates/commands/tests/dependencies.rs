@@ -117,6 +117,73 @@ fn crates_are_found_at_their_locked_versions() {
     assert!(shell.run(&["Brush"]).out.contains("NOTE: Cargo.lock is not valid"));
 }
 
+const DERIVES: &str = r#"
+--- project/Cargo.toml
+[package]
+name = "shop"
+[dependencies]
+glaze = "1"
+--- project/Cargo.lock
+[[package]]
+name = "shop"
+version = "0.1.0"
+dependencies = ["glaze"]
+[[package]]
+name = "glaze"
+version = "1.0.0"
+source = "registry+https://example.com/index"
+dependencies = ["glaze_derive"]
+[[package]]
+name = "glaze_derive"
+version = "1.0.0"
+source = "registry+https://example.com/index"
+--- project/src/main.rs
+use glaze::{Dip, Shine, Stain};
+--- home/.cargo/registry/src/index-1/glaze-1.0.0/Cargo.toml
+[package]
+name = "glaze"
+[dependencies]
+glaze_derive = "1"
+--- home/.cargo/registry/src/index-1/glaze-1.0.0/src/lib.rs
+mod traits;
+pub use glaze_derive::{Dip, Shine, Stain};
+pub use traits::*;
+--- home/.cargo/registry/src/index-1/glaze-1.0.0/src/traits.rs
+pub trait Dip {}
+pub trait Stain {}
+--- home/.cargo/registry/src/index-1/glaze_derive-1.0.0/Cargo.toml
+[package]
+name = "glaze_derive"
+--- home/.cargo/registry/src/index-1/glaze_derive-1.0.0/src/lib.rs
+mod parts;
+use parts::Stain;
+#[proc_macro_derive(Dip)]
+pub fn dip(input: TokenStream) -> TokenStream {}
+#[proc_macro_derive(Shine, attributes(shine))]
+/// Polishes.
+pub fn shine(input: TokenStream) -> TokenStream {}
+derive!(stain, Stain);
+--- home/.cargo/registry/src/index-1/glaze_derive-1.0.0/src/parts.rs
+pub struct Stain;
+"#;
+
+#[test]
+fn a_derive_is_shown_by_its_trait_or_else_by_its_macro() {
+    let shell = Shell::empty();
+    write_all(&shell, DERIVES);
+    let crates = "/home/.cargo/registry/src/index-1";
+    for name in ["Dip", "Stain"] {
+        assert_eq!(
+            first(&shell, &[name]),
+            format!("{crates}/glaze-1.0.0/src/traits.rs glaze 1.0.0")
+        );
+    }
+    assert_eq!(
+        first(&shell, &["Shine"]),
+        format!("{crates}/glaze_derive-1.0.0/src/lib.rs glaze_derive 1.0.0")
+    );
+}
+
 const MODULES: &str = r#"
 --- project/go.mod
 module shop

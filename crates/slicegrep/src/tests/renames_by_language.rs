@@ -44,9 +44,10 @@ fun one(pot: Pot) = pot.«fire»()
 --- Both.kt
 import studio.Pot
 import studio.Tile
-import studio.fire
+import studio.«fire|fire
+import studio.bake»
 fun both(pot: Pot, tile: Tile) { pot.«fire»(); tile.fire() }";
-    assert_eq!(check("studio/Fire.kt:4", "bake", fixture), ["Both.kt:3"]);
+    assert_eq!(check("studio/Fire.kt:4", "bake", fixture), [""; 0]);
 }
 
 #[test]
@@ -274,6 +275,7 @@ end
 fn a_name_of_the_standard_library_is_refused() {
     for (fixture, name) in [
         ("--- a.rb\nclass Module\n  def glaze; end\nend", "Module"),
+        ("--- a.rb\nclass Kiln\n  def ==(other); end\nend", "a.rb:2"),
         ("--- a.c\n#ifdef SMALL\nint errno = 0;\n#endif", "errno"),
     ] {
         let error = refusal(fixture, name, "Other");
@@ -366,4 +368,91 @@ int first(void) { return «cones»[0]; }";
     let report = plain.search_with("a.c", "", |options| options.view = View::Outline);
     let names: Vec<&str> = report.outline.iter().map(|entry| &*entry.symbol).collect();
     assert_eq!(names, ["INTERNAL", "cones", "heat", "first"]);
+}
+
+#[test]
+fn a_trait_does_not_take_over_the_method_of_an_outside_type() {
+    let fixture = "--- Cargo.toml
+[package]
+name = 'studio'
+--- src/lib.rs
+mod other;
+use std::task::Waker;
+trait Rouse { fn «wake»(self); }
+impl Rouse for Waker { fn «wake»(self) { BODY } }
+fn here(waker: Waker) { waker.HERE() }
+--- src/other.rs
+use std::task::Waker;
+fn there(waker: Waker) { waker.wake() }";
+    let novel = fixture.replace("BODY", "").replace("HERE", "«wake»");
+    assert_eq!(check("Rouse::wake", "stir", &novel), ["src/other.rs:2"]);
+    let handed_on = fixture.replace("BODY", "self.wake()").replace("HERE", "wake");
+    assert_eq!(
+        check("Rouse::wake", "stir", &handed_on),
+        ["src/lib.rs:4", "src/lib.rs:5", "src/other.rs:2"]
+    );
+}
+
+#[test]
+fn what_an_outside_type_gives_may_not_be_wrapped() {
+    let fixture = "--- a.rs
+use std::cell::Cell;
+struct Heat;
+impl Heat { fn «is_high»(&self) {} }
+fn read(heat: Cell<Heat>) { heat.get().is_high() }
+fn last(all: Vec<Heat>) { all.last().unwrap().«is_high»() }";
+    assert_eq!(check("a.rs:3", "is_hot", fixture), ["a.rs:4"]);
+}
+
+#[test]
+fn a_kotlin_member_does_not_hide_the_library_function_of_its_name() {
+    let fixture = "--- a.kt
+class Kiln {
+  fun «require»(heat: Long) {}
+  fun fire(heat: Long) {
+    «require»(heat)
+    require(heat > 0)
+    require(heat > 0) { 1 }
+  }
+}";
+    assert_eq!(check("a.kt:2", "demand", fixture), ["a.kt:5", "a.kt:6"]);
+}
+
+#[test]
+fn a_kotlin_variable_may_be_named_like_a_modifier() {
+    let fixture = "--- a.kt
+class Kiln {
+  private var «final» = false
+  val heat: Int
+    @Synchronized
+    get() = if («final») 0 else 1
+  fun cool() {
+    val door = 1
+    «final» = true
+    val vent = 2
+    get(vent)
+  }
+}";
+    assert_eq!(check("a.kt:2", "last", fixture), [""; 0]);
+}
+
+#[test]
+fn the_companions_of_an_expected_class_and_its_actual_one_are_one() {
+    let fixture = "--- common/Kiln.kt
+package studio
+expect class Kiln {
+  companion object {
+    val «HOTTEST»: Int
+  }
+}
+fun limit() = Kiln.«HOTTEST»
+--- jvm/Kiln.kt
+package studio
+actual class Kiln {
+  val HOTTEST = 0
+  actual companion object {
+    actual val «HOTTEST»: Int = 1300
+  }
+}";
+    assert_eq!(check("common/Kiln.kt:4", "LIMIT", fixture), [""; 0]);
 }

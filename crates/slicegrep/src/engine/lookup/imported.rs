@@ -162,7 +162,31 @@ impl<'a> Follower<'a> {
                 if owner.is_none() { self.imported_as(file, word) } else { Vec::new() }
             }));
         }
-        self.references.resolver.definitions(&found)
+        self.with_variants(&found)
+    }
+
+    /// A definition for each thing in `found`, and then its others in the same file, as for another platform.
+    fn with_variants(&mut self, found: &[Symbol]) -> Vec<Symbol> {
+        let resolver = &self.references.resolver;
+        let mut all = resolver.definitions(found);
+        for first in
+            all.clone().into_iter().filter(|&first| resolver.declaration(first).kind.is_callable())
+        {
+            let is_variant = |&other: &Symbol| {
+                let declaration = resolver.declaration(other);
+                other != first
+                    && declaration.kind.is_callable()
+                    && !declaration.is_forward
+                    && resolver.is_same(other, first)
+            };
+            let variants: Vec<Symbol> =
+                resolver.symbols_in(first.file).filter(is_variant).collect();
+            if self.guessed.contains(&first) {
+                self.guessed.extend(&variants);
+            }
+            all.extend(variants);
+        }
+        all
     }
 
     /// What an import that gives it the name `word` stands for: an alias, or a default export.
@@ -187,7 +211,19 @@ impl<'a> Follower<'a> {
         }
         meant.retain(|symbol| is_in_package(symbol.file));
         match self.within.resolver.outside_name(file, reference) {
-            Some(name) if meant.is_empty() && !name.module.is_empty() => self.by_name(file, &name),
+            Some(name) if name.module.is_empty() => meant,
+            Some(name) if meant.is_empty() => self.by_name(file, &name),
+            // A function of another name may be the macro that derives a trait.
+            Some(name)
+                if meant.iter().all(|&own| {
+                    resolver.declaration(own).kind.is_callable()
+                        && resolver.name(own) != name.name()
+                }) =>
+            {
+                let mut traits = self.by_name(file, &name);
+                traits.retain(|&symbol| self.references.resolver.is_interface(symbol));
+                [traits, meant].concat()
+            }
             _ => meant,
         }
     }
@@ -220,10 +256,11 @@ impl<'a> Follower<'a> {
         if all.iter().any(declares_types) {
             all.retain(declares_types);
         }
-        let only =
-            Some(resolver.definitions(&all)).filter(|all| all.len() == 1).unwrap_or_default();
-        self.guessed.extend(&only);
-        only
+        if resolver.definitions(&all).len() > 1 {
+            return Vec::new();
+        }
+        self.guessed.extend(&all);
+        all
     }
 
     /// The source files that have `name`, in its package or in one that this has it from.

@@ -7,11 +7,13 @@ use crate::files::FileId;
 use crate::symbols::layout::file_name;
 use crate::symbols::rules::Edit;
 use crate::symbols::{Form, Occurrence, Source, Subject, Symbol, Verdict};
-use crate::syntax::facts::{ByteRange, DeclarationKind};
+use crate::syntax::facts::{ByteRange, DeclarationKind, UseKind};
 
 pub(super) struct Edits {
     /// In order and apart.
     pub by_file: BTreeMap<FileId, Vec<LineEdit>>,
+    /// Imports that other overloads still need. Each line stays, and is repeated with its edit.
+    pub repeated: BTreeMap<FileId, Vec<LineEdit>>,
     /// The new names of the files that are named after the symbol.
     pub moved: BTreeMap<FileId, String>,
 }
@@ -51,18 +53,52 @@ impl Edits {
             .symbols
             .iter()
             .filter_map(|&symbol| Some((symbol.file, new_file_name(context, symbol, new)?)));
-        Edits { by_file, moved: moved.collect() }
+        let mut repeated: BTreeMap<FileId, Vec<LineEdit>> = BTreeMap::new();
+        let shared = occurrences.iter().filter(|occurrence| {
+            by_file.contains_key(&occurrence.file) && is_shared_import(context, subject, occurrence)
+        });
+        for &Occurrence { file, range, line, .. } in shared {
+            let edit = Edit { range, text: new.to_owned() };
+            repeated.entry(file).or_default().push(LineEdit { line, edit });
+        }
+        Edits { by_file, repeated, moved: moved.collect() }
     }
 
     pub fn covers(&self, file: FileId, range: ByteRange) -> bool {
-        let edits = self.by_file.get(&file).map_or(&[][..], Vec::as_slice);
-        let next = edits.get(edits.partition_point(|own| own.edit.range.end < range.end));
-        next.is_some_and(|own| own.edit.range.holds(range))
+        [&self.by_file, &self.repeated].into_iter().filter_map(|all| all.get(&file)).any(|edits| {
+            let next = edits.get(edits.partition_point(|own| own.edit.range.end < range.end));
+            next.is_some_and(|own| own.edit.range.holds(range))
+        })
     }
 
     pub fn line_count(&self) -> usize {
-        self.by_file.values().map(|edits| edits.chunk_by(|a, b| a.line == b.line).count()).sum()
+        self.by_file
+            .values()
+            .chain(self.repeated.values())
+            .map(|edits| edits.chunk_by(|a, b| a.line == b.line).count())
+            .sum()
     }
+}
+
+/// Whether `occurrence` is a line that imports the subject together with other overloads.
+fn is_shared_import(context: Context, subject: &Subject, occurrence: &Occurrence) -> bool {
+    let (resolver, &Occurrence { file, range, .. }) = (&context.references.resolver, occurrence);
+    if occurrence.kind != UseKind::Import || occurrence.verdict != Verdict::Possible {
+        return false;
+    }
+    let read = resolver.file(file);
+    let line =
+        read.text.split('\n').nth(occurrence.line).unwrap_or("").trim_end_matches([';', ' ']);
+    let is_alone =
+        line.starts_with("import ") && !line.contains(';') && line.ends_with(&subject.name);
+    let mut meant = read
+        .facts
+        .references_at(range)
+        .filter_map(|reference| resolver.meaning(file, reference))
+        .flatten();
+    read.rules.has_overloads
+        && is_alone
+        && meant.any(|symbol| subject.symbols.iter().any(|&own| resolver.is_same(own, symbol)))
 }
 
 /// `text` with `edits` made, and where each of them then stands.

@@ -67,19 +67,18 @@ fn refusal(cause: String) -> Error {
 /// The patch, and a note for each file that it cannot carry. Those are taken out of `edits`.
 fn write(Context { project, .. }: Context, edits: &mut Edits) -> (String, Vec<String>) {
     let (mut patch, mut notes) = (String::new(), Vec::new());
-    let moved = &edits.moved;
-    edits.by_file.retain(|&file, edits| {
-        let written = patch::of_file(project, file, edits, moved.get(&file));
-        match &written {
-            Some(part) => patch += part,
-            None => notes.push(format!(
-                "a patch cannot carry {}, which is not plain UTF-8 text; change its {} yourself",
-                project.corpus.tree.shown_path(file),
-                count(edits.len(), "use")
-            )),
+    for file in Vec::from_iter(edits.by_file.keys().copied()) {
+        if let Some(part) = patch::of_file(project, file, edits) {
+            patch += &part;
+            continue;
         }
-        written.is_some()
-    });
+        edits.repeated.remove(&file);
+        notes.push(format!(
+            "a patch cannot carry {}, which is not plain UTF-8 text; change its {} yourself",
+            project.corpus.tree.shown_path(file),
+            count(edits.by_file.remove(&file).map_or(0, |edits| edits.len()), "use")
+        ));
+    }
     (patch, notes)
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::edits::{LineEdit, apply, beside};
+use super::edits::{Edits, apply, beside};
 use crate::engine::corpus::Project;
 use crate::files::{FileId, LARGEST_WHOLE};
 use crate::symbols::Source;
@@ -16,29 +16,32 @@ pub(super) fn path_of(project: &Project, file: FileId) -> String {
     if tree.repository().is_some() { tree.project_path(file) } else { tree.shown_path(file) }
 }
 
+/// A line in the place of another, or behind it.
+struct Change {
+    text: String,
+    keeps_old: bool,
+}
+
 /// `None` if the lines that it needs are not stored as UTF-8.
-pub(super) fn of_file(
-    project: &Project,
-    file: FileId,
-    edits: &[LineEdit],
-    new_name: Option<&String>,
-) -> Option<String> {
+pub(super) fn of_file(project: &Project, file: FileId, edits: &Edits) -> Option<String> {
     let (text, bytes) = (project.text(file)?, project.corpus.tree.bytes(file, LARGEST_WHOLE).ok()?);
     let stored: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
-    let edited = apply(text, edits).0;
     let mut changed = BTreeMap::new();
-    for (line, (old, new)) in
-        text.split('\n').zip(edited.split('\n')).enumerate().filter(|(_, (old, new))| old != new)
-    {
-        // A byte-order mark and the line's ending are all that decoding may have taken.
-        let (before, behind) = str::from_utf8(stored.get(line)?).ok()?.split_once(old)?;
-        if !matches!(before, "" | "\u{feff}") || !matches!(behind, "" | "\n" | "\r\n") {
-            return None;
+    for (all, keeps_old) in [(&edits.by_file, false), (&edits.repeated, true)] {
+        let Some((edited, _)) = all.get(&file).map(|edits| apply(text, edits)) else { continue };
+        let lines = text.split('\n').zip(edited.split('\n')).enumerate();
+        for (line, (old, new)) in lines.filter(|(_, (old, new))| old != new) {
+            // A byte-order mark and the line's ending are all that decoding may have taken.
+            let (before, behind) = str::from_utf8(stored.get(line)?).ok()?.split_once(old)?;
+            if !matches!(before, "" | "\u{feff}") || !matches!(behind, "" | "\n" | "\r\n") {
+                return None;
+            }
+            let before = if keeps_old { "" } else { before };
+            changed.insert(line, Change { text: format!("{before}{new}{behind}"), keeps_old });
         }
-        changed.insert(line, format!("{before}{new}{behind}"));
     }
     let old = path_of(project, file);
-    let new = new_name.map_or_else(|| old.clone(), |name| beside(&old, name));
+    let new = edits.moved.get(&file).map_or_else(|| old.clone(), |name| beside(&old, name));
     Some(header(&old, &new) + &hunks(&stored, &changed)?)
 }
 
@@ -68,17 +71,23 @@ fn quoted(path: &str) -> String {
     format!("\"{}\"", path.bytes().map(escaped).collect::<String>())
 }
 
-/// A rename adds and removes no line, so both sides have the same numbers.
-fn hunks(stored: &[&[u8]], changed: &BTreeMap<usize, String>) -> Option<String> {
-    let (numbers, mut patch) = (Vec::from_iter(changed.keys().copied()), String::new());
+fn hunks(stored: &[&[u8]], changed: &BTreeMap<usize, Change>) -> Option<String> {
+    let (numbers, mut patch, mut shift) =
+        (Vec::from_iter(changed.keys().copied()), String::new(), 0);
     for near in numbers.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
         let lines =
             near[0].saturating_sub(CONTEXT)..stored.len().min(near[near.len() - 1] + CONTEXT + 1);
-        patch += &format!("@@ -{0},{1} +{0},{1} @@\n", lines.start + 1, lines.len());
+        let (start, added) =
+            (lines.start + 1, near.iter().filter(|line| changed[line].keeps_old).count());
+        patch +=
+            &format!("@@ -{start},{} +{},{} @@\n", lines.len(), start + shift, lines.len() + added);
+        shift += added;
         for line in lines {
             let old = str::from_utf8(stored[line]).ok()?;
             patch += &match changed.get(&line) {
-                Some(new) => marked('-', old) + &marked('+', new),
+                Some(new) => {
+                    marked(if new.keeps_old { ' ' } else { '-' }, old) + &marked('+', &new.text)
+                }
                 None => marked(' ', old),
             };
         }

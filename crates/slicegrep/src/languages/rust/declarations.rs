@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::facts::{bind, bounds_in, path_start, path_step};
 use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader, Value};
-use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind};
+use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind, TOP};
 use crate::syntax::nodes::{child, children, field, fields, first, items, leaves};
 
 /// Its type parameters and its `where` clause.
@@ -35,6 +35,7 @@ fn name_of(node: Node) -> Option<Node> {
 pub(super) fn function(reader: &mut Reader, node: Node) -> Read {
     let function = reader.declare(name_of(node), node, DeclarationKind::Function);
     reader.edit(function).is_forward = field(node, "body").is_none();
+    super::macros::declare_derive(reader, node, function);
     reader.function(function, node, |reader| signature(reader, node)).and(DONE)
 }
 
@@ -187,7 +188,12 @@ pub(super) fn module(reader: &mut Reader, node: Node) -> Read {
 
 pub(super) fn import(reader: &mut Reader, node: Node) -> Read {
     if let Some(tree) = field(node, "argument") {
-        return use_tree(reader, tree, node, None);
+        // A crate of macros exports nothing else, though it may import a type of the name of one.
+        let is_private = reader.scope == TOP && reader.whole_text().contains("#[proc_macro");
+        return reader.each_declared(
+            |reader| use_tree(reader, tree, node, None),
+            |link| link.is_private = is_private,
+        );
     }
     let name = field(node, "name")?;
     let own = if reader.text(name) == "self" {

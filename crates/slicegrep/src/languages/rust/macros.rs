@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::syntax::facts::reader::{DONE, Loose, Read, Reader, Wrapper};
 use crate::syntax::facts::{
-    ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
+    ByteRange, DeclarationId, DeclarationKind, Expression, ScopeKind, TOP, UNKNOWN, UseKind, Wanted,
 };
 use crate::syntax::nodes::{child, children, children_of, field, first};
 use crate::text::is_among;
@@ -68,6 +68,24 @@ pub(super) fn definition(reader: &mut Reader, node: Node) -> Read {
             .for_each(|body| expansion(reader, body));
         DONE
     });
+    DONE
+}
+
+/// `#[proc_macro_derive(Name)]` exports the `function` at `node` under that name.
+pub(super) fn declare_derive(reader: &mut Reader, node: Node, function: DeclarationId) -> Read {
+    const START: &str = "#[proc_macro_derive(";
+    // Only a public function at the top can be one, and stepping back from a node is slow.
+    let is_possible =
+        reader.scope == TOP && reader.text(node).split('{').next()?.contains("TokenStream");
+    is_possible.then_some(())?;
+    let above = std::iter::successors(node.prev_sibling(), Node::prev_sibling);
+    let mut marks = above.take_while(|mark| is_among(mark.kind(), "attribute_item line_comment"));
+    let given = marks.find_map(|mark| reader.text(mark).strip_prefix(START))?;
+    let name = reader.make_name(given.split([',', ')']).next()?.trim());
+    let nowhere = ByteRange::default();
+    let link = reader.declare_at(nowhere, name, nowhere, DeclarationKind::Export);
+    let value = reader.add(Expression::Declared(function));
+    (reader.edit(link).value, reader.edit(link).is_alias) = (value, true);
     DONE
 }
 

@@ -170,7 +170,12 @@ impl References<'_> {
             declared.iter().take_while(|symbol| at(symbol).holds(range)).copied().collect();
         let references: Vec<_> = read.facts.references_at(range).collect();
         if declared.is_empty() && references.is_empty() {
-            let is_text = read.facts.text_around(range.start).is_some();
+            // A parse that has lost its way may take code for a string.
+            let is_comment = |text: ByteRange| text.of(&read.text).starts_with(['/', '#']);
+            let is_text = read
+                .facts
+                .text_around(range.start)
+                .is_some_and(|text| is_comment(text) || !read.facts.is_unsure(range.start));
             return Some(Reading::possible(if is_text {
                 UseKind::Text
             } else {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::value::{Bindings, Found};
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::has_word;
 use crate::symbols::layout::folder;
 use crate::symbols::rules::Packages;
 use crate::syntax::facts::{ScopeKind, Wanted};
@@ -101,12 +102,31 @@ impl<'a> Resolver<'a> {
         };
         let (symbols, is_sure) =
             self.nearest_extensions(all.iter().copied().filter(is_visible), of);
-        if !is_sure {
+        if !is_sure || symbols.iter().any(|&symbol| self.may_be_hidden(symbol, of, sought)) {
             self.doubt();
             return Value::Unknown;
         }
         let found = Found { symbols, receiver: of.clone(), ..Found::default() };
         Found { bindings: self.with_extension_bindings(&found), ..found }.into()
+    }
+
+    /// Whether the outside type of `of` may itself have the member that a trait gives it as `added`, and so win.
+    /// It has if `added` hands on to a member of its own name, or if the trait is not in sight of the call.
+    fn may_be_hidden(&self, added: Symbol, of: &Value, sought: Sought) -> bool {
+        let (rules, block) = (self.rules(added.file), self.scope(self.home(added)));
+        let is_of_trait = rules.extension_keyword.is_some() && !rules.has_overloads;
+        let (true, Value::Foreign(_), Some(&base)) = (is_of_trait, of, block.bases.first()) else {
+            return false;
+        };
+        let (home, caller) = (self.file(added.file), self.file(sought.from));
+        let inside = home.facts.references_in(self.declaration(added).whole);
+        let hands_on = inside.iter().any(|reference| reference.at.of(&home.text) == sought.name);
+        let is_in_sight =
+            has_word(&caller.text, self.spelling(added.file, base), false)
+                || caller.facts.scopes.iter().any(|scope| {
+                    !scope.wildcards.is_empty() || !scope.private_wildcards.is_empty()
+                });
+        hands_on || !is_in_sight
     }
 
     /// Extensions that a call may mean although its receiver has a member of that name.

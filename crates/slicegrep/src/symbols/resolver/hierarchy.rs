@@ -60,7 +60,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The last name in the type `typed`.
-    fn spelling(&self, file: usize, typed: u32) -> &'a str {
+    pub(super) fn spelling(&self, file: usize, typed: u32) -> &'a str {
         match self.facts(file).expression(typed) {
             Expression::Name { name, .. }
             | Expression::Member { name, .. }

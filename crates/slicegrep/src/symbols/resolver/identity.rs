@@ -4,7 +4,7 @@
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::folder;
 use crate::symbols::rules::{Packages, Typing};
-use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, Wanted};
+use crate::syntax::facts::{DeclarationKind, Expression, ScopeKind, TOP, Wanted};
 
 /// Of the overloads before it, a declaration is compared with this many.
 const MOST_TWINS: usize = 200;
@@ -23,8 +23,14 @@ pub(super) struct Key<'a> {
 enum Home<'a> {
     Scope(ScopeRef),
     Type(Symbol),
+    /// The object without a name that holds a type's shared members.
+    Companion(Symbol),
     Module(&'a str),
-    Package { family: &'static str, folder: &'a str, path: &'a str },
+    Package {
+        family: &'static str,
+        folder: &'a str,
+        path: &'a str,
+    },
 }
 
 impl<'a> Resolver<'a> {
@@ -106,6 +112,9 @@ impl<'a> Resolver<'a> {
             && !read.rules.has_overloads;
         let home = match (self.owner_of(symbol), scope.path) {
             (Some(owner), _) if !is_trait_impl => Home::Type(self.canonical(owner)),
+            (None, None) if let Some(owner) = self.type_of_companion(home) => {
+                Home::Companion(self.canonical(owner))
+            }
             (None, Some(path))
                 if !self.is_private(symbol) && read.rules.packages != Packages::None =>
             {
@@ -134,6 +143,15 @@ impl<'a> Resolver<'a> {
             kind: Some(kind).filter(|kind| !is_loose || kind.is_link()),
             is_static: declaration.is_static && !read.rules.has_overloads,
         }
+    }
+
+    /// The type that has all members of the object at `scope` as its own.
+    fn type_of_companion(&self, scope: ScopeRef) -> Option<Symbol> {
+        let facts = self.facts(scope.file);
+        let outer = facts.outwards(scope.scope).nth(2)?;
+        let is_it = |&id: &u32| matches!(facts.expression(id), Expression::Inside(own) if own == scope.scope);
+        facts.scope(outer).wildcards.iter().any(is_it).then_some(())?;
+        self.owner_of_scope(ScopeRef { scope: outer, ..scope })
     }
 
     pub(super) fn is_same_home(&self, a: Symbol, b: Symbol) -> bool {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rayon::prelude::*;
 
-use super::{OutsideName, Resolver, Sought, Symbol, Value};
+use super::{OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::{Layout, Located};
 use crate::symbols::rules::Typing;
 use crate::symbols::{Installed, has_word};
@@ -47,6 +47,24 @@ impl<'a> Resolver<'a> {
         let import = is_namespace.then(|| format!("{}.{}", namespace.module, sought.name))?;
         let located = self.or_installed(Located::Unknown, sought.from, &import);
         (located != Located::Unknown).then(|| self.located(located, &import))
+    }
+
+    /// A crate may export a derive macro by its name, and the trait of that name by a wildcard. `named` is the former.
+    pub(super) fn trait_behind_macro(
+        &self,
+        named: &Value,
+        module: ScopeRef,
+        sought: Sought<'a>,
+    ) -> Option<Value> {
+        let may_be_macro = match named {
+            Value::Declared(found) => {
+                found.is_aliased && self.declaration(found.symbols[0]).kind.is_callable()
+            }
+            other => !other.is_known(),
+        };
+        self.source.package_at(self.source.path(module.file)).filter(|_| may_be_macro)?;
+        let is_trait = |value: &Value| matches!(value, Value::Declared(found) if self.is_interface(found.symbols[0]));
+        self.in_wildcards(module, sought, None).filter(is_trait)
     }
 
     /// The files that have `word`, if `from` is in a package and so cannot refer to the project.

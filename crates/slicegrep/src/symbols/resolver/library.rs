@@ -1,7 +1,7 @@
 //! What collections and wrappers hold, going by what a language's table says of its standard library.
 
 use super::calls::{CALLBACK, CALLBACK_ON_THIS, Call};
-use super::value::{ForeignMember, Values};
+use super::value::{Foreign, ForeignMember, Values};
 use super::{OutsideName, Resolver, Sought, Value};
 use crate::symbols::rules::{ARROW, Gives};
 use crate::syntax::Table;
@@ -162,7 +162,16 @@ impl<'a> Resolver<'a> {
         match gives {
             Gives::Itself | Gives::Same | Gives::Visits { gives_itself: true, .. } => of.clone(),
             Gives::Item => self.indexed(file, of),
-            Gives::WrappedItem => sequence(self.indexed(file, of)),
+            Gives::WrappedItem => {
+                // Only a collection surely wraps what it gives: `Cell::get` does not.
+                let library = &self.rules(file).library;
+                let is_collection =
+                    |of: &Foreign| of.is(SEQUENCE) || of.is(library.closed) || of.is(library.maps);
+                if !self.as_foreign(of).is_some_and(|of| is_collection(&of)) {
+                    self.doubt();
+                }
+                sequence(self.indexed(file, of))
+            }
             Gives::Sequence => sequence(self.element(file, of)),
             Gives::SequenceOfIt => sequence(of.clone()),
             Gives::Keys => map().map_or(Value::Unknown, |map| sequence(map.at(0))),

@@ -423,7 +423,9 @@ impl<'a> Resolver<'a> {
                 return submodule().or_else(|| self.in_wildcards(module, sought, None));
             }
             // `from . import kiln` in a package means its submodule.
-            Some(self.follow(found, sought.wanted).or_else(|| submodule().unwrap_or_default()))
+            let named =
+                self.follow(found, sought.wanted).or_else(|| submodule().unwrap_or_default());
+            Some(self.trait_behind_macro(&named, module, sought).unwrap_or(named))
         })
     }
 

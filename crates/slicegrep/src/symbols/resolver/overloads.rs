@@ -2,9 +2,10 @@
 
 use super::calls::Call;
 use super::value::{Foreign, Found};
-use super::{Resolver, Symbol, Value};
+use super::{ExpressionRef, Resolver, Symbol, Value};
 use crate::symbols::rules::Library;
 use crate::syntax::facts::{DeclarationKind, Expression};
+use crate::text::is_among;
 
 /// How far a type is from one that takes anything.
 const FAR: usize = 100;
@@ -148,6 +149,30 @@ impl Resolver<'_> {
             .map(|candidate| candidate.function)
             .collect();
         if symbols.is_empty() { found.clone() } else { Found { symbols, ..found.clone() } }
+    }
+
+    /// Whether a bare call may be of the standard library's function, as the project's of that name do not suit it exactly.
+    pub(super) fn may_call_library(&self, at: ExpressionRef) -> bool {
+        let (call, rules) = (self.call(at), self.rules(at.file));
+        let Expression::Name { name, .. } = self.facts(at.file).expression(call.callee) else {
+            return false;
+        };
+        if !rules.has_overloads || !is_among(self.text_of(at.file, name), rules.library.globals) {
+            return false;
+        }
+        let Value::Declared(found) = self.callee(at) else { return false };
+        let value = |&argument| self.apart(|| self.value(at.file, argument)).value;
+        let arguments: Vec<Value> = call.arguments.iter().map(value).collect();
+        let suits = |&symbol: &Symbol| {
+            let is_exact = || {
+                self.rate(&found, symbol, call, &arguments)
+                    .fits
+                    .iter()
+                    .all(|&fit| fit == Fit::Sure(0))
+            };
+            !self.is_overloadable(symbol) || (self.takes(&found, symbol, call) && is_exact())
+        };
+        !found.symbols.iter().any(suits)
     }
 
     fn rate(&self, found: &Found, function: Symbol, call: Call, arguments: &[Value]) -> Rated {

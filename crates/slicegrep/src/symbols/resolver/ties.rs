@@ -1,6 +1,7 @@
 //! What ties a declaration to its name, besides its uses.
 
 use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
+use crate::symbols::is_name_part;
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{Expression, ScopeKind, TOP, UNKNOWN};
 use crate::text::is_among;
@@ -10,7 +11,9 @@ impl Resolver<'_> {
     pub fn is_bound_outside(&self, symbol: Symbol) -> bool {
         let (rules, name, declaration) =
             (self.rules(symbol.file), self.name(symbol), self.declaration(symbol));
-        if name.len() > 4 && name.starts_with("__") && name.ends_with("__") {
+        let is_operator =
+            !name.is_empty() && !name.contains(|letter| is_name_part(letter) || letter == '$');
+        if is_operator || (name.len() > 4 && name.starts_with("__") && name.ends_with("__")) {
             return true;
         }
         if declaration.kind.is_callable()
