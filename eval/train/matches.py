@@ -1,7 +1,7 @@
 """Fits the weights that rank the lines which match a list of guessed names.
 
-The lists are made from tuning commits, to look like those that agents type: names near the change, names from
-elsewhere in its files, and plausible names from other files.
+The lists are made from tuning commits, to look like those that agents type: names and calls near the change, names
+from elsewhere in its files, plausible names from other files, and words of its message.
 """
 
 from __future__ import annotations
@@ -31,6 +31,7 @@ LISTS_PER_COMMIT = 4
 # A match this near a changed line leads a reader to it.
 NEAR = 12
 NAME = re.compile(r"\b(?:[A-Za-z]\w*(?:_\w|[a-z][A-Z])\w*|[A-Z][a-z]{4,}\b(?=[.(:<])|[a-z]{5,}(?=\())")
+CALLED = re.compile(r"\b[A-Za-z_]\w{4,}(?=\()")
 DEFINED = re.compile(r"\b(?:def|class|fn|func|function|struct|interface|type) \w{3,}")
 
 
@@ -45,16 +46,33 @@ def _guess(lines: list[str], chance: random.Random, line: int | None = None) -> 
     return chance.choice(names) if names else None
 
 
-def guessed_list(tree: Path, spans: list[Span], others: list[str], chance: random.Random) -> str:
+def _called(lines: list[str], chance: random.Random, line: int) -> list[str]:
+    """The calls of a function that is called near `line`, perhaps with its definition."""
+    names = CALLED.findall("\n".join(lines[max(line - NEAR // 2, 0) : line + NEAR // 2]))
+    keywords = [found.split()[0] for found in DEFINED.findall("\n".join(lines))]
+    if not names:
+        return []
+    name = chance.choice(names)
+    definition = [f"{chance.choice(keywords)} {name}"] if keywords and chance.random() < 0.5 else []
+    return [*definition, rf"{name}\("]
+
+
+def guessed_list(
+    tree: Path, change: changes.Change, spans: list[Span], others: list[str], chance: random.Random
+) -> str:
     span = chance.choice(spans)
-    own = (tree / span.path).read_text(errors="replace").split("\n")
-    guesses = [_guess(own, chance, span.first + changes.MARGIN) for _ in range(chance.randint(1, 2))]
+    own, line = (tree / span.path).read_text(errors="replace").split("\n"), span.first + changes.MARGIN
+    guesses = [_guess(own, chance, line) for _ in range(chance.randint(1, 2))]
+    if chance.random() < 0.2:
+        guesses[:1] = _called(own, chance, line)
     guesses += [_guess(own, chance) for _ in range(chance.randint(0, 2))]
-    for path in chance.choices(others, k=chance.randint(1, 3)):
+    for path in chance.choices(others, k=chance.randint(0, 3)):
         guesses.append(_guess((tree / path).read_text(errors="replace").split("\n"), chance))
+    if chance.random() < 0.4:
+        guesses += chance.sample(change.terms.split("|"), chance.randint(1, 2))
     # An agent's best guess tends to come first.
     places = {guess: at + chance.gauss(0, 2) for at, guess in enumerate(guesses) if guess}
-    return "|".join(sorted(places, key=places.__getitem__))
+    return "|".join(sorted(places, key=places.__getitem__)) if len(places) > 1 else ""
 
 
 def _cases(corpus: Corpus, program: Path, work: Path, limit: int) -> Iterator[Case]:
@@ -66,7 +84,7 @@ def _cases(corpus: Corpus, program: Path, work: Path, limit: int) -> Iterator[Ca
             continue
         beside = git(tree, "ls-files", "--", f"{Path(spans[0].path).parent}/*{Path(spans[0].path).suffix}").split("\n")
         others = [path for path in beside if path and is_main_source(path) and (tree / path).is_file()]
-        lists = [guessed_list(tree, spans, others, chance) for _ in range(LISTS_PER_COMMIT)] if others else []
+        lists = [guessed_list(tree, change, spans, others, chance) for _ in range(LISTS_PER_COMMIT)] if others else []
         done = subprocess.run([program, tree, *filter(None, lists)], stdout=subprocess.PIPE, check=True)
         for rows in map(json.loads, done.stdout.splitlines()):
             wanted = [

@@ -46,6 +46,8 @@ impl<'a> Header<'a> {
                 Role::Lines | Role::Related => true,
                 Role::Definition | Role::Declaration | Role::Suggestion => {
                     named.len() + others <= 1
+                        && defined
+                            .is_none_or(|own| named.iter().all(|&other| std::ptr::eq(own, other)))
                         && named.iter().all(|definition| span.start >= definition.span.start)
                 }
                 _ => span.len() < FEWEST_NUMBERED,

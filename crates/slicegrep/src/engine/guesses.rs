@@ -63,33 +63,39 @@ pub(super) fn all_matches(
     }
 }
 
-/// Orders a look-up's `candidates` by the chances of their functions, and has each stand for its function.
+/// Gives a look-up's `candidates` the chances of their lines, and orders them by those of their functions.
+/// If a question's ranker has rated `units`, they get half of the chance.
 pub(super) fn ranking(
     documents: Vec<Document>,
     mut candidates: Vec<Candidate>,
     ranked: &[Likely],
+    units: Vec<Candidate>,
 ) -> Ranking {
-    let place =
-        |document: usize, line| (document, matches::neighbourhood(&documents[document], line));
-    let mut of_place: HashMap<(usize, Span), f32> = HashMap::default();
-    ranked.iter().for_each(|likely| {
-        *of_place.entry(place(likely.document, likely.line)).or_default() += likely.chance
-    });
+    let of_units = if units.is_empty() { 0.0 } else { 0.5 };
     let of_line: HashMap<(usize, usize), f32> =
         ranked.iter().map(|likely| ((likely.document, likely.line), likely.chance)).collect();
-    for candidate in &mut candidates {
+    for candidate in candidates.iter_mut().filter(|candidate| candidate.exact) {
         let own = of_line.get(&(candidate.document, candidate.line)).copied();
-        let together =
-            own.and_then(|_| of_place.get(&place(candidate.document, candidate.line)).copied());
-        // The line's own chance picks the one that stands for its function.
-        candidate.chance = together.unwrap_or(0.0);
-        candidate.score = candidate.chance + own.unwrap_or(0.0) / 100.0;
-        if candidate.extent == Extent::Neighbourhood && candidate.exact {
+        candidate.chance = own.unwrap_or(0.0) * (1.0 - of_units);
+        if candidate.extent == Extent::Neighbourhood {
             candidate.extent = Extent::Holder;
         }
-        if matches!(candidate.role, Role::Caller | Role::Use) && candidate.exact {
+        if matches!(candidate.role, Role::Caller | Role::Use) {
             candidate.role = Role::Match;
         }
+    }
+    candidates
+        .extend(units.into_iter().map(|unit| Candidate { chance: unit.chance * of_units, ..unit }));
+    let place = |candidate: &Candidate| {
+        (candidate.document, matches::neighbourhood(&documents[candidate.document], candidate.line))
+    };
+    let mut of_place: HashMap<(usize, Span), f32> = HashMap::default();
+    for candidate in &candidates {
+        *of_place.entry(place(candidate)).or_default() += candidate.chance;
+    }
+    for candidate in &mut candidates {
+        // The line's own chance picks the one that stands for its function.
+        candidate.score = of_place[&place(candidate)] + candidate.chance / 100.0;
     }
     rank::sort(&mut candidates, &documents);
     Ranking { documents, candidates, order: Order::Guesses, ..Ranking::default() }

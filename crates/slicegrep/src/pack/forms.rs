@@ -131,7 +131,7 @@ fn near(document: &Document, line: usize, margin: usize) -> Span {
     around(document, Span::line(line), margin, 0)
 }
 
-fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
+pub(super) fn holder_forms(document: &Document, line: usize) -> Vec<Form> {
     let owner = document.outline.owner(line).filter(|owner| {
         matches!(owner.kind, Kind::Function | Kind::Macro) || owner.span.len() <= LARGEST_HOLDER
     });

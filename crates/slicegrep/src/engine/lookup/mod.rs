@@ -72,7 +72,9 @@ pub(super) fn answer(
         search.loader.load(&guesses::files_to_read(corpus, scan))?;
     }
     let members = search.add_named_elsewhere(matcher)?;
-    search.add_matches(matcher, asks_for_tests);
+    search
+        .candidates
+        .extend(candidates(corpus, matcher, scan, &search.loader.documents, asks_for_tests));
     let mut summary = coverage::of_patterns(corpus, matcher, scan, &search.loader.documents);
     for (name, lines) in members.into_iter().filter(|&(_, lines)| lines > summary.matches) {
         summary.notes.push(format!(
@@ -94,7 +96,7 @@ pub(super) fn answer(
     let ranked = rank::matches::rank(&documents, &matcher.patterns, scan);
     let matches = Some(guesses::all_matches(corpus, scan, &documents, &ranked));
     Ok(Findings {
-        ranking: guesses::ranking(documents, candidates, &ranked),
+        ranking: guesses::ranking(documents, candidates, &ranked, Vec::new()),
         summary,
         matches,
         flow: None,
@@ -126,20 +128,6 @@ impl Search<'_> {
             qualified::add_components(corpus, number, name, &mut self.loader)?;
         }
         Ok(members)
-    }
-
-    fn add_matches(&mut self, matcher: &Matcher, asks_for_tests: bool) {
-        let totals: Vec<usize> = (0..matcher.patterns.len())
-            .map(|pattern| self.scan.counts(pattern).map(|(_, count)| count.lines).sum())
-            .collect();
-        let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
-        let (most, documents) =
-            (self.corpus.limits.candidates_per_file, self.loader.documents.par_iter().enumerate());
-        self.candidates.par_extend(
-            documents.flat_map_iter(|(at, document)| {
-                lookup.candidates(at, document, &document.hits, most)
-            }),
-        );
     }
 
     /// Says if an alternative is not defined, and adds what it may have meant or has become.
@@ -246,6 +234,24 @@ impl Search<'_> {
             && !self.scan.is_absent(number)
             && self.scan.counts(number).all(is_prose)
     }
+}
+
+/// One for each matching line of `documents`.
+pub(super) fn candidates(
+    corpus: &Corpus,
+    matcher: &Matcher,
+    scan: &MatchScan,
+    documents: &[Document],
+    asks_for_tests: bool,
+) -> Vec<Candidate> {
+    let totals: Vec<usize> = (0..matcher.patterns.len())
+        .map(|pattern| scan.counts(pattern).map(|(_, count)| count.lines).sum())
+        .collect();
+    let lookup = Lookup { patterns: &matcher.patterns, totals: &totals, asks_for_tests };
+    let most = corpus.limits.candidates_per_file;
+    let of_document =
+        |(at, document): (usize, &Document)| lookup.candidates(at, document, &document.hits, most);
+    documents.par_iter().enumerate().flat_map_iter(of_document).collect()
 }
 
 /// The matching files that stage two reads, best first.

@@ -38,12 +38,22 @@ pub(crate) fn answer_word_list(
     }
     let semantic = SemanticQuery::new(corpus, &context.question)?;
     let mut ranking = rank(corpus, &context, Some(matcher), &files, semantic.as_ref())?;
+    let mut summary = coverage::of_patterns(corpus, matcher, scan, &ranking.documents);
+    summary.notes.extend(semantic.as_ref().and_then(SemanticQuery::note));
+    if lists_all {
+        let Ranking { documents, candidates: units, .. } = ranking;
+        let lines = lookup::candidates(corpus, matcher, scan, &documents, asks_for_tests);
+        let ranked = matches::rank(&documents, &matcher.patterns, scan);
+        let matches = Some(guesses::all_matches(corpus, scan, &documents, &ranked));
+        let ranking = guesses::ranking(documents, lines, &ranked, units);
+        return Ok(Findings { ranking, summary, matches, flow: None });
+    }
     let Ranking { documents, candidates, required, order } = &mut ranking;
     let mut lines = exact_candidates(documents, candidates, matcher.patterns.len(), asks_for_tests);
     if !has_cap || options.boundary == Boundary::None || query.options.fixed_strings {
         (*candidates, *required, *order) = (lines, Required::default(), Order::Rank);
     } else {
-        if options.objective != Objective::Single && !lists_all {
+        if options.objective != Objective::Single {
             sort(&mut lines, documents);
             required.add_samples(candidates, &lines, USUALLY_SHOWN, documents);
         }
@@ -51,15 +61,5 @@ pub(crate) fn answer_word_list(
         candidates.extend(lines.into_iter().filter(|candidate| candidate.score == 0.0));
     }
     sort(candidates, documents);
-    let mut summary = coverage::of_patterns(corpus, matcher, scan, documents);
-    summary.notes.extend(semantic.as_ref().and_then(SemanticQuery::note));
-    let matches = lists_all.then(|| {
-        guesses::all_matches(
-            corpus,
-            scan,
-            documents,
-            &matches::rank(documents, &matcher.patterns, scan),
-        )
-    });
-    Ok(Findings { ranking, summary, matches, flow: None })
+    Ok(Findings { ranking, summary, ..Findings::default() })
 }

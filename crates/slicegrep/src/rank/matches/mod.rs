@@ -43,7 +43,7 @@ pub(crate) fn rank(documents: &[Document], patterns: &[Pattern], scan: &MatchSca
 /// best of each function, since one line leads a reader to the others there, and then the rest.
 pub(crate) fn in_listing_order(ranked: &[Likely], documents: &[Document]) -> Vec<Likely> {
     /// A further line of a function, or an import, counts for this much of its chance.
-    const REPEAT: f32 = 0.15;
+    const REPEAT: f32 = 0.03;
     const MOST_DEFINITIONS: usize = 6;
     let (mut alternatives, mut functions) =
         (foldhash::HashSet::default(), foldhash::HashSet::default());

@@ -7,9 +7,11 @@ use crate::files::Class;
 use crate::query::{Fit, Hit, Pattern};
 use crate::scan::MatchScan;
 use crate::span::Span;
+use crate::symbols::layout::file_name;
 use crate::syntax::{Definition, Kind, LineKind};
+use crate::text::word_around;
 
-pub(super) const SIGNALS: usize = 18;
+pub(super) const SIGNALS: usize = 24;
 /// Outside a function, lines are grouped by this many.
 const STRETCH: usize = 20;
 
@@ -25,6 +27,15 @@ struct Tally {
     alternatives: f32,
     /// The mean, over all alternatives, of the share of each one's lines that are among these.
     share: f32,
+}
+
+/// What all matches of a file have in common.
+struct FileSignals {
+    tally: Tally,
+    /// An alternative matches its name, or a match has its name.
+    is_named: bool,
+    /// The share of the alternatives that match the name of one of its definitions.
+    defined: f32,
 }
 
 /// The matching lines of each alternative in the whole search, and 1 at least.
@@ -61,6 +72,43 @@ impl Tally {
     }
 }
 
+impl FileSignals {
+    fn new(document: &Document, patterns: &[Pattern], totals: &[f32]) -> FileSignals {
+        let bare = |text: &str| text.to_lowercase().replace(['_', '-'], "");
+        let stem = bare(file_name(&document.project_path).split('.').next().unwrap_or(""));
+        let has_name = |pattern: &Pattern| {
+            let own = bare(pattern.text.rsplit(' ').next().unwrap_or(""));
+            stem.len().min(own.len()) > 3 && (own.contains(&stem) || stem.contains(&own))
+        };
+        let symbols =
+            document.outline.definitions.iter().filter(|definition| definition.is_symbol());
+        let mut defined: Vec<u16> = Vec::new();
+        for definition in symbols {
+            for hit in document.hits_in(Span::line(definition.line)) {
+                defined.extend(
+                    hit.patterns
+                        .iter()
+                        .filter(|&&own| names(&patterns[usize::from(own)], document, definition)),
+                );
+            }
+        }
+        defined.sort_unstable();
+        defined.dedup();
+        FileSignals {
+            tally: Tally::new(&document.hits, totals),
+            is_named: patterns.iter().any(has_name),
+            defined: defined.len() as f32 / totals.len() as f32,
+        }
+    }
+}
+
+/// Whether `pattern` matches the whole name of `definition`.
+fn names(pattern: &Pattern, document: &Document, definition: &Definition) -> bool {
+    let text = document.line(definition.line);
+    let name = text.find(&definition.name).map(|at| at..at + definition.name.len());
+    name.is_some_and(|name| pattern.fit(text, name) >= Fit::Whole)
+}
+
 pub(crate) fn measure(
     documents: &[Document],
     patterns: &[Pattern],
@@ -70,7 +118,7 @@ pub(crate) fn measure(
     totals.resize(patterns.len(), 1.0);
     let mut measured = Vec::new();
     for (index, document) in documents.iter().enumerate() {
-        let (file, mut near) = (Tally::new(&document.hits, &totals), HashMap::default());
+        let (file, mut near) = (FileSignals::new(document, patterns, &totals), HashMap::default());
         for hit in &document.hits {
             let around = neighbourhood(document, hit.line);
             let near =
@@ -88,7 +136,7 @@ fn of_line(
     patterns: &[Pattern],
     totals: &[f32],
     near: &Tally,
-    file: &Tally,
+    file: &FileSignals,
 ) -> [f32; SIGNALS] {
     let (outline, text, flag) = (&document.outline, document.line(hit.line), f32::from);
     let own = || hit.patterns.iter().map(|&pattern| usize::from(pattern));
@@ -96,11 +144,9 @@ fn of_line(
         .around(hit.line)
         .find(|definition| definition.line == hit.line && definition.is_symbol());
     let is_named_exactly = |definition: &Definition| {
-        let name = text.find(&definition.name).map(|at| at..at + definition.name.len());
-        name.is_some_and(|name| {
-            own().any(|pattern| patterns[pattern].fit(text, name.clone()) >= Fit::Whole)
-        })
+        own().any(|pattern| names(&patterns[pattern], document, definition))
     };
+    let word = word_around(text, hit.range.clone());
     let has_matching_owner = outline.around(hit.line).any(|owner| {
         owner.line != hit.line && !document.hits_in(Span::line(owner.line)).is_empty()
     });
@@ -118,14 +164,20 @@ fn of_line(
         flag(outline.lines[hit.line] == LineKind::Import),
         flag(document.is_test_at(hit.line)),
         flag(!matches!(document.class, Class::Source | Class::Test)),
-        file.alternatives / totals.len() as f32,
-        file.share.ln(),
-        -file.lines.ln(),
+        file.tally.alternatives / totals.len() as f32,
+        file.tally.share.ln(),
+        -file.tally.lines.ln(),
         near.alternatives.ln(),
         near.share.ln(),
         -near.lines.ln(),
         flag(is_as_typed),
         flag(has_matching_owner),
         function.map_or(0.0, |function| (function.span.len() as f32).ln()),
+        flag(word.start == hit.range.start),
+        flag(word == hit.range),
+        flag(outline.around(hit.line).any(|owner| owner.doc.contains(hit.line))),
+        flag(file.is_named),
+        file.defined,
+        (document.all_lines().len() as f32).ln(),
     ]
 }
