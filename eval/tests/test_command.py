@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from eval.summary import interval
 
 from .conftest import SUBJECT, Run, commit, script
 
-SLICEGREP = str(PROJECT / "target/debug/slicegrep")
+SLICEGREP = str(PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/slicegrep")
 
 
 def test_change_is_played_at_the_parent_by_each_system(

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 use std::ops::ControlFlow;
 
 use super::corpus::Corpus;
-
 use super::route::best_reading;
 use super::{coverage, guesses};
 use crate::error::{Error, Result};

@@ -143,6 +143,5 @@ fn ample_forms(selection: &Selection, document: &Document, candidate: &Candidate
     let least = lines(&forms[0]).min(FEWEST_LINES);
     // A class's members, each on a line of its own, are an outline and nothing to edit.
     forms.retain(|form| lines(form) >= least && form.len() <= 3);
-
     forms
 }

@@ -73,6 +73,13 @@ fn a_setting_comes_with_its_neighbours_and_a_header_that_says_so() {
 }
 
 #[test]
+fn a_member_inside_its_type_has_its_line_in_the_header() {
+    let project = Project::new("--- a.py\nclass Shape:\n    colour = 1\n    side_count = 4");
+    let text = auto(&project, "side_count").render();
+    assert!(text.contains("## a.py:1-3 Shape [definition at 3]"), "{text}");
+}
+
+#[test]
 fn boilerplate_is_shown_only_when_asked_for() {
     let project = Project::new(
         "--- CHANGELOG.md\nRetry a failed upload.\n--- a.py\nimport retry\nimport upload\n\n\ndef send(upload):\n    retry(upload, failed=True)",

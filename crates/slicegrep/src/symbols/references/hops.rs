@@ -122,7 +122,6 @@ impl References<'_> {
             .filter(|inner| inner.from == from && hops.iter().all(|hop| hop.to != inner.to))
             .collect();
         hops.extend(unnamed);
-
         hops
     }
 
