@@ -84,7 +84,9 @@ impl Name {
             let [head, tail, first, last] =
                 [0..all - third - 1, third + 1..all, 0..third, all - third..all]
                     .map(|part| any_joining(&String::from_iter(&letters[part])));
-            return format!("(?i:{head}|{tail}|{first}.{{0,{}}}{last})", all - 2 * third + 4);
+            // The gap must not reach into the next word, as in `parse_url(url)`.
+            let gap = format!("[[:word:][:^ascii:]]{{0,{}}}", all - 2 * third + 4);
+            return format!("(?i:{head}|{tail}|{first}{gap}{last})");
         }
         let half = (letters.len() - 1) / 2;
         let ends = [&letters[..half], &letters[half + 1..]]

@@ -3,6 +3,7 @@
 use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::options::Objective;
+use crate::span::Span;
 
 #[derive(Default)]
 pub(crate) struct Required {
@@ -22,6 +23,30 @@ impl Required {
         // Scores order the report, which the ranker's chances then do alone.
         frames.iter_mut().filter(|_| !is_certain).for_each(|candidate| candidate.score = 0.0);
         Required { primary: frames, is_certain, ..Required::default() }
+    }
+
+    /// The likeliest definition whose doc comment has all of a list's `words`. `lines` are its matches.
+    pub fn of_description(lines: &[Candidate], words: usize, documents: &[Document]) -> Required {
+        const FEWEST_WORDS: usize = 3;
+        let described = |line: &Candidate| {
+            let document = &documents[line.document];
+            let has_all = |doc: Span| {
+                let hits = document.hits_in(doc);
+                (0..words as u16).all(|word| hits.iter().any(|hit| hit.patterns.contains(&word)))
+            };
+            let index = document.outline.definitions.iter().position(|own| {
+                own.doc.contains(line.line) && own.is_symbol() && !own.test && has_all(own.doc)
+            })?;
+            Some(Candidate { extent: Extent::Definition(index), ..line.clone() })
+        };
+        let likeliest = lines
+            .iter()
+            .filter(|_| words >= FEWEST_WORDS)
+            .filter_map(described)
+            .min_by(|a, b| b.score.total_cmp(&a.score));
+        // Scores order the report, and those of the other candidates are chances.
+        let primary = Vec::from_iter(likeliest.map(|first| Candidate { score: 1.0, ..first }));
+        Required { primary, is_certain: true, ..Required::default() }
     }
 
     pub fn certain(&self) -> Option<&Candidate> {

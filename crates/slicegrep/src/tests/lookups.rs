@@ -82,6 +82,22 @@ fn a_near_miss_is_suggested_but_is_no_match() {
 }
 
 #[test]
+fn a_near_miss_is_found_before_a_word_that_ends_like_it() {
+    let project = Project::new("--- a.py\ndef shorten_url(url):\n    pass");
+    assert_eq!(project.search("shortne_url", 400).notes, ["did you mean 'shorten_url'?"]);
+}
+
+#[test]
+fn a_slip_is_taken_to_be_in_the_name_that_is_written_alike() {
+    let project = Project::new(
+        "--- a.py\nclass GiftCard:\n    pass\ndef gift_card():\n    pass\ndef _gift_card():\n    pass",
+    );
+    for (typed, meant) in [("GitfCard", "GiftCard"), ("_gitf_card", "_gift_card")] {
+        assert_eq!(project.search(typed, 400).notes, [format!("did you mean '{meant}'?")]);
+    }
+}
+
+#[test]
 fn a_filled_in_message_finds_its_format_string() {
     let project = Project::new(SHOP);
     project.write("cards.py", functions("charge_card", 60, "amount"));

@@ -45,6 +45,17 @@ fn related_slices_join_a_word_list_only_under_a_budget() {
 }
 
 #[test]
+fn a_definition_whose_doc_has_every_word_of_a_list_comes_first_and_whole() {
+    let steps: String = (0..24).map(|n| format!("    step_{n}()\n")).collect();
+    let project = Project::new(&format!(
+        "--- a.py\ndef finish():\n    \"\"\"Sands, glazes and fires a pot.\"\"\"\n{steps}--- b.py\n{}",
+        ["sands", "glazes", "fires"].map(|name| functions(name, 12, "pot")).concat()
+    ));
+    let first = &project.search("sands|glazes|fires", 900).chunks[0];
+    assert_eq!((first.file.as_str(), first.line_start, first.line_end), ("a.py", 1, 26));
+}
+
+#[test]
 fn an_uncapped_question_gives_at_most_fifty_slices() {
     let project = Project::new("");
     for n in 0..20 {

@@ -30,6 +30,27 @@ struct all { FIELD(door) };";
 }
 
 #[test]
+fn a_string_that_may_build_the_name_is_left_to_check() {
+    let python = "--- a.py
+class Kiln:
+    def «on_door_open»(self): pass
+    def tell(self, event):
+        getattr(self, 'on_' + event)()
+        getattr(self, f'on_door_{event}')()
+        getattr(self, 'on_%s' % event)()
+        print(f'on_lid_{event}', f'turn on_{event}', 'on_', event)";
+    assert_eq!(check("on_door_open", "opened", python), ["a.py:4", "a.py:5", "a.py:6"]);
+    for (path, class, call) in [
+        ("a.rb", "class Kiln\n  def «onOpen»; end\nend", r##"kiln.send(:"on#{event}")"##),
+        ("a.js", "class Kiln {\n  «onOpen»() {}\n}", "kiln[`on${event}`]();"),
+        ("a.php", "<?php class Kiln {\n  function «onOpen»() {}\n}", "$kiln->{'on' . $event}();"),
+    ] {
+        let left = check("onOpen", "opened", &format!("--- {path}\n{class}\n{call}"));
+        assert_eq!(left, [format!("{path}:4")]);
+    }
+}
+
+#[test]
 fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
     let fixture = "--- studio/Fire.kt
 package studio

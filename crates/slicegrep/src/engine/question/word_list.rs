@@ -53,6 +53,9 @@ pub(crate) fn answer_word_list(
     if !has_cap || options.boundary == Boundary::None || query.options.fixed_strings {
         (*candidates, *required, *order) = (lines, Required::default(), Order::Rank);
     } else {
+        if required.primary.is_empty() {
+            *required = Required::of_description(&lines, matcher.patterns.len(), documents);
+        }
         if options.objective != Objective::Single {
             sort(&mut lines, documents);
             required.add_samples(candidates, &lines, USUALLY_SHOWN, documents);

@@ -1,44 +1,87 @@
-//! The macros that may join words into a symbol's name, which then stands nowhere in their text.
+//! The macros and strings that may join words into a symbol's name, which then stands nowhere in their text.
 
 use super::{Form, Occurrence, References, Subject};
 use crate::symbols::{Verdict, is_name_part};
 use crate::syntax::facts::{ByteRange, UseKind};
+use crate::text::for_each_subword;
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+/// How a value is put into a string.
+const PLACEHOLDERS: [&str; 5] = ["{", "#{", "$", "%s", "\\("];
 
 impl References<'_> {
-    /// Reads every file of the subject's language, as the index cannot find an operator.
     pub fn joined_names(&self, subject: &Subject) -> Vec<Occurrence> {
-        let Some(home) = subject.symbols.first().map(|symbol| self.resolver.file(symbol.file))
-        else {
+        let Some(&first) = subject.symbols.first() else { return Vec::new() };
+        let home = self.resolver.file(first.file);
+        if let Some(operator) = home.rules.joins_names {
+            // What a macro is given must be written somewhere.
+            let is_written =
+                |word: &str| !self.source.having(word, false, Some(home.family)).is_empty();
+            // This reads every file of the language, as the index cannot find an operator.
+            return self.lines_with(operator, home.family, |line| {
+                let chains = chains(line, operator);
+                chains.iter().any(|chain| argument(chain, &subject.name).is_some_and(is_written))
+            });
+        }
+        if !self.resolver.declaration(first).kind.is_callable() {
             return Vec::new();
-        };
-        let Some(operator) = home.rules.joins_names else { return Vec::new() };
-        // What a macro is given must be written somewhere.
-        let is_written =
-            |word: &str| !self.source.having(word, false, Some(home.family)).is_empty();
+        }
+        let building =
+            |start| self.lines_with(start, home.family, |line| builds_a_name_from(line, start));
+        starts(&subject.name).into_iter().flat_map(building).collect()
+    }
+
+    /// The lines that are `wanted`, in the files that have `word`, as possible uses.
+    fn lines_with(
+        &self,
+        word: &str,
+        family: &'static str,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Vec<Occurrence> {
         let mut found = Vec::new();
-        for &file in self.source.having(operator, false, Some(home.family)).iter() {
-            for (line, (start, text)) in
-                crate::text::lines(self.source.text(file).unwrap_or("")).enumerate()
-            {
-                if chains(text, operator)
-                    .iter()
-                    .any(|chain| argument(chain, &subject.name).is_some_and(is_written))
-                {
-                    let range = ByteRange::new(start, text.len());
-                    found.push(Occurrence {
-                        file,
-                        range,
-                        line,
-                        verdict: Verdict::Possible,
-                        kind: UseKind::Read,
-                        form: Form::Name,
-                        target: None,
-                    });
-                }
-            }
+        for &file in self.source.having(word, false, Some(family)).iter() {
+            let lines = crate::text::lines(self.source.text(file).unwrap_or("")).enumerate();
+            found.extend(lines.filter(|(_, (_, text))| wanted(text)).map(
+                |(line, (start, text))| Occurrence {
+                    file,
+                    range: ByteRange::new(start, text.len()),
+                    line,
+                    verdict: Verdict::Possible,
+                    kind: UseKind::Read,
+                    form: Form::Name,
+                    target: None,
+                },
+            ));
         }
         found
     }
+}
+
+/// What stands before each later subword: `on_` and `on_key_` for `on_key_down`.
+fn starts(name: &str) -> Vec<&str> {
+    let (mut starts, mut end) = (Vec::new(), 0);
+    for_each_subword(name, |part| {
+        let at = end + name[end..].find(part).unwrap_or(0);
+        if !part.is_empty() && name[..at].trim_matches('_').len() > 1 {
+            starts.push(&name[..at]);
+        }
+        end = at + part.len();
+    });
+    starts
+}
+
+/// Whether `line` has a string of `start` and then a value, as in `f"visit_{kind}"` or `"visit_" + kind`.
+fn builds_a_name_from(line: &str, start: &str) -> bool {
+    line.match_indices(start).any(|(at, _)| {
+        let rest = &line[at + start.len()..];
+        // PHP adds with a dot.
+        let is_added_to = |rest: &str| {
+            rest.trim_start().starts_with('+') || rest.starts_with(" .") || rest.starts_with(".$")
+        };
+        line[..at].ends_with(QUOTES)
+            && (PLACEHOLDERS.iter().any(|mark| rest.starts_with(mark))
+                || rest.strip_prefix(QUOTES).is_some_and(is_added_to))
+    })
 }
 
 /// The runs of words that `operator` joins on `line`.
