@@ -26,6 +26,7 @@ mod scala;
 mod shell;
 mod sql;
 mod swift;
+mod templates;
 #[cfg(test)]
 mod tests;
 
@@ -60,6 +61,7 @@ static ALL: &[&[Language]] = &[
     &sql::LANGUAGES,
     &prose::LANGUAGES,
     &data::LANGUAGES,
+    &templates::LANGUAGES,
     &others::LANGUAGES,
     &shell::LANGUAGES,
 ];

@@ -51,6 +51,39 @@ class Kiln:
 }
 
 #[test]
+fn a_ruby_class_s_own_field_follows_an_accessor_below_it() {
+    for first in
+        ["@«heat» = 0", "def self.reset\n    @«heat» = 0\n  end", "[1].each { @«heat» = 0 }"]
+    {
+        let fixture = format!(
+            "--- a.rb\nclass Kiln\n  {first}\n  class << self\n    attr_accessor :«heat»\n  end\nend\nKiln.«heat»"
+        );
+        assert_eq!(check("Kiln.heat", "warmth", &fixture), [""; 0]);
+    }
+    let of_instance = "--- a.rb
+class Kiln
+  def initialize
+    [1].each { @«heat» = 0 }
+  end
+  attr_reader :«heat»
+end";
+    assert_eq!(check("Kiln.heat", "warmth", of_instance), [""; 0]);
+}
+
+#[test]
+fn a_template_may_use_the_symbols_of_its_language() {
+    let fixture = "--- a.rb
+class Kiln
+  def «heat»; end
+end
+--- page.html.erb
+<p><%= kiln.heat %></p>
+--- page.twig
+<p>{{ kiln.heat }}</p>";
+    assert_eq!(check("Kiln.heat", "warmth", fixture), ["page.html.erb:1"]);
+}
+
+#[test]
 fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
     let fixture = "--- studio/Fire.kt
 package studio

@@ -6,8 +6,8 @@ use super::declarations as declared;
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Given, Read, Reader, Role};
 use crate::syntax::facts::{
-    DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind, Shorthand, UNKNOWN,
-    UseKind, Wanted,
+    Declaration, DeclarationId, DeclarationKind, Expression, ExpressionId, Scope, ScopeKind,
+    Shorthand, UNKNOWN, UseKind, Wanted,
 };
 use crate::syntax::nodes::{children, field, first, has, items};
 use crate::text::is_among;
@@ -158,6 +158,18 @@ fn assignment(reader: &mut Reader, node: Node) -> Read {
     Some(value)
 }
 
+/// Whether `self` is the class here, as in its body and in its own methods.
+fn is_run_by_class(reader: &Reader) -> bool {
+    let facts = reader.facts();
+    // A block has the `self` of what is around it.
+    let is_method = |own: &Declaration| own.is_getter || own.kind == DeclarationKind::Constructor;
+    let has_own_self = |scope: &Scope| {
+        scope.kind.has_members() || scope.owner.is_some_and(|own| is_method(facts.declaration(own)))
+    };
+    let around = reader.nearest(has_own_self).map(|scope| facts.scope(scope));
+    around.is_some_and(|scope| scope.kind.has_members() || scope.receiver.is_some())
+}
+
 pub(super) fn assign(reader: &mut Reader, target: Node, whole: Node, value: ExpressionId) -> Read {
     let at = reader.range(target);
     match target.kind() {
@@ -178,12 +190,13 @@ pub(super) fn assign(reader: &mut Reader, target: Node, whole: Node, value: Expr
             let constant = reader.variable(target, whole, value);
             reader.edit(constant).is_static = true;
         }
-        "instance_variable" => {
-            if reader.assign_marked_field(at, whole, value.into()).is_none() {
+        "instance_variable" => match reader.assign_marked_field(at, whole, value.into()) {
+            Some(field) => reader.edit(field).is_static = is_run_by_class(reader),
+            None => {
                 let field = own_field(reader, target);
                 reader.mark(field, UseKind::Write, Wanted::Value);
             }
-        }
+        },
         "call" => {
             let (of, name) = (reader.read(field(target, "receiver")), field(target, "method")?);
             let key = reader.make_name(&format!("{}=", reader.text(name)));
