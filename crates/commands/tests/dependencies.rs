@@ -184,6 +184,21 @@ fn a_derive_is_shown_by_its_trait_or_else_by_its_macro() {
     );
 }
 
+#[test]
+fn a_crate_s_name_is_found_among_many_imports_of_the_library_s() {
+    let shell = Shell::empty();
+    write_all(&shell, DERIVES);
+    for number in 0..6 {
+        let file = format!("project/src/a{number}.rs");
+        shell.write(&file, "use std::sync::Dip;\nfn fire(a: Dip) {}\nfn cool(b: Dip) {}\n");
+    }
+    assert!(first(&shell, &["Dip"]).ends_with("/src/traits.rs glaze 1.0.0"));
+    assert_eq!(
+        shell.json(&["Dip"])["notes"][0],
+        "'Dip' in src/a0.rs is from std, which is not shown"
+    );
+}
+
 const MODULES: &str = r#"
 --- project/go.mod
 module shop

@@ -84,6 +84,28 @@ end
 }
 
 #[test]
+fn a_crate_is_not_taken_for_another_of_its_name() {
+    let fixture = |dependency: &str, [in_user, in_crate, in_fixture]: [&str; 3]| {
+        format!(
+            "--- Cargo.toml\n[package]\nname = 'shop'\n[dependencies]\nkiln = {dependency}
+--- src/lib.rs\nfn open() {{ kiln::{in_user}(); }}
+--- tests/kiln/Cargo.toml\n[package]\nname = 'kiln'
+--- tests/kiln/src/lib.rs\npub fn {in_fixture}() {{}}
+--- tools/kiln/Cargo.toml\n[package]\nname = 'kiln'
+--- tools/kiln/src/lib.rs\npub fn {in_crate}() {{}}"
+        )
+    };
+    for (dependency, folder, names) in [
+        ("{ path = 'tools/kiln' }", "tools", ["«fire»", "«fire»", "fire"]),
+        ("{ path = 'tests/kiln' }", "tests", ["«fire»", "fire", "«fire»"]),
+        ("'1'", "tests", ["fire", "fire", "«fire»"]),
+    ] {
+        let symbol = format!("{folder}/kiln/src/lib.rs:1");
+        assert_eq!(check(&symbol, "bake", &fixture(dependency, names)), [""; 0]);
+    }
+}
+
+#[test]
 fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
     let fixture = "--- studio/Fire.kt
 package studio

@@ -6,7 +6,7 @@ use crate::files::{Class, FileId};
 use crate::query::Name;
 use crate::rank::{Candidate, Extent, Reason, Role};
 use crate::span::Span;
-use crate::symbols::{OutsideName, References, Source, Symbol, has_word};
+use crate::symbols::{OutsideName, References, Source, Symbol, has_word, is_name_part};
 use crate::syntax::LineKind;
 use crate::syntax::facts::{Reference, UseKind};
 use crate::text::printable;
@@ -49,29 +49,38 @@ impl<'a> Sought<'a> {
         documents: &[Document],
         only_imports: bool,
     ) -> Sought<'a> {
-        let kinds = |document: &Document| -> Vec<LineKind> {
-            let hits =
-                document.hits.iter().filter(|hit| hit.patterns.contains(&(alternative as u16)));
-            let spelled = hits.filter(|hit| has_word(document.line(hit.line), &name.member, false));
-            spelled.map(|hit| document.outline.lines[hit.line]).collect()
-        };
         let is_code = |document: &&Document| {
             document.is_parsed && !matches!(document.class, Class::Prose | Class::Data)
         };
-        let having = |kind| {
-            documents.iter().filter(is_code).filter(move |document| kinds(document).contains(&kind))
-        };
+        let (mut first_imports, mut imports, mut uses) = (Vec::new(), Vec::new(), Vec::new());
+        let mut origins = foldhash::HashSet::default();
+        for document in documents.iter().filter(is_code) {
+            let hits =
+                document.hits.iter().filter(|hit| hit.patterns.contains(&(alternative as u16)));
+            for hit in hits.filter(|hit| has_word(document.line(hit.line), &name.member, false)) {
+                match document.outline.lines[hit.line] {
+                    // Many imports from one package must not crowd out the one from another.
+                    LineKind::Import if origins.insert(origin(document.line(hit.line))) => {
+                        first_imports.push(document.file);
+                    }
+                    LineKind::Import => imports.push(document.file),
+                    LineKind::Code if !only_imports => uses.push(document.file),
+                    _ => {}
+                }
+            }
+        }
         let mut files: Vec<FileId> = Vec::new();
-        for document in
-            having(LineKind::Import).chain(having(LineKind::Code).filter(|_| !only_imports))
-        {
-            files.extend(
-                (files.len() < MOST_FILES && !files.contains(&document.file))
-                    .then_some(document.file),
-            );
+        for file in [first_imports, imports, uses].concat() {
+            files.extend((files.len() < MOST_FILES && !files.contains(&file)).then_some(file));
         }
         Sought { alternative, name, files }
     }
+}
+
+/// Roughly where the line of an import takes its names from: a quoted path, or else the word after the keyword.
+fn origin(import: &str) -> Option<&str> {
+    let mut words = import.split(|letter| !is_name_part(letter)).filter(|word| !word.is_empty());
+    import.split(['"', '\'']).nth(1).or_else(|| words.nth(1))
 }
 
 pub(super) fn follow(corpus: &Corpus, sought: &Sought, loader: &mut Loader) -> Followed {
@@ -137,7 +146,7 @@ pub(super) fn pointer(name: &Name, definition: &Candidate, documents: &[Document
 impl<'a> Follower<'a> {
     /// What `word` means in `files`, where it is in a package. With an `owner`, it must stand behind that.
     fn at_places(&mut self, files: &[FileId], word: &str, owner: Option<&str>) -> Vec<Symbol> {
-        let mut found = Vec::new();
+        let (mut found, mut other) = (Vec::new(), None);
         for &file in files {
             let Some(read) = self.within.source.file(file) else { continue };
             let is_behind = |reference: &Reference, owner| {
@@ -156,13 +165,27 @@ impl<'a> Follower<'a> {
                     && owner.is_none_or(|owner| is_behind(reference, owner))
             });
             let mut meant =
-                places.into_iter().take(MOST_PLACES).map(|reference| self.meaning(file, reference));
+                places.iter().take(MOST_PLACES).map(|reference| self.meaning(file, reference));
             let meant = meant.find(|symbols| !symbols.is_empty());
+            if meant.is_none() && other.is_none() {
+                other = places.first().and_then(|place| self.note_on_origin(file, place, word));
+            }
             found.extend(meant.unwrap_or_else(|| {
                 if owner.is_none() { self.imported_as(file, word) } else { Vec::new() }
             }));
         }
+        self.notes.extend(other.filter(|_| !found.is_empty()));
         self.with_variants(&found)
+    }
+
+    /// Warns that a definition which is shown may not be the one that `file` means.
+    fn note_on_origin(&self, file: FileId, reference: &Reference, word: &str) -> Option<String> {
+        let module = self.within.resolver.outside_name(file, reference)?.module;
+        let is_followed = module.is_empty() || self.project.installed(file, &module).is_some();
+        let path = self.project.corpus.tree.shown_path(file);
+        (!is_followed).then(|| {
+            format!("'{word}' in {path} is from {}, which is not shown", printable(&module))
+        })
     }
 
     /// A definition for each thing in `found`, and then its others in the same file, as for another platform.

@@ -1,5 +1,6 @@
 //! Finds the file of a module, and the crates that `Cargo.toml` names.
 
+use crate::files::Class;
 use crate::symbols::has_word;
 use crate::symbols::layout::{Layout, Located, file_name, folder, folders_around, join};
 use crate::text::is_among;
@@ -36,6 +37,15 @@ impl Manifest {
 
 /// The package behind the dependency `name`, for any target.
 pub(crate) fn cargo_dependency<'a>(manifest: &'a toml::Table, name: &str) -> Option<&'a str> {
+    dependencies(manifest, name).next().map(|dependency| dependency.package)
+}
+
+struct Dependency<'a> {
+    package: &'a str,
+    path: Option<&'a str>,
+}
+
+fn dependencies<'a>(manifest: &'a toml::Table, name: &str) -> impl Iterator<Item = Dependency<'a>> {
     let targets = manifest
         .get("target")
         .and_then(toml::Value::as_table)
@@ -49,8 +59,10 @@ pub(crate) fn cargo_dependency<'a>(manifest: &'a toml::Table, name: &str) -> Opt
         .flatten()
         .filter(|(key, _)| key.ends_with("dependencies"))
         .filter_map(|(_, list)| list.as_table());
-    let (key, details) = lists.flatten().find(|(key, _)| key.replace('-', "_") == name)?;
-    Some(details.get("package").and_then(toml::Value::as_str).unwrap_or(key))
+    lists.flatten().filter(move |(key, _)| key.replace('-', "_") == name).map(|(key, details)| {
+        let text = |field| details.get(field).and_then(toml::Value::as_str);
+        Dependency { package: text("package").unwrap_or(key), path: text("path") }
+    })
 }
 
 pub(crate) fn is_rust_library(name: &str) -> bool {
@@ -78,18 +90,27 @@ pub(super) fn find_global(layout: &Layout, from: &str, name: &str) -> Located {
         return Located::Outside;
     }
     let all = manifests(layout);
-    let around = folders_around(from)
-        .filter_map(|around| all.iter().find(|manifest| manifest.folder == around));
-    // The workspace may be what renames it.
-    let packages: Vec<&str> =
-        around.filter_map(|manifest| cargo_dependency(&manifest.toml, name)).collect();
+    let at = |folder: &str| all.iter().find(|manifest| manifest.folder == folder);
+    let around: Vec<&Manifest> = folders_around(from).filter_map(at).collect();
+    // The workspace may be what renames it, or has its path.
+    let (mut packages, mut by_path) = (Vec::new(), None);
+    for manifest in &around {
+        for Dependency { package, path } in dependencies(&manifest.toml, name) {
+            packages.push(package);
+            by_path = by_path.or_else(|| at(&join(&manifest.folder, path?)));
+        }
+    }
     let is_depended_on = |manifest: &&Manifest| {
         manifest.text("package", "name").is_some_and(|package| packages.contains(&package))
     };
-    let own = all
-        .iter()
-        .find(is_depended_on)
-        .or_else(|| all.iter().find(|manifest| manifest.has_library_name(name)));
+    // A test's fixture may have the name of any crate.
+    let is_real = |manifest: &&Manifest| {
+        packages.is_empty() || Class::of(&join(&manifest.folder, "lib.rs")) != Class::Test
+    };
+    let candidates = || around.iter().copied().chain(all.iter().filter(is_real));
+    let own = by_path
+        .or_else(|| candidates().find(is_depended_on))
+        .or_else(|| candidates().find(|manifest| manifest.has_library_name(name)));
     match own {
         Some(manifest) => manifest.library(layout).into(),
         None if packages.is_empty() => Located::Unknown,
