@@ -199,6 +199,19 @@ fn a_crate_s_name_is_found_among_many_imports_of_the_library_s() {
     );
 }
 
+#[test]
+fn a_namesake_in_another_module_is_not_offered() {
+    let shell = Shell::empty();
+    write_all(&shell, DERIVES);
+    let source = "home/.cargo/registry/src/index-1/glaze-1.0.0/src";
+    shell.write(&format!("{source}/lib.rs"), "modules! { pub mod oven; pub mod shelf; }\n");
+    shell.write(&format!("{source}/oven/door.rs"), "pub struct Latch;\n");
+    shell.write("project/src/main.rs", "use glaze::oven::door::Latch;\n");
+    assert!(first(&shell, &["Latch"]).ends_with("/oven/door.rs glaze 1.0.0"));
+    shell.write("project/src/main.rs", "use glaze::shelf::lid::Latch;\n");
+    assert_eq!(first(&shell, &["Latch"]), "src/main.rs -");
+}
+
 const MODULES: &str = r#"
 --- project/go.mod
 module shop

@@ -83,6 +83,12 @@ fn origin(import: &str) -> Option<&str> {
     import.split(['"', '\'']).nth(1).or_else(|| words.nth(1))
 }
 
+/// One module may gather names from anywhere, as a prelude does. A longer path says where its name is.
+fn may_be_in(name: &OutsideName, file: &str) -> bool {
+    let modules: Vec<&str> = name.path.rsplit('.').skip(1).collect();
+    modules.len() < 2 || file.split(['/', '.']).any(|part| modules.contains(&part))
+}
+
 pub(super) fn follow(corpus: &Corpus, sought: &Sought, loader: &mut Loader) -> Followed {
     if sought.files.is_empty() && sought.name.owner.is_none() {
         return Followed::default();
@@ -273,7 +279,10 @@ impl<'a> Follower<'a> {
                 .declaration(symbol)
                 .definition
                 .is_some_and(|at| project.outline(symbol.file).definitions[at as usize].test);
-            !resolver.is_local(symbol) && !is_test && (is_owned || !resolver.is_member(symbol))
+            !resolver.is_local(symbol)
+                && !is_test
+                && (is_owned
+                    || (!resolver.is_member(symbol) && may_be_in(name, project.path(symbol.file))))
         });
         let declares_types = |symbol: &Symbol| project.path(symbol.file).contains(".d.");
         if all.iter().any(declares_types) {
