@@ -106,6 +106,26 @@ fn a_crate_is_not_taken_for_another_of_its_name() {
 }
 
 #[test]
+fn a_member_of_several_parts_of_an_intersection_is_left_to_check() {
+    for part in ["Pick<Kiln, 'size'>", "Omit<Kiln, 'door'>", "Kiln"] {
+        let fixture = format!(
+            "--- a.ts
+interface Kiln {{ size: number; heat: number; door: string }}
+type Small = {part} & {{
+  «heat»: number
+}}
+function read(small: Small) {{ return small.heat }}
+function either(any: (Kiln | Small) & {{ id: string }}) {{ return any.heat }}"
+        );
+        let left = check("a.ts:3", "warmth", &fixture);
+        assert!(
+            ["a.ts:5", "a.ts:6"].iter().all(|line| left.iter().any(|own| own == line)),
+            "{left:?}"
+        );
+    }
+}
+
+#[test]
 fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
     let fixture = "--- studio/Fire.kt
 package studio

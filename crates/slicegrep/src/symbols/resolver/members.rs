@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
                 Value::Unknown => self.universal_member(of, sought),
                 other => other,
             },
-            Value::Either(alternatives) => self.member_of_either(alternatives, sought),
+            Value::Either(all) => self.any_member(all.iter().map(|one| self.member(one, sought))),
             Value::Both(parts) => self.member_of_both(parts, sought),
             Value::Outside(name) if let Some(package) = self.in_namespace(name, sought) => package,
             Value::Outside(name) => {
@@ -206,10 +206,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// An alternative that lacks the member has been ruled out by a test, or the code is wrong.
-    fn member_of_either(&self, alternatives: &[Value], sought: Sought<'a>) -> Value {
+    fn any_member(&self, members: impl IntoIterator<Item = Value>) -> Value {
         let (mut all, mut foreign) = (Found::default(), Value::Unknown);
-        for alternative in alternatives {
-            match self.member(alternative, sought) {
+        for member in members {
+            match member {
                 Value::Declared(found) => {
                     all.symbols.extend(
                         found
@@ -230,14 +230,25 @@ impl<'a> Resolver<'a> {
 
     fn member_of_both(&self, parts: &[Value], sought: Sought<'a>) -> Value {
         let (mut foreign, mut extension, mut has_unknown) = (Value::Unknown, Value::Unknown, false);
-        for part in parts {
-            match self.member(part, sought) {
+        let mut members = parts.iter().map(|part| self.member(part, sought));
+        while let Some(member) = members.next() {
+            match member {
                 Value::Declared(found)
                     if self
                         .extended(found.symbols[0])
                         .is_some_and(|of| matches!(of, Value::Foreign(_))) =>
                 {
                     extension = extension.or_else(|| Value::Declared(found));
+                }
+                // `Pick` and `Omit` stand for their whole type, so a later shape may be the one meant.
+                found @ Value::Declared(_) if self.rules(sought.from).typing == Typing::ByShape => {
+                    let later: Vec<Value> =
+                        members.filter(|later| matches!(later, Value::Declared(_))).collect();
+                    return if later.is_empty() {
+                        found
+                    } else {
+                        self.any_member([vec![found], later].concat())
+                    };
                 }
                 found @ Value::Declared(_) => return found,
                 Value::Unknown => has_unknown = true,
