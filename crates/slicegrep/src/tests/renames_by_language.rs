@@ -126,6 +126,19 @@ function either(any: (Kiln | Small) & {{ id: string }}) {{ return any.heat }}"
 }
 
 #[test]
+fn a_spread_does_not_make_an_outside_option_the_project_s() {
+    let fixture = "--- package.json
+{\"dependencies\": {\"oven\": \"1\"}}
+--- a.ts
+import start from 'oven'
+interface Kiln { heat: number }
+function run(kiln: Kiln) {
+  start({ ...kiln, onDone: () => 1 })
+}";
+    assert!(refusal(fixture, "a.ts:4", "after").contains("onDone (a.ts:4) has its name from"));
+}
+
+#[test]
 fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
     let fixture = "--- studio/Fire.kt
 package studio

@@ -1,6 +1,6 @@
 //! What ties a declaration to its name, besides its uses.
 
-use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
+use super::{ExpressionRef, Resolver, Symbol, Value};
 use crate::symbols::is_name_part;
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{Expression, ScopeKind, TOP, UNKNOWN};
@@ -26,7 +26,7 @@ impl Resolver<'_> {
             return true;
         }
         if self.is_in_literal(symbol) {
-            return self.is_given_outside(self.home(symbol));
+            return self.is_given_outside(symbol);
         }
         let is_protocol = declaration.kind.is_callable() && is_among(name, rules.library.protocol);
         // All that a block for one trait holds is the trait's.
@@ -49,8 +49,9 @@ impl Resolver<'_> {
             && is_among(self.name(symbol), self.rules(symbol.file).library.reserved)
     }
 
-    /// Whether the literal at `scope` is of an outside type, or is an argument of an outside function.
-    fn is_given_outside(&self, scope: ScopeRef) -> bool {
+    /// Whether the literal of `member` is of an outside type, or is an argument of an outside function.
+    fn is_given_outside(&self, member: Symbol) -> bool {
+        let scope = self.home(member);
         let (lineage, file) = (self.lineage(scope), scope.file);
         let mut place = self.scope(scope).bases.first().copied().unwrap_or(UNKNOWN);
         while let Expression::Member { of, .. } | Expression::Element(of) =
@@ -64,7 +65,8 @@ impl Resolver<'_> {
             }
             _ => false,
         };
-        lineage.ancestors.is_empty()
+        // What is spread into it is an ancestor too, and accounts only for its own members.
+        (lineage.ancestors.is_empty() || self.namesakes_above(member).is_empty())
             && (is_argument || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
     }
 
