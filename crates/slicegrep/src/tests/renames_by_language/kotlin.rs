@@ -1,0 +1,131 @@
+//! Renames in Kotlin.
+
+use crate::tests::renames::check;
+
+#[test]
+fn an_import_of_several_overloads_follows_those_that_its_file_uses() {
+    let fixture = "--- studio/Fire.kt
+package studio
+class Pot
+class Tile
+fun Pot.«fire»() {}
+fun Tile.fire() {}
+--- Pots.kt
+import studio.Pot
+import studio.«fire»
+fun one(pot: Pot) = pot.«fire»()
+--- Both.kt
+import studio.Pot
+import studio.Tile
+import studio.«fire|fire
+import studio.bake»
+fun both(pot: Pot, tile: Tile) { pot.«fire»(); tile.fire() }";
+    assert_eq!(check("studio/Fire.kt:4", "bake", fixture), [""; 0]);
+}
+
+#[test]
+fn kotlin_calls_that_look_like_others() {
+    let fixture = "--- a.kt
+class Table {
+  fun «grow»() {
+    grow(2)
+  }
+}
+fun grow(by: Int) {}";
+    assert_eq!(check("a.kt:2", "widen", fixture), [""; 0]);
+    let fixture = "--- a.kt
+class Adapter {
+  fun «strict»() {}
+}
+fun <T> find(kind: Kind) {
+  val adapter = make<T>(kind.name)
+  adapter.strict()
+}";
+    assert_eq!(check("a.kt:2", "exact", fixture).len(), 1);
+}
+
+#[test]
+fn a_smart_cast_to_an_outside_type_may_hide_an_extension() {
+    let fixture = "--- a.kt
+import java.lang.reflect.ParameterizedType
+import java.lang.reflect.Type
+val Type.«rawType»: Int get() = 1
+fun plain(type: Type) = type.«rawType»
+fun cast(type: Type): Any {
+  if (type !is ParameterizedType) return 0
+  return type.rawType
+}";
+    assert_eq!(check("a.kt:3", "erased", fixture), ["a.kt:7"]);
+}
+
+#[test]
+fn a_kotlin_constructor_may_start_a_line() {
+    let fixture = "--- a.kt
+abstract class Kiln {
+  abstract fun «fire»()
+  public class Door
+  @Inject
+  private constructor(
+    internal val size: Int,
+  ) {
+    fun shut() {}
+  }
+}
+class Oven : Kiln() {
+  override fun «fire»() {}
+}";
+    assert_eq!(check("a.kt:12", "bake", fixture), [""; 0]);
+}
+
+#[test]
+fn a_kotlin_member_does_not_hide_the_library_function_of_its_name() {
+    let fixture = "--- a.kt
+class Kiln {
+  fun «require»(heat: Long) {}
+  fun fire(heat: Long) {
+    «require»(heat)
+    require(heat > 0)
+    require(heat > 0) { 1 }
+  }
+}";
+    assert_eq!(check("a.kt:2", "demand", fixture), ["a.kt:5", "a.kt:6"]);
+}
+
+#[test]
+fn a_kotlin_variable_may_be_named_like_a_modifier() {
+    let fixture = "--- a.kt
+class Kiln {
+  private var «final» = false
+  val heat: Int
+    @Synchronized
+    get() = if («final») 0 else 1
+  fun cool() {
+    val door = 1
+    «final» = true
+    val vent = 2
+    get(vent)
+  }
+}";
+    assert_eq!(check("a.kt:2", "last", fixture), [""; 0]);
+}
+
+#[test]
+fn the_companions_of_an_expected_class_and_its_actual_one_are_one() {
+    let fixture = "--- common/Kiln.kt
+package studio
+expect class Kiln {
+  companion object {
+    val «HOTTEST»: Int
+  }
+}
+fun limit() = Kiln.«HOTTEST»
+--- jvm/Kiln.kt
+package studio
+actual class Kiln {
+  val HOTTEST = 0
+  actual companion object {
+    actual val «HOTTEST»: Int = 1300
+  }
+}";
+    assert_eq!(check("common/Kiln.kt:4", "LIMIT", fixture), [""; 0]);
+}

@@ -1,0 +1,7 @@
+//! Renames of the forms that are particular to one language.
+
+mod kotlin;
+mod others;
+mod ruby;
+mod rust;
+mod typescript;

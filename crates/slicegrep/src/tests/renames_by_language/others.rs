@@ -1,0 +1,157 @@
+//! Renames in the other languages, and in several at once.
+
+use std::fs;
+
+use crate::View;
+use crate::tests::renames::{apply, check, committed, refusal, rename};
+
+#[test]
+fn a_template_takes_its_special_cases_along() {
+    let fixture = "--- a.cpp
+template <class T, class U> struct «Glaze» { int a; };
+template <class T> struct «Glaze»<T, int> { int b; };
+«Glaze»<int, int> glaze;";
+    assert_eq!(check("a.cpp:2", "Slip", fixture), [""; 0]);
+    let fixture = "--- a.cpp
+template <class T, when<T> = 0> bool «is_hot»(T heat) { return true; }
+template <class T, unless<T> = 0> bool «is_hot»(T heat) { return false; }";
+    assert_eq!(check("a.cpp:1", "is_warm", fixture), [""; 0]);
+}
+
+#[test]
+fn a_macro_that_may_join_the_name_is_left_to_check() {
+    let fixture = "--- a.c
+typedef int «kiln_door_t»;
+#define FIELD(name) kiln_##name##_t name;
+#define START(name) kiln_ ## name ## _start()
+#define ANY(name) kiln_##name
+struct all { FIELD(door) };";
+    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2"]);
+}
+
+#[test]
+fn a_string_that_may_build_the_name_is_left_to_check() {
+    let python = "--- a.py
+class Kiln:
+    def «on_door_open»(self): pass
+    def tell(self, event):
+        getattr(self, 'on_' + event)()
+        getattr(self, f'on_door_{event}')()
+        getattr(self, 'on_%s' % event)()
+        print(f'on_lid_{event}', f'turn on_{event}', 'on_', event)";
+    assert_eq!(check("on_door_open", "opened", python), ["a.py:4", "a.py:5", "a.py:6"]);
+    for (path, class, call) in [
+        ("a.rb", "class Kiln\n  def «onOpen»; end\nend", r##"kiln.send(:"on#{event}")"##),
+        ("a.js", "class Kiln {\n  «onOpen»() {}\n}", "kiln[`on${event}`]();"),
+        ("a.php", "<?php class Kiln {\n  function «onOpen»() {}\n}", "$kiln->{'on' . $event}();"),
+    ] {
+        let left = check("onOpen", "opened", &format!("--- {path}\n{class}\n{call}"));
+        assert_eq!(left, [format!("{path}:4")]);
+    }
+}
+
+#[test]
+fn a_template_may_use_the_symbols_of_its_language() {
+    let fixture = "--- a.rb
+class Kiln
+  def «heat»; end
+end
+--- page.html.erb
+<p><%= kiln.heat %></p>
+--- page.twig
+<p>{{ kiln.heat }}</p>";
+    assert_eq!(check("Kiln.heat", "warmth", fixture), ["page.html.erb:1"]);
+}
+
+#[test]
+fn a_stub_and_the_slots_of_a_class_follow_the_code() {
+    let stubs = "--- studio/_kiln.py
+def «fire»(): ...
+--- studio/__init__.py
+from ._kiln import «fire»
+--- studio/__init__.pyi
+def «fire»() -> None: ...
+--- use.py
+from studio import «fire»";
+    assert_eq!(check("studio/_kiln.py:1", "bake", stubs), [""; 0]);
+    let slots = "--- kiln.py
+class Kiln:
+    __slots__ = ('«heat»', 'door')
+    def __init__(self): self.«heat» = 0
+class Wheel:
+    __slots__ = 'heat'
+    def __init__(self): self.heat = 0";
+    assert_eq!(check("Kiln.heat", "warmth", slots), [""; 0]);
+}
+
+#[test]
+fn a_php_class_takes_its_file_along() {
+    let project = committed("--- src/Kiln.php\n<?php\nnamespace Studio;\nclass Kiln {}");
+    apply(&project, "Kiln", "Oven");
+    assert!(
+        fs::read_to_string(project.root().join("src/Oven.php")).unwrap().contains("class Oven")
+    );
+}
+
+#[test]
+fn the_end_of_a_misread_pattern_is_not_dropped() {
+    let fixture = "--- A.cs
+enum Cone { Low, High }
+class A { bool Hot(Cone cone, string name) { if (name is not null && cone is Cone.Low or Cone.High) { return true; } return false; } }";
+    let report = rename(&committed(fixture), "Cone.High", "Top").unwrap();
+    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [2]);
+}
+
+#[test]
+fn methods_that_one_call_may_reach_are_left_to_check() {
+    let fixture = "--- a.py
+class Kiln:
+    def «fire»(self): ...
+class Gun:
+    def fire(self): ...
+def use(thing):
+    thing.fire()";
+    assert_eq!(check("a.py:2", "bake", fixture), ["a.py:4", "a.py:6"]);
+}
+
+#[test]
+fn a_name_is_not_hidden_from_the_test_package_in_its_folder() {
+    let project = committed(
+        "--- go.mod\nmodule m\n--- kiln/a.go\npackage kiln\nfunc Fire() {}\n--- kiln/a_test.go\npackage kiln_test\nimport \"m/kiln\"\nfunc TestA() { kiln.Fire() }",
+    );
+    assert!(
+        rename(&project, "Fire", "bake")
+            .unwrap_err()
+            .to_string()
+            .ends_with("would be hidden from kiln/a_test.go")
+    );
+    project.write("kiln/a_test.go", "package kiln\nfunc TestA() { Fire() }\n");
+    assert!(rename(&project, "Fire", "bake").is_ok());
+}
+
+#[test]
+fn a_name_of_the_standard_library_is_refused() {
+    for (fixture, name) in [
+        ("--- a.rb\nclass Module\n  def glaze; end\nend", "Module"),
+        ("--- a.rb\nclass Kiln\n  def ==(other); end\nend", "a.rb:2"),
+        ("--- a.c\n#ifdef SMALL\nint errno = 0;\n#endif", "errno"),
+    ] {
+        let error = refusal(fixture, name, "Other");
+        assert!(error.contains("has its name from the language"), "{error}");
+    }
+    check("a.rb:2", "Slot", "--- a.rb\nmodule Kiln\n  class «Module»; end\nend");
+}
+
+#[test]
+fn a_macro_before_a_c_variable_is_not_its_name() {
+    let fixture = "--- a.c
+#define INTERNAL
+const byte INTERNAL «cones»[2] = {1, 2};
+int INTERNAL heat = 1;
+int first(void) { return «cones»[0]; }";
+    assert_eq!(check("a.c:2", "pyrometers", fixture), [""; 0]);
+    let plain = committed(&fixture.replace(['«', '»'], ""));
+    let report = plain.search_with("a.c", "", |options| options.view = View::Outline);
+    let names: Vec<&str> = report.outline.iter().map(|entry| &*entry.symbol).collect();
+    assert_eq!(names, ["INTERNAL", "cones", "heat", "first"]);
+}

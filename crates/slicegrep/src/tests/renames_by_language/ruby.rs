@@ -1,0 +1,132 @@
+//! Renames in Ruby.
+
+use crate::tests::renames::{check, refusal};
+
+#[test]
+fn a_ruby_class_s_own_field_follows_an_accessor_below_it() {
+    for first in
+        ["@«heat» = 0", "def self.reset\n    @«heat» = 0\n  end", "[1].each { @«heat» = 0 }"]
+    {
+        let fixture = format!(
+            "--- a.rb\nclass Kiln\n  {first}\n  class << self\n    attr_accessor :«heat»\n  end\nend\nKiln.«heat»"
+        );
+        assert_eq!(check("Kiln.heat", "warmth", &fixture), [""; 0]);
+    }
+    let of_instance = "--- a.rb
+class Kiln
+  def initialize
+    [1].each { @«heat» = 0 }
+  end
+  attr_reader :«heat»
+end";
+    assert_eq!(check("Kiln.heat", "warmth", of_instance), [""; 0]);
+}
+
+#[test]
+fn ruby_makes_classes_and_overrides_without_declaring_so() {
+    let fixture = "--- a.rb
+class Kiln < Hash
+  def self.«fire»; end
+  def delete(key) = super(key.to_s)
+end
+small = Class.new(Kiln)
+small.fire";
+    assert!(check("fire", "bake", fixture).contains(&"a.rb:6".to_owned()));
+    let error = refusal(&fixture.replace(['«', '»'], ""), "delete", "drop");
+    assert!(error.contains("what it overrides outside"), "{error}");
+}
+
+#[test]
+fn a_call_in_ruby_is_not_hidden_by_a_variable() {
+    let fixture = "--- a.rb
+class Kiln
+  def «fire»(pot); end
+  def all(fires) = fires.each { |fire| «fire»(fire) }
+end";
+    assert_eq!(check("a.rb:2", "bake", fixture), [""; 0]);
+}
+
+#[test]
+fn the_body_of_a_ruby_class_runs_on_the_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«heat»; self; end
+  def heat; self.class.«heat»; end
+  «heat».freeze
+  def self.warm; end
+  def warm; end
+end
+class Oven < Kiln
+  heat = 1
+  puts heat
+  def fire; heat; end
+end";
+    assert_eq!(check("a.rb:2", "glow", fixture), [""; 0]);
+    let through_self = "--- a.rb
+class Kiln
+  def self.shared; self; end
+  def self.«warm»; end
+  def warm; Kiln.shared.«warm»; end
+end";
+    assert_eq!(check("a.rb:3", "glow", through_self), [""; 0]);
+}
+
+#[test]
+fn a_ruby_instance_does_not_answer_for_its_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def self.«warm»; end
+end
+Kiln.new.warm";
+    assert_eq!(check("a.rb:2", "glow", fixture), ["a.rb:4"]);
+}
+
+#[test]
+fn a_method_of_a_reopened_core_class_is_not_dropped() {
+    let fixture = "--- ext.rb
+class String
+  def «shout»; end
+end
+--- use.rb
+'pot'.shout";
+    assert_eq!(check("ext.rb:2", "yell", fixture).len(), 1);
+}
+
+#[test]
+fn a_ruby_field_goes_with_its_accessor_and_not_with_a_method() {
+    let fixture = "--- a.rb
+module Logs
+  def «loud»
+    @loud = true
+    @loud
+  end
+end
+class Kiln
+  include Logs
+  def initialize; @loud = false; end
+  def fire; «loud» || @loud; end
+end";
+    assert_eq!(check("a.rb:2", "noisy", fixture), [""; 0]);
+    let fixture = "--- a.rb
+class Kiln
+  def initialize; @«heat» = 0; end
+  attr_reader :«heat»
+end
+class Oven < Kiln
+  def fire; @«heat» = «heat» + @«heat»; end
+end";
+    assert_eq!(check("a.rb:3", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn a_ruby_method_in_a_block_may_be_of_any_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def «heat»; end
+end
+Kiln.class_eval do
+  def heat; 8; end
+  def fire; heat; end
+end";
+    assert_eq!(check("a.rb:2", "warmth", fixture), ["a.rb:5", "a.rb:6"]);
+}
