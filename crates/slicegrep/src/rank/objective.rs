@@ -3,7 +3,6 @@
 use super::{Candidate, Extent, Reason, Role};
 use crate::document::Document;
 use crate::options::Objective;
-use crate::span::Span;
 
 #[derive(Default)]
 pub(crate) struct Required {
@@ -25,28 +24,22 @@ impl Required {
         Required { primary: frames, is_certain, ..Required::default() }
     }
 
-    /// The likeliest definition whose doc comment has all of a list's `words`. `lines` are its matches.
+    /// The likeliest definition whose doc comment has all of a list's `words`. `lines` are its matches, best first.
     pub fn of_description(lines: &[Candidate], words: usize, documents: &[Document]) -> Required {
         const FEWEST_WORDS: usize = 3;
-        let described = |line: &Candidate| {
-            let document = &documents[line.document];
-            let has_all = |doc: Span| {
-                let hits = document.hits_in(doc);
-                (0..words as u16).all(|word| hits.iter().any(|hit| hit.patterns.contains(&word)))
-            };
-            let index = document.outline.definitions.iter().position(|own| {
-                own.doc.contains(line.line) && own.is_symbol() && !own.test && has_all(own.doc)
-            })?;
-            Some(Candidate { extent: Extent::Definition(index), ..line.clone() })
-        };
-        let likeliest = lines
-            .iter()
-            .filter(|_| words >= FEWEST_WORDS)
-            .filter_map(described)
-            .min_by(|a, b| b.score.total_cmp(&a.score));
-        // Scores order the report, and those of the other candidates are chances.
-        let primary = Vec::from_iter(likeliest.map(|first| Candidate { score: 1.0, ..first }));
-        Required { primary, is_certain: true, ..Required::default() }
+        if words < FEWEST_WORDS {
+            return Required::default();
+        }
+        let described: Vec<Vec<usize>> =
+            documents.iter().map(|document| described_by_all(document, words)).collect();
+        let likeliest = lines.iter().find_map(|line| {
+            let definitions = &documents[line.document].outline.definitions;
+            let has_line = |&&index: &&usize| definitions[index].doc.contains(line.line);
+            let &index = described[line.document].iter().find(has_line)?;
+            // Scores order the report, and those of the other candidates are chances.
+            Some(Candidate { extent: Extent::Definition(index), score: 1.0, ..line.clone() })
+        });
+        Required { primary: Vec::from_iter(likeliest), is_certain: true, ..Required::default() }
     }
 
     pub fn certain(&self) -> Option<&Candidate> {
@@ -100,6 +93,18 @@ impl Required {
             defined.map(|defined| supporting(defined, candidates, documents, objective));
         Required { supporting: supporting.unwrap_or_default(), primary, ..Required::default() }
     }
+}
+
+/// The definitions whose doc comment matches each of the query's `words`.
+fn described_by_all(document: &Document, words: usize) -> Vec<usize> {
+    let definitions = &document.outline.definitions;
+    let is_described = |&index: &usize| {
+        let definition = &definitions[index];
+        let hits = document.hits_in(definition.doc);
+        let has = |word| hits.iter().any(|hit| hit.patterns.contains(&word));
+        definition.is_symbol() && !definition.test && (0..words as u16).all(has)
+    };
+    (0..definitions.len()).filter(is_described).collect()
 }
 
 fn supporting(

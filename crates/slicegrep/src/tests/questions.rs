@@ -46,9 +46,10 @@ fn related_slices_join_a_word_list_only_under_a_budget() {
 
 #[test]
 fn a_definition_whose_doc_has_every_word_of_a_list_comes_first_and_whole() {
-    let steps: String = (0..24).map(|n| format!("    step_{n}()\n")).collect();
+    let steps: String =
+        (0..8).map(|n| format!("\n    def step_{n}(self):\n        self.work({n})\n")).collect();
     let project = Project::new(&format!(
-        "--- a.py\ndef finish():\n    \"\"\"Sands, glazes and fires a pot.\"\"\"\n{steps}--- b.py\n{}",
+        "--- a.py\nclass Finisher:\n    \"\"\"Sands, glazes and fires a pot.\"\"\"\n{steps}--- b.py\n{}",
         ["sands", "glazes", "fires"].map(|name| functions(name, 12, "pot")).concat()
     ));
     let first = &project.search("sands|glazes|fires", 900).chunks[0];

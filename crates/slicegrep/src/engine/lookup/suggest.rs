@@ -44,7 +44,7 @@ pub(super) fn suggest(
             {
                 let mut candidate = rank::suggestion(index, document, at, name);
                 candidate.alternative = number;
-                // Of names that differ only in case or underscores, a slip was in the one typed so.
+                // Among near misses, case and underscores break the tie.
                 let as_typed = strsim::osa_distance(&name.member, &definition.name);
                 found.push(((slips, if slips == 0 { 0 } else { as_typed }), candidate));
             }

@@ -53,11 +53,11 @@ pub(crate) fn answer_word_list(
     if !has_cap || options.boundary == Boundary::None || query.options.fixed_strings {
         (*candidates, *required, *order) = (lines, Required::default(), Order::Rank);
     } else {
+        sort(&mut lines, documents);
         if required.primary.is_empty() {
             *required = Required::of_description(&lines, matcher.patterns.len(), documents);
         }
         if options.objective != Objective::Single {
-            sort(&mut lines, documents);
             required.add_samples(candidates, &lines, USUALLY_SHOWN, documents);
         }
         // A match inside a longer word has no term, and so may be in no unit's candidate.
