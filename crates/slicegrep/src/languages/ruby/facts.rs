@@ -38,6 +38,7 @@ pub(super) const ROLES: Table<Role> = &[
     ("binary", Role::Read(binary)),
     ("pair", Role::Read(pair)),
     ("call", Role::Read(call)),
+    ("super", Role::Read(bare_super)),
     ("block do_block lambda", Role::Read(|reader, node| reader.lambda(node, |reader| declared::signature(reader, node)))),
     ("assignment operator_assignment", Role::Read(assignment)),
     ("exception_variable", Role::Read(|reader, node| assign(reader, first(node)?, node, UNKNOWN))),
@@ -129,6 +130,12 @@ fn call(reader: &mut Reader, node: Node) -> Read {
         (None, _) => reader.read(method),
     };
     Some(reader.call(callee, arguments(node)))
+}
+
+/// Without parentheses it is a call too, with the arguments of the method around it.
+fn bare_super(reader: &mut Reader, node: Node) -> Read {
+    let callee = inherited(reader, node);
+    Some(reader.call(callee, Vec::<Given>::new()))
 }
 
 /// What `super` calls.

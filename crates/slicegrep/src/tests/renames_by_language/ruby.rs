@@ -28,12 +28,15 @@ fn ruby_makes_classes_and_overrides_without_declaring_so() {
 class Kiln < Hash
   def self.«fire»; end
   def delete(key) = super(key.to_s)
+  def size = super + 1
 end
 small = Class.new(Kiln)
 small.fire";
-    assert!(check("fire", "bake", fixture).contains(&"a.rb:6".to_owned()));
-    let error = refusal(&fixture.replace(['«', '»'], ""), "delete", "drop");
-    assert!(error.contains("what it overrides outside"), "{error}");
+    assert!(check("fire", "bake", fixture).contains(&"a.rb:7".to_owned()));
+    for name in ["delete", "size"] {
+        let error = refusal(&fixture.replace(['«', '»'], ""), name, "other");
+        assert!(error.contains("what it overrides outside"), "{error}");
+    }
 }
 
 #[test]
