@@ -26,9 +26,17 @@ impl References<'_> {
         if !self.resolver.declaration(first).kind.is_callable() {
             return Vec::new();
         }
-        let building =
-            |start| self.lines_with(start, home.family, |line| builds_a_name_from(line, start));
-        starts(&subject.name).into_iter().flat_map(building).collect()
+        let mut found = Vec::new();
+        for Parts { start, end } in splits(&subject.name) {
+            let is_long = |part: &str| part.trim_matches('_').len() > 1;
+            if is_long(start) {
+                found.extend(self.lines_with(start, home.family, |line| starts_name(line, start)));
+            }
+            if is_long(end) {
+                found.extend(self.lines_with(end, home.family, |line| ends_name(line, end)));
+            }
+        }
+        found
     }
 
     /// The lines that are `wanted`, in the files that have `word`, as possible uses.
@@ -57,21 +65,26 @@ impl References<'_> {
     }
 }
 
-/// What stands before each later subword: `on_` and `on_key_` for `on_key_down`.
-fn starts(name: &str) -> Vec<&str> {
-    let (mut starts, mut end) = (Vec::new(), 0);
+/// A name, cut between two subwords. Both parts have the underscore between them.
+struct Parts<'a> {
+    start: &'a str,
+    end: &'a str,
+}
+
+fn splits(name: &str) -> Vec<Parts<'_>> {
+    let (mut splits, mut end) = (Vec::new(), 0);
     for_each_subword(name, |part| {
         let at = end + name[end..].find(part).unwrap_or(0);
-        if !part.is_empty() && name[..at].trim_matches('_').len() > 1 {
-            starts.push(&name[..at]);
+        if !part.is_empty() && end > 0 {
+            splits.push(Parts { start: &name[..at], end: &name[end..] });
         }
         end = at + part.len();
     });
-    starts
+    splits
 }
 
 /// Whether `line` has a string of `start` and then a value, as in `f"visit_{kind}"` or `"visit_" + kind`.
-fn builds_a_name_from(line: &str, start: &str) -> bool {
+fn starts_name(line: &str, start: &str) -> bool {
     line.match_indices(start).any(|(at, _)| {
         let rest = &line[at + start.len()..];
         // PHP adds with a dot.
@@ -81,6 +94,18 @@ fn builds_a_name_from(line: &str, start: &str) -> bool {
         line[..at].ends_with(QUOTES)
             && (PLACEHOLDERS.iter().any(|mark| rest.starts_with(mark))
                 || rest.strip_prefix(QUOTES).is_some_and(is_added_to))
+    })
+}
+
+/// Whether `line` has a string of a value and then `end`, as in `f"{kind}_added"` or `kind + "_added"`.
+fn ends_name(line: &str, end: &str) -> bool {
+    line.match_indices(end).any(|(at, _)| {
+        let before = &line[..at];
+        let is_added_to = |before: &str| before.trim_end().ends_with(['+', '.']);
+        line[at + end.len()..].starts_with(QUOTES)
+            && (before.ends_with('}')
+                || before.ends_with("%s")
+                || before.strip_suffix(QUOTES).is_some_and(is_added_to))
     })
 }
 

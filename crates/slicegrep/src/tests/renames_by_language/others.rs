@@ -51,6 +51,19 @@ class Kiln:
 }
 
 #[test]
+fn a_string_that_may_end_a_name_is_left_to_check() {
+    let python = "--- a.py
+class Kiln:
+    def «door_was_opened»(self): pass
+    def tell(self, part):
+        getattr(self, part + '_opened')()
+        getattr(self, f'{part}_was_opened')()
+        getattr(self, '%s_opened' % part)()
+        print(f'{part}_closed', f'{part}_opened twice', '_opened', part)";
+    assert_eq!(check("door_was_opened", "opened", python), ["a.py:4", "a.py:5", "a.py:6"]);
+}
+
+#[test]
 fn a_template_may_use_the_symbols_of_its_language() {
     let fixture = "--- a.rb
 class Kiln
