@@ -27,9 +27,9 @@ OUTCOMES = {
 }
 PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
 NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
+SHORTHAND = re.compile(rb"(?:^|[{,])\s*(\w+)\s*(?=[,}]|$)")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
-MOST_CHOICES = 30
 MOST_MEMORY_KB = 5 << 20
 # The statuses of `timeout` when it has interrupted or killed its command.
 STOPPED = (124, 137, -9)
@@ -74,6 +74,7 @@ class Project:
     tree: Path
     check: str
     seconds: int
+    choices: int
     was_stopped: bool = False
     known_errors: Counter[Place] = field(default_factory=Counter)
     moved: dict[str, str] = field(default_factory=dict)
@@ -126,9 +127,19 @@ class Project:
         pattern = rb"(?<!\w)" + re.escape(old.encode()) + rb"(?!\w)"
         if re.search(rb"[.>]" + pattern, lines[place.line - 1]):
             pattern = rb"(?<=[.>])" + pattern
-        lines[place.line - 1], count = re.subn(pattern, new.encode(), lines[place.line - 1])
+        columns = [found.start() for found in re.finditer(pattern, lines[place.line - 1])]
+        for column in reversed(columns):
+            lines[place.line - 1] = edited(lines[place.line - 1], Word(place, column), old, new)
         self.file(place.file).write_bytes(b"\n".join(lines))
-        return count > 0
+        return bool(columns)
+
+
+def edited(line: bytes, word: Word, old: str, new: str) -> bytes:
+    """`line` with the new name at `word`. A JavaScript shorthand keeps its variable: `{ old }` becomes `{ new: old }`."""
+    is_alone = any(found.start(1) == word.column for found in SHORTHAND.finditer(line))
+    if is_alone and Path(word.place.file).suffix in (".js", ".ts", ".tsx") and not line.startswith((b"import", b"export")):
+        new = f"{new}: {old}"
+    return line[: word.column] + new.encode() + line[word.column + len(old.encode()) :]
 
 
 def definitions(project: Project, files: re.Pattern[str]) -> list[Symbol]:
@@ -202,9 +213,9 @@ def errors_with(project: Project, rename: Rename, words: set[Word]) -> dict[Plac
     before = {path: project.file(path).read_bytes() for path in {word.place.file for word in words}}
     for path, text in before.items():
         lines = text.split(b"\n")
-        for (_, line), column in sorted((word for word in words if word.place.file == path), reverse=True):
-            rest = lines[line - 1][column + len(rename.symbol.name.encode()) :]
-            lines[line - 1] = lines[line - 1][:column] + rename.new.encode() + rest
+        for word in sorted((word for word in words if word.place.file == path), reverse=True):
+            at = word.place.line - 1
+            lines[at] = edited(lines[at], word, rename.symbol.name, rename.new)
         project.file(path).write_bytes(b"\n".join(lines))
     errors = project.errors()
     for path, text in before.items():
@@ -223,7 +234,7 @@ def can_be_mended(project: Project, symbol: Symbol) -> bool:
     errors = errors_with(project, rename, chosen)
     if errors and len(waiting) > len(possible) and not errors_with(project, rename, set(waiting)):
         return True
-    for _ in range(MOST_CHOICES):
+    for _ in range(project.choices):
         if not errors or not waiting:
             break
         word = next((word for word in waiting if word.place in errors), waiting[0])
@@ -288,9 +299,10 @@ def main() -> None:
     parser.add_argument("--symbols", type=int, default=60)
     parser.add_argument("--together", type=int, default=20, help="renames that share a run")
     parser.add_argument("--seconds", type=int, default=600, help="after which a check is stopped, and has failed")
+    parser.add_argument("--choices", type=int, default=30, help="of listed lines, that are tried to mend a rename")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    project = Project(args.executable.resolve(), args.clone.resolve(), args.check, args.seconds)
+    project = Project(args.executable.resolve(), args.clone.resolve(), args.check, args.seconds, args.choices)
     project.reset()
     project.known_errors = Counter(place for place, _ in project.complaints())
     symbols = pick(definitions(project, args.files), args.symbols, args.seed)
