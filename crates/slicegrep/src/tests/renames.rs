@@ -93,6 +93,15 @@ burn(fire());",
 }
 
 #[test]
+fn an_alias_is_not_taken_for_what_it_names() {
+    let fixture = "--- a.rb\nclass Kiln\n  def fire; end\n  alias burn fire\nend";
+    for symbol in ["Kiln.burn", "a.rb:3", "a.rb#Kiln.burn"] {
+        let error = refusal(fixture, symbol, "bake");
+        assert!(error.contains("'burn' is an alias of Kiln.fire (a.rb:2)"), "{error}");
+    }
+}
+
+#[test]
 fn members_that_override_each_other_change_together() {
     check(
         "Disk.get",

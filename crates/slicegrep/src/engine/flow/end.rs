@@ -24,7 +24,8 @@ impl End {
         let (project, in_searched) = (Project::new(whole), uses::positions_in(searched, whole));
         let references = References::new(&project);
         let context = Context { project: &project, references: &references };
-        let subject = uses::find_subject(context, query, |file| in_searched(file).is_some())?;
+        let subject =
+            uses::find_subject(context, query, |file| in_searched(file).is_some())?.subject;
         let node =
             |symbol: Symbol| references.node_at(symbol.file, references.resolver.line(symbol));
         let nodes = |symbol| {

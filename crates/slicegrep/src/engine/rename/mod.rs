@@ -26,6 +26,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let in_searched = uses::positions_in(searched, whole);
     let named = uses::find_subject(context, query, |file| in_searched(file).is_some())?;
     let Family { members, mut doubtful, namesakes } = refusals::family_of(context, &named, new)?;
+    let named = named.subject;
     let subject = Subject { name: named.name.clone(), symbols: members };
     let mut occurrences = context.references.uses(&subject);
     occurrences.extend(context.references.joined_names(&subject));

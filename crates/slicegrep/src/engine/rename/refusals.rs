@@ -3,7 +3,7 @@
 use super::edits::{Edits, beside};
 use super::patch::path_of;
 use super::refusal;
-use crate::engine::uses::{Context, describe};
+use crate::engine::uses::{Context, Named, describe};
 use crate::error::Result;
 
 use crate::symbols::{Family, Rules, Source, Subject, Symbol, is_name_part};
@@ -14,7 +14,8 @@ use crate::text::{is_among, shorten};
 const NAMED: usize = 4;
 
 /// All that is renamed with what the query `named`.
-pub(super) fn family_of(context: Context, named: &Subject, new: &str) -> Result<Family> {
+pub(super) fn family_of(context: Context, named: &Named, new: &str) -> Result<Family> {
+    let Named { subject: named, alias } = named;
     let (references, resolver) = (context.references, &context.references.resolver);
     let Some(&first) = named.symbols.first() else {
         let cause = "it is defined outside the repository, in a language that is not resolved, or not at all";
@@ -22,6 +23,12 @@ pub(super) fn family_of(context: Context, named: &Subject, new: &str) -> Result<
     };
     check_name(resolver.rules(first.file), &named.name, new)?;
     let described = || describe(context, first);
+    if let Some(alias) = alias {
+        return Err(refusal(format!(
+            "'{alias}' is an alias of {}; rename that, or change the alias by hand",
+            described()
+        )));
+    }
     if resolver.declaration(first).kind == DeclarationKind::Constructor {
         return Err(refusal(format!("{} is a constructor; rename its type", described())));
     }

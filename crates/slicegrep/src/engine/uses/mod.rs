@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 pub(super) use self::rows::add as add_rows;
 pub(super) use self::sections::{Line, Section};
-pub(super) use self::target::{describe, find as find_subject};
+pub(super) use self::target::{Named, describe, find as find_subject};
 use super::corpus::{Corpus, Project};
 use super::coverage;
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str) -> Result<Opt
     let project = if request.view == View::Calls { project.with_packages() } else { project };
     let context = Context { project: &project, references: &References::new(&project) };
     let in_searched = positions_in(searched, whole);
-    let subject = target::find(context, query, |file| in_searched(file).is_some())?;
+    let subject = target::find(context, query, |file| in_searched(file).is_some())?.subject;
     if request.view != View::Uses && subject.symbols.len() > MOST_FOLLOWED {
         return Err(too_many_definitions(&subject.name, subject.symbols.len()));
     }

@@ -18,12 +18,19 @@ const MOST_DECLARATIONS: usize = 8;
 /// How much of a query an error repeats.
 const LONGEST_QUOTE: usize = 200;
 
+/// What a query names.
+pub(in crate::engine) struct Named {
+    pub subject: Subject,
+    /// The other name by which the query has reached it.
+    pub alias: Option<String>,
+}
+
 /// Where the name has definitions in files that are `is_searched`, only those count.
 pub(in crate::engine) fn find(
     context: Context,
     query: &str,
     is_searched: impl Fn(FileId) -> bool,
-) -> Result<Subject> {
+) -> Result<Named> {
     let Context { references, .. } = context;
     let located = readings(Path::new(query))
         .find_map(|(path, mut places)| Some((file_at(context, path)?, places.pop()?)));
@@ -58,7 +65,10 @@ pub(in crate::engine) fn find(
         !resolver.is_in_literal(symbol) || resolver.declaration(symbol).definition.is_some()
     });
     prefer(&mut symbols, |symbol| is_searched(symbol.file));
-    Ok(Subject { name: name.member, symbols: resolver.definitions(&symbols) })
+    let is_other = |&symbol: &Symbol| !resolver.name(symbol).eq_ignore_ascii_case(&name.member);
+    let alias = symbols.first().is_some_and(is_other).then(|| name.member.clone());
+    let subject = Subject { name: name.member, symbols: resolver.definitions(&symbols) };
+    Ok(Named { subject, alias })
 }
 
 fn prefer(symbols: &mut Vec<Symbol>, is_better: impl Fn(Symbol) -> bool) {
@@ -192,25 +202,38 @@ fn declaration_at(context: Context, file: FileId, location: &Location) -> Option
     })
 }
 
-fn at(context: Context, file: FileId, location: &Location) -> Result<Subject> {
+/// The declarations that `location` stands for, given the `positions` that it has in the outline.
+fn symbols_at(
+    context: Context,
+    file: FileId,
+    location: &Location,
+    positions: &[usize],
+) -> Vec<Symbol> {
+    let Context { project, references } = context;
+    let (outline, resolver) = (project.outline(file), &references.resolver);
+    let mut symbols: Vec<Symbol> =
+        positions.iter().filter_map(|&position| references.of_definition(file, position)).collect();
+    if symbols.is_empty() {
+        let meant = |&position: &usize| references.meant_by(file, &outline.definitions[position]);
+        symbols = positions.iter().flat_map(meant).collect();
+    }
+    let is_on_line = |&position: &usize| !matches!(location, Location::Line(number) if outline.definitions[position].line + 1 != *number);
+    if !symbols.is_empty() && positions.iter().any(is_on_line) {
+        return symbols;
+    }
+    // The outline lacks some declarations. The parameters in a definition's head are not what a line stands for.
+    declaration_at(context, file, location)
+        .filter(|&symbol| positions.is_empty() || !resolver.is_local(symbol))
+        .map_or(symbols, |symbol| vec![symbol])
+}
+
+fn at(context: Context, file: FileId, location: &Location) -> Result<Named> {
     let Context { project, references } = context;
     let outline = project.outline(file);
     let positions = definitions_at(&outline, project.path(file), location);
-    let mut symbols: Vec<Symbol> =
-        positions.iter().filter_map(|&position| references.of_definition(file, position)).collect();
-    // The outline has no more of a line than its first definition.
-    let is_own_line = |symbol: &Symbol| !matches!(location, Location::Line(number) if references.resolver.line(*symbol) + 1 != *number);
-    if !symbols.iter().any(is_own_line) {
-        let declared = declaration_at(context, file, location)
-            .filter(|&symbol| symbols.is_empty() || !references.resolver.is_local(symbol));
-        symbols = declared.map_or(symbols, |symbol| vec![symbol]);
-    }
-    if symbols.is_empty() {
-        symbols = positions
-            .iter()
-            .flat_map(|&position| references.meant_by(file, &outline.definitions[position]))
-            .collect();
-    }
+    let symbols = symbols_at(context, file, location, &positions);
+    let alias = symbols.first().filter(|&&symbol| references.resolver.declaration(symbol).is_alias);
+    let alias = alias.map(|&symbol| references.resolver.name(symbol));
     let symbols = references.resolver.definitions(
         &symbols
             .into_iter()
@@ -219,7 +242,10 @@ fn at(context: Context, file: FileId, location: &Location) -> Result<Subject> {
     );
     let outlined = || Some(&*outline.definitions[*positions.first()?].name);
     match symbols.first().map(|&symbol| references.resolver.name(symbol)).or_else(outlined) {
-        Some(name) => Ok(Subject { name: name.to_owned(), symbols }),
+        Some(name) => Ok(Named {
+            alias: alias.filter(|&alias| alias != name).map(str::to_owned),
+            subject: Subject { name: name.to_owned(), symbols },
+        }),
         None => Err(nothing_at(&outline, &project.corpus.tree.shown_path(file), location)),
     }
 }

@@ -136,6 +136,13 @@ fn call(reader: &mut Reader, node: Node) -> Read {
     let arguments = list.map_or_else(Vec::new, |list| {
         if list.kind() == "arguments" { children(list) } else { vec![list] }
     });
+    // It gives its argument back, so that is what the place of the call calls for.
+    if let ("Object.freeze" | "Object.seal", &[only]) = (reader.text(function), &arguments[..])
+        && field(node, "type_arguments").is_none()
+    {
+        reader.read(function);
+        return Some(reader.pass_on(only));
+    }
     let arguments = arguments
         .into_iter()
         .map(|value| Given { is_spread: value.kind() == "spread_element", ..value.into() });

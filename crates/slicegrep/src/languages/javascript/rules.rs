@@ -28,7 +28,7 @@ pub(super) static RULES: Rules = Rules {
             AbortController AggregateError TextDecoder TextEncoder URLSearchParams WeakRef atob btoa fetch
             queueMicrotask requestAnimationFrame setImmediate structuredClone
             Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
-        protocol: "constructor toString toJSON valueOf",
+        protocol: "constructor then toString toJSON valueOf",
         any: "any unknown object Object never Function globalThis",
         futures: "Promise PromiseLike",
         pointers: "Partial Required Readonly NonNullable Exclude Extract PropsWithChildren NoInfer",

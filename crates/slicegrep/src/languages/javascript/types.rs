@@ -141,9 +141,13 @@ fn type_query(reader: &mut Reader, node: Node) -> Read {
     Some(reader.derive(variable, Expression::Held))
 }
 
+/// The test is not evaluated, so the type is known only if it is `never` otherwise.
 fn conditional(reader: &mut Reader, node: Node) -> Read {
+    let is_never = field(node, "alternative").is_some_and(|other| reader.text(other) == "never");
+    let only = field(node, "consequence").filter(|_| is_never);
     reader.inside(ScopeKind::Block, node, |reader| {
-        Some(reader.as_type(true, |reader| reader.read_all(node)))
+        reader.as_type(true, |reader| reader.read_but(node, &[only]));
+        Some(reader.typed(only))
     })
 }
 

@@ -282,6 +282,7 @@ impl<'a> Resolver<'a> {
                 {
                     Certainty::Maybe
                 }
+                Typing::ByShape if is_shape && self.is_part_of(below, above) => Certainty::Maybe,
                 _ if has_unknown && kinds[1] != ScopeKind::Object => Certainty::Maybe,
                 _ => Certainty::No,
             }
@@ -324,6 +325,23 @@ impl<'a> Resolver<'a> {
             types.iter().any(|&scope| !self.own_members(scope, self.key(member)).is_empty())
         };
         self.lineage(below).has_unknown || self.required_members(above).into_iter().all(has)
+    }
+
+    /// Whether `below` has no name and only members of `above`, so that it may be merged into one.
+    fn is_part_of(&self, below: ScopeRef, above: ScopeRef) -> bool {
+        let is_unnamed = |&scope: &ScopeRef| {
+            self.owner_of_scope(scope).is_none_or(|own| self.name(own).is_empty())
+        };
+        if !self.with_ancestors(below).iter().all(is_unnamed) {
+            return false;
+        }
+        let (members, types) = (self.required_members(below), self.with_ancestors(above));
+        let is_shared = |&member: &Symbol| {
+            types.iter().any(|&scope| !self.own_members(scope, self.key(member)).is_empty())
+        };
+        // One name alone says nothing.
+        members.iter().any(|&member| self.key(member) != self.key(members[0]))
+            && members.iter().all(is_shared)
     }
 
     fn has_methods_of(&self, below: ScopeRef, above: ScopeRef) -> Certainty {

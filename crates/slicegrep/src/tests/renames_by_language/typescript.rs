@@ -46,3 +46,83 @@ type Cold = Omit<Kiln, '«heat»'>;
 type Key = Exclude<keyof Kiln, '«heat»' | 'size'>;";
     assert_eq!(check("a.ts:2", "warmth", fixture), [""; 0]);
 }
+
+#[test]
+fn an_object_that_may_be_merged_into_a_type_is_left_to_check() {
+    let fixture = "--- a.ts
+interface Kiln {
+  «heat»: number
+  size: number
+  door: string
+}
+const parts: {
+  heat: number
+  size: number
+} = {
+  heat: 1,
+  size: 2,
+}
+const weather: { heat: number; wind: number } = { heat: 1, wind: 2 }
+const kiln: Kiln = merge({ door: 'top' }, parts)";
+    assert_eq!(check("a.ts:2", "warmth", fixture), ["a.ts:7", "a.ts:10"]);
+}
+
+#[test]
+fn a_frozen_object_has_the_type_that_its_place_calls_for() {
+    let fixture = "--- a.ts
+type Kiln<T> = T extends any ? {
+  «heat»: number
+} : never
+function make(): Kiln<string> {
+  return Object.freeze({ «heat»: 1 })
+}
+make().«heat»";
+    assert_eq!(check("a.ts:2", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn a_line_that_adds_to_a_definition_stands_for_that_and_not_for_its_parameter() {
+    let augmented = "--- kiln.ts
+export interface «Kiln»<T> {}
+--- a.ts
+import './kiln'
+declare module './kiln' {
+  interface «Kiln»<T> { load: T }
+}";
+    assert_eq!(check("a.ts:3", "Oven", augmented), [""; 0]);
+    let assigned = "--- a.ts
+interface Kiln { «fire»: (pot: string) => void }
+export function wrap(kiln: Kiln) {
+  kiln.«fire» = (pot) => {
+    console.log(pot)
+  }
+}";
+    assert_eq!(check("a.ts:3", "bake", assigned), [""; 0]);
+}
+
+#[test]
+fn what_await_calls_keeps_its_name() {
+    let fixture = "--- a.ts\nclass Firing {\n  then(done: () => void) { done() }\n}";
+    assert!(refusal(fixture, "a.ts:2", "after").contains("has its name from the language"));
+}
+
+#[test]
+fn a_syntax_error_in_a_closed_type_does_not_spoil_what_follows() {
+    let fixture = |end: &str| {
+        format!(
+            "--- a.ts
+interface Shelf {{
+  pots?: import('clay').Pot[]
+{end}
+interface Kiln {{
+  «heat»: number
+}}
+function fire(kiln: Kiln, heat: number) {{
+  kiln.«heat» += 1
+  return heat
+}}"
+        )
+    };
+    assert_eq!(check("a.ts:5", "warmth", &fixture("}")), [""; 0]);
+    assert!(check("a.ts:5", "warmth", &fixture("  }")).contains(&"a.ts:9".to_owned()));
+}

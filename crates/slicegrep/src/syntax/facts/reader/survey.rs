@@ -5,7 +5,7 @@ use tree_sitter::Node;
 
 use super::{Reader, Role};
 use crate::syntax::facts::{
-    ByteRange, DeclarationId, DeclarationKind, Facts, ScopeId, TOP, compare_names,
+    ByteRange, Declaration, DeclarationId, DeclarationKind, Facts, ScopeId, TOP, compare_names,
 };
 use crate::syntax::{Outline, defined_name};
 
@@ -78,23 +78,30 @@ impl Reader<'_> {
         Facts { by_name, ..facts }
     }
 
-    /// An error spoils the function that holds it. Outside one it may have bent all that follows.
+    /// An error spoils the function that holds it. Outside one it may have bent all that follows,
+    /// unless a type around it ends where its indentation says.
     fn mark_unsure(&mut self, errors: &[ByteRange]) {
-        let functions =
-            self.facts.declarations.iter().filter(|declaration| declaration.kind.is_callable());
-        let functions = merged(
-            functions.map(|function| function.whole).filter(|_| !errors.is_empty()).collect(),
-        );
+        if errors.is_empty() {
+            return;
+        }
+        let ranges = |wanted: &dyn Fn(&Declaration) -> bool| {
+            let all = self.facts.declarations.iter().filter(|&declaration| wanted(declaration));
+            merged(all.map(|declaration| declaration.whole).collect())
+        };
+        let functions = ranges(&|declaration| declaration.kind.is_callable());
+        let types = ranges(&|declaration| declaration.kind.is_type());
+        let types: Vec<ByteRange> =
+            types.into_iter().filter(|&whole| is_closed_in_line(self.text, whole)).collect();
         for &error in errors {
-            let function =
-                functions.get(functions.partition_point(|function| function.end < error.end));
-            let line = self.text[..self.text.floor_char_boundary(error.start as usize)]
-                .rfind('\n')
-                .unwrap_or(0);
-            let rest = ByteRange::new(line, self.text.len() - line);
+            let holder = |all: &[ByteRange]| {
+                let next = all.get(all.partition_point(|whole| whole.end < error.end));
+                next.copied().filter(|whole| whole.holds(error))
+            };
+            let start = line_start(self.text, error.start).saturating_sub(1);
+            let end = holder(&types).map_or(self.text.len(), |whole| whole.end as usize);
             self.facts
                 .unsure
-                .push(function.copied().filter(|function| function.holds(error)).unwrap_or(rest));
+                .push(holder(&functions).unwrap_or(ByteRange::new(start, end - start)));
         }
         self.facts.unsure = merged(std::mem::take(&mut self.facts.unsure));
     }
@@ -177,4 +184,17 @@ fn merged(mut ranges: Vec<ByteRange>) -> Vec<ByteRange> {
         overlaps
     });
     ranges
+}
+
+fn line_start(text: &str, offset: u32) -> usize {
+    text[..text.floor_char_boundary(offset as usize)].rfind('\n').map_or(0, |feed| feed + 1)
+}
+
+/// Whether the last line of `whole` is a later one than its first, with a closing brace at the same indentation.
+fn is_closed_in_line(text: &str, whole: ByteRange) -> bool {
+    let lines = whole.of(text);
+    let Some((_, last)) = lines.rsplit_once('\n') else { return false };
+    let first = &text[line_start(text, whole.start)..];
+    let indentation = &first[..first.len() - first.trim_start_matches([' ', '\t']).len()];
+    last.strip_prefix(indentation).is_some_and(|rest| rest.starts_with('}'))
 }
