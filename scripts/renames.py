@@ -30,6 +30,7 @@ NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]
 SHORTHAND = re.compile(rb"(?:^|[{,])\s*(\w+)\s*(?=[,}]|$)")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
+FAR = 1 << 30
 MOST_MEMORY_KB = 5 << 20
 # The statuses of `timeout` when it has interrupted or killed its command.
 STOPPED = (124, 137, -9)
@@ -223,26 +224,35 @@ def errors_with(project: Project, rename: Rename, words: set[Word]) -> dict[Plac
     return errors
 
 
+def distance(word: Word, errors: dict[Place, str]) -> int:
+    """In lines, to the nearest error in its file."""
+    return min((abs(place.line - word.place.line) for place in errors if place.file == word.place.file), default=FAR)
+
+
+def search_passes(project: Project, rename: Rename, words: list[Word], chosen: set[Word]) -> bool:
+    """Starting from `chosen`, changes or restores the words nearest to the errors for as long as that helps."""
+    errors, waiting = errors_with(project, rename, chosen), list(words)
+    for _ in range(project.choices):
+        if not errors or not waiting:
+            break
+        word = min(waiting, key=lambda word: (word.place not in errors, word.place not in rename.possible, distance(word, errors)))
+        waiting.remove(word)
+        left = errors_with(project, rename, chosen ^ {word})
+        if len(left) < len(errors) or (word.place in errors and word.place not in left):
+            chosen, errors = chosen ^ {word}, left
+    return not errors
+
+
 def can_be_mended(project: Project, symbol: Symbol) -> bool:
     """Whether the check passes once some of the words on the listed lines are changed. It tries only a few choices."""
     project.reset()
     rename = apply(project, symbol)
     in_code = {place for place in rename.listed if Path(place.file).suffix == Path(symbol.place.file).suffix}
     possible = words_on(project, rename.possible, rename.symbol.name)
-    waiting = possible + words_on(project, in_code - rename.possible, rename.symbol.name)
-    chosen = set(possible)
-    errors = errors_with(project, rename, chosen)
-    if errors and len(waiting) > len(possible) and not errors_with(project, rename, set(waiting)):
+    words = possible + words_on(project, in_code - rename.possible, rename.symbol.name)
+    if any(not errors_with(project, rename, set(chosen)) for chosen in (possible, words)):
         return True
-    for _ in range(project.choices):
-        if not errors or not waiting:
-            break
-        word = next((word for word in waiting if word.place in errors), waiting[0])
-        waiting.remove(word)
-        left = errors_with(project, rename, chosen ^ {word})
-        if len(left) < len(errors) or (word.place in errors and word.place not in left):
-            chosen, errors = chosen ^ {word}, left
-    return not errors
+    return any(search_passes(project, rename, words, set(start)) for start in ([], possible))
 
 
 def judge_alone(project: Project, rename: Rename, errors: dict[Place, str]) -> None:
