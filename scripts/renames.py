@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os.path
 import random
 import re
 import subprocess
@@ -111,7 +112,7 @@ class Project:
         complaints = []
         for message in output.splitlines():
             found = PLACE.search(message.replace(f"{self.tree}/", ""))
-            if found and not found[1].startswith("/") and (self.tree / found[1]).is_file():
+            if found and not found[1].startswith("/") and os.path.isfile(self.tree / found[1]):
                 complaints.append((Place(self.first_path(Path(found[1]).as_posix()), int(found[2])), message))
         return complaints
 

@@ -257,3 +257,33 @@ export function peek() {{ return 'hunter2' }}
         assert_eq!(text.contains("absent is not installed"), deps);
     }
 }
+
+#[test]
+fn a_member_that_overrides_an_installed_one_is_not_renamed() {
+    let project = studio();
+    let source = "from clay import Stoneware
+
+class Jug(Stoneware):
+    def wedge(self, turns): ...
+    def pour(self): ...
+
+class Gently:
+    def wedge(self, turns): ...
+
+class Cup(Gently, Stoneware): ...
+
+class Unused:
+    def wedge(self, turns): ...
+
+class Mug(Stoneware, Unused): ...
+";
+    std::fs::write(project.root().join("jug.py"), source).unwrap();
+    let rename = |symbol| super::renames::rename(&project, symbol, "knead");
+    for symbol in ["Jug.wedge", "Gently.wedge"] {
+        let error = rename(symbol).unwrap_err().to_string();
+        assert!(error.contains("overrides Stoneware.wedge (.venv/"), "{error}");
+    }
+    for symbol in ["Jug.pour", "Unused.wedge"] {
+        assert!(rename(symbol).unwrap().patch.unwrap().contains("+    def knead("));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod clashes;
 mod edits;
+mod installed;
 mod patch;
 mod refusals;
 
@@ -28,6 +29,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let Family { members, mut doubtful, namesakes } = refusals::family_of(context, &named, new)?;
     let named = named.subject;
     let subject = Subject { name: named.name.clone(), symbols: members };
+    installed::check(context, &subject)?;
     let mut occurrences = context.references.uses(&subject);
     occurrences.extend(context.references.joined_names(&subject));
     whole.request.files.cancel.check()?;

@@ -419,12 +419,14 @@ impl<'a> Resolver<'a> {
 
     /// The members of its name in the bases of the type of `member`.
     pub fn namesakes_above(&self, member: Symbol) -> Vec<Symbol> {
-        let Some(scope) = self.implementer(member) else { return Vec::new() };
-        self.lineage(scope)
-            .ancestors
-            .iter()
-            .flat_map(|ancestor| self.own_members(ancestor.scope, self.key(member)).to_vec())
-            .collect()
+        let scope = self.implementer(member);
+        scope.map_or_else(Vec::new, |scope| self.members_above(scope, self.key(member)))
+    }
+
+    pub(super) fn members_above(&self, scope: ScopeRef, name: &str) -> Vec<Symbol> {
+        let lineage = self.lineage(scope);
+        let own = |ancestor: &Instance| self.own_members(ancestor.scope, name).to_vec();
+        lineage.ancestors.iter().flat_map(own).collect()
     }
 
     /// Whether the type `below` is surely a subtype of `above`.

@@ -82,6 +82,18 @@ impl Resolver<'_> {
         })
     }
 
+    /// Whether the type `typed` has a base that is not the project's, or was not found.
+    pub fn extends_outside(&self, typed: Symbol) -> bool {
+        let lineage = self.inside(typed).map(|scope| self.lineage(scope));
+        lineage.is_some_and(|lineage| lineage.has_unknown || !lineage.foreign.is_empty())
+    }
+
+    /// The namesakes of `member` in the bases of the type `typed`.
+    pub fn in_bases(&self, typed: Symbol, member: Symbol) -> Vec<Symbol> {
+        self.inside(typed)
+            .map_or_else(Vec::new, |scope| self.members_above(scope, self.key(member)))
+    }
+
     /// Whether `member` is of an interface that a type has by its methods alone.
     pub fn is_implemented_implicitly(&self, member: Symbol) -> bool {
         self.rules(member.file).typing == Typing::ByMethods && self.is_of_shape(member)
