@@ -32,6 +32,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     installed::check(context, &subject)?;
     let mut occurrences = context.references.uses(&subject);
     occurrences.extend(context.references.joined_names(&subject));
+    context.references.count_strings_as_uses(&subject, &mut occurrences);
     whole.request.files.cancel.check()?;
     let mut edits = Edits::new(context, &subject, &occurrences, new);
     refusals::check_reach(context, &subject, &edits, new)?;

@@ -1,9 +1,9 @@
-//! The macros and strings that may join words into a symbol's name, which then stands nowhere in their text.
+//! The macros and strings that may give a symbol's name to the code, whole or joined from parts.
 
 use super::{Form, Occurrence, References, Subject};
 use crate::symbols::{Verdict, is_name_part};
 use crate::syntax::facts::{ByteRange, UseKind};
-use crate::text::for_each_subword;
+use crate::text::{for_each_subword, is_among};
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 /// How a value is put into a string.
@@ -37,6 +37,23 @@ impl References<'_> {
             }
         }
         found
+    }
+
+    /// A string that is a member's name and nothing more may be a key, or be given to reflection.
+    pub fn count_strings_as_uses(&self, subject: &Subject, occurrences: &mut [Occurrence]) {
+        let Some(&first) = subject.symbols.first().filter(|&&own| self.resolver.is_member(own))
+        else {
+            return;
+        };
+        let family = self.resolver.file(first.file).family;
+        for mention in occurrences.iter_mut().filter(|found| found.kind == UseKind::Text) {
+            let is_related = is_among(family, self.source.families(mention.file));
+            let read = is_related.then(|| self.source.file(mention.file)).flatten();
+            let text = read.and_then(|read| read.facts.text_around(mention.range.start));
+            if text == Some(mention.range) {
+                mention.kind = UseKind::Read;
+            }
+        }
     }
 
     /// The lines that are `wanted`, in the files that have `word`, as possible uses.

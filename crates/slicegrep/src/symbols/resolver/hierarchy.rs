@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::value::{Foreign, Instance};
 use super::{Certainty, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, Reference, ScopeKind, Wanted};
+use crate::syntax::facts::{
+    ByteRange, DeclarationKind, Expression, Reference, ScopeKind, UNKNOWN, Wanted,
+};
 
 /// Bounds a hierarchy that has a circle in it.
 const MOST_ANCESTORS: usize = 200;
@@ -267,6 +269,7 @@ impl<'a> Resolver<'a> {
                 || (typing == Typing::ByShape && kinds[1] == ScopeKind::Object);
             let has_unknown = self.lineage(below).has_unknown;
             match typing {
+                Typing::ByShape if self.is_spread_into_other(below, above) => Certainty::Maybe,
                 _ if self.inherits(below, above) => Certainty::Yes,
                 // An outside type such as `Record<keyof T, U>` may have the keys of any other.
                 Typing::ByShape
@@ -287,6 +290,25 @@ impl<'a> Resolver<'a> {
                 _ => Certainty::No,
             }
         })
+    }
+
+    /// The bases of the literal at `scope` that its place calls for, without what is spread into it.
+    fn expected_lineage(&self, scope: ScopeRef) -> Lineage {
+        let mut lineage = Lineage::default();
+        if let Some(&place) = self.scope(scope).bases.first().filter(|&&place| place != UNKNOWN) {
+            self.add_base(&mut lineage, &self.apart(|| self.value(scope.file, place)).value);
+        }
+        lineage
+    }
+
+    /// Whether an `above` is only spread into the literal `below`, whose keys may be those of an outside type.
+    fn is_spread_into_other(&self, below: ScopeRef, above: ScopeRef) -> bool {
+        if self.scope(below).kind != ScopeKind::Object || !self.inherits(below, above) {
+            return false;
+        }
+        let expected = self.expected_lineage(below);
+        (expected.has_unknown || !expected.foreign.is_empty())
+            && !expected.ancestors.iter().any(|base| self.is_same_type(base.scope, above))
     }
 
     /// The type at `scope` and its bases.

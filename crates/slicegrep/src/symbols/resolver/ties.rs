@@ -1,6 +1,6 @@
 //! What ties a declaration to its name, besides its uses.
 
-use super::{ExpressionRef, Resolver, Symbol, Value};
+use super::{Certainty, ExpressionRef, Resolver, Symbol, Value};
 use crate::symbols::is_name_part;
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{Expression, ScopeKind, TOP, UNKNOWN};
@@ -65,8 +65,8 @@ impl Resolver<'_> {
             }
             _ => false,
         };
-        // What is spread into it is an ancestor too, and accounts only for its own members.
-        (lineage.ancestors.is_empty() || self.namesakes_above(member).is_empty())
+        let is_tied = |base| self.overrides(member, base) == Certainty::Yes;
+        !self.namesakes_above(member).into_iter().any(is_tied)
             && (is_argument || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
     }
 

@@ -126,3 +126,34 @@ function fire(kiln: Kiln, heat: number) {{
     assert_eq!(check("a.ts:5", "warmth", &fixture("}")), [""; 0]);
     assert!(check("a.ts:5", "warmth", &fixture("  }")).contains(&"a.ts:9".to_owned()));
 }
+
+#[test]
+fn a_key_beside_a_spread_may_be_an_outside_type_s() {
+    let fixture = "--- package.json
+{\"dependencies\": {\"oven\": \"1\"}}
+--- a.ts
+import start, { type Settings } from 'oven'
+interface Kiln { «heat»: number; size: number }
+function run(kiln: Kiln, unknown: any) {
+  const settings: Settings = { ...kiln, heat: 1 }
+  start({ ...kiln, heat: 2 })
+  unknown({ ...kiln, heat: 3 })
+  const own: Kiln = { ...kiln, «heat»: 4 }
+  const copy = { ...kiln, «heat»: 5 }
+}";
+    let with_method = fixture.replace(['«', '»'], "").replace("heat: 2", "\n heat() {}\n");
+    assert_eq!(check("Kiln.heat", "warmth", fixture), ["a.ts:4", "a.ts:5", "a.ts:6"]);
+    let error = refusal(&with_method, "a.ts:6", "warmth");
+    assert!(error.contains("has its name from"), "{error}");
+}
+
+#[test]
+fn a_string_that_is_a_member_s_name_is_left_to_check() {
+    let fixture = "--- a.ts
+interface Kiln { «heat»: number }
+const keys = ['heat'] as const
+const title = 'the heat' // heat
+--- b.json
+[\"heat\"]";
+    assert_eq!(check("Kiln.heat", "warmth", fixture), ["a.ts:2"]);
+}
