@@ -58,9 +58,10 @@ pub(in crate::engine) fn find(
     }
     // A type's name means the type, and a key of a literal counts only if nothing else has the name.
     let resolver = &references.resolver;
-    prefer(&mut symbols, |symbol| {
-        resolver.declaration(symbol).kind != DeclarationKind::Constructor
-    });
+    let is_constructor = |symbol| resolver.declaration(symbol).kind == DeclarationKind::Constructor;
+    prefer(&mut symbols, |symbol| !is_constructor(symbol));
+    // A constructor does not stand for a type whose head was not understood.
+    symbols.retain(|&symbol| !is_constructor(symbol) || resolver.owner_of(symbol).is_some());
     prefer(&mut symbols, |symbol| {
         !resolver.is_in_literal(symbol) || resolver.declaration(symbol).definition.is_some()
     });

@@ -135,8 +135,11 @@ pub(super) fn path(reader: &mut Reader, of: Option<ExpressionId>, node: Node) ->
 }
 
 fn access(reader: &mut Reader, node: Node) -> Read {
-    let mut of = reader.read(field(node, "argument"));
-    if has(node, "->") {
+    let argument = field(node, "argument");
+    let mut of = reader.read(argument);
+    if argument.is_some_and(may_be_prefixed) {
+        of = UNKNOWN;
+    } else if has(node, "->") {
         of = reader.derive(of, Expression::Pointee);
     }
     let mut name = field(node, "field")?;
@@ -150,6 +153,17 @@ fn access(reader: &mut Reader, node: Node) -> Read {
         "destructor_name" => reader.read_type(first(name)),
         _ => reader.read(name),
     })
+}
+
+/// In `sizeof (a).b` and `(T)(a).b` the member is that of `a`, though the grammar gives it to the whole.
+fn may_be_prefixed(node: Node) -> bool {
+    let is_in_brackets = |part: Node| part.kind() == "parenthesized_expression";
+    let is_name = |part: Node| matches!(part.kind(), "identifier" | "qualified_identifier");
+    node.kind() == "sizeof_expression"
+        || field(node, "function")
+            .filter(|&part| is_in_brackets(part))
+            .and_then(first)
+            .is_some_and(is_name)
 }
 
 fn offset(reader: &mut Reader, node: Node) -> Read {

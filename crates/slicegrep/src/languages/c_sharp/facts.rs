@@ -149,11 +149,11 @@ fn access(reader: &mut Reader, node: Node, is_called: bool) -> Read {
         {
             reader.qualifier(object, name)
         }
-        // No operator binds before a dot: the grammar has ended a pattern such as `is A.B or C.D` too soon.
+        // No operator binds before a dot: the grammar has ended `is A.B or C.D`, or `await a?[0].B()`, too soon.
         Some(object)
             if is_among(
                 object.kind(),
-                "is_pattern_expression is_expression as_expression binary_expression",
+                "is_pattern_expression is_expression as_expression await_expression binary_expression cast_expression",
             ) =>
         {
             reader.read(object);

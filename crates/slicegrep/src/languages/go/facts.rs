@@ -34,11 +34,13 @@ pub(super) const ROLES: Table<Role> = &[
     ("import_spec", Role::Read(import)),
     ("qualified_type", Role::Read(|reader, node| reader.as_type(true, |reader| reader.access(node, "package", "name")))),
     ("generic_type", Role::Read(generic)),
-    ("type_instantiation_expression slice_expression", Role::Read(|reader, node| Some(reader.read_first(node)))),
+    ("slice_expression", Role::Read(|reader, node| Some(reader.read_first(node)))),
     ("slice_type array_type implicit_length_array_type channel_type", Role::Read(sequence_type)),
     ("map_type", Role::Read(map_type)),
     ("unary_expression", Role::Read(unary)),
-    ("type_assertion_expression type_conversion_expression", Role::Read(|reader, node| reader.cast(node, field(node, "type")))),
+    ("type_assertion_expression", Role::Read(|reader, node| reader.cast(node, field(node, "type")))),
+    ("type_conversion_expression", Role::Read(conversion)),
+    ("type_instantiation_expression", Role::Read(|reader, node| instantiation(reader, first(node)?, children(node).split_off(1)))),
     ("call_expression", Role::Read(call)),
     ("composite_literal", Role::Read(composite)),
     ("literal_value", Role::Read(literal)),
@@ -126,9 +128,50 @@ fn call(reader: &mut Reader, node: Node) -> Read {
         return Some(value);
     }
     if let Some(types) = field(node, "type_arguments") {
-        callee = reader.generic(callee, children(types));
+        callee = with_arguments(reader, callee, children(types));
     }
     Some(reader.call(callee, arguments))
+}
+
+/// To the grammar, `f[T](x)` and `table[key](x)` are conversions too.
+fn conversion(reader: &mut Reader, node: Node) -> Read {
+    let typed = field(node, "type")?;
+    if typed.kind() != "generic_type" {
+        return reader.cast(node, Some(typed));
+    }
+    let callee = type_or_value(reader, typed)?;
+    Some(reader.call(callee, field(node, "operand")))
+}
+
+/// Reads what the grammar took for a type as a value, which finds a type as well.
+fn type_or_value(reader: &mut Reader, node: Node) -> Read {
+    reader.nested(|reader| match node.kind() {
+        "type_identifier" => Some(reader.name(node)),
+        "qualified_type" => reader.access(node, "package", "name"),
+        "generic_type" => {
+            instantiation(reader, field(node, "type")?, items(field(node, "type_arguments")))
+        }
+        "type_elem" | "pointer_type" | "parenthesized_type" if children(node).len() == 1 => {
+            type_or_value(reader, first(node)?)
+        }
+        _ => Some(reader.read_type(node)),
+    })
+}
+
+fn instantiation(reader: &mut Reader, base: Node, arguments: Vec<Node>) -> Read {
+    let base = type_or_value(reader, base)?;
+    Some(with_arguments(reader, base, arguments))
+}
+
+/// `base[arguments]`, where those are types or an index.
+fn with_arguments(reader: &mut Reader, base: ExpressionId, arguments: Vec<Node>) -> ExpressionId {
+    let instance = |argument| {
+        let named = type_or_value(reader, argument).unwrap_or(UNKNOWN);
+        reader.derive(named, Expression::Instance)
+    };
+    let arguments: Vec<ExpressionId> = arguments.into_iter().map(instance).collect();
+    let arguments = reader.list(&arguments);
+    reader.derive(base, |base| Expression::Generic { base, arguments })
 }
 
 fn composite(reader: &mut Reader, node: Node) -> Read {

@@ -5,7 +5,9 @@ use tree_sitter::Node;
 use super::declarations::{self as declared, anonymous_class, parameters};
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Expected, Read, Reader, Role, Value};
-use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, UseKind, Wanted};
+use crate::syntax::facts::{
+    DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted,
+};
 use crate::syntax::nodes::{child, children, field, fields, first, has, items, last, leaves};
 
 pub(super) const ROLES: Table<Role> = &[
@@ -149,11 +151,19 @@ fn annotation(reader: &mut Reader, node: Node) -> Read {
     DONE
 }
 
-/// In `Outer.super.name`, the type before `super` is the one whose member is meant, or one below that.
+/// `Named.super.name` means the member of that interface, or of the base of that class around it.
 fn receiver(reader: &mut Reader, node: Node) -> Option<ExpressionId> {
     let object = field(node, "object")?;
-    let is_qualified = object.kind() != "super" && has(node, "super");
-    Some(if is_qualified { reader.typed(object) } else { reader.read(object) })
+    if object.kind() == "super" || !has(node, "super") {
+        return Some(reader.read(object));
+    }
+    let named = reader.typed(object);
+    let is_around = std::iter::successors(node.parent(), Node::parent)
+        .filter(|around| around.kind() == "class_declaration")
+        .any(|class| {
+            field(class, "name").is_some_and(|name| reader.text(name) == reader.text(object))
+        });
+    Some(if is_around { UNKNOWN } else { named })
 }
 
 fn field_access(reader: &mut Reader, node: Node) -> Read {

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::declarations::{self, class, function, function_value, is_function};
-use super::imports;
+use super::{imports, postfix};
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Expected, Given, Read, Reader, Role, Value};
 use crate::syntax::facts::{
@@ -74,7 +74,7 @@ fn ternary(reader: &mut Reader, node: Node) -> Read {
     reader.inside(ScopeKind::Block, node, |reader| reader.if_(node))
 }
 
-fn member(reader: &mut Reader, node: Node) -> Read {
+pub(super) fn member(reader: &mut Reader, node: Node) -> Read {
     let (object, name) = (field(node, "object")?, field(node, "property")?);
     if imports::is_exports(reader, node) {
         reader.unknown_name(reader.range(object));
@@ -83,6 +83,7 @@ fn member(reader: &mut Reader, node: Node) -> Read {
     let of = if imports::is_exports(reader, object) && reader.is_name(object) {
         reader.refer(reader.range(object), Expression::Inside(TOP))
     } else {
+        let object = postfix::operand(reader, object);
         reader.read(object)
     };
     let member = reader.member(of, name);
@@ -93,14 +94,15 @@ fn member(reader: &mut Reader, node: Node) -> Read {
     })
 }
 
-fn subscript(reader: &mut Reader, node: Node) -> Read {
-    let Some(name) =
-        field(node, "index").filter(|index| index.kind() == "string").and_then(key_name)
-    else {
-        return reader.subscript(node);
-    };
-    let of = reader.read(field(node, "object"));
-    Some(reader.member(of, name))
+pub(super) fn subscript(reader: &mut Reader, node: Node) -> Read {
+    let (object, index) = (field(node, "object")?, field(node, "index")?);
+    let operand = postfix::operand(reader, object);
+    let of = reader.as_type(false, |reader| reader.read(operand));
+    if let Some(name) = key_name(index).filter(|_| index.kind() == "string") {
+        return Some(reader.member(of, name));
+    }
+    reader.as_type(false, |reader| reader.read_but(node, &[Some(object)]));
+    Some(reader.derive(of, Expression::Indexed))
 }
 
 fn binary(reader: &mut Reader, node: Node) -> Read {
@@ -128,7 +130,7 @@ fn binary(reader: &mut Reader, node: Node) -> Read {
     }
 }
 
-fn call(reader: &mut Reader, node: Node) -> Read {
+pub(super) fn call(reader: &mut Reader, node: Node) -> Read {
     if let Some(module) = imports::required(reader, node) {
         return Some(module);
     }
@@ -149,7 +151,10 @@ fn call(reader: &mut Reader, node: Node) -> Read {
     if function.kind() == "super" {
         return Some(reader.construct_by(function, Expression::Super(reader.scope), arguments));
     }
-    let mut callee = reader.as_type(false, |reader| reader.read(function));
+    let mut callee = reader.as_type(false, |reader| {
+        let function = postfix::operand(reader, function);
+        reader.read(function)
+    });
     if let Some(types) = field(node, "type_arguments") {
         callee = reader.generic(callee, children(types));
     }

@@ -5,6 +5,7 @@ mod facts;
 mod imports;
 mod modules;
 mod outline;
+mod postfix;
 mod rules;
 mod types;
 

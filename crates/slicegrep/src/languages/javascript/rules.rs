@@ -29,7 +29,7 @@ pub(super) static RULES: Rules = Rules {
             queueMicrotask requestAnimationFrame setImmediate structuredClone
             Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
         protocol: "constructor then toString toJSON valueOf",
-        any: "any unknown object Object never Function globalThis",
+        any: "any unknown object Object never Function Proxy globalThis",
         futures: "Promise PromiseLike",
         pointers: "Partial Required Readonly NonNullable Exclude Extract PropsWithChildren NoInfer",
         maps: "Map WeakMap ReadonlyMap Record",

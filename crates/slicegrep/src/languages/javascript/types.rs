@@ -6,8 +6,8 @@ use regex::Regex;
 use tree_sitter::Node;
 
 use super::declarations::{class, function, members, signature, type_parameters};
-use super::facts::key_name;
-use super::imports;
+use super::facts::{self, key_name};
+use super::{imports, postfix};
 use crate::syntax::Table;
 use crate::syntax::facts::reader::{DONE, Expected, Read, Reader, Role};
 use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, UNKNOWN};
@@ -18,6 +18,9 @@ pub(super) const ROLES: Table<Role> = &[
     ("type_arguments default_type constraint index_type_query template_type rest_type implements_clause", Role::Types),
     ("type_annotation opting_type_annotation omitting_type_annotation adding_type_annotation parenthesized_type
       readonly_type optional_type flow_maybe_type literal_type non_null_expression", Role::Inner),
+    ("member_expression", Role::Read(|reader, node| postfix::chain(reader, node, facts::member))),
+    ("subscript_expression", Role::Read(|reader, node| postfix::chain(reader, node, facts::subscript))),
+    ("call_expression", Role::Read(|reader, node| postfix::chain(reader, node, facts::call))),
     ("predefined_type", Role::Primitive),
     ("template_literal_type", Role::Literal("string")),
     ("this_type", Role::This),

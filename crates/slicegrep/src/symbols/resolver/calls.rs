@@ -48,17 +48,32 @@ impl<'a> Resolver<'a> {
     pub(super) fn candidates(&self, at: ExpressionRef) -> Value {
         self.once(&self.memos.candidates, at, Value::Unknown, || {
             let call = self.call(at);
-            let callee = self.resolve(
-                at.file,
-                call.callee,
-                if call.is_new { Wanted::Type } else { Wanted::Function },
-            );
+            let callee = match call.is_new {
+                true => self.after_new(call),
+                false => self.resolve(at.file, call.callee, Wanted::Function),
+            };
             let Value::Declared(found) = &callee else { return callee };
             match self.by_count(found, call) {
                 Some(fitting) => fitting.into(),
                 None => self.beyond_overloads(found, call).or_else(|| callee.clone()),
             }
         })
+    }
+
+    /// Where classes are values, `new` may be given a variable. A type of the same name says best what it makes.
+    fn after_new(&self, call: Call) -> Value {
+        let typed = self.resolve(call.file, call.callee, Wanted::Type);
+        if self.rules(call.file).typing != Typing::ByShape {
+            return typed;
+        }
+        let hides = |variable: Symbol| {
+            self.declaration(variable).kind == DeclarationKind::Variable
+                && (!typed.is_known() || self.is_local(variable))
+        };
+        match self.apart(|| self.resolve(call.file, call.callee, Wanted::Value)).value {
+            Value::Declared(found) if hides(found.symbols[0]) => Value::Declared(found),
+            _ => typed,
+        }
     }
 
     /// What a call means whose arguments suit none of the members that were `found`.
@@ -198,6 +213,10 @@ impl<'a> Resolver<'a> {
             }
             Value::Parameter(parameter) => self.as_function(file, &self.content(*parameter)),
             Value::Either(parts) | Value::Both(parts) => {
+                // The first stands for all, though another may take or give something else.
+                if matches!(value, Value::Either(_)) {
+                    self.doubt();
+                }
                 parts.iter().find_map(|part| self.as_function(file, part))
             }
             _ => None,

@@ -9,7 +9,7 @@ use crate::syntax::facts::Wanted;
 use crate::text::is_among;
 
 /// The built-in type of what holds others, where its own name does not matter.
-const SEQUENCE: &str = "<sequence>";
+pub(super) const SEQUENCE: &str = "<sequence>";
 
 fn find(table: Table<Gives>, name: &str) -> Option<Gives> {
     table.iter().find(|(names, _)| is_among(name, names)).map(|&(_, gives)| gives)

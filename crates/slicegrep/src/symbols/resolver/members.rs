@@ -120,7 +120,8 @@ impl<'a> Resolver<'a> {
         let variable = || self.resolve(file, variable, Wanted::Value);
         match self.as_foreign(of) {
             _ if matches!(member, Value::Declared(_)) => member,
-            Some(collection) if is_label || collection.name.module.is_empty() => variable(),
+            Some(collection) if collection.name.module.is_empty() => variable(),
+            Some(_) if is_label => member,
             // An outside type is a struct, unless the key is a constant.
             Some(_) if !matches!(variable(), Value::Declared(found) if !self.is_local(found.symbols[0]) && self.fits(found.symbols[0], Wanted::Value)) => {
                 member
@@ -218,7 +219,7 @@ impl<'a> Resolver<'a> {
                             .filter(|symbol| !all.symbols.contains(symbol))
                             .collect::<Vec<_>>(),
                     );
-                    all.bindings = all.bindings.and(&found.bindings);
+                    all.bindings = all.bindings.or(&found.bindings);
                     all.is_aliased |= found.is_aliased;
                 }
                 Value::Unknown => self.doubt(),
@@ -321,12 +322,20 @@ impl<'a> Resolver<'a> {
                 || declaration.kind.is_type()
                 || declaration.is_static == (side == Side::Type)
         };
+        // Where a bare name can be a member, a base's private field must not hide what is further out.
+        let is_of_other_base = |symbol: Symbol| {
+            rules.has_overloads
+                && self.declaration(symbol).kind == DeclarationKind::Variable
+                && symbol.file != sought.from
+                && self.owner(symbol).is_some_and(|owner| !self.is_same_type(owner, instance.scope))
+        };
         // From another language, the name of a private field means its accessors.
         let is_open = |symbol: Symbol| {
             let declaration = self.declaration(symbol);
             let is_of_class_alone =
                 rules.runs_class_bodies && declaration.is_static && declaration.kind.is_callable();
-            let is_hidden = declaration.is_private && !std::ptr::eq(self.rules(symbol.file), rules);
+            let is_hidden = declaration.is_private
+                && (!std::ptr::eq(self.rules(symbol.file), rules) || is_of_other_base(symbol));
             let is_on_other_side = is_of_class_alone && side == Side::Instance;
             let is_named_otherwise = match field {
                 Some(_) => declaration.kind != DeclarationKind::Variable,

@@ -15,6 +15,7 @@ mod library;
 mod likeness;
 mod members;
 mod names;
+mod outside;
 mod overloads;
 mod packages;
 mod running;
@@ -102,6 +103,7 @@ struct Memos<'a> {
     global_imports: Memo<&'static str, Rc<[ScopeRef]>>,
     canonical: Memo<Symbol, Symbol>,
     identities: RefCell<HashMap<identity::Key<'a>, Vec<Symbol>>>,
+    stated: Memo<ExpressionRef, bool>,
     subtypes: Memo<(ScopeRef, ScopeRef), Certainty>,
     /// Names for which every file that has them is read, and not only the likely ones.
     sought_everywhere: RefCell<Vec<String>>,

@@ -42,7 +42,14 @@ impl<'a> Resolver<'a> {
             }
             search.has_left_function |= self.scope(at).kind == ScopeKind::Function;
         }
-        self.undeclared(&search)
+        // Behind `extends` or `instanceof`, a variable may stand where a type is read.
+        let is_variable = sought.wanted == Wanted::Type
+            && self.rules(from.file).typing == Typing::ByShape
+            && matches!(
+                self.look_up(from, Sought { wanted: Wanted::Value, ..sought }, offset),
+                Value::Declared(_)
+            );
+        if is_variable { Value::Unknown } else { self.undeclared(&search) }
     }
 
     fn in_scope(&self, at: ScopeRef, search: &mut Search<'a>) -> Option<Value> {
@@ -143,11 +150,9 @@ impl<'a> Resolver<'a> {
         // Of local variables the last hides the others, which need not be looked at.
         let shadows = |symbol: &Symbol| is_local && self.declaration(*symbol).visible_from > 0;
         let earlier = all.partition_point(|symbol| !shadows(&symbol) || is_there(&symbol));
-        if let Some(last) = earlier
-            .checked_sub(1)
-            .map(|at| all.at(at))
-            .filter(|last| shadows(last) && is_there(last))
-        {
+        if let Some(last) = earlier.checked_sub(1).map(|at| all.at(at)).filter(|last| {
+            shadows(last) && is_there(last) && self.fits(*last, search.sought.wanted)
+        }) {
             let found = self.narrow(vec![last], search.sought.wanted);
             if !found.is_empty() {
                 return found;
@@ -202,9 +207,11 @@ impl<'a> Resolver<'a> {
                 }
                 Value::Package(name.into())
             }
-            // A global variable may be set anywhere, and hold anything.
-            _ if wanted == Wanted::Value
-                && matches!(rules.typing, Typing::Dynamic | Typing::ByShape) =>
+            // A global variable may be set anywhere or come from a macro, and hold anything.
+            _ if wanted == Wanted::Value => Value::Unknown,
+            _ if wanted == Wanted::Type
+                && rules.typing == Typing::Dynamic
+                && !name.starts_with(char::is_uppercase) =>
             {
                 Value::Unknown
             }

@@ -73,7 +73,9 @@ impl<'a> Resolver<'a> {
     pub(super) fn may_be_declared(&self, sought: Sought) -> bool {
         let packages = self.by_package(sought);
         let may_fit = |&symbol: &Symbol| {
-            sought.wanted != Wanted::Type || !self.narrow(vec![symbol], Wanted::Type).is_empty()
+            sought.wanted != Wanted::Type
+                || !self.narrow(vec![symbol], Wanted::Type).is_empty()
+                || self.is_misread(symbol)
         };
         self.source.is_partial()
             || packages.values().any(|symbols| symbols.is_empty() || symbols.iter().any(may_fit))

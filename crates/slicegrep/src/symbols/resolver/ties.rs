@@ -3,7 +3,7 @@
 use super::{Certainty, ExpressionRef, Resolver, Symbol, Value};
 use crate::symbols::is_name_part;
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{Expression, ScopeKind, TOP, UNKNOWN};
+use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, TOP, UNKNOWN, Wanted};
 use crate::text::is_among;
 
 impl Resolver<'_> {
@@ -54,9 +54,11 @@ impl Resolver<'_> {
         let scope = self.home(member);
         let (lineage, file) = (self.lineage(scope), scope.file);
         let mut place = self.scope(scope).bases.first().copied().unwrap_or(UNKNOWN);
+        let mut is_in_outside = false;
         while let Expression::Member { of, .. } | Expression::Element(of) =
             self.facts(file).expression(place)
         {
+            is_in_outside |= self.is_of_package(file, place);
             place = of;
         }
         let is_argument = match self.facts(file).expression(place) {
@@ -67,7 +69,17 @@ impl Resolver<'_> {
         };
         let is_tied = |base| self.overrides(member, base) == Certainty::Yes;
         !self.namesakes_above(member).into_iter().any(is_tied)
-            && (is_argument || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
+            && (is_argument
+                || is_in_outside
+                || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
+    }
+
+    /// Whether the expression `id` is a member of a type that an outside package declares.
+    fn is_of_package(&self, file: usize, id: ExpressionId) -> bool {
+        let Value::ForeignMember(member) = self.resolve(file, id, Wanted::Value) else {
+            return false;
+        };
+        matches!(&member.of, Value::Foreign(typed) if !typed.name.module.is_empty())
     }
 
     /// Whether the type of `member` has a base outside the project that may have members, or one that was not found.

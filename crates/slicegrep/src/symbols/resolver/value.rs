@@ -141,6 +141,15 @@ impl Bindings {
             .collect()
     }
 
+    /// Those of both, where a parameter that each binds may have either value.
+    pub fn or(&self, other: &Bindings) -> Bindings {
+        let either = |(parameter, value): (Symbol, Value)| match other.get(parameter) {
+            Some(second) => (parameter, Value::either([value, second.clone()])),
+            None => (parameter, value),
+        };
+        self.pairs().map(either).collect::<Bindings>().and(other)
+    }
+
     fn substitute(&self, bindings: &Bindings) -> Bindings {
         Bindings {
             parameters: self.parameters.clone(),

@@ -5,14 +5,13 @@ use std::cell::RefCell;
 
 use foldhash::HashMap;
 
-use super::value::{Foreign, ForeignMember, Found};
+use super::value::Found;
 use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
 use crate::symbols::rules::{BareMembers, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
-use crate::text::is_among;
 
 /// Of targets that a member is not known to inherit from, this many are tried.
-const MOST_UNRELATED: usize = 8;
+pub(super) const MOST_UNRELATED: usize = 8;
 /// With more targets than this, a member is not compared with each: it may be tied to any.
 const MOST_COMPARED: usize = 300;
 
@@ -53,13 +52,13 @@ pub(crate) struct Targets {
     /// Of their languages.
     pub families: Vec<&'static str>,
     /// One of them is declared in syntax that was not understood, and so may be the twin of any other.
-    is_misread: bool,
+    pub(super) is_misread: bool,
     /// Those that a type can implement without saying so.
     shapes: std::cell::OnceCell<Vec<Symbol>>,
     /// By canonical symbol.
     positions: HashMap<Symbol, usize>,
     /// Those that may be called through a value of an outside type.
-    implementers: std::cell::OnceCell<Vec<Symbol>>,
+    pub(super) implementers: std::cell::OnceCell<Vec<Symbol>>,
     has_trait_member: std::cell::OnceCell<bool>,
     /// Those whose types have bases.
     pub(super) with_bases: std::cell::OnceCell<Vec<Symbol>>,
@@ -234,7 +233,7 @@ impl Resolver<'_> {
         Verdict::Other(Meaning::Declaration(found.symbols[0])).into()
     }
 
-    fn is_misread(&self, symbol: Symbol) -> bool {
+    pub(super) fn is_misread(&self, symbol: Symbol) -> bool {
         self.facts(symbol.file).is_unsure(self.declaration(symbol).at.start)
             && (!self.is_local(symbol)
                 || self.declaration(symbol).kind != DeclarationKind::Variable)
@@ -312,79 +311,6 @@ impl Resolver<'_> {
             && reference.wanted == Wanted::Function
             && !matches!(self.facts(file).expression(reference.expression), Expression::Name { .. })
             && *targets.has_trait_member.get_or_init(|| targets.symbols.iter().any(is_of_trait))
-    }
-
-    /// `None` if a target may be what runs for this member of an outside type.
-    fn outside_meaning(
-        &self,
-        file: usize,
-        reference: &Reference,
-        member: &ForeignMember,
-        targets: &Targets,
-    ) -> Option<Meaning> {
-        let library = &self.rules(file).library;
-        let Value::Foreign(foreign) = &member.of else { return None };
-        let is_closed = foreign.is_concrete
-            || foreign.is(library.closed)
-            || foreign.name.name().starts_with('<')
-            || self.is_fixed(file, reference);
-        let may_implement = |&target: &Symbol| {
-            let rules = self.rules(target.file);
-            let is_implicit = match rules.typing {
-                Typing::Nominal => false,
-                Typing::ByMethods => self.declaration(target).kind.is_callable(),
-                _ => true,
-            };
-            self.is_member(target)
-                && (is_implicit
-                    || self.has_unseen_base(target)
-                    || is_among(self.name(target), rules.library.protocol))
-        };
-        let implementers = targets
-            .implementers
-            .get_or_init(|| targets.symbols.iter().copied().filter(may_implement).collect());
-        let is_open = !is_closed
-            && (implementers.len() > MOST_UNRELATED
-                || implementers
-                    .iter()
-                    .any(|&target| self.may_run_for(file, reference, foreign, target)));
-        (!is_open).then(|| {
-            Meaning::Outside(
-                if foreign.name.name().starts_with('<') {
-                    OutsideName::default()
-                } else {
-                    OutsideName::clone(&foreign.name)
-                }
-                .member(&member.name),
-            )
-        })
-    }
-
-    /// Whether `target` may be what runs when `reference` takes its name from a value of the type `foreign`.
-    fn may_run_for(
-        &self,
-        file: usize,
-        reference: &Reference,
-        foreign: &Foreign,
-        target: Symbol,
-    ) -> bool {
-        let rules = self.rules(target.file);
-        let is_checked = matches!(rules.typing, Typing::Nominal | Typing::ByMethods);
-        let call =
-            reference.call.filter(|_| is_checked && self.declaration(target).kind.is_callable());
-        if call.is_some_and(|id| !self.accepts(target, self.call(ExpressionRef { file, id }))) {
-            return false;
-        }
-        let Some(lineage) = self.implementer(target).map(|scope| self.lineage(scope)) else {
-            return true;
-        };
-        let may_be_below = |base: &std::rc::Rc<Foreign>| {
-            base.name.name() == foreign.name.name() || !base.is(rules.library.roots)
-        };
-        rules.typing != Typing::Nominal
-            || lineage.has_unknown
-            || is_among(self.name(target), rules.library.protocol)
-            || lineage.foreign.iter().any(may_be_below)
     }
 
     /// Whether the import or export `link` stands for a target.

@@ -148,6 +148,22 @@ function run(kiln: Kiln, unknown: any) {
 }
 
 #[test]
+fn a_key_deep_in_an_outside_option_keeps_its_name() {
+    let fixture = "--- package.json
+{\"dependencies\": {\"oven\": \"1\"}}
+--- a.ts
+import type { Settings } from 'oven'
+interface Own extends Settings { size?: number }
+export const own: Own = {
+  start: {
+    handler() {},
+  },
+}";
+    let error = refusal(fixture, "a.ts:5", "run");
+    assert!(error.contains("has its name from"), "{error}");
+}
+
+#[test]
 fn a_string_that_is_a_member_s_name_is_left_to_check() {
     let fixture = "--- a.ts
 interface Kiln { «heat»: number }
