@@ -83,6 +83,8 @@ pub(crate) struct Rules {
     pub other_members: fn(&str) -> Vec<String>,
     /// How the names of types end that a compiler makes of the project's files.
     pub generated_suffix: Option<&'static str>,
+    /// A word in the names of macros that open a namespace, whose own name is then not seen.
+    pub namespace_macro: Option<&'static str>,
     pub spellings: &'static [Spelling],
     /// Functions that a program's runtime calls by name.
     pub entry_points: &'static str,
@@ -285,6 +287,7 @@ impl Rules {
         enter_member: "",
         other_members: |_| Vec::new(),
         generated_suffix: None,
+        namespace_macro: None,
         spellings: &[],
         entry_points: "main",
         spell_out,

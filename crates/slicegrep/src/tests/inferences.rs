@@ -76,6 +76,9 @@ function g(Oven: any) {
 function f() {
   const oven = pick()
   type oven = typeof oven // sure
+  return () => {
+    type oven = typeof oven // sure
+  }
 }";
     check(View::Uses, "a.ts:2", shared);
 }
@@ -129,4 +132,75 @@ enum Day {
   }
 }";
     check(View::Uses, "Day.MONDAY", label);
+}
+
+#[test]
+fn c_sharp_s_calls_go_by_the_types_of_their_arguments() {
+    let array = "--- a.cs
+class Log {
+  void Write<T>(T value) {}
+  void Write(params object[] values) {}
+  void F(object[] all, int one) {
+    Write(all); // sure
+    Write(one);
+    Write(Outside.Make()); // maybe
+  }
+}";
+    check(View::Uses, "a.cs:3", array);
+    let extension = "--- a.cs
+enum Level { Low }
+class Log { public void With(string name) {} }
+static class More {
+  public static void With(this Log log, Level level) {}
+  static void F(Log log, Level level) {
+    log.With(level); // maybe
+    log.With(\"name\");
+  }
+}";
+    check(View::Uses, "More.With", extension);
+}
+
+#[test]
+fn a_global_import_holds_in_its_own_project() {
+    let project = |name: &str, mark: &str| {
+        format!(
+            "--- {name}/Usings.cs\nglobal using {name}.Support;
+--- {name}/Some.cs\nnamespace {name}.Support;\nclass Some {{}}
+--- {name}/Run.cs\nclass Run{name} {{ Some some; }} //{mark}\n"
+        )
+    };
+    check(View::Uses, "Second/Some.cs:2", &(project("First", "") + &project("Second", " sure")));
+}
+
+#[test]
+fn a_macro_may_open_any_namespace() {
+    let fixture = "--- kiln.h
+SHOP_NAMESPACE_BEGIN
+class Kiln {};
+SHOP_NAMESPACE_END
+--- a.cc
+shop::Kiln kiln; // maybe";
+    check(View::Uses, "Kiln", fixture);
+}
+
+#[test]
+fn a_ruby_block_may_run_with_another_self() {
+    let fixture = "--- a.rb
+module Warm
+  attr_reader :heat
+end
+class Shop
+  def self.kiln(degrees)
+    Module.new do
+      extend Warm
+      @heat = degrees # maybe
+    end
+  end
+end
+class Gun
+  def load
+    @heat = 1
+  end
+end";
+    check(View::Uses, "Warm.heat", fixture);
 }

@@ -74,3 +74,20 @@ class Kiln {
 }";
     check(View::Uses, "Kiln.Heat", c_sharp);
 }
+
+#[test]
+fn a_cast_that_is_called_still_names_its_type() {
+    let typescript = "--- a.ts
+type Fire = (heat: number) => void
+function f(value: unknown) {
+  (value as Fire)(1) // sure
+}";
+    check(View::Uses, "Fire", typescript);
+    let go = "--- a.go
+package a
+type Fire func(heat int)
+func f(value any) {
+	value.(Fire)(1) // sure
+}";
+    check(View::Uses, "Fire", go);
+}

@@ -4,7 +4,7 @@ use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules};
 use crate::text::is_among;
 
 const SHARED: Rules = Rules {
-    packages: Packages::ByPath, joins_names: Some("##"),
+    packages: Packages::ByPath, joins_names: Some("##"), namespace_macro: Some("NAMESPACE"),
     included: |line| line.strip_prefix("#include")?.split(['"', '<', '>']).nth(1),
     is_header: |path| !is_among(path.rsplit('.').next().unwrap_or(""), "c cc cpp cxx c++ cu ino"),
     keywords: "alignas alignof auto bool break case catch char class const constexpr continue decltype default delete do

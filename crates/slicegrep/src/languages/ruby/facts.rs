@@ -105,6 +105,9 @@ fn call(reader: &mut Reader, node: Node) -> Read {
     {
         return DONE;
     }
+    if let Some(block) = field(node, "block").filter(|_| changes_self(reader, receiver, method)) {
+        reader.doubt(reader.range(block));
+    }
     let of = receiver.map(|receiver| reader.read(receiver));
     let callee = match (of, reader.text(method)) {
         (Some(typed), "new") => {
@@ -130,6 +133,17 @@ fn call(reader: &mut Reader, node: Node) -> Read {
         (None, _) => reader.read(method),
     };
     Some(reader.call(callee, arguments(node)))
+}
+
+/// Whether `method` runs its block with another `self`, so that the names in it may be of any class.
+fn changes_self(reader: &Reader, receiver: Option<Node>, method: Node) -> bool {
+    match reader.text(method) {
+        "new" => receiver.is_some_and(|maker| is_among(reader.text(maker), "Class Module Struct")),
+        name => is_among(
+            name,
+            "class_eval class_exec instance_eval instance_exec module_eval module_exec",
+        ),
+    }
 }
 
 /// Without parentheses it is a call too, with the arguments of the method around it.

@@ -241,7 +241,13 @@ impl<'a> Resolver<'a> {
             })
             .collect()
         };
-        let scopes = self.once(&self.memos.global_imports, keyword, Default::default(), find);
+        let mut scopes =
+            self.once(&self.memos.global_imports, keyword, Default::default(), find).to_vec();
+        // They hold within one project of a solution, which is that of the nearest file.
+        let folders = |file| self.source.path(file).split('/');
+        let shared =
+            |file| folders(file).zip(folders(sought.from)).take_while(|(a, b)| a == b).count();
+        scopes.sort_by_key(|at| std::cmp::Reverse(shared(at.file)));
         scopes.iter().find_map(|&at| {
             let aliases = self.declared(at, sought.name).iter().collect();
             Some(
@@ -281,6 +287,10 @@ impl<'a> Resolver<'a> {
             match wanted {
                 Wanted::Type => {
                     rules.typing != Typing::Dynamic && !self.declaration(*symbol).kind.is_type()
+                }
+                Wanted::Value if rules.typing == Typing::ByShape => {
+                    self.declaration(*symbol).kind == DeclarationKind::TypeAlias
+                        && self.is_local(*symbol)
                 }
                 _ if !rules.separates_members
                     || rules.bare_members != BareMembers::Everywhere

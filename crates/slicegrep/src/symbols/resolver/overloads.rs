@@ -175,13 +175,31 @@ impl Resolver<'_> {
         !found.symbols.iter().any(suits)
     }
 
+    /// Whether a call may be of an extension, as the types of its arguments suit none of the members.
+    pub(super) fn may_call_extension(&self, at: ExpressionRef) -> bool {
+        let (call, rules) = (self.call(at), self.rules(at.file));
+        if !rules.has_overloads || !rules.has_extensions || call.is_spread {
+            return false;
+        }
+        let Value::Declared(found) = self.callee(at) else { return false };
+        let Value::Declared(extensions) = self.extensions_beside(&found, at.file) else {
+            return false;
+        };
+        let value = |&argument| self.apart(|| self.value(at.file, argument)).value;
+        let arguments: Vec<Value> = call.arguments.iter().map(value).collect();
+        let suits = |found: &Found| {
+            found.symbols.iter().any(|&symbol| {
+                !self.is_overloadable(symbol)
+                    || !self.rate(found, symbol, call, &arguments).fits.contains(&Fit::No)
+            })
+        };
+        !suits(&found) && self.by_count(&extensions, call).is_some_and(|fitting| suits(&fitting))
+    }
+
     fn rate(&self, found: &Found, function: Symbol, call: Call, arguments: &[Value]) -> Rated {
         let library = &self.rules(call.file).library;
-        let (mut fits, mut types, mut is_padded) = (
-            Vec::new(),
-            Vec::new(),
-            self.open_parameters(found, function).len() != arguments.len(),
-        );
+        let has_one_each = self.open_parameters(found, function).len() == arguments.len();
+        let (mut fits, mut types, mut is_padded) = (Vec::new(), Vec::new(), !has_one_each);
         for (position, argument) in arguments.iter().enumerate() {
             let parameter = self.parameter_for(found, function, call, position);
             let typed = parameter.map(|parameter| {
@@ -194,6 +212,8 @@ impl Resolver<'_> {
             }) {
                 is_padded = true;
                 fit = match (self.fit(library, argument, &self.passed_as(all)), fit) {
+                    // It may be the whole array.
+                    _ if *argument == Value::Unknown && has_one_each => Fit::Unknown,
                     (Fit::Sure(steps), _) => Fit::Sure(steps + 2 * FAR),
                     (Fit::No, whole) => whole,
                     (one, _) => one,
@@ -210,7 +230,9 @@ impl Resolver<'_> {
         let is_closed = |foreign: &Foreign| is_number(foreign) || foreign.is(library.closed);
         match (argument, parameter) {
             (_, Value::Parameter(typed)) if !self.content(*typed).is_known() => Fit::Sure(FAR - 1),
-            (_, Value::Foreign(top)) if top.is(library.top) => Fit::Sure(FAR),
+            (_, Value::Foreign(top)) if top.is(library.top) => {
+                Fit::Sure(if argument == parameter { 0 } else { FAR })
+            }
             (Value::Unknown, _) | (_, Value::Unknown | Value::Null) => Fit::Unknown,
             (_, Value::Parameter(typed)) => match self
                 .deeper(Fit::Unknown, || self.fit(library, argument, &self.content(*typed)))

@@ -207,7 +207,12 @@ impl<'a> Resolver<'a> {
         let last = path.rsplit('.').next().unwrap_or(path);
         let packages =
             self.by_package(self.in_any_package(Sought { name, wanted: Wanted::Any, from }));
+        let may_be_in_any = |symbol: &Symbol| {
+            let file = self.file(symbol.file);
+            file.rules.namespace_macro.is_some_and(|word| file.text.contains(word))
+        };
         self.source.is_partial()
+            || packages.get("").is_some_and(|outermost| outermost.iter().any(may_be_in_any))
             || packages
                 .iter()
                 .any(|(own, symbols)| symbols.is_empty() || own.split('.').any(|part| part == last))

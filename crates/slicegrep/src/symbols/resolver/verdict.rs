@@ -120,7 +120,9 @@ impl Resolver<'_> {
     ) -> Known<Value> {
         let mut known = self.apart(|| match reference.call.map(|id| ExpressionRef { file, id }) {
             Some(call) if wants_constructor => self.constructor(call),
-            Some(call) if self.may_call_library(call) => Value::Unknown,
+            Some(call) if self.may_call_library(call) || self.may_call_extension(call) => {
+                Value::Unknown
+            }
             // With type arguments the callee is a value of the type, and the name still the type.
             Some(call) if let found @ Value::Declared(_) = self.callee(call) => found,
             _ => self.resolve(file, reference.expression, reference.wanted),

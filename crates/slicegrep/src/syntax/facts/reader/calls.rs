@@ -67,7 +67,9 @@ impl Reader<'_> {
         // The arguments refer to the call, for what it expects of them.
         let call =
             self.add(Expression::Call { callee, arguments: List::default(), is_new, is_spread });
-        if let Some(reference) = self.reference(callee) {
+        // In `(value as Handler)(…)` the type is not what is called.
+        let is_cast = !is_new && matches!(self.expression(callee), Expression::Instance(_));
+        if let Some(reference) = self.reference(callee).filter(|_| !is_cast) {
             let wanted = if is_new { Wanted::Type } else { Wanted::Function };
             (reference.kind, reference.wanted, reference.call) =
                 (UseKind::Call, wanted, Some(call));
