@@ -145,29 +145,31 @@ pub(super) fn property(reader: &mut Reader, node: Node, initializing: ScopeId) -
     }
     let property = reader.local(child(pattern, "identifier")?, node, UNKNOWN);
     apply_modifiers(reader, property, node);
-    let has_more = has(node, "getter setter") || type_beside(node, pattern, true).is_some();
-    reader.within(if has_more { reader.scope } else { initializing }, |reader| {
-        if has_more {
+    let is_extension = type_beside(node, pattern, true).is_some();
+    reader.within(reader.scope, |reader| {
+        if is_extension || has(node, "getter setter") {
             reader.open(ScopeKind::Block, reader.range(node));
             type_parameters(reader, node);
             reader.edit(property).extends = receiver(reader, node, pattern);
         }
-        let typed = child(pattern, TYPES).map(|typed| reader.typed(typed));
-        let value = match given.filter(|given| given.kind() == "property_delegate") {
-            // Of the delegates, only `lazy` is known to hold what it is given.
-            Some(delegate) => {
-                let held = Some(reader.read_last(delegate))
-                    .filter(|_| reader.text(delegate).contains("lazy"));
-                typed.map_or(held.unwrap_or(UNKNOWN).into(), Value::typed)
-            }
-            None => reader.initial(typed, given),
-        };
+        let scope = if is_extension { reader.scope } else { initializing };
+        let value = reader.within(scope, |reader| initial_value(reader, pattern, given));
         reader.set(property, value);
         children_of(node, "getter setter")
             .into_iter()
             .for_each(|part| _ = accessor(reader, part, value.expression));
     });
     DONE
+}
+
+fn initial_value(reader: &mut Reader, pattern: Node, given: Option<Node>) -> Value {
+    let typed = child(pattern, TYPES).map(|typed| reader.typed(typed));
+    let Some(delegate) = given.filter(|given| given.kind() == "property_delegate") else {
+        return reader.initial(typed, given);
+    };
+    // Of the delegates, only `lazy` is known to hold what it is given.
+    let held = Some(reader.read_last(delegate)).filter(|_| reader.text(delegate).contains("lazy"));
+    typed.map_or(held.unwrap_or(UNKNOWN).into(), Value::typed)
 }
 
 fn accessor(reader: &mut Reader, node: Node, value: ExpressionId) -> Read {

@@ -1,5 +1,7 @@
 //! The macros and strings that may give a symbol's name to the code, whole or joined from parts.
 
+use std::collections::BTreeSet;
+
 use super::{Form, Occurrence, References, Subject};
 use crate::symbols::{Verdict, is_name_part};
 use crate::syntax::facts::{ByteRange, UseKind};
@@ -14,14 +16,7 @@ impl References<'_> {
         let Some(&first) = subject.symbols.first() else { return Vec::new() };
         let home = self.resolver.file(first.file);
         if let Some(operator) = home.rules.joins_names {
-            // What a macro is given must be written somewhere.
-            let is_written =
-                |word: &str| !self.source.having(word, false, Some(home.family)).is_empty();
-            // This reads every file of the language, as the index cannot find an operator.
-            return self.lines_with(operator, home.family, |line| {
-                let chains = chains(line, operator);
-                chains.iter().any(|chain| argument(chain, &subject.name).is_some_and(is_written))
-            });
+            return self.joined_by_macros(&subject.name, operator, home.family);
         }
         if !self.resolver.declaration(first).kind.is_callable() {
             return Vec::new();
@@ -35,6 +30,33 @@ impl References<'_> {
             if is_long(end) {
                 found.extend(self.lines_with(end, home.family, |line| ends_name(line, end)));
             }
+        }
+        found
+    }
+
+    /// The lines of the macros that may join `name` with `operator`, and those that give a macro the missing part.
+    fn joined_by_macros(
+        &self,
+        name: &str,
+        operator: &str,
+        family: &'static str,
+    ) -> Vec<Occurrence> {
+        let mut parts = BTreeSet::new();
+        // What a macro is given must be written somewhere.
+        let is_written = |word: &&str| !self.source.having(word, false, Some(family)).is_empty();
+        // This reads every file of the language, as the index cannot find an operator.
+        let mut found = self.lines_with(operator, family, |line| {
+            let chains = chains(line, operator);
+            let missing: Vec<&str> = chains
+                .iter()
+                .filter_map(|chain| argument(chain, name))
+                .filter(is_written)
+                .collect();
+            parts.extend(&missing);
+            !missing.is_empty()
+        });
+        for part in parts {
+            found.extend(self.lines_with(part, family, |line| gives_to_macro(line, part)));
         }
         found
     }
@@ -61,7 +83,7 @@ impl References<'_> {
         &self,
         word: &str,
         family: &'static str,
-        wanted: impl Fn(&str) -> bool,
+        mut wanted: impl FnMut(&str) -> bool,
     ) -> Vec<Occurrence> {
         let mut found = Vec::new();
         for &file in self.source.having(word, false, Some(family)).iter() {
@@ -123,6 +145,18 @@ fn ends_name(line: &str, end: &str) -> bool {
             && (before.ends_with('}')
                 || before.ends_with("%s")
                 || before.strip_suffix(QUOTES).is_some_and(is_added_to))
+    })
+}
+
+/// Whether `line` has `word` alone as an argument of something whose name is in capitals.
+fn gives_to_macro(line: &str, word: &str) -> bool {
+    line.match_indices('(').any(|(at, _)| {
+        let called =
+            line[..at].trim_end().rsplit(|letter| !is_name_part(letter)).next().unwrap_or("");
+        let list = line[at + 1..].split(')').next().unwrap_or("");
+        called.contains(char::is_uppercase)
+            && !called.contains(char::is_lowercase)
+            && list.split(',').any(|given| given.trim() == word)
     })
 }
 

@@ -129,3 +129,15 @@ actual class Kiln {
 }";
     assert_eq!(check("common/Kiln.kt:4", "LIMIT", fixture), [""; 0]);
 }
+
+#[test]
+fn a_property_with_a_setter_starts_from_the_constructor_s_parameter() {
+    let fixture = "--- a.kt
+class Kiln(heat: Int) {
+  var «heat»: Int = heat
+    set(value) {
+      field = value + «heat»
+    }
+}";
+    assert_eq!(check("a.kt:2", "warmth", fixture), [""; 0]);
+}

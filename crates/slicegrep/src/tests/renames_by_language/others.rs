@@ -26,7 +26,7 @@ typedef int «kiln_door_t»;
 #define START(name) kiln_ ## name ## _start()
 #define ANY(name) kiln_##name
 struct all { FIELD(door) };";
-    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2"]);
+    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2", "a.c:5"]);
 }
 
 #[test]
@@ -167,4 +167,17 @@ int first(void) { return «cones»[0]; }";
     let report = plain.search_with("a.c", "", |options| options.view = View::Outline);
     let names: Vec<&str> = report.outline.iter().map(|entry| &*entry.symbol).collect();
     assert_eq!(names, ["INTERNAL", "cones", "heat", "first"]);
+}
+
+#[test]
+fn the_line_that_gives_a_macro_a_part_of_the_name_is_left_to_check() {
+    let fixture = "--- a.c
+void «kiln_fire»(void) {}
+#define REGISTER(name) add(kiln_ ## name)
+void f(int fire) {
+  REGISTER(fire);
+  REGISTER(cool);
+  add(fire);
+}";
+    assert_eq!(check("kiln_fire", "kiln_light", fixture), ["a.c:2", "a.c:4"]);
 }
