@@ -13,7 +13,11 @@ use crate::text::{for_each_word, is_among, lines};
 pub(super) fn without_marks(text: &str) -> Option<String> {
     static MARKS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         let patterns = [
-            r"\b(?:class|struct)[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_][\w:]*\s*(?:final\s*)?[:{]",
+            r"\b(?:class|struct|union)[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_][\w:]*\s*(?:final\s*)?[:{]",
+            r"\benum[ \t]+(MARK)[ \t]+[A-Za-z_]\w*\s*(?::\s*[a-z][\w: ]*)?\{",
+            r"\bclass[ \t]+(MARK(?:\([^()\n]*\))?)[ \t]+[A-Za-z_]\w*;",
+            // `struct POINT corner;` is a variable, so here the macro has to say what it is.
+            r"\b(?:struct|union)[ \t]+(\w*(?:API|EXPORT|IMPORT|PUBLIC|VISIBLE|VISIBILITY|DECLSPEC))[ \t]+[A-Za-z_]\w*;",
             r"(?m)^[ \t]*(?:(?:static|extern|inline)[ \t]+)*(MARK)[ \t]+[a-zA-Z_][\w:<>]*[ \t*&]+[a-zA-Z_]",
             r"(?m)^[ \t]*(?:[a-zA-Z_]\w*[ \t*]+)+(MARK)[ \t]+\*?[a-zA-Z_]\w*[ \t]*\(",
             r"(?m)^[ \t]*(?:[\w:<>,*&]+[ \t]+){2,}(MARK\([^()\n]*\));",

@@ -7,7 +7,7 @@ use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::has_word;
 use crate::symbols::layout::folder;
 use crate::symbols::rules::Packages;
-use crate::syntax::facts::{ScopeKind, Wanted};
+use crate::syntax::facts::{Reference, ScopeKind, Wanted};
 
 impl<'a> Resolver<'a> {
     /// Adds what the type parameters of each symbol's `impl` or receiver stand for.
@@ -127,6 +127,30 @@ impl<'a> Resolver<'a> {
                     !scope.wildcards.is_empty() || !scope.private_wildcards.is_empty()
                 });
         hands_on || !is_in_sight
+    }
+
+    /// Whether `reference`, which was followed to an extension method, may mean the receiver's own member.
+    /// Where it is not called, it may be a property. In the extension's body, it may be what that hands on to.
+    pub(super) fn may_mean_own_member(
+        &self,
+        file: usize,
+        reference: &Reference,
+        found: &Found,
+    ) -> bool {
+        let may_be_property = reference.call.is_none() && !self.rules(file).separates_members;
+        found.symbols.iter().any(|&symbol| {
+            let added = self.declaration(symbol);
+            let is_inside = symbol.file == file && added.whole.holds(reference.at);
+            let is_uncalled = may_be_property && added.kind.is_callable() && !added.is_getter;
+            added.extends.is_some()
+                && match &found.receiver {
+                    Value::Foreign(_) => is_uncalled || is_inside,
+                    Value::Instance(of) => {
+                        is_uncalled && !self.is_same_type(of.scope, self.home(symbol))
+                    }
+                    _ => false,
+                }
+        })
     }
 
     /// Extensions that a call may mean although its receiver has a member of that name.

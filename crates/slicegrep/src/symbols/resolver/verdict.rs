@@ -127,6 +127,11 @@ impl Resolver<'_> {
             Some(call) if let found @ Value::Declared(_) = self.callee(call) => found,
             _ => self.resolve(file, reference.expression, reference.wanted),
         });
+        if let Value::Declared(found) = &known.value
+            && self.may_mean_own_member(file, reference, found)
+        {
+            known.value = Value::Unknown;
+        }
         known.is_doubtful |= self.facts(file).is_unsure(reference.at.start);
         known
     }

@@ -181,3 +181,42 @@ void f(int fire) {
 }";
     assert_eq!(check("kiln_fire", "kiln_light", fixture), ["a.c:2", "a.c:4"]);
 }
+
+#[test]
+fn a_macro_in_a_forward_declaration_is_not_a_type() {
+    for kind in ["class", "struct", "union", "enum class"] {
+        let fixture = format!(
+            "--- a.hpp
+{kind} KILN_API «Door»;
+KILN_API «Door»* open(int size);
+{kind} KILN_API «Door» {{}};"
+        );
+        assert_eq!(check("a.hpp:3", "Hatch", &fixture), [""; 0], "{kind}");
+        assert_eq!(check("Door", "Hatch", &fixture), [""; 0], "{kind}");
+    }
+    let fixture = "--- a.hpp\nenum KILN_API «Cone» { LOW };\n«Cone» cone = «Cone»::LOW;";
+    assert_eq!(check("a.hpp:1", "Heat", fixture), [""; 0]);
+    let variable = "--- a.c\nstruct POINT { int «x»; };\nstruct POINT Corner;\nint f(void) { return Corner.«x»; }";
+    assert_eq!(check("POINT.x", "left", variable), [""; 0]);
+}
+
+#[test]
+fn an_extension_leaves_to_check_what_may_be_the_own_member_of_an_outside_type() {
+    let c_sharp = "--- A.cs
+using System;
+class Crack : Exception {}
+static class More {
+  public static string «Message»(this Exception e) => e.Message;
+  static string A(Exception e) => e.«Message»();
+  static string B(Exception e) => e.Message;
+  static string C(Crack e) => e.Message;
+  static Func<Exception, string> D() => More.«Message»;
+}";
+    assert_eq!(check("A.cs:4", "Text", c_sharp), ["A.cs:4", "A.cs:6", "A.cs:7"]);
+    let kotlin = "--- a.kt
+import java.io.File
+fun File.«delete»(): Boolean =
+    this.delete()
+fun f(file: File) = file.«delete»()";
+    assert_eq!(check("a.kt:2", "erase", kotlin), ["a.kt:3"]);
+}
