@@ -137,9 +137,10 @@ class Project:
 
 
 def edited(line: bytes, word: Word, old: str, new: str) -> bytes:
-    """`line` with the new name at `word`. A JavaScript shorthand keeps its variable: `{ old }` becomes `{ new: old }`."""
+    """`line` with the new name at `word`. In JavaScript, the shorthand `{ old }` becomes `{ new: old }`."""
     is_alone = any(found.start(1) == word.column for found in SHORTHAND.finditer(line))
-    if is_alone and Path(word.place.file).suffix in (".js", ".ts", ".tsx") and not line.startswith((b"import", b"export")):
+    is_javascript = Path(word.place.file).suffix in (".js", ".ts", ".tsx")
+    if is_alone and is_javascript and not line.startswith((b"import", b"export")):
         new = f"{new}: {old}"
     return line[: word.column] + new.encode() + line[word.column + len(old.encode()) :]
 
@@ -230,13 +231,17 @@ def distance(word: Word, errors: dict[Place, str]) -> int:
     return min((abs(place.line - word.place.line) for place in errors if place.file == word.place.file), default=FAR)
 
 
+def likeliest(words: list[Word], rename: Rename, errors: dict[Place, str]) -> Word:
+    return min(words, key=lambda w: (w.place not in errors, w.place not in rename.possible, distance(w, errors)))
+
+
 def search_passes(project: Project, rename: Rename, words: list[Word], chosen: set[Word]) -> bool:
     """Starting from `chosen`, changes or restores the words nearest to the errors for as long as that helps."""
     errors, waiting = errors_with(project, rename, chosen), list(words)
     for _ in range(project.choices):
         if not errors or not waiting:
             break
-        word = min(waiting, key=lambda word: (word.place not in errors, word.place not in rename.possible, distance(word, errors)))
+        word = likeliest(waiting, rename, errors)
         waiting.remove(word)
         left = errors_with(project, rename, chosen ^ {word})
         if len(left) < len(errors) or (word.place in errors and word.place not in left):
