@@ -78,7 +78,9 @@ impl Matcher {
     pub fn whole_word(word: &str, case_sensitive: bool) -> Result<Matcher> {
         let options =
             PatternOptions { case_sensitive, whole_word: true, ..PatternOptions::default() };
-        Ok(Matcher::new(vec![Pattern::literal(word, options)?]))
+        let mut pattern = Pattern::literal(word, options)?;
+        pattern.is_word = true;
+        Ok(Matcher::new(vec![pattern]))
     }
 
     pub fn new(patterns: Vec<Pattern>) -> Matcher {

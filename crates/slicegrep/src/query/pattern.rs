@@ -26,6 +26,8 @@ pub(crate) struct Pattern {
     /// As typed.
     pub text: String,
     pub is_literal: bool,
+    /// It is a symbol's name, in which a mark such as `?` was never meant as an operator.
+    pub is_word: bool,
     /// It is matched against a whole text, not line by line.
     pub spans_lines: bool,
     /// The name that it looks up, if it is one.
@@ -164,6 +166,7 @@ impl Pattern {
         Pattern {
             text: text.to_owned(),
             is_literal: false,
+            is_word: false,
             spans_lines: false,
             name,
             source,
@@ -189,7 +192,9 @@ impl Pattern {
 
     /// Whether the report must say that operators in it were taken as text.
     pub fn ignores_operators(&self) -> bool {
-        self.is_literal && (syntax::has_operators(&self.text) || self.text.contains(['|', ')']))
+        self.is_literal
+            && !self.is_word
+            && (syntax::has_operators(&self.text) || self.text.contains(['|', ')']))
     }
 
     pub(super) fn plain(&self) -> Option<&RegexMatcher> {

@@ -170,6 +170,8 @@ pub(crate) struct Library {
     pub reserved: &'static str,
     /// Members that every value has, or that the language calls by name.
     pub protocol: &'static str,
+    /// Members that it finds by name only if they are private. Otherwise these are ordinary names.
+    pub private_protocol: &'static str,
     /// Types that say nothing of a value.
     pub any: &'static str,
     /// Bases that ask nothing of their subtypes.
@@ -305,6 +307,7 @@ impl Library {
         globals: "",
         reserved: "",
         protocol: "",
+        private_protocol: "",
         any: "",
         markers: "",
         roots: "",

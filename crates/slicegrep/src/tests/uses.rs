@@ -226,3 +226,9 @@ fn the_case_of_an_owner_tells_a_class_from_its_package() {
     assert_eq!(rows(&ask(&project, View::Uses, "Kiln.fire", 1).unwrap()), ["kiln/app.py:4"]);
     assert_eq!(rows(&ask(&project, View::Uses, "kiln.fire", 1).unwrap()), ["kiln/app.py:5"]);
 }
+
+#[test]
+fn a_mark_in_a_name_is_not_taken_for_an_operator() {
+    let project = Project::new("--- a.rb\ndef hot?; end\nhot?");
+    assert_eq!(ask(&project, View::Uses, "hot?", 1).unwrap().notes, ["uses of hot? (a.rb:1)"]);
+}

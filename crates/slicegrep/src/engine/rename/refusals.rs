@@ -18,8 +18,11 @@ pub(super) fn family_of(context: Context, named: &Named, new: &str) -> Result<Fa
     let Named { subject: named, alias } = named;
     let (references, resolver) = (context.references, &context.references.resolver);
     let Some(&first) = named.symbols.first() else {
-        let cause = "it is defined outside the repository, in a language that is not resolved, or not at all";
-        return Err(refusal(format!("no definition of '{}' was found; {cause}", named.name)));
+        let cause = "it is defined outside the repository, in a form or a language that is not resolved, or not at all";
+        return Err(refusal(format!(
+            "no definition of '{}' could be resolved; {cause}",
+            named.name
+        )));
     };
     check_name(resolver.rules(first.file), &named.name, new)?;
     let described = || describe(context, first);

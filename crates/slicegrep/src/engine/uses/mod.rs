@@ -97,8 +97,10 @@ pub(super) fn positions_in<'a>(
 }
 
 pub(super) fn no_definition(name: &str) -> Error {
-    let (name, cause) =
-        (printable(name), "it is defined elsewhere, or in a language that only --uses can search");
+    let (name, cause) = (
+        printable(name),
+        "it is defined elsewhere, or in a form or a language that only --uses can search",
+    );
     Error::InvalidPattern(format!("no definition of '{name}' could be resolved; {cause}"))
 }
 

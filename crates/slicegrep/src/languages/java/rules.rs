@@ -28,7 +28,8 @@ pub(in crate::languages) static RULES: Rules = Rules {
     library: Library {
         globals: "Object String Class Enum Boolean Byte Character Short Integer Long Float Double Number Math System
             Thread Throwable Exception RuntimeException Iterable Comparable CharSequence StringBuilder Void Override",
-        protocol: "toString equals hashCode getClass clone finalize notify notifyAll wait",
+        protocol: "toString equals hashCode getClass clone finalize notify notifyAll wait readResolve writeReplace",
+        private_protocol: "readObject writeObject readObjectNoData serialVersionUID serialPersistentFields",
         top: "Object",
         roots: "Iterable Iterator Comparable Comparator Serializable Cloneable AutoCloseable Flushable Runnable Callable Type",
         markers: "Enum Serializable Cloneable",

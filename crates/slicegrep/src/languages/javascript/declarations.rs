@@ -84,6 +84,47 @@ pub(super) fn method(reader: &mut Reader, node: Node, name: Option<Node>) -> Rea
     })
 }
 
+/// Declares the function that `assignment` gives to a member. `None` if that adds none to a known type.
+pub(super) fn added_method(reader: &mut Reader, assignment: Node) -> Read {
+    let (left, given) = (field(assignment, "left")?, field(assignment, "right")?);
+    let (object, name) = (field(left, "object")?, field(left, "property")?);
+    let held = held_by(reader, object);
+    if matches!(held, Some(Expression::Instance(_))) || reader.text(object).ends_with(".prototype")
+    {
+        let add = |reader: &mut Reader| {
+            reader.with_this(None, |reader| method(reader, given, Some(name)))
+        };
+        return reader.extension(assignment, |reader| reader.read(object), add).or(DONE);
+    }
+    let own @ (Expression::OwnType(scope) | Expression::Inside(scope)) = held? else { return None };
+    let has_members = reader.facts().scope(scope).kind.has_members();
+    if !has_members || reader.declared_in(scope, reader.text(name)).is_some() {
+        return None;
+    }
+    reader.read(object);
+    let is_static = matches!(own, Expression::OwnType(_));
+    let (this, own) = (reader.this(), reader.add(own));
+    let add = |reader: &mut Reader| {
+        reader.with_this(Some(this), |reader| function(reader, given, Some(name), Some(own)))
+    };
+    let edit = |declaration: &mut Declaration| declaration.is_static = is_static;
+    reader.within(scope, |reader| reader.each_declared(add, edit)).or(DONE)
+}
+
+/// What `name` holds, if the current scope declares it. From another scope, an assignment to it may run late or never.
+fn held_by(reader: &mut Reader, name: Node) -> Option<Expression> {
+    let id = reader.declared_in(reader.scope, reader.text(name))?;
+    let facts = reader.facts();
+    let declaration = facts.declaration(id);
+    match declaration.kind {
+        DeclarationKind::Type => declaration.inside.map(Expression::OwnType),
+        DeclarationKind::Variable if !declaration.is_reassigned => {
+            Some(facts.expression(declaration.value))
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn type_parameters(reader: &mut Reader, node: Node) {
     for parameter in items(field(node, "type_parameters")) {
         let bound = field(parameter, "constraint").and_then(first);

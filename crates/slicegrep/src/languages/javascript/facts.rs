@@ -15,6 +15,8 @@ pub(super) const ROLES: Table<Role> = &[
     ("identifier", Role::Name),
     ("property_identifier private_property_identifier shorthand_property_identifier shorthand_property_identifier_pattern", Role::Part),
     ("comment html_comment hash_bang_line string_fragment regex_pattern", Role::Text),
+    ("'as' 'async' 'case' 'catch' 'class' 'delete' 'export' 'extends' 'finally' 'from' 'function' 'get' 'import' 'in' 'new'
+      'of' 'return' 'set' 'static' 'throw'", Role::Keyword),
     ("statement_identifier import_attribute", Role::Skip),
     ("arguments computed_property_name decorator do_statement else_clause expression_statement spread_element
       switch_case switch_statement template_substitution throw_statement unary_expression while_statement with_statement", Role::Uses),
@@ -410,20 +412,16 @@ fn assignment(reader: &mut Reader, node: Node) -> Read {
     })
 }
 
-/// An assignment to a member of `this` or of a prototype declares it.
+/// An assignment to a member of `this` declares it, and so does one of a function to a prototype, a class or a literal.
 fn defining_assignment(reader: &mut Reader, node: Node) -> Read {
     let (left, right) = (field(node, "left")?, field(node, "right")?);
     let Some((object, name)) = field(left, "object").zip(field(left, "property")) else {
         return assignment(reader, node);
     };
-    if reader.text(object).ends_with(".prototype") && is_function(right) {
-        return reader.extension(
-            node,
-            |reader| reader.read(object),
-            |reader| {
-                reader.with_this(None, |reader| declarations::method(reader, right, Some(name)))
-            },
-        );
+    if is_function(right)
+        && let Some(added) = declarations::added_method(reader, node)
+    {
+        return Some(added);
     }
     let value = assignment(reader, node)?;
     if object.kind() == "this" && reader.has_own_this() {

@@ -15,6 +15,7 @@ use crate::syntax::nodes::{child, children, field, first, has, items, last, leav
 
 pub(super) const ROLES: Table<Role> = &[
     ("type_identifier", Role::TypeName),
+    ("'abstract' 'enum' 'interface' 'is' 'namespace' 'override' 'private' 'public' 'readonly' 'type'", Role::Keyword),
     ("type_arguments default_type constraint index_type_query template_type rest_type implements_clause", Role::Types),
     ("type_annotation opting_type_annotation omitting_type_annotation adding_type_annotation parenthesized_type
       readonly_type optional_type flow_maybe_type literal_type non_null_expression", Role::Inner),

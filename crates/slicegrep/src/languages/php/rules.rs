@@ -20,7 +20,8 @@ names_files: true,
         instanceof insteadof interface isset list match namespace new or print private protected public readonly
         require return static switch throw trait try unset use var while xor yield",
     library: Library {
-        protocol: "__toString __invoke __get __set __call __callStatic __clone __destruct",
+        protocol: "__toString __invoke __get __set __isset __unset __call __callStatic __clone __destruct __sleep
+            __wakeup __serialize __unserialize __set_state __debugInfo",
         any: "mixed object callable iterable",
         closed: "string array int float bool",
         ..Library::EMPTY

@@ -27,7 +27,10 @@ pub(super) static RULES: Rules = Rules {
         reserved: "Array BasicObject Binding Class Comparable Complex Data Date DateTime Dir Enumerable Enumerator Exception
             FalseClass File FileUtils Float Hash IO Integer Kernel Math Method Module NilClass Numeric Object Pathname Proc
             Process Range Rational Regexp Set StandardError String Struct Symbol Thread Time TrueClass",
-        protocol: "new allocate to_s inspect hash eql? each call to_a to_ary to_h to_hash to_i to_int to_io to_path to_sym to_str to_proc initialize_copy marshal_dump marshal_load deconstruct deconstruct_keys coerce method_missing respond_to_missing? included extended inherited",
+        protocol: "new allocate to_s inspect hash eql? each call to_a to_ary to_h to_hash to_i to_int to_io to_path to_sym
+            to_str to_proc initialize_copy initialize_dup initialize_clone marshal_dump marshal_load deconstruct
+            deconstruct_keys coerce method_missing respond_to_missing? const_missing const_added included extended
+            prepended inherited append_features extend_object method_added singleton_method_added",
         closed: "String Array Hash Regexp Numeric",
         methods: &[
             ("dup clone freeze", Gives::Itself),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Form, Occurrence, References, Subject};
-use crate::symbols::{Verdict, is_name_part};
+use crate::symbols::{Symbol, Verdict, is_name_part};
 use crate::syntax::facts::{ByteRange, UseKind};
 use crate::text::{for_each_subword, is_among};
 
@@ -18,10 +18,10 @@ impl References<'_> {
         if let Some(operator) = home.rules.joins_names {
             return self.joined_by_macros(&subject.name, operator, home.family);
         }
+        let mut found = self.joined_to_owner(first, home.family);
         if !self.resolver.declaration(first).kind.is_callable() {
-            return Vec::new();
+            return found;
         }
-        let mut found = Vec::new();
         for Parts { start, end } in splits(&subject.name) {
             let is_long = |part: &str| part.trim_matches('_').len() > 1;
             if is_long(start) {
@@ -31,6 +31,32 @@ impl References<'_> {
                 found.extend(self.lines_with(end, home.family, |line| ends_name(line, end)));
             }
         }
+        found
+    }
+
+    /// The strings that have the type of `member` and then a value for the member, as in `constant("Level::" . $name)`.
+    fn joined_to_owner(&self, member: Symbol, family: &'static str) -> Vec<Occurrence> {
+        let Some(owner) =
+            self.resolver.owner_of(member).filter(|_| self.resolver.declaration(member).is_static)
+        else {
+            return Vec::new();
+        };
+        let lines = |word: &str| {
+            let start = format!("{word}::");
+            let is_joined = |line: &str| {
+                line.match_indices(&start).any(|(at, _)| {
+                    let before = &line[..at];
+                    let is_quoted = before.matches(QUOTES).count() % 2 == 1;
+                    is_quoted
+                        && !before.ends_with(is_name_part)
+                        && is_value_added(&line[at + start.len()..])
+                })
+            };
+            self.lines_with(word, family, is_joined)
+        };
+        let mut found: Vec<Occurrence> = ["self", "static"].into_iter().flat_map(lines).collect();
+        found.retain(|line| line.file == member.file);
+        found.extend(lines(self.resolver.name(owner)));
         found
     }
 
@@ -124,16 +150,18 @@ fn splits(name: &str) -> Vec<Parts<'_>> {
 
 /// Whether `line` has a string of `start` and then a value, as in `f"visit_{kind}"` or `"visit_" + kind`.
 fn starts_name(line: &str, start: &str) -> bool {
-    line.match_indices(start).any(|(at, _)| {
-        let rest = &line[at + start.len()..];
-        // PHP adds with a dot.
-        let is_added_to = |rest: &str| {
-            rest.trim_start().starts_with('+') || rest.starts_with(" .") || rest.starts_with(".$")
-        };
-        line[..at].ends_with(QUOTES)
-            && (PLACEHOLDERS.iter().any(|mark| rest.starts_with(mark))
-                || rest.strip_prefix(QUOTES).is_some_and(is_added_to))
-    })
+    line.match_indices(start)
+        .any(|(at, _)| line[..at].ends_with(QUOTES) && is_value_added(&line[at + start.len()..]))
+}
+
+/// Whether a string that goes on as `rest` gets a value at once.
+fn is_value_added(rest: &str) -> bool {
+    // PHP adds with a dot.
+    let is_added_to = |rest: &str| {
+        rest.trim_start().starts_with('+') || rest.starts_with(" .") || rest.starts_with(".$")
+    };
+    PLACEHOLDERS.iter().any(|mark| rest.starts_with(mark))
+        || rest.strip_prefix(QUOTES).is_some_and(is_added_to)
 }
 
 /// Whether `line` has a string of a value and then `end`, as in `f"{kind}_added"` or `kind + "_added"`.

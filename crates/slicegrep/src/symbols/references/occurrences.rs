@@ -176,7 +176,7 @@ impl References<'_> {
                 .facts
                 .text_around(range.start)
                 .is_some_and(|text| is_comment(text) || !read.facts.is_unsure(range.start));
-            return Some(Reading::possible(if is_text {
+            return Some(Reading::possible(if is_text || read.facts.is_keyword(range) {
                 UseKind::Text
             } else {
                 kind_by_spelling(&read.text, range)

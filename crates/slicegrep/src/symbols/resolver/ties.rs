@@ -28,7 +28,9 @@ impl Resolver<'_> {
         if self.is_in_literal(symbol) {
             return self.is_given_outside(symbol);
         }
-        let is_protocol = declaration.kind.is_callable() && is_among(name, rules.library.protocol);
+        let is_protocol = (declaration.kind.is_callable()
+            && is_among(name, rules.library.protocol))
+            || (declaration.is_private && is_among(name, rules.library.private_protocol));
         // All that a block for one trait holds is the trait's.
         let is_in_trait_block = self.implementer(symbol).is_some_and(|scope| {
             matches!(self.scope(scope).kind, ScopeKind::Extension(_))

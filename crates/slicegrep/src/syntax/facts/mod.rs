@@ -34,6 +34,8 @@ pub(crate) struct Facts {
     made_names: String,
     /// Comments and the contents of strings, in order.
     texts: Vec<ByteRange>,
+    /// The keywords that are also allowed as names, in order.
+    keywords: Vec<ByteRange>,
     /// Where the syntax was not understood, in order.
     unsure: Vec<ByteRange>,
 }
@@ -285,6 +287,11 @@ impl Facts {
     /// The comment or string that holds `offset`.
     pub fn text_around(&self, offset: u32) -> Option<ByteRange> {
         around(&self.texts, offset)
+    }
+
+    /// Whether the word at `range` is surely a keyword.
+    pub fn is_keyword(&self, range: ByteRange) -> bool {
+        self.keywords.binary_search(&range).is_ok() && !self.is_unsure(range.start)
     }
 
     /// Whether `offset` is in syntax that was not understood.

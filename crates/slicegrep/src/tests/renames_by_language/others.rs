@@ -220,3 +220,47 @@ fun File.«delete»(): Boolean =
 fun f(file: File) = file.«delete»()";
     assert_eq!(check("a.kt:2", "erase", kotlin), ["a.kt:3"]);
 }
+
+#[test]
+fn a_member_that_the_run_time_finds_by_name_is_refused() {
+    let php =
+        "--- a.php\n<?php\nclass Kiln {\n  function __sleep() {}\n  function __isset($key) {}\n}";
+    let ruby = "--- a.rb\nclass Kiln\n  def self.const_missing(name); end\nend";
+    let java = "--- Kiln.java
+class Kiln {
+  private static final long serialVersionUID = 1;
+  private void readObject(java.io.ObjectInputStream in) {}
+  Object readResolve() { return this; }
+  void «writeObject»(int depth) { «writeObject»(depth); }
+}";
+    let plain = java.replace(['«', '»'], "");
+    for (fixture, names) in [
+        (php, "__sleep __isset"),
+        (ruby, "const_missing"),
+        (&plain, "serialVersionUID readObject readResolve"),
+    ] {
+        for name in names.split(' ') {
+            assert!(
+                refusal(fixture, name, "other").contains("has its name from the language"),
+                "{name}"
+            );
+        }
+    }
+    assert_eq!(check("writeObject", "save", java), [""; 0]);
+}
+
+#[test]
+fn a_string_that_adds_a_value_to_the_name_of_a_class_is_left_to_check() {
+    let fixture = r#"--- a.php
+<?php
+class Cone {
+  const «LOW» = 1;
+  static function own($name) { return constant("self::$name"); }
+}
+--- b.php
+<?php
+echo constant('Shop\Cone::' . strtoupper($name));
+echo constant('PineCone::' . $name), constant("self::$name");
+echo 'heat', Cone::$heat;"#;
+    assert_eq!(check("LOW", "COOL", fixture), ["a.php:4", "b.php:2"]);
+}

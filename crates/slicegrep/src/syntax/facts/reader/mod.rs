@@ -70,6 +70,8 @@ pub(crate) enum Role {
     Super,
     /// A comment, or the content of a string.
     Text,
+    /// A keyword that is also allowed as a name.
+    Keyword,
     /// It has no name that matters.
     Skip,
     /// It stands for what this makes of its last child.
@@ -219,7 +221,7 @@ impl<'a> Reader<'a> {
         Some(match reserved.unwrap_or(role) {
             Role::Name => self.name(node),
             Role::TypeName => self.as_type(true, |reader| reader.name(node)),
-            Role::Part | Role::Text | Role::Skip => UNKNOWN,
+            Role::Part | Role::Text | Role::Keyword | Role::Skip => UNKNOWN,
             Role::Uses => self.read_all(node),
             Role::UsesIn(fields) => self.read_fields(node, fields)?,
             Role::Types => self.as_type(true, |reader| reader.read_all(node)),

@@ -22,7 +22,7 @@ pub(super) struct Survey {
 }
 
 impl Reader<'_> {
-    /// Notes the names, the texts and the errors in `root`.
+    /// Notes the names, the keywords, the texts and the errors in `root`.
     pub(super) fn survey(&mut self, root: Node) {
         let mut cursor = root.walk();
         loop {
@@ -35,6 +35,7 @@ impl Reader<'_> {
                     self.survey.names.push(self.range(node))
                 }
                 Some(Role::Text) => self.facts.texts.push(self.range(node)),
+                Some(Role::Keyword) => self.facts.keywords.push(self.range(node)),
                 Some(Role::Skip) => {}
                 _ if cursor.goto_first_child() => continue,
                 _ => {}
@@ -65,6 +66,7 @@ impl Reader<'_> {
         let (mut facts, text) = (self.facts, self.text);
         link(&mut facts, outline);
         facts.references.sort_by_key(|reference| reference.at.start);
+        facts.keywords.sort_unstable();
         facts.texts.sort_unstable();
         facts.texts.dedup_by(|inner, outer| outer.holds(*inner));
         let name = |id: DeclarationId| facts.name(facts.declaration(id).name, text);
