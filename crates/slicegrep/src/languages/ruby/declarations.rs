@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader};
 use crate::syntax::facts::{
-    ByteRange, DeclarationKind, Expression, ScopeKind, UNKNOWN, UseKind, Wanted,
+    ByteRange, DeclarationKind, Expression, ScopeId, ScopeKind, TOP, UNKNOWN, UseKind, Wanted,
 };
 use crate::syntax::nodes::{field, first, items, leaves};
 use crate::text::is_among;
@@ -17,23 +17,33 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
         reader.mark(typed, UseKind::Extends, Wanted::Type)
     });
     reader.within(reader.scope, |reader| {
-        if let Some(outer) = field(written, "scope") {
-            reader.read_type(outer);
-            reader.open_namespace(
-                &reader.text(outer).trim_start_matches("::").replace("::", "."),
-                reader.range(node),
-            );
+        let name = field(written, "name").unwrap_or(written);
+        let is_sure = name == written || open_outer(reader, written, node);
+        if !is_sure {
+            reader.doubt(reader.range(name));
         }
-        reader.type_(
-            node,
-            Some(field(written, "name").unwrap_or(written)),
-            ScopeKind::Type,
-            |reader| {
-                reader.current().bases.extend(base);
-                Some(reader.read(field(node, "body")))
-            },
-        )
+        reader.type_(node, Some(name), ScopeKind::Type, |reader| {
+            reader.current().bases.extend(base.or((!is_sure).then_some(UNKNOWN)));
+            Some(reader.read(field(node, "body")))
+        })
     })
+}
+
+/// Opens the namespace in which `written`, such as `Shop::Kiln`, declares its last name. Returns whether the file
+/// says where that is. If it does not, any module around may hold `Shop`, and the innermost is taken.
+fn open_outer(reader: &mut Reader, written: Node, whole: Node) -> bool {
+    let (outer, text) = (field(written, "scope"), reader.text(written));
+    reader.read_type(outer);
+    let head = text.split("::").next().unwrap_or("");
+    let facts = reader.facts();
+    let around: Vec<ScopeId> =
+        facts.outwards(reader.scope).filter(|&scope| facts.scope(scope).path.is_some()).collect();
+    let declaring = around.iter().copied().find(|&scope| reader.declared_in(scope, head).is_some());
+    let holder = if head.is_empty() || around.len() < 2 { Some(TOP) } else { declaring };
+    let path =
+        outer.map_or("", |outer| reader.text(outer)).trim_start_matches("::").replace("::", ".");
+    reader.open_namespace_in(holder.unwrap_or_else(|| around[0]), &path, reader.range(whole));
+    holder.is_some()
 }
 
 /// `Batch = Struct.new(:pots) do … end`, and its kin.

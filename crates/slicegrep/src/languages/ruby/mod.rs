@@ -11,10 +11,10 @@ use crate::syntax::{Grammar, Syntax};
 
 pub(super) static LANGUAGES: [Language; 2] = [
     Language {
-        file_names: "Rakefile Gemfile Podfile Vagrantfile",
+        file_names: "Rakefile Gemfile Podfile Vagrantfile Guardfile Capfile Thorfile Fastfile Dangerfile",
         interpreters: "ruby",
         ..Language::resolved(
-            "rb rake gemspec",
+            "rb rake gemspec ru thor podspec builder rabl rbw",
             Syntax::Grammar(&LEXICON, &GRAMMAR),
             "ruby",
             &rules::RULES,

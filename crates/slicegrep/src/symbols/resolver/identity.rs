@@ -110,7 +110,10 @@ impl<'a> Resolver<'a> {
         let is_trait_impl = matches!(scope.kind, ScopeKind::Extension(_))
             && !scope.bases.is_empty()
             && !read.rules.has_overloads;
-        let home = match (self.owner_of(symbol), scope.path) {
+        // In Ruby, `class Shop::Kiln` opens the class that `module Shop` holds, so only the path tells.
+        let goes_by_path =
+            read.rules.runs_class_bodies && declaration.kind.is_type() && scope.path.is_some();
+        let home = match (self.owner_of(symbol).filter(|_| !goes_by_path), scope.path) {
             (Some(owner), _) if !is_trait_impl => Home::Type(self.canonical(owner)),
             (None, None) if let Some(owner) = self.type_of_companion(home) => {
                 Home::Companion(self.canonical(owner))

@@ -133,3 +133,56 @@ Kiln.class_eval do
 end";
     assert_eq!(check("a.rb:2", "warmth", fixture), ["a.rb:5", "a.rb:6"]);
 }
+
+#[test]
+fn a_class_is_one_however_its_path_is_written() {
+    let fixture = |class: &str, method: &str| {
+        format!(
+            "--- a.rb
+module Shop
+  class {class}
+    def {method}; end
+  end
+end
+--- b.rb
+class Shop::{class}
+  def twice; {method}; end
+end
+module Other
+  class ::Shop::{class}
+    def {method}; end
+  end
+  class Kiln; end
+end
+--- c.rb
+module Shop
+  class Shop::{class}; end
+end
+--- d.rb
+module Other
+  class Shop::Kiln
+    def fire; end
+  end
+end
+--- config.ru
+Shop::{class}.new.{method}"
+        )
+    };
+    assert_eq!(check("a.rb:2", "Oven", &fixture("«Kiln»", "fire")), ["d.rb:2"]);
+    assert_eq!(check("b.rb:1", "Oven", &fixture("«Kiln»", "fire")), ["d.rb:2"]);
+    assert_eq!(check("a.rb:3", "burn", &fixture("Kiln", "«fire»")), ["d.rb:3"]);
+}
+
+#[test]
+fn a_class_may_be_opened_from_the_root_inside_a_module() {
+    let fixture = "--- a.rb
+class «Kiln»; end
+--- b.rb
+module Shop
+  class ::«Kiln»; end
+end
+module Other
+  class Kiln; end
+end";
+    assert_eq!(check("a.rb:1", "Oven", fixture), [""; 0]);
+}

@@ -459,10 +459,18 @@ impl<'a> Reader<'a> {
 
     /// Makes the namespace `name`, below the current one, the current scope for all of `range`.
     pub fn open_namespace(&mut self, name: &str, range: ByteRange) {
+        self.open_namespace_in(self.scope, name, range);
+    }
+
+    /// The same below `holder`. An empty `name` opens the namespace of `holder` again.
+    pub fn open_namespace_in(&mut self, holder: ScopeId, name: &str, range: ByteRange) {
+        let mut path = self.facts.scope(holder).path.unwrap_or_default();
         for part in name.split('.') {
-            let outer = self.current().path.unwrap_or_default();
+            if !name.is_empty() {
+                path = self.join_path(path, part.trim());
+            }
             self.open(ScopeKind::Module, range);
-            self.current().path = Some(self.join_path(outer, part.trim()));
+            self.current().path = Some(path);
         }
     }
 

@@ -51,6 +51,7 @@ impl Reader<'_> {
     pub(super) fn finish(mut self, outline: &Outline) -> Facts {
         let errors = merged(std::mem::take(&mut self.survey.errors));
         self.mark_unsure(&errors);
+        self.facts.unsure = merged(std::mem::take(&mut self.facts.unsure));
         self.declare_unclassified();
         let mut assigned: Vec<_> = std::mem::take(&mut self.assigned).into_iter().collect();
         assigned.sort_unstable();
@@ -105,7 +106,6 @@ impl Reader<'_> {
                 .unsure
                 .push(holder(&functions).unwrap_or(ByteRange::new(start, end - start)));
         }
-        self.facts.unsure = merged(std::mem::take(&mut self.facts.unsure));
     }
 
     /// A name that was neither declared nor referred to may hide another of its spelling.
