@@ -4,7 +4,7 @@ use crate::languages::language::Language;
 use crate::syntax::Syntax;
 use crate::syntax::lexicon::{DOUBLE, HASH, Lexicon, SINGLE, SLASHES, STARS, comment};
 
-pub(super) static LANGUAGES: [Language; 9] = [
+pub(super) static LANGUAGES: [Language; 13] = [
     Language {
         families: "jvm",
         ..Language::code("groovy gradle", Syntax::Layout(&Lexicon::TYPE_FIRST))
@@ -18,11 +18,15 @@ pub(super) static LANGUAGES: [Language; 9] = [
         ..Language::code("cmake", Syntax::Layout(&Lexicon::HASHES))
     },
     Language::code("hs elm purs", Syntax::Layout(&DASHES)),
-    Language::code("ml mli fs fsi fsx pas", Syntax::Layout(&ML)),
-    Language::code(
-        "erl hrl clj cljs cljc el lisp scm rkt f90 vb asm s",
-        Syntax::Layout(&Lexicon::BARE),
-    ),
+    Language::code("ml mli pas", Syntax::Layout(&ML)),
+    Language { families: "other c#", ..Language::code("fs fsi fsx", Syntax::Layout(&ML)) },
+    Language { families: "other c#", ..Language::code("vb", Syntax::Layout(&Lexicon::BARE)) },
+    Language {
+        families: "other jvm",
+        ..Language::code("clj cljc", Syntax::Layout(&Lexicon::BARE))
+    },
+    Language { families: "other c", ..Language::code("asm s", Syntax::Layout(&Lexicon::BARE)) },
+    Language::code("erl hrl cljs el lisp scm rkt f90", Syntax::Layout(&Lexicon::BARE)),
 ];
 
 const PERL: Lexicon = Lexicon {

@@ -9,7 +9,7 @@ use crate::languages::language::{Colon, Language};
 use crate::syntax::lexicon::{DOUBLE, Fields, HASH, Lexicon, SINGLE, TRIPLE, long};
 use crate::syntax::{Grammar, Syntax, guards};
 
-pub(super) static LANGUAGES: [Language; 3] = [
+pub(super) static LANGUAGES: [Language; 5] = [
     Language {
         file_names: "SConstruct SConscript",
         interpreters: "python",
@@ -31,7 +31,9 @@ pub(super) static LANGUAGES: [Language; 3] = [
         ..Language::DATA
     },
     // Languages that are laid out alike.
-    Language::code("pyx pxd gd nim mojo coffee", Syntax::Layout(&LEXICON)),
+    Language { families: "other python c", ..Language::code("pyx pxd", Syntax::Layout(&LEXICON)) },
+    Language { families: "other script", ..Language::code("coffee", Syntax::Layout(&LEXICON)) },
+    Language::code("gd nim mojo", Syntax::Layout(&LEXICON)),
 ];
 
 const LEXICON: Lexicon = Lexicon {

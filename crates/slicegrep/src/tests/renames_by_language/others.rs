@@ -264,3 +264,22 @@ echo constant('PineCone::' . $name), constant("self::$name");
 echo 'heat', Cone::$heat;"#;
     assert_eq!(check("LOW", "COOL", fixture), ["a.php:4", "b.php:2"]);
 }
+
+#[test]
+fn a_file_that_can_refer_to_the_symbol_but_is_not_resolved_is_left_to_check() {
+    for (source, suffixes) in [
+        ("a.c\nint «fire»(void) { return 1; }", "inc def y l S h.in pyx"),
+        ("a.py\ndef «fire»(): pass", "pyx pxi wsgi"),
+        ("a.php\n<?php function «fire»() {}", "inc module phpt"),
+        ("a.js\nexport function «fire»() {}", "coffee"),
+        ("A.java\nclass A { static void «fire»() {} }", "clj"),
+        ("A.cs\nclass A { static void «fire»() {} }", "vb fs csx"),
+        ("a.rb\ndef «fire»; end", "rbs rbi"),
+        ("a.rs\nfn «fire»() {}", "lalrpop"),
+    ] {
+        for suffix in suffixes.split(' ') {
+            let fixture = format!("--- {source}\n--- b.{suffix}\nx = fire()\n--- c.csv\nfire");
+            assert_eq!(check("fire", "burn", &fixture), [format!("b.{suffix}:1")], "{source}");
+        }
+    }
+}
