@@ -27,7 +27,8 @@ OUTCOMES = {
     "wrong": "it breaks on a changed line",
 }
 PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
-NO_CODE = re.compile(r"\s*(impl\b|namespace |mod |/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
+NO_SYMBOL = re.compile(r"\s*(impl\b|namespace |mod )")
+NO_CODE = re.compile(r"\s*(/[/*]|\*|#|@\w+(\(.*)?$|\[.*\]$|\"\"\")")
 SHORTHAND = re.compile(rb"(?:^|[{,])\s*(\w+)\s*(?=[,}]|$)")
 CONSTRUCTORS = ["__init__", "__construct", "constructor", "initialize"]
 MOST_ROUNDS = 12
@@ -156,7 +157,7 @@ def definitions(project: Project, files: re.Pattern[str]) -> list[Symbol]:
             numbers = range(entry["line_start"], entry["line_end"] + 1)
             named = (n for n in numbers if name in re.findall(r"\w+[?!]?", lines[n - 1].replace("?:", ":")))
             line = next((number for number in named if not NO_CODE.match(lines[number - 1])), None)
-            if line and re.fullmatch(r"[^\W\d]\w+[?!]?", name):
+            if line and not NO_SYMBOL.match(lines[line - 1]) and re.fullmatch(r"[^\W\d]\w+[?!]?", name):
                 found.append(Symbol(Place(path, line), name))
     return found
 
