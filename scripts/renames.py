@@ -257,7 +257,8 @@ def can_be_mended(project: Project, symbol: Symbol) -> bool:
     in_code = {place for place in rename.listed if Path(place.file).suffix == Path(symbol.place.file).suffix}
     possible = words_on(project, rename.possible, rename.symbol.name)
     words = possible + words_on(project, in_code - rename.possible, rename.symbol.name)
-    if any(not errors_with(project, rename, set(chosen)) for chosen in (possible, words)):
+    nearby = [word for word in words[len(possible) :] if word.place.file == symbol.place.file]
+    if any(not errors_with(project, rename, set(chosen)) for chosen in (possible, words, nearby)):
         return True
     return any(search_passes(project, rename, words, set(start)) for start in ([], possible))
 

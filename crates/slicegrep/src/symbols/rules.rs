@@ -75,6 +75,8 @@ pub(crate) struct Rules {
     pub constructor: &'static str,
     /// What may be written for a type's name in a call of its constructor.
     pub constructor_words: &'static str,
+    /// The method by which a class may have a construction give an object of another class.
+    pub factory: Option<&'static str>,
     /// The members that call a value, take a subscript, and enter a `with` statement.
     pub call_member: &'static str,
     pub index_member: &'static str,
@@ -168,6 +170,8 @@ pub(crate) struct Library {
     pub globals: &'static str,
     /// Names that a project declares at the top only to add to the library's own, or to stand in for it.
     pub reserved: &'static str,
+    /// Its outermost namespace. What a project declares there stands in for the library's own.
+    pub namespace: &'static str,
     /// Members that every value has, or that the language calls by name.
     pub protocol: &'static str,
     /// Members that it finds by name only if they are private. Otherwise these are ordinary names.
@@ -284,6 +288,7 @@ impl Rules {
         extension_keyword: None,
         constructor: CONSTRUCTOR,
         constructor_words: "",
+        factory: None,
         call_member: CALL,
         index_member: INDEX,
         enter_member: "",
@@ -306,6 +311,7 @@ impl Library {
     pub const EMPTY: Library = Library {
         globals: "",
         reserved: "",
+        namespace: "",
         protocol: "",
         private_protocol: "",
         any: "",

@@ -260,7 +260,11 @@ fn namespace(reader: &mut Reader, node: Node) -> Read {
     };
     let path = reader.package_name(name);
     reader.within(reader.scope, |reader| {
-        if !has(node, "inline") {
+        if has(node, "inline") {
+            let around = reader.current().path.unwrap_or_default();
+            let around = reader.add(Expression::Package(around));
+            reader.link(name, node, DeclarationKind::Export, around);
+        } else {
             reader.open_namespace(&path, reader.range(node));
         }
         Some(reader.read(body))

@@ -25,6 +25,7 @@ pub(super) static RULES: Rules = Rules {
         public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw true
         try typeof uint ulong unchecked unsafe ushort using virtual void volatile while",
     library: Library {
+        namespace: "System",
         protocol: "ToString Equals GetHashCode GetType Dispose GetEnumerator Deconstruct GetAwaiter",
         any: "dynamic",
         top: "object Object",

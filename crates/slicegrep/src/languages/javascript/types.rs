@@ -251,6 +251,8 @@ fn augment(reader: &mut Reader, module: ExpressionId, body: Node) -> Read {
             field(declaration, "name").filter(|_| declaration.kind() == "interface_declaration")
         else {
             reader.read(statement);
+            // Such as a namespace, which is merged with the module's own in ways that are not followed.
+            reader.doubt(reader.range(statement));
             continue;
         };
         let head = |reader: &mut Reader| {
@@ -262,10 +264,18 @@ fn augment(reader: &mut Reader, module: ExpressionId, body: Node) -> Read {
     DONE
 }
 
-/// What `declare global` holds is everywhere, and its interfaces may add to others.
+/// What `declare global` holds is everywhere, and may add to what any other file declares.
 fn ambient(reader: &mut Reader, node: Node) -> Read {
     match child(node, "statement_block") {
-        Some(body) => reader.read_but(body, &[]),
+        Some(body) => {
+            let mut names = Vec::new();
+            reader.each_declared(
+                |reader| reader.read_but(body, &[]),
+                |declaration| names.push(declaration.at),
+            );
+            names.into_iter().for_each(|name| reader.doubt(name));
+            DONE
+        }
         None => reader.read_but(node, &[]),
     }
 }

@@ -12,6 +12,7 @@ pub(super) static RULES: Rules = Rules {
     calls_variables: false,
     reopens_types: true,
     runs_class_bodies: true,
+    factory: Some("new"),
     constructor: "initialize",
     constructor_words: "new super",
     call_member: "call",

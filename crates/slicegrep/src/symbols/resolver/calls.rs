@@ -143,9 +143,19 @@ impl<'a> Resolver<'a> {
             }
         };
         match self.instance_of(call.file, typed) {
-            Value::Instance(instance) => Some(instance),
+            Value::Instance(instance) => Some(instance).inspect(|made| self.doubt_factory(made)),
             Value::Both(parts) if let Value::Instance(first) = parts.at(0) => Some(first),
             _ => None,
+        }
+    }
+
+    fn doubt_factory(&self, made: &Instance) {
+        let Some(factory) = self.rules(made.scope.file).factory else { return };
+        let has_it = |typed: &Instance| {
+            self.declared(typed.scope, factory).iter().any(|own| self.declaration(own).is_static)
+        };
+        if has_it(made) || self.lineage(made.scope).ancestors.iter().any(has_it) {
+            self.doubt();
         }
     }
 

@@ -118,6 +118,14 @@ impl<'a> Resolver<'a> {
             (None, None) if let Some(owner) = self.type_of_companion(home) => {
                 Home::Companion(self.canonical(owner))
             }
+            // The blocks of one TypeScript namespace are merged.
+            (None, None)
+                if scope.kind == ScopeKind::Module
+                    && read.rules.typing == Typing::ByShape
+                    && let Some(owner) = self.owner_of_scope(home) =>
+            {
+                Home::Type(self.canonical(owner))
+            }
             (None, Some(path))
                 if !self.is_private(symbol) && read.rules.packages != Packages::None =>
             {

@@ -22,7 +22,7 @@ impl Resolver<'_> {
         {
             return true;
         }
-        if self.is_reserved(symbol) {
+        if self.is_reserved(symbol) || self.is_in_library_namespace(symbol) {
             return true;
         }
         if self.is_in_literal(symbol) {
@@ -49,6 +49,20 @@ impl Resolver<'_> {
         self.home(symbol).scope == TOP
             && !self.is_private(symbol)
             && is_among(self.name(symbol), self.rules(symbol.file).library.reserved)
+    }
+
+    /// An extension is put there only to be seen without an import.
+    fn is_in_library_namespace(&self, symbol: Symbol) -> bool {
+        let (namespace, declaration) =
+            (self.rules(symbol.file).library.namespace, self.declaration(symbol));
+        let root = self
+            .scope(self.home(symbol))
+            .path
+            .and_then(|path| self.text_of(symbol.file, path).split('.').next());
+        !namespace.is_empty()
+            && root == Some(namespace)
+            && !declaration.is_private
+            && declaration.extends.is_none()
     }
 
     /// Whether the literal of `member` is of an outside type, or is an argument of an outside function.

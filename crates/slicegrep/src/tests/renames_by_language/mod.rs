@@ -1,5 +1,6 @@
 //! Renames of the forms that are particular to one language.
 
+mod c;
 mod javascript;
 mod kotlin;
 mod others;

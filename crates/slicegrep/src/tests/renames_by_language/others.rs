@@ -6,30 +6,6 @@ use crate::View;
 use crate::tests::renames::{apply, check, committed, refusal, rename};
 
 #[test]
-fn a_template_takes_its_special_cases_along() {
-    let fixture = "--- a.cpp
-template <class T, class U> struct «Glaze» { int a; };
-template <class T> struct «Glaze»<T, int> { int b; };
-«Glaze»<int, int> glaze;";
-    assert_eq!(check("a.cpp:2", "Slip", fixture), [""; 0]);
-    let fixture = "--- a.cpp
-template <class T, when<T> = 0> bool «is_hot»(T heat) { return true; }
-template <class T, unless<T> = 0> bool «is_hot»(T heat) { return false; }";
-    assert_eq!(check("a.cpp:1", "is_warm", fixture), [""; 0]);
-}
-
-#[test]
-fn a_macro_that_may_join_the_name_is_left_to_check() {
-    let fixture = "--- a.c
-typedef int «kiln_door_t»;
-#define FIELD(name) kiln_##name##_t name;
-#define START(name) kiln_ ## name ## _start()
-#define ANY(name) kiln_##name
-struct all { FIELD(door) };";
-    assert_eq!(check("kiln_door_t", "hatch_t", fixture), ["a.c:2", "a.c:5"]);
-}
-
-#[test]
 fn a_string_that_may_build_the_name_is_left_to_check() {
     let python = "--- a.py
 class Kiln:
@@ -156,51 +132,6 @@ fn a_name_of_the_standard_library_is_refused() {
 }
 
 #[test]
-fn a_macro_before_a_c_variable_is_not_its_name() {
-    let fixture = "--- a.c
-#define INTERNAL
-const byte INTERNAL «cones»[2] = {1, 2};
-int INTERNAL heat = 1;
-int first(void) { return «cones»[0]; }";
-    assert_eq!(check("a.c:2", "pyrometers", fixture), [""; 0]);
-    let plain = committed(&fixture.replace(['«', '»'], ""));
-    let report = plain.search_with("a.c", "", |options| options.view = View::Outline);
-    let names: Vec<&str> = report.outline.iter().map(|entry| &*entry.symbol).collect();
-    assert_eq!(names, ["INTERNAL", "cones", "heat", "first"]);
-}
-
-#[test]
-fn the_line_that_gives_a_macro_a_part_of_the_name_is_left_to_check() {
-    let fixture = "--- a.c
-void «kiln_fire»(void) {}
-#define REGISTER(name) add(kiln_ ## name)
-void f(int fire) {
-  REGISTER(fire);
-  REGISTER(cool);
-  add(fire);
-}";
-    assert_eq!(check("kiln_fire", "kiln_light", fixture), ["a.c:2", "a.c:4"]);
-}
-
-#[test]
-fn a_macro_in_a_forward_declaration_is_not_a_type() {
-    for kind in ["class", "struct", "union", "enum class"] {
-        let fixture = format!(
-            "--- a.hpp
-{kind} KILN_API «Door»;
-KILN_API «Door»* open(int size);
-{kind} KILN_API «Door» {{}};"
-        );
-        assert_eq!(check("a.hpp:3", "Hatch", &fixture), [""; 0], "{kind}");
-        assert_eq!(check("Door", "Hatch", &fixture), [""; 0], "{kind}");
-    }
-    let fixture = "--- a.hpp\nenum KILN_API «Cone» { LOW };\n«Cone» cone = «Cone»::LOW;";
-    assert_eq!(check("a.hpp:1", "Heat", fixture), [""; 0]);
-    let variable = "--- a.c\nstruct POINT { int «x»; };\nstruct POINT Corner;\nint f(void) { return Corner.«x»; }";
-    assert_eq!(check("POINT.x", "left", variable), [""; 0]);
-}
-
-#[test]
 fn an_extension_leaves_to_check_what_may_be_the_own_member_of_an_outside_type() {
     let c_sharp = "--- A.cs
 using System;
@@ -282,4 +213,24 @@ fn a_file_that_can_refer_to_the_symbol_but_is_not_resolved_is_left_to_check() {
             assert_eq!(check("fire", "burn", &fixture), [format!("b.{suffix}:1")], "{source}");
         }
     }
+}
+
+#[test]
+fn what_stands_in_for_the_standard_library_does_not_take_its_uses_along() {
+    let fixture = "--- Old.cs
+using System.Collections.Generic;
+#if OLD
+namespace System { struct Range {} }
+namespace Bridge { static class Linq {
+  public static T «LastOrDefault»<T>(this IEnumerable<T> all) => default;
+} }
+#endif
+--- Kiln.cs
+using System.Collections.Generic;
+using System.Linq;
+using Bridge;
+class Kiln { int Last(IEnumerable<int> all) => all.LastOrDefault(); }";
+    assert_eq!(check("Old.cs:5", "Final", fixture), ["Kiln.cs:4"]);
+    let plain = fixture.replace(['«', '»'], "");
+    assert!(refusal(&plain, "Range", "Span").contains("has its name from the language"));
 }

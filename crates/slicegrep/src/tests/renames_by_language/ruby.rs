@@ -186,3 +186,24 @@ module Other
 end";
     assert_eq!(check("a.rb:1", "Oven", fixture), [""; 0]);
 }
+
+#[test]
+fn a_class_with_its_own_new_may_make_an_object_of_another() {
+    let fixture = "--- a.rb
+class Wrapper
+  def «heat»; end
+end
+class Kiln
+  def heat; end
+  def self.new; Wrapper.allocate; end
+end
+class Big < Kiln; end
+class Pot
+  def heat; end
+end
+Kiln.new.heat
+Big.new.heat
+Pot.new.heat";
+    let left = check("a.rb:2", "warmth", fixture);
+    assert_eq!(left[left.len() - 2..], ["a.rb:12", "a.rb:13"]);
+}

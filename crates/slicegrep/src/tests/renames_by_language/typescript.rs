@@ -173,3 +173,37 @@ const title = 'the heat' // heat
 [\"heat\"]";
     assert_eq!(check("Kiln.heat", "warmth", fixture), ["a.ts:2"]);
 }
+
+#[test]
+fn the_blocks_of_a_namespace_are_merged() {
+    let fixture = "--- a.ts
+export namespace Shop.Back {
+  export interface «Kiln» { heat: number }
+}
+export namespace Shop { export namespace Back {
+  export interface «Kiln» { size: number }
+  export let kiln: «Kiln»
+} }
+export namespace Yard { export interface Kiln {} }
+--- b.ts
+import './a'
+declare module './a' { namespace Shop.Back {
+  interface Kiln { door: string }
+} }";
+    assert_eq!(check("a.ts:2", "Oven", fixture), ["b.ts:3"]);
+}
+
+#[test]
+fn a_global_type_may_be_declared_again_in_any_file() {
+    let fixture = "--- a.ts
+declare global {
+  interface «Kiln» { heat: number }
+}
+export {}
+--- b.d.ts
+interface Kiln { size: number }
+--- c.ts
+export let kiln: Kiln
+declare global { interface Kiln { door: string } }";
+    assert_eq!(check("a.ts:2", "Oven", fixture), ["b.d.ts:1", "c.ts:1", "c.ts:2"]);
+}
