@@ -157,7 +157,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The type that has all members of the object at `scope` as its own.
-    fn type_of_companion(&self, scope: ScopeRef) -> Option<Symbol> {
+    pub(super) fn type_of_companion(&self, scope: ScopeRef) -> Option<Symbol> {
         let facts = self.facts(scope.file);
         let outer = facts.outwards(scope.scope).nth(2)?;
         let is_it = |&id: &u32| matches!(facts.expression(id), Expression::Inside(own) if own == scope.scope);

@@ -19,6 +19,8 @@ struct Search<'a> {
     has_passed_unknown: bool,
     /// It has passed a type with a base outside the project, whose members are not known.
     has_passed_outside: bool,
+    /// It has left a companion object, which has no instance of the type around it.
+    has_left_companion: bool,
 }
 
 impl<'a> Resolver<'a> {
@@ -29,6 +31,7 @@ impl<'a> Resolver<'a> {
             has_left_function: false,
             has_passed_unknown: false,
             has_passed_outside: false,
+            has_left_companion: false,
         };
         for scope in self.facts(from.file).outwards(from.scope) {
             let at = ScopeRef { scope, ..from };
@@ -41,6 +44,8 @@ impl<'a> Resolver<'a> {
                 return found;
             }
             search.has_left_function |= self.scope(at).kind == ScopeKind::Function;
+            search.has_left_companion |=
+                self.scope(at).kind.has_members() && self.type_of_companion(at).is_some();
         }
         // Behind `extends` or `instanceof`, a variable may stand where a type is read.
         let is_variable = sought.wanted == Wanted::Type
@@ -65,7 +70,9 @@ impl<'a> Resolver<'a> {
                 }
                 BareMembers::Everywhere => {
                     if let Some(found) = self.in_receiver(&self.this(at), search) {
-                        return Some(found);
+                        let is_out_of_reach =
+                            search.has_left_companion && self.needs_instance(&found, at);
+                        return Some(found).filter(|_| !is_out_of_reach);
                     }
                 }
                 BareMembers::InBody if !search.has_left_function => {}
@@ -95,6 +102,15 @@ impl<'a> Resolver<'a> {
             search.has_passed_unknown |= !found.is_known();
             found.is_known().then_some(found)
         })
+    }
+
+    /// Whether all that was `found` is declared for the instances of the type at `at`.
+    fn needs_instance(&self, found: &Value, at: ScopeRef) -> bool {
+        let needs = |&symbol: &Symbol| {
+            let declaration = self.declaration(symbol);
+            self.home(symbol) == at && !declaration.is_static && !declaration.kind.is_type()
+        };
+        matches!(found, Value::Declared(found) if found.symbols.iter().all(needs))
     }
 
     /// Among the local variables of the body of a class, and then what the class itself can be asked.

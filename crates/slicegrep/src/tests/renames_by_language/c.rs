@@ -1,5 +1,6 @@
 //! Renames in C and C++.
 
+use crate::View;
 use crate::tests::renames::{check, committed};
 
 #[test]

@@ -141,3 +141,22 @@ class Kiln(heat: Int) {
 }";
     assert_eq!(check("a.kt:2", "warmth", fixture), [""; 0]);
 }
+
+#[test]
+fn a_companion_does_not_see_the_members_of_an_instance() {
+    let fixture = "--- a.kt
+import java.io.File
+class Kiln(val «name»: Int) {
+  fun own() = «name»
+  companion object {
+    fun File.label() = name
+  }
+}
+enum class Cone {
+  LOW;
+  companion object { fun least() = LOW }
+}";
+    assert_eq!(check("Kiln.name", "title", fixture), ["a.kt:5"]);
+    let entry = fixture.replace(['«', '»'], "").replace("LOW", "«LOW»");
+    assert_eq!(check("LOW", "COOL", &entry), [""; 0]);
+}

@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use crate::View;
 use crate::tests::renames::{apply, check, committed, refusal, rename};
 
 #[test]
