@@ -232,3 +232,18 @@ fn a_mark_in_a_name_is_not_taken_for_an_operator() {
     let project = Project::new("--- a.rb\ndef hot?; end\nhot?");
     assert_eq!(ask(&project, View::Uses, "hot?", 1).unwrap().notes, ["uses of hot? (a.rb:1)"]);
 }
+
+#[test]
+fn the_calls_of_very_many_extensions_stay_possible() {
+    let extension = |n| {
+        format!(
+            "class T{n} {{}} static class E{n} {{ public static void Fire(this T{n} t) {{}} }}\n"
+        )
+    };
+    let all: String = (0..1001).map(extension).collect();
+    check(
+        View::Uses,
+        "E7.Fire",
+        &format!("--- a.cs\n{all}--- b.cs\nclass B {{ void F(T7 t) => t.Fire(); }} // maybe"),
+    );
+}

@@ -10,6 +10,9 @@ use crate::symbols::rules::Packages;
 use crate::syntax::facts::{Reference, ScopeKind, Wanted};
 use crate::text::is_among;
 
+/// Each call is compared with every extension of its name. With more than these, the calls stay possible.
+const MOST_EXTENSIONS: usize = 1000;
+
 impl<'a> Resolver<'a> {
     /// Adds what the type parameters of each symbol's `impl` or receiver stand for.
     pub(super) fn with_extension_bindings(&self, found: &Found) -> Bindings {
@@ -97,6 +100,10 @@ impl<'a> Resolver<'a> {
                 .filter(is_extension)
                 .collect()
         });
+        if all.len() > MOST_EXTENSIONS {
+            self.doubt();
+            return Value::Unknown;
+        }
         let is_visible = |symbol: &Symbol| {
             (symbol.file == sought.from || !self.declaration(*symbol).is_private)
                 && self.fits(*symbol, sought.wanted)
@@ -154,7 +161,8 @@ impl<'a> Resolver<'a> {
                 && match &found.receiver {
                     Value::Foreign(_) => is_uncalled || is_inside || is_library_name(),
                     Value::Instance(of) => {
-                        is_uncalled && !self.is_same_type(of.scope, self.home(symbol))
+                        (is_uncalled && !self.is_same_type(of.scope, self.home(symbol)))
+                            || (is_library_name() && !self.lineage(of.scope).foreign.is_empty())
                     }
                     _ => false,
                 }

@@ -285,7 +285,12 @@ impl<'a> Resolver<'a> {
                 {
                     Certainty::Maybe
                 }
-                Typing::ByShape if is_shape && self.is_part_of(below, above) => Certainty::Maybe,
+                Typing::ByShape
+                    if is_shape
+                        && (self.is_part_of(below, above) || self.has_most_of(below, above)) =>
+                {
+                    Certainty::Maybe
+                }
                 _ if has_unknown && kinds[1] != ScopeKind::Object => Certainty::Maybe,
                 _ => Certainty::No,
             }
@@ -347,6 +352,21 @@ impl<'a> Resolver<'a> {
             types.iter().any(|&scope| !self.own_members(scope, self.key(member)).is_empty())
         };
         self.lineage(below).has_unknown || self.required_members(above).into_iter().all(has)
+    }
+
+    /// Whether `below` has most of what `above` requires, so that it may be spread into one beside the rest.
+    fn has_most_of(&self, below: ScopeRef, above: ScopeRef) -> bool {
+        let (required, types) = (self.required_members(above), self.with_ancestors(below));
+        // A spread copies no methods.
+        let is_field = |&own: &Symbol| !self.declaration(own).kind.is_callable();
+        let has = |&&member: &&Symbol| {
+            types
+                .iter()
+                .any(|&scope| self.own_members(scope, self.key(member)).iter().any(is_field))
+        };
+        // Unrelated types often share a name or two.
+        let shared = required.iter().filter(has).count();
+        shared > 2 && shared * 2 > required.len()
     }
 
     /// Whether `below` has no name and only members of `above`, so that it may be merged into one.

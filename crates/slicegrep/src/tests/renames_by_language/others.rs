@@ -228,8 +228,9 @@ namespace Bridge { static class Linq {
 using System.Collections.Generic;
 using System.Linq;
 using Bridge;
-class Kiln { int Last(IEnumerable<int> all) => all.LastOrDefault(); }";
-    assert_eq!(check("Old.cs:5", "Final", fixture), ["Kiln.cs:4"]);
+class Kiln { int Last(IEnumerable<int> all) => all.LastOrDefault(); }
+interface IShelf : IEnumerable<int> { int Top(IShelf own) => own.LastOrDefault(); }";
+    assert_eq!(check("Old.cs:5", "Final", fixture), ["Kiln.cs:4", "Kiln.cs:5"]);
     let plain = fixture.replace(['«', '»'], "");
     assert!(refusal(&plain, "Range", "Span").contains("has its name from the language"));
 }

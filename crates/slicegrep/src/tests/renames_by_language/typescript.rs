@@ -207,3 +207,15 @@ export let kiln: Kiln
 declare global { interface Kiln { door: string } }";
     assert_eq!(check("a.ts:2", "Oven", fixture), ["b.d.ts:1", "c.ts:1", "c.ts:2"]);
 }
+
+#[test]
+fn a_type_that_may_be_spread_beside_further_keys_is_left_to_check() {
+    let fixture = "--- a.tsx
+interface Props { onDone: () => void; size: number; door: string;
+  «heat»: number }
+interface Firing { id: string; size: number; door: string; heat: number }
+interface Weather { wind: number; size: number; heat: number }
+function Kiln(props: Props) { return <b>{props.«heat»}</b> }
+export const show = (firing: Firing) => <Kiln {...firing} onDone={() => {}} />";
+    assert_eq!(check("a.tsx:2", "warmth", fixture), ["a.tsx:3"]);
+}
