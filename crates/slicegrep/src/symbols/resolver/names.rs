@@ -44,6 +44,8 @@ impl<'a> Resolver<'a> {
                 return found;
             }
             search.has_left_function |= self.scope(at).kind == ScopeKind::Function;
+            search.has_passed_unknown |=
+                self.may_run_elsewhere(at) && !sought.name.starts_with(char::is_uppercase);
             search.has_left_companion |=
                 self.scope(at).kind.has_members() && self.type_of_companion(at).is_some();
         }
@@ -55,6 +57,13 @@ impl<'a> Resolver<'a> {
                 Value::Declared(_)
             );
         if is_variable { Value::Unknown } else { self.undeclared(&search) }
+    }
+
+    /// Whether `at` is a Ruby block, which whatever is given it may run with another `self`. That leaves constants as they are.
+    fn may_run_elsewhere(&self, at: ScopeRef) -> bool {
+        self.rules(at.file).runs_class_bodies
+            && self.scope(at).kind == ScopeKind::Function
+            && self.owner_of_scope(at).is_none_or(|own| self.name(own).is_empty())
     }
 
     fn in_scope(&self, at: ScopeRef, search: &mut Search<'a>) -> Option<Value> {

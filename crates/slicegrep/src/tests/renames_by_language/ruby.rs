@@ -207,3 +207,20 @@ Pot.new.heat";
     let left = check("a.rb:2", "warmth", fixture);
     assert_eq!(left[left.len() - 2..], ["a.rb:12", "a.rb:13"]);
 }
+
+#[test]
+fn a_bare_call_in_a_block_may_be_of_any_class() {
+    let fixture = "--- a.rb
+class Kiln
+  def «heat»(to); end
+  def self.build(&block) = new.instance_eval(&block)
+end
+--- b.rb
+class Studio
+  def heat(to); end
+  def plain = heat(1)
+  def built = Kiln.build { heat(2) }
+  def local = Kiln.build { |heat| heat + 1 }
+end";
+    assert_eq!(check("a.rb:2", "warm", fixture), ["b.rb:2", "b.rb:4"]);
+}
