@@ -77,6 +77,8 @@ pub(crate) struct Rules {
     pub constructor_words: &'static str,
     /// The method by which a class may have a construction give an object of another class.
     pub factory: Option<&'static str>,
+    /// `#if` always means that some builds leave the code out. In C it may only guard a header.
+    pub has_build_conditions: bool,
     /// The members that call a value, take a subscript, and enter a `with` statement.
     pub call_member: &'static str,
     pub index_member: &'static str,
@@ -289,6 +291,7 @@ impl Rules {
         constructor: CONSTRUCTOR,
         constructor_words: "",
         factory: None,
+        has_build_conditions: false,
         call_member: CALL,
         index_member: INDEX,
         enter_member: "",

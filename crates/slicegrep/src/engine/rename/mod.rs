@@ -1,6 +1,7 @@
 //! A patch that renames a symbol, and the lines that are left to check.
 
 mod clashes;
+mod conditions;
 mod edits;
 mod installed;
 mod patch;
@@ -34,6 +35,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     occurrences.extend(context.references.joined_names(&subject));
     context.references.count_strings_as_uses(&subject, &mut occurrences);
     whole.request.files.cancel.check()?;
+    conditions::check(context, &subject, &occurrences)?;
     let mut edits = Edits::new(context, &subject, &occurrences, new);
     refusals::check_reach(context, &subject, &edits, new)?;
     clashes::check(context, &subject, &edits, new)?;

@@ -11,6 +11,7 @@ pub(super) static RULES: Rules = Rules {
     has_overloads: true,
     global_import: Some(GLOBAL_USING),
     reopens_types: true,
+    has_build_conditions: true,
     has_extensions: true,
     entry_points: "Main",
     constructor_words: "this base new (",

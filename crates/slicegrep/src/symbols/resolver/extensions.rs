@@ -8,7 +8,6 @@ use crate::symbols::has_word;
 use crate::symbols::layout::folder;
 use crate::symbols::rules::Packages;
 use crate::syntax::facts::{Reference, ScopeKind, Wanted};
-use crate::text::is_among;
 
 /// Each call is compared with every extension of its name. With more than these, the calls stay possible.
 const MOST_EXTENSIONS: usize = 1000;
@@ -139,7 +138,6 @@ impl<'a> Resolver<'a> {
 
     /// Whether `reference`, which was followed to an extension method, may mean the receiver's own member.
     /// Where it is not called, it may be a property. In the extension's body, it may be what that hands on to.
-    /// With the name of one in the standard library, it may stand in for that in some builds only.
     pub(super) fn may_mean_own_member(
         &self,
         file: usize,
@@ -147,22 +145,15 @@ impl<'a> Resolver<'a> {
         found: &Found,
     ) -> bool {
         let may_be_property = reference.call.is_none() && !self.rules(file).separates_members;
-        let is_library_name = || {
-            let (library, name) =
-                (&self.rules(file).library, reference.at.of(&self.file(file).text));
-            is_among(name, library.callbacks)
-                || library.methods.iter().any(|(names, _)| is_among(name, names))
-        };
         found.symbols.iter().any(|&symbol| {
             let added = self.declaration(symbol);
             let is_inside = symbol.file == file && added.whole.holds(reference.at);
             let is_uncalled = may_be_property && added.kind.is_callable() && !added.is_getter;
             added.extends.is_some()
                 && match &found.receiver {
-                    Value::Foreign(_) => is_uncalled || is_inside || is_library_name(),
+                    Value::Foreign(_) => is_uncalled || is_inside,
                     Value::Instance(of) => {
-                        (is_uncalled && !self.is_same_type(of.scope, self.home(symbol)))
-                            || (is_library_name() && !self.lineage(of.scope).foreign.is_empty())
+                        is_uncalled && !self.is_same_type(of.scope, self.home(symbol))
                     }
                     _ => false,
                 }

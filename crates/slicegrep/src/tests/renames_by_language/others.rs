@@ -215,22 +215,41 @@ fn a_file_that_can_refer_to_the_symbol_but_is_not_resolved_is_left_to_check() {
 }
 
 #[test]
-fn what_stands_in_for_the_standard_library_does_not_take_its_uses_along() {
-    let fixture = "--- Old.cs
-using System.Collections.Generic;
-#if OLD
+fn a_polyfill_is_refused() {
+    let fixture = "--- A.cs
+using System.Reflection;
 namespace System { struct Range {} }
-namespace Bridge { static class Linq {
-  public static T «LastOrDefault»<T>(this IEnumerable<T> all) => default;
-} }
+#if OLD
+delegate void Action<T, U>(T first, U second);
+static class Bridge { public static MethodInfo Base(this MethodInfo method) => method; }
 #endif
---- Kiln.cs
-using System.Collections.Generic;
-using System.Linq;
-using Bridge;
-class Kiln { int Last(IEnumerable<int> all) => all.LastOrDefault(); }
-interface IShelf : IEnumerable<int> { int Top(IShelf own) => own.LastOrDefault(); }";
-    assert_eq!(check("Old.cs:5", "Final", fixture), ["Kiln.cs:4", "Kiln.cs:5"]);
-    let plain = fixture.replace(['«', '»'], "");
-    assert!(refusal(&plain, "Range", "Span").contains("has its name from the language"));
+class Kiln {
+  Action<int, int> fire;
+  object Root(MethodInfo method) => method.Base();
+}";
+    assert!(refusal(fixture, "Range", "Span").contains("has its name from the language"));
+    for (name, line) in [("Action", 8), ("Base", 9)] {
+        let cause = format!("is declared under #if, but used without one at A.cs:{line};");
+        assert!(refusal(fixture, name, "Other").contains(&cause), "{name}");
+    }
+}
+
+#[test]
+fn what_every_build_that_uses_it_declares_is_renamed() {
+    let fixture = |own: &str, twin: &str| {
+        format!(
+            "--- A.cs
+class Kiln {{
+#if FAST
+  void {own}() {{}}
+  void {twin}() {{ {own}(); }}
+#else
+  void {twin}() {{}}
+#endif
+  void Run() {{ {twin}(); }}
+}}"
+        )
+    };
+    assert_eq!(check("Warm", "Heat", &fixture("«Warm»", "Fire")), [""; 0]);
+    assert_eq!(check("A.cs:4", "Burn", &fixture("Warm", "«Fire»")), [""; 0]);
 }
