@@ -35,7 +35,12 @@ pub(super) fn without_marks(text: &str) -> Option<String> {
         patterns.iter().map(compile).collect::<Result<_, _>>().expect("valid patterns")
     });
     let mut code = text.to_owned();
-    let odd = [lone_macros(text), misplaced(text), before_variables(text)];
+    let odd = [
+        lone_macros(text),
+        misplaced(text),
+        before_variables(text),
+        labels_before_directives(text),
+    ];
     odd.into_iter().flatten().for_each(|range| blank(&mut code, range));
     for pattern in MARKS.iter() {
         let mut from = 0;
@@ -101,6 +106,18 @@ fn lone_macros(text: &str) -> Vec<Range<usize>> {
         }
     }
     found
+}
+
+/// The grammar wants a statement behind a label, and takes the condition of an `#ifdef` there for a type.
+fn labels_before_directives(text: &str) -> Vec<Range<usize>> {
+    static LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^[ \t]*([[:word:]]+:)(?:\s|/\*[^*]*\*/|//.*\n)*#")
+            .expect("a valid pattern")
+    });
+    let labels = LABEL.captures_iter(text).filter_map(|found| found.get(1));
+    let is_label =
+        |label: &regex::Match| !is_among(label.as_str(), "default: public: protected: private:");
+    labels.filter(is_label).map(|label| label.range()).collect()
 }
 
 /// Directives among the constants of an enumeration, and comments inside a macro of several lines.

@@ -157,6 +157,13 @@ impl<'a> Resolver<'a> {
             match declaration.kind {
                 DeclarationKind::Export => false,
                 _ if search.has_left_function && self.is_local_to_class_body(*symbol) => false,
+                // The body of a Python class has a method only below its definition.
+                DeclarationKind::Function
+                    if self.scope(at).kind.has_members()
+                        && self.rules(at.file).bare_members == BareMembers::InBody =>
+                {
+                    declaration.whole.end <= search.offset
+                }
                 // `use time::time` does not start from itself.
                 DeclarationKind::Import
                     if declaration.whole.bytes().contains(&(search.offset as usize)) =>

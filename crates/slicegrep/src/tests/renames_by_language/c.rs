@@ -83,3 +83,22 @@ void a() { shop::v1::«fire»(); }
 void b() { shop::«fire»(); }";
     assert_eq!(check("a.hpp:2", "burn", fixture), [""; 0]);
 }
+
+#[test]
+fn a_call_behind_a_label_and_a_directive_is_no_declaration() {
+    for between in ["\n\n", " /* undo */\n"] {
+        let fixture = format!(
+            "--- a.c
+void «cool»(int door, int fast) {{}}
+int fire(int door) {{
+  if (door) goto error;
+  return 1;
+error:{between}#ifdef WITH_FAN
+  «cool»(door, TRUE);
+#endif
+  return 0;
+}}"
+        );
+        assert_eq!(check("a.c:1", "vent", &fixture), [""; 0], "{between}");
+    }
+}

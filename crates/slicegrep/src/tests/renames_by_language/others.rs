@@ -253,3 +253,14 @@ class Kiln {{
     assert_eq!(check("Warm", "Heat", &fixture("«Warm»", "Fire")), [""; 0]);
     assert_eq!(check("A.cs:4", "Burn", &fixture("Warm", "«Fire»")), [""; 0]);
 }
+
+#[test]
+fn the_body_of_a_python_class_has_a_method_only_below_its_definition() {
+    let fixture = "--- a.py
+import json
+class Reply:
+    module = json
+    def «json»(self, by=json): pass
+    parsed = property(«json»)";
+    assert_eq!(check("a.py:4", "data", fixture), [""; 0]);
+}
