@@ -96,12 +96,18 @@ pub(super) fn added_method(reader: &mut Reader, assignment: Node) -> Read {
         };
         return reader.extension(assignment, |reader| reader.read(object), add).or(DONE);
     }
-    let own @ (Expression::OwnType(scope) | Expression::Inside(scope)) = held? else { return None };
+    let added = own_method(reader, held?, name, given)?;
+    reader.read(object);
+    Some(added)
+}
+
+/// Adds the function `given` to `own`, if that is a class or a literal that lacks `name`.
+fn own_method(reader: &mut Reader, own: Expression, name: Node, given: Node) -> Read {
+    let (Expression::OwnType(scope) | Expression::Inside(scope)) = own else { return None };
     let has_members = reader.facts().scope(scope).kind.has_members();
     if !has_members || reader.declared_in(scope, reader.text(name)).is_some() {
         return None;
     }
-    reader.read(object);
     let is_static = matches!(own, Expression::OwnType(_));
     let (this, own) = (reader.this(), reader.add(own));
     let add = |reader: &mut Reader| {
