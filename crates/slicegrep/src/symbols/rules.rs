@@ -32,6 +32,8 @@ pub(crate) struct Rules {
     /// A path without what tells a module from the file that declares its types.
     pub module_stem: fn(&str) -> &str,
     pub bare_members: BareMembers,
+    /// A bare name means an inherited member only if no scope around has it.
+    pub inherits_last: bool,
     pub typing: Typing,
     /// Whether, in the file at this path, a call with too few or too many arguments is an error.
     pub counts_arguments: fn(&str) -> bool,
@@ -190,6 +192,8 @@ pub(crate) struct Library {
     pub futures: &'static str,
     /// Types that stand for their first argument.
     pub pointers: &'static str,
+    /// Types with several arguments, the first of which is that of what they hold.
+    pub holders: &'static str,
     /// Types whose arguments are those of their keys and of their values.
     pub maps: &'static str,
     /// A loop over a map yields only its keys.
@@ -268,6 +272,7 @@ impl Rules {
         find_fixtures: |_, _| Vec::new(),
         module_stem: |path| path,
         bare_members: BareMembers::Nowhere,
+        inherits_last: false,
         typing: Typing::Nominal,
         counts_arguments: |_| true,
         has_overloads: false,
@@ -323,6 +328,7 @@ impl Library {
         top: "",
         futures: "",
         pointers: "",
+        holders: "",
         maps: "",
         loops_over_keys: false,
         functions: "",

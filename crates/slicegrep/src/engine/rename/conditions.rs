@@ -3,22 +3,41 @@
 use super::refusal;
 use crate::engine::uses::{Context, describe};
 use crate::error::Result;
-use crate::symbols::{Form, Occurrence, Source, Subject, Verdict};
+use crate::symbols::{Form, Occurrence, Source, Subject, Symbol, Verdict};
 
 pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurrence]) -> Result<()> {
+    let resolver = &context.references.resolver;
     let [symbol] = subject.symbols[..] else { return Ok(()) };
-    let (project, resolver) = (context.project, &context.references.resolver);
-    let conditional = |file| conditional_lines(project.text(file).unwrap_or(""));
+    if !resolver.rules(symbol.file).has_build_conditions {
+        return Ok(());
+    }
+    check_one(context, symbol, occurrences)?;
+    // The members of a polyfill have their names from outside too, wherever they are used.
+    match resolver.owner_of(symbol) {
+        Some(owner)
+            if !resolver.declaration(symbol).is_private && is_conditional(context, owner) =>
+        {
+            let typed = Subject { name: resolver.name(owner).to_owned(), symbols: vec![owner] };
+            check_one(context, owner, &context.references.uses(&typed))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn is_conditional(context: Context, symbol: Symbol) -> bool {
+    let lines = conditional_lines(context.project.text(symbol.file).unwrap_or(""));
+    lines.get(context.references.resolver.line(symbol)) == Some(&true)
+}
+
+fn check_one(context: Context, symbol: Symbol, occurrences: &[Occurrence]) -> Result<()> {
+    let project = context.project;
     // With a second declaration, as behind `#else`, the other builds have the project's own too.
     let has_twin = occurrences.iter().filter(|found| found.form == Form::Declaration).count() > 1;
-    if !resolver.rules(symbol.file).has_build_conditions
-        || has_twin
-        || conditional(symbol.file).get(resolver.line(symbol)) != Some(&true)
-    {
+    if has_twin || !is_conditional(context, symbol) {
         return Ok(());
     }
     let in_every_build = occurrences.chunk_by(|a, b| a.file == b.file).find_map(|in_file| {
-        let lines = conditional(in_file[0].file);
+        let lines = conditional_lines(project.text(in_file[0].file).unwrap_or(""));
         in_file.iter().find(|found| {
             found.verdict == Verdict::Certain && lines.get(found.line) == Some(&false)
         })

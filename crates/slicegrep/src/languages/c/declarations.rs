@@ -8,7 +8,8 @@ use super::facts::path;
 use crate::symbols::rules::CONSTRUCTOR;
 use crate::syntax::facts::reader::{DONE, Read, Reader, Value};
 use crate::syntax::facts::{
-    DeclarationId, DeclarationKind, Expression, ExpressionId, TOP, UNKNOWN, UseKind, Wanted,
+    DeclarationId, DeclarationKind, Expression, ExpressionId, ScopeKind, TOP, UNKNOWN, UseKind,
+    Wanted,
 };
 use crate::syntax::nodes::{
     child, children, children_of, field, fields, first, items, last, leaves,
@@ -155,10 +156,14 @@ fn variable(
     };
     qualified(reader, node, name?, |reader, name| {
         let (value, variable) = (read(reader), reader.next_declaration());
-        bind(reader, name, if given.is_some() { wrapped } else { declarator }, value)?;
+        let is_extern = has_storage(reader, node, "extern");
+        // In a function too, `extern` speaks of the global variable.
+        let global = reader.nearest(|scope| scope.kind == ScopeKind::Module).filter(|_| is_extern);
+        let whole = if given.is_some() { wrapped } else { declarator };
+        reader.within(global.unwrap_or(reader.scope), |reader| bind(reader, name, whole, value))?;
         reader.edit(variable).whole = reader.range(node);
         apply_storage(reader, variable, node);
-        reader.edit(variable).is_forward = has_storage(reader, node, "extern");
+        reader.edit(variable).is_forward = is_extern;
         DONE
     })
 }

@@ -24,8 +24,11 @@ pub(super) fn modified(
         has_modifier(reader, node, "static const"),
         has_modifier(reader, node, "override") || has(node, "explicit_interface_specifier"),
     );
+    let is_private =
+        has_modifier(reader, node, "private") && !has_modifier(reader, node, "protected");
     reader.each_declared(read, |member| {
-        (member.is_static, member.is_override) = (is_static, overrides)
+        (member.is_static, member.is_override, member.is_private) =
+            (is_static, overrides, is_private)
     })
 }
 

@@ -356,14 +356,15 @@ fn for_each(reader: &mut Reader, node: Node) -> Read {
 fn query_variable(reader: &mut Reader, node: Node) -> Read {
     let (name, typed) = (field(node, "name")?, field(node, "type"));
     let mut rest = children(node).into_iter().filter(|&part| part != name && Some(part) != typed);
-    let source = reader.read(rest.next());
+    let given = rest.next();
+    let source = reader.read(given);
     let held = if node.kind() == "let_clause" {
         source
     } else {
         reader.derive(source, Expression::Element)
     };
     let value = written_type(reader, typed).unwrap_or(held);
-    reader.local(name, name, Value::typed(value));
+    reader.local(name, given.unwrap_or(name), Value::typed(value));
     rest.for_each(|part| _ = reader.read(part));
     DONE
 }

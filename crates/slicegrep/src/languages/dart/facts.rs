@@ -64,9 +64,13 @@ pub(super) fn operand(node: Node) -> Option<Node> {
 }
 
 fn conditional(reader: &mut Reader, node: Node) -> Read {
-    reader.inside(ScopeKind::Block, node, |reader| {
-        if has(node, "case") { reader.read_but(node, &[]) } else { reader.if_(node) }
-    })
+    if !has(node, "case") {
+        return reader.inside(ScopeKind::Block, node, |reader| reader.if_(node));
+    }
+    let otherwise = field(node, "alternative");
+    reader.inside(ScopeKind::Block, node, |reader| reader.read_but(node, &[otherwise]));
+    reader.read(otherwise);
+    DONE
 }
 
 /// Names with dots between them, perhaps with type arguments.

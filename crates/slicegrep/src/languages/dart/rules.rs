@@ -6,6 +6,7 @@ use crate::symbols::rules::{BareMembers, Gives, Library, Rules};
 pub(super) static RULES: Rules = Rules {
     find_module,
     bare_members: BareMembers::Everywhere,
+    inherits_last: true,
     overrides_fields: true,
     has_extensions: true,
     constructor_words: "this super",

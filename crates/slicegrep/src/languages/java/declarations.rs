@@ -116,8 +116,11 @@ fn signature(reader: &mut Reader, node: Node) -> Read {
 pub(super) fn method(reader: &mut Reader, node: Node) -> Read {
     let method = reader.declare(field(node, "name")?, node, DeclarationKind::Function);
     apply_modifiers(reader, method, node);
-    reader.edit(method).is_override =
-        items(child(node, "modifiers")).into_iter().any(|mark| reader.text(mark) == "@Override");
+    // An annotation's `value` is given without its name.
+    let is_implied =
+        node.kind() != "method_declaration" && reader.text(field(node, "name")?) == "value";
+    reader.edit(method).is_override = is_implied
+        || items(child(node, "modifiers")).into_iter().any(|mark| reader.text(mark) == "@Override");
     let declaration = reader.edit(method);
     (declaration.is_forward, declaration.is_getter) =
         (field(node, "body").is_none(), node.kind() != "method_declaration");
@@ -126,6 +129,18 @@ pub(super) fn method(reader: &mut Reader, node: Node) -> Read {
 
 pub(super) fn constructor(reader: &mut Reader, node: Node) -> Read {
     let constructor = reader.constructor(CONSTRUCTOR, field(node, "name")?, node);
+    // The parameters of a record's own constructor must be named as its components are.
+    if node
+        .parent()
+        .and_then(|body| body.parent())
+        .is_some_and(|class| class.kind() == "record_declaration")
+    {
+        for name in
+            items(field(node, "parameters")).into_iter().filter_map(|part| field(part, "name"))
+        {
+            reader.unknown_name(reader.range(name));
+        }
+    }
     reader.function(constructor, node, |reader| signature(reader, node))
 }
 

@@ -18,7 +18,7 @@ pub(super) const ROLES: Table<Role> = &[
     ("annotation_argument_list argument_list assert_statement dimensions_expr element_value_array_initializer
       guard resource_specification string_interpolation throw_statement update_expression yield_statement", Role::Uses),
     ("catch_type permits throws type_arguments type_list", Role::Types),
-    ("block catch_clause switch_rule try_with_resources_statement for_statement", Role::Block),
+    ("block catch_clause switch_rule for_statement", Role::Block),
     ("annotated_type expression_statement parenthesized_expression wildcard", Role::Inner),
     ("string_literal", Role::Literal("String")),
     ("character_literal", Role::Literal("char")),
@@ -29,7 +29,8 @@ pub(super) const ROLES: Table<Role> = &[
     ("super", Role::Super),
     ("array_access", Role::Subscript),
     ("array_initializer", Role::Collection("[]")),
-    ("if_statement ternary_expression", Role::If),
+    ("if_statement ternary_expression", Role::Read(conditional)),
+    ("try_with_resources_statement", Role::Read(try_with)),
     ("return_statement", Role::Return),
     ("assignment_expression", Role::Assignment),
     ("decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal
@@ -224,7 +225,29 @@ fn delegation(reader: &mut Reader, node: Node) -> Read {
     reader.read_but(node, &[Some(word), arguments])
 }
 
-/// The variable of a pattern. Where it is seen depends on the flow, so it hides nothing for sure.
+/// What a pattern declares is seen where its test holds, which a negation may make all that follows.
+fn conditional(reader: &mut Reader, node: Node) -> Read {
+    let condition = field(node, "condition")?;
+    let text = reader.text(condition);
+    if !text.contains("instanceof") || text.contains("!(") {
+        return reader.if_(node);
+    }
+    let then = reader.inside(ScopeKind::Block, node, |reader| {
+        reader.read(condition);
+        reader.pass_on(field(node, "consequence"))
+    });
+    let both = [then, reader.pass_on(field(node, "alternative"))];
+    Some(reader.either(&both))
+}
+
+/// Only the body sees the resources.
+fn try_with(reader: &mut Reader, node: Node) -> Read {
+    let parts = [field(node, "resources"), field(node, "body")];
+    reader.inside(ScopeKind::Block, node, |reader| parts.map(|part| reader.read(part)));
+    reader.read_but(node, &parts)
+}
+
+/// The variable of a pattern.
 fn bind(reader: &mut Reader, typed: Option<Node>, name: Option<Node>) -> Read {
     let value = reader.typed(typed);
     let name = name.filter(|&name| name.kind() == "identifier" && Some(name) != typed)?;

@@ -12,6 +12,10 @@ use crate::syntax::nodes::{child, children, field, fields, first, has, last};
 
 /// What a file does not export is private to it.
 pub(super) fn statements(reader: &mut Reader, root: Node) -> Read {
+    let is_node = ["require(", "exports"].iter().any(|word| reader.text(root).contains(word));
+    if !is_node && !has(root, "import_statement export_statement") {
+        reader.mark_as_script();
+    }
     for statement in children(root) {
         let is_exported = statement.kind() == "export_statement" && !has(statement, "default");
         let edit = |declaration: &mut Declaration| {

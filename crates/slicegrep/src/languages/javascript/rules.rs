@@ -9,7 +9,7 @@ pub(super) static RULES: Rules = Rules {
     find_module,
     find_entry: super::modules::find_entry,
     package_name,
-    module_stem: |path| path.rsplit_once('.').map_or(path, |(stem, _)| stem.trim_end_matches(".d")),
+    module_stem,
     typing: Typing::ByShape,
     has_extensions: true,
     extension_marks: &["prototype", "declare module"],
@@ -32,6 +32,7 @@ pub(super) static RULES: Rules = Rules {
         any: "any unknown object Object never Function Proxy globalThis",
         futures: "Promise PromiseLike",
         pointers: "Partial Required Readonly NonNullable Exclude Extract PropsWithChildren NoInfer",
+        holders: "AsyncGenerator AsyncIterable AsyncIterator Generator Iterable IterableIterator Iterator",
         maps: "Map WeakMap ReadonlyMap Record",
         functions: "FC FunctionComponent",
         closed: "string number boolean bigint symbol String Array ReadonlyArray Map Set WeakMap WeakSet ReadonlyMap ReadonlySet
@@ -62,6 +63,14 @@ pub(super) static RULES: Rules = Rules {
     described: |path| path.strip_suffix(".d.ts").map(|stem| format!("{stem}.js")),
 ..Rules::DEFAULT
 };
+
+/// A bundler for React Native takes `a.ios.js` for `a.js`.
+fn module_stem(path: &str) -> &str {
+    let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
+    [".d", ".android", ".ios", ".native", ".web"]
+        .iter()
+        .fold(stem, |stem, end| stem.trim_end_matches(end))
+}
 
 /// How a template may write a component or a property: `glaze-badge` for `GlazeBadge`.
 fn hyphenated(name: &str) -> Option<String> {

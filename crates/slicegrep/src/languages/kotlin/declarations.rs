@@ -246,6 +246,9 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
     })?;
     if name.is_some() {
         apply_modifiers(reader, class, node);
+        let is_nested = reader.current().kind.has_members() && !has_modifier(reader, node, "inner");
+        let declaration = reader.edit(class);
+        (declaration.is_nested, declaration.is_singleton) = (is_nested, has(node, "object"));
     }
     if node.kind() == "companion_object" {
         reader.current().wildcards.push(value);

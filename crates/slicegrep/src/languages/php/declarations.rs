@@ -81,7 +81,13 @@ pub(super) fn signature(reader: &mut Reader, node: Node) -> Read {
     reader.read(field(node, "attributes"));
     // What a closure takes over are the variables around it.
     let around = reader.current().parent;
-    reader.within(around, |reader| reader.read(child(node, "anonymous_function_use_clause")));
+    let taken = child(node, "anonymous_function_use_clause");
+    reader.within(around, |reader| reader.read(taken));
+    for shared in items(taken).into_iter().filter(|part| part.kind() == "by_ref") {
+        let variable =
+            reader.declared_in(around, reader.text(shared).trim_start_matches(['&', ' ']));
+        variable.inspect(|&variable| reader.reassign(variable, UNKNOWN.into()));
+    }
     items(field(node, "parameters")).into_iter().for_each(|part| _ = parameter(reader, part));
     reader.result_type(field(node, "return_type"));
     reader.body(field(node, "body"), "compound_statement")

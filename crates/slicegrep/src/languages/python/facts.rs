@@ -344,6 +344,15 @@ fn capture(reader: &mut Reader, part: Node) {
 }
 
 fn global(reader: &mut Reader, node: Node) -> Read {
-    children(node).into_iter().for_each(|name| reader.declare_outer(name));
+    for name in children(node) {
+        reader.declare_outer(name);
+        // It skips the variable of a function around.
+        let outer = reader.visible(reader.text(name));
+        if has(node, "global")
+            && outer.is_some_and(|outer| reader.facts().declaration(outer).scope != TOP)
+        {
+            reader.hide(reader.text(name));
+        }
+    }
     Some(reader.read_all(node))
 }

@@ -32,6 +32,7 @@ pub(super) static RULES: Rules = Rules {
         markers: "ABC Generic Protocol Enum IntEnum NamedTuple TypedDict",
         futures: "Awaitable Coroutine Future Task",
         pointers: "Optional Final ClassVar Annotated InitVar Required NotRequired ReadOnly type Type",
+        holders: "AsyncGenerator Generator",
         maps: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict",
         loops_over_keys: true,
         functions: "Callable",

@@ -129,7 +129,15 @@ fn generic(reader: &mut Reader, node: Node) -> Read {
                 .inspect(|&name| _ = reader.as_type(true, |reader| reader.scoped(base, name)));
             return reader.typed(field(argument, "type"));
         }
-        reader.typed(argument)
+        match argument.kind() {
+            "block" => reader.as_type(false, |reader| reader.read(argument)),
+            // A constant looks like a type here.
+            "type_identifier" if !reader.text(argument).contains(char::is_lowercase) => {
+                let typed = reader.typed(argument);
+                reader.mark(typed, UseKind::Type, Wanted::Any)
+            }
+            _ => reader.typed(argument),
+        }
     };
     let values: Vec<ExpressionId> =
         without_lifetimes(items(field(node, "type_arguments"))).into_iter().map(read).collect();
@@ -264,7 +272,13 @@ fn let_(reader: &mut Reader, node: Node) -> Read {
         .filter(|typed| !reader.text(*typed).contains("<_"))
         .map(|typed| reader.typed(typed));
     typed.is_none().then(|| reader.read_type(field(node, "type")));
-    let value = reader.initial(typed, field(node, "value"));
+    let mut value = reader.initial(typed, field(node, "value"));
+    // Another build may have an earlier variable of the name.
+    let is_conditional =
+        node.prev_named_sibling().is_some_and(|above| reader.text(above).starts_with("#[cfg("));
+    if is_conditional && reader.visible(reader.text(field(node, "pattern")?)).is_some() {
+        value = UNKNOWN.into();
+    }
     reader.read(field(node, "alternative"));
     bind(reader, field(node, "pattern")?, node, value);
     DONE

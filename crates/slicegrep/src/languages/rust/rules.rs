@@ -29,6 +29,7 @@ pub(super) static RULES: Rules = Rules {
         any: "_",
         futures: "Future",
         pointers: "Box Rc Arc Cow Pin Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard LazyLock Lazy ManuallyDrop",
+        holders: "HashSet Result",
         maps: "HashMap BTreeMap IndexMap",
         closed: "str String slice Vec VecDeque Option Result HashMap BTreeMap HashSet BTreeSet Path PathBuf usize u8 u32 u64 bool char",
         methods: &[

@@ -183,6 +183,12 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
 pub(super) fn cases(reader: &mut Reader, node: Node) -> Read {
     let names = fields(node, "name");
     names.iter().for_each(|&name| _ = reader.enumerator(name, node));
+    // These cases must be named as the properties of the type around them are.
+    if reader.current().owner.is_some_and(|owner| {
+        reader.facts().declaration(owner).at.of(reader.whole_text()) == "CodingKeys"
+    }) {
+        names.iter().for_each(|&name| _ = reader.unknown_name(reader.range(name)));
+    }
     for part in children(node).into_iter().filter(|part| !names.contains(part)) {
         let values =
             if part.kind() == "enum_type_parameters" { children(part) } else { vec![part] };

@@ -22,6 +22,7 @@ pub(super) static RULES: Rules = Rules {
         any: "Any AnyObject",
         markers: "Sendable Equatable Hashable Int String",
         pointers: "Optional",
+        holders: "AsyncThrowingStream Result",
         maps: "Dictionary",
         closed: "String Array Dictionary Set Bool",
         methods: &[

@@ -11,7 +11,7 @@ const MOST_SEARCHED: usize = 24;
 
 pub(crate) struct Family {
     pub members: Vec<Symbol>,
-    /// What a member may override, though that could not be shown.
+    /// What a member may override or be converted to, though that could not be shown.
     pub doubtful: Vec<Symbol>,
     /// Unrelated methods of the name, in a language where one call may reach any of them.
     pub namesakes: Vec<Symbol>,
@@ -72,6 +72,10 @@ impl References<'_> {
                     .take(MOST_SEARCHED)
                     .any(|&member| resolver.overrides(member, shape) == Certainty::Maybe)
         };
+        let mut doubtful: Vec<Symbol> = shapes.into_iter().filter(may_be_overridden).collect();
+        doubtful.extend(namesakes.iter().filter(|&&other| {
+            !seen.contains(&resolver.canonical(other)) && resolver.may_be_converted(start[0], other)
+        }));
         namesakes.retain(|&other| {
             resolver.rules(other.file).typing == Typing::Dynamic
                 && resolver.file(other.file).family == resolver.file(start[0].file).family
@@ -79,11 +83,7 @@ impl References<'_> {
                 && resolver.declaration(other).kind.is_callable()
                 && !seen.contains(&resolver.canonical(other))
         });
-        Family {
-            doubtful: shapes.into_iter().filter(may_be_overridden).collect(),
-            members,
-            namesakes,
-        }
+        Family { members, doubtful, namesakes }
     }
 
     /// For each canonical symbol, what it overrides or is overridden by, going by the bases that types name.

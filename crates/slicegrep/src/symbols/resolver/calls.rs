@@ -290,6 +290,20 @@ impl<'a> Resolver<'a> {
         Value::either(signatures.map(part))
     }
 
+    /// The definitions among `functions`, and a few of their twins, which may return something else. So may the
+    /// signatures of a function that has no body.
+    fn with_twins(&self, functions: &[Symbol]) -> Vec<Symbol> {
+        const MOST: usize = 8;
+        let kept = self.definitions(functions);
+        let is_forward = |function: Symbol| self.declaration(function).is_forward;
+        let twins = functions
+            .iter()
+            .copied()
+            .take(MOST)
+            .filter(|twin| !kept.contains(twin) && is_forward(*twin) == is_forward(kept[0]));
+        twins.chain(kept.iter().copied()).collect()
+    }
+
     pub(super) fn result(&self, at: ExpressionRef) -> Value {
         let (call, callee) = (self.call(at), self.callee(at));
         if let Some(instance) = self.constructed(&callee, call) {
@@ -301,11 +315,14 @@ impl<'a> Resolver<'a> {
         }
         if let Some(found) = self.invoked(&callee, call) {
             let result = |function| {
+                if self.declaration(function).is_wrapped {
+                    self.doubt();
+                }
                 let found =
                     Found { bindings: self.infer(&found, function, call, None), ..found.clone() };
                 self.seen_through(&found, function)
             };
-            return Value::either(self.definitions(&found.symbols).into_iter().map(result));
+            return Value::either(self.with_twins(&found.symbols).into_iter().map(result));
         }
         match &callee {
             Value::ForeignMember(member) => self.library_member(member, Some(call)),

@@ -266,10 +266,11 @@ impl<'a> Resolver<'a> {
                 && declaration.kind == DeclarationKind::Variable
                 && matches!(self.rules(symbol.file).typing, Typing::ByShape | Typing::Dynamic);
             let value = self.value(symbol.file, declaration.value);
+            // Other things may be added to a collection later.
+            let is_collection = matches!(&value, Value::Foreign(typed) if typed.arguments.iter().any(|item| matches!(item, Value::Instance(_) | Value::Either(_))));
             if is_guess
                 && value.is_known()
-                && self.is_member(symbol)
-                && self.is_set_from_outside(symbol)
+                && (is_collection || (self.is_member(symbol) && self.is_set_from_outside(symbol)))
             {
                 self.doubt();
             }
@@ -281,7 +282,15 @@ impl<'a> Resolver<'a> {
     pub(super) fn instance_of(&self, file: usize, typed: Value) -> Value {
         match &typed {
             Value::Declared(found) => self.deeper(Value::Unknown, || {
-                let symbols = self.definitions(&found.symbols);
+                let mut symbols = self.definitions(&found.symbols);
+                // Twins for two platforms may be aliases of different types. C gives a struct's own name to an alias.
+                symbols.extend(found.symbols.iter().filter(|&&symbol| {
+                    let declaration = self.declaration(symbol);
+                    declaration.kind == DeclarationKind::TypeAlias
+                        && !["", self.key(symbol)]
+                            .contains(&self.spelling(symbol.file, declaration.value))
+                }));
+                symbols.dedup();
                 Value::either(
                     symbols.into_iter().map(|symbol| self.instance_of_symbol(found, symbol)),
                 )

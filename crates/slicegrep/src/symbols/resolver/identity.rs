@@ -118,10 +118,9 @@ impl<'a> Resolver<'a> {
             (None, None) if let Some(owner) = self.type_of_companion(home) => {
                 Home::Companion(self.canonical(owner))
             }
-            // The blocks of one TypeScript namespace are merged.
+            // The blocks of one TypeScript namespace are merged, and Rust may have a module for each platform.
             (None, None)
                 if scope.kind == ScopeKind::Module
-                    && read.rules.typing == Typing::ByShape
                     && let Some(owner) = self.owner_of_scope(home) =>
             {
                 Home::Type(self.canonical(owner))
@@ -141,8 +140,7 @@ impl<'a> Resolver<'a> {
             }
             _ => Home::Scope(home),
         };
-        let is_loose = matches!(read.rules.typing, Typing::ByShape | Typing::Dynamic)
-            && !read.rules.separates_members;
+        let is_loose = read.rules.typing != Typing::Nominal && !read.rules.separates_members;
         let kind = if declaration.kind == DeclarationKind::TypeAlias {
             DeclarationKind::Type
         } else {

@@ -1,11 +1,13 @@
 //! What collections and wrappers hold, going by what a language's table says of its standard library.
 
+use std::rc::Rc;
+
 use super::calls::{CALLBACK, CALLBACK_ON_THIS, Call};
 use super::value::{Foreign, ForeignMember, Values};
 use super::{OutsideName, Resolver, Sought, Value};
-use crate::symbols::rules::{ARROW, Gives};
+use crate::symbols::rules::{ARROW, Gives, Typing};
 use crate::syntax::Table;
-use crate::syntax::facts::Wanted;
+use crate::syntax::facts::{Expression, ExpressionId, Wanted};
 use crate::text::is_among;
 
 /// The built-in type of what holds others, where its own name does not matter.
@@ -31,9 +33,15 @@ impl<'a> Resolver<'a> {
             .map(|map| map.arguments.clone())
     }
 
-    /// The first type argument of a collection or a wrapper.
-    fn first_argument(&self, value: &Value) -> Value {
-        self.as_foreign(value).map_or(Value::Unknown, |foreign| foreign.arguments.at(0))
+    /// What a collection or a wrapper holds. Of several type arguments, a type that is not known may hold any.
+    fn first_argument(&self, file: usize, value: &Value) -> Value {
+        let holds_first = |foreign: &Rc<Foreign>| {
+            foreign.is(self.rules(file).library.holders)
+                || !foreign.arguments.iter().skip(1).any(Value::is_known)
+        };
+        self.as_foreign(value)
+            .filter(holds_first)
+            .map_or(Value::Unknown, |foreign| foreign.arguments.at(0))
     }
 
     /// What the project's own method `name` of `value` returns.
@@ -53,7 +61,7 @@ impl<'a> Resolver<'a> {
             (Value::Tuple(parts), _) => Value::either(parts.iter().cloned()),
             (_, Some(map)) if self.rules(file).library.loops_over_keys => map.at(0),
             (_, Some(map)) => pair(map.at(0), map.at(1)),
-            _ => self.first_argument(of),
+            _ => self.first_argument(file, of),
         }
     }
 
@@ -78,7 +86,7 @@ impl<'a> Resolver<'a> {
         match of {
             Value::Instance(_) => self
                 .operator(file, of, ARROW)
-                .map_or_else(|| of.clone(), |pointer| self.first_argument(&pointer)),
+                .map_or_else(|| of.clone(), |pointer| self.first_argument(file, &pointer)),
             Value::Parameter(_) => Value::Unknown,
             _ => self.element(file, of),
         }
@@ -95,7 +103,11 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn entered(&self, file: usize, of: &Value) -> Value {
         self.operator(file, of, self.rules(file).enter_member).unwrap_or_else(|| {
-            if matches!(of, Value::Foreign(_)) { self.first_argument(of) } else { Value::Unknown }
+            if matches!(of, Value::Foreign(_)) {
+                self.first_argument(file, of)
+            } else {
+                Value::Unknown
+            }
         })
     }
 
@@ -141,7 +153,19 @@ impl<'a> Resolver<'a> {
             [first, ..] => self.value(call.file, *first),
             [] => Value::Unknown,
         };
+        // As in `Array.from(pots, weigh)`.
+        if gives == Gives::Sequence && self.second_argument(call).is_some() {
+            return sequence(Value::Unknown);
+        }
         self.given(call.file, gives, &first, type_arguments, Some(call))
+    }
+
+    /// If it has no name, and the language does not hold it to the type of the first.
+    fn second_argument(&self, call: Call) -> Option<ExpressionId> {
+        let is_loose = matches!(self.rules(call.file).typing, Typing::ByShape | Typing::Dynamic);
+        let is_named =
+            |&id: &u32| matches!(self.facts(call.file).expression(id), Expression::Named { .. });
+        call.arguments.get(1).copied().filter(|id| is_loose && !is_named(id))
     }
 
     fn given(
@@ -161,7 +185,11 @@ impl<'a> Resolver<'a> {
         };
         match gives {
             Gives::Itself | Gives::Same | Gives::Visits { gives_itself: true, .. } => of.clone(),
-            Gives::Item => self.indexed(file, of),
+            Gives::Item => {
+                let default =
+                    call.and_then(|call| self.second_argument(call)).map(|id| self.value(file, id));
+                Value::either([self.indexed(file, of)].into_iter().chain(default))
+            }
             Gives::WrappedItem => {
                 // Only a collection surely wraps what it gives: `Cell::get` does not.
                 let library = &self.rules(file).library;
@@ -183,7 +211,7 @@ impl<'a> Resolver<'a> {
             Gives::First | Gives::Second => {
                 self.nth(of, usize::from(gives == Gives::Second)).or_else(|| {
                     if gives == Gives::First || self.is_wrapper(of) {
-                        self.first_argument(of)
+                        self.first_argument(file, of)
                     } else {
                         Value::Unknown
                     }

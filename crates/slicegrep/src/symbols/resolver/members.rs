@@ -121,6 +121,11 @@ impl<'a> Resolver<'a> {
         match self.as_foreign(of) {
             _ if matches!(member, Value::Declared(_)) => member,
             Some(collection) if collection.name.module.is_empty() => variable(),
+            // It may be an enumeration that has the name too.
+            None if is_label && !of.is_known() => {
+                self.doubt();
+                variable()
+            }
             Some(_) if is_label => member,
             // An outside type is a struct, unless the key is a constant.
             Some(_) if !matches!(variable(), Value::Declared(found) if !self.is_local(found.symbols[0]) && self.fits(found.symbols[0], Wanted::Value)) => {
@@ -207,7 +212,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// An alternative that lacks the member has been ruled out by a test, or the code is wrong.
-    fn any_member(&self, members: impl IntoIterator<Item = Value>) -> Value {
+    pub(super) fn any_member(&self, members: impl IntoIterator<Item = Value>) -> Value {
         let (mut all, mut foreign) = (Found::default(), Value::Unknown);
         for member in members {
             match member {
@@ -444,6 +449,12 @@ impl<'a> Resolver<'a> {
                 || self.scope(self.home(symbol)).bases.is_empty()
         };
         if !self.rules(sought.from).has_overloads && found.symbols.iter().any(is_own) {
+            // In another file, that may be private.
+            if !found.symbols.iter().all(is_own)
+                && found.symbols.iter().all(|symbol| symbol.file != sought.from)
+            {
+                self.doubt();
+            }
             found.symbols.retain(is_own);
         }
         Some(found).filter(|found| !found.symbols.is_empty())

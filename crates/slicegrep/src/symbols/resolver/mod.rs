@@ -3,10 +3,12 @@
 
 mod arguments;
 mod calls;
+mod declared;
 mod evaluate;
 mod extensions;
 mod files;
 mod fixtures;
+mod hiding;
 mod hierarchy;
 mod identity;
 mod installed;

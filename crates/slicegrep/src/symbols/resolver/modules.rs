@@ -3,6 +3,7 @@
 use super::value::Found;
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::Located;
+use crate::symbols::rules::Typing;
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted};
 
 impl<'a> Resolver<'a> {
@@ -32,8 +33,9 @@ impl<'a> Resolver<'a> {
         }
         if found.symbols.is_empty() || (!has_fitting && others.iter().any(is_module)) {
             others.sort_by_key(|other| is_module(other) != (wanted == Wanted::Type));
-            return if others.contains(&Value::Unknown) {
-                Value::Unknown
+            // Each platform may give the name to another module.
+            return if others.iter().any(is_module) || others.contains(&Value::Unknown) {
+                Value::either(others)
             } else {
                 others.into_iter().next().unwrap_or_default()
             };
@@ -108,6 +110,7 @@ impl<'a> Resolver<'a> {
             if found.is_empty() {
                 return submodule().or_else(|| self.in_wildcards(module, sought, None));
             }
+            self.doubt_if_replaced(module, sought, None);
             // `from . import kiln` in a package means its submodule.
             let named =
                 self.follow(found, sought.wanted).or_else(|| submodule().unwrap_or_default());
@@ -115,6 +118,17 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Where imports run like assignments, a wildcard may replace what the scope declares itself.
+    pub(super) fn doubt_if_replaced(&self, at: ScopeRef, sought: Sought<'a>, offset: Option<u32>) {
+        if self.rules(at.file).typing == Typing::Dynamic
+            && let Some(Value::Declared(_)) =
+                self.apart(|| self.in_wildcards(at, sought, offset)).value
+        {
+            self.doubt();
+        }
+    }
+
+    /// What any of them has, since which one counts may depend on their order, the platform or what is private.
     /// `Some(Unknown)` if one of them could not be looked into. `offset` is that of a name in the same file.
     pub(super) fn in_wildcards(
         &self,
@@ -122,7 +136,7 @@ impl<'a> Resolver<'a> {
         sought: Sought<'a>,
         offset: Option<u32>,
     ) -> Option<Value> {
-        let mut is_unsure = false;
+        let (mut all, mut is_unsure) = (Vec::new(), false);
         let private = self.scope(at).private_wildcards.iter().filter(|_| offset.is_some());
         for &wildcard in private.chain(&self.scope(at).wildcards) {
             if offset.is_some_and(|offset| self.is_being_resolved(at.file, wildcard, offset)) {
@@ -136,11 +150,20 @@ impl<'a> Resolver<'a> {
             };
             match found {
                 Some(Value::Unknown) => is_unsure = true,
-                Some(found) => return Some(found),
-                None => {}
+                Some(found) if !all.contains(&found) => all.push(found),
+                _ => {}
             }
         }
-        is_unsure.then_some(Value::Unknown)
+        if all.len() < 2 {
+            return all.pop().or(is_unsure.then_some(Value::Unknown));
+        }
+        Some(match self.any_member(all.clone()) {
+            Value::Declared(found) => {
+                let symbols = self.narrow(found.symbols.clone(), sought.wanted);
+                Found { symbols, ..Found::clone(&found) }.into()
+            }
+            _ => Value::either(all),
+        })
     }
 
     /// Whether the path `wildcard` starts with the name at `offset`, which it then cannot be the source of.

@@ -1,7 +1,6 @@
 //! Looks a name up in the scopes around it.
 
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
-use crate::symbols::File;
 use crate::symbols::layout::Located;
 use crate::symbols::rules::{BareMembers, Packages, Typing};
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, Wanted};
@@ -18,8 +17,12 @@ struct Search<'a> {
     has_passed_unknown: bool,
     /// It has passed a type with a base outside the project, whose members are not known.
     has_passed_outside: bool,
-    /// It has left a companion object, which has no instance of the type around it.
-    has_left_companion: bool,
+    /// It has left a function, a class or a comprehension, none of which sees into a Python class around it.
+    has_left_body: bool,
+    /// It has left a companion object or a nested type, which has no instance of the type around it.
+    has_left_instance: bool,
+    /// A base's member that it has passed, which counts only if nothing further out has the name.
+    inherited: Option<Value>,
 }
 
 impl<'a> Resolver<'a> {
@@ -30,7 +33,9 @@ impl<'a> Resolver<'a> {
             has_left_function: false,
             has_passed_unknown: false,
             has_passed_outside: false,
-            has_left_companion: false,
+            has_left_body: false,
+            has_left_instance: false,
+            inherited: None,
         };
         for scope in self.facts(from.file).outwards(from.scope) {
             let at = ScopeRef { scope, ..from };
@@ -42,11 +47,10 @@ impl<'a> Resolver<'a> {
                 }
                 return found;
             }
-            search.has_left_function |= self.scope(at).kind == ScopeKind::Function;
-            search.has_passed_unknown |=
-                self.may_run_elsewhere(at) && !sought.name.starts_with(char::is_uppercase);
-            search.has_left_companion |=
-                self.scope(at).kind.has_members() && self.type_of_companion(at).is_some();
+            self.leave(at, &mut search);
+        }
+        if let Some(inherited) = search.inherited {
+            return inherited;
         }
         // Behind `extends` or `instanceof`, a variable may stand where a type is read.
         let is_variable = sought.wanted == Wanted::Type
@@ -56,6 +60,18 @@ impl<'a> Resolver<'a> {
                 Value::Declared(_)
             );
         if is_variable { Value::Unknown } else { self.undeclared(&search) }
+    }
+
+    fn leave(&self, at: ScopeRef, search: &mut Search) {
+        let (scope, owner) = (self.scope(at), self.owner_of_scope(at));
+        search.has_left_function |= scope.kind == ScopeKind::Function;
+        // The block with an owner is where a class names its bases.
+        search.has_left_body |= scope.kind != ScopeKind::Block || owner.is_none();
+        search.has_passed_unknown |=
+            self.may_run_elsewhere(at) && !search.sought.name.starts_with(char::is_uppercase);
+        search.has_left_instance |= scope.kind.has_members()
+            && (owner.is_some_and(|owner| self.declaration(owner).is_nested)
+                || self.type_of_companion(at).is_some());
     }
 
     /// Whether `at` is a Ruby block, which whatever is given it may run with another `self`. That leaves constants as they are.
@@ -78,12 +94,10 @@ impl<'a> Resolver<'a> {
                 }
                 BareMembers::Everywhere => {
                     if let Some(found) = self.in_receiver(&self.this(at), search) {
-                        let is_out_of_reach =
-                            search.has_left_companion && self.needs_instance(&found, at);
-                        return Some(found).filter(|_| !is_out_of_reach);
+                        return self.within_reach(found, at, search);
                     }
                 }
-                BareMembers::InBody if !search.has_left_function => {}
+                BareMembers::InBody if !search.has_left_body => {}
                 _ => return None,
             }
         }
@@ -102,7 +116,11 @@ impl<'a> Resolver<'a> {
         };
         let found = if shared.is_empty() { own } else { shared };
         if !found.is_empty() {
+            self.doubt_if_replaced(at, sought, Some(search.offset));
             return Some(self.follow(found, sought.wanted));
+        }
+        if self.may_be_in_other_block(at, sought.name) {
+            return Some(Value::Unknown);
         }
         let receiver = scope.receiver.map(|receiver| self.value(at.file, receiver));
         receiver.and_then(|receiver| self.in_receiver(&receiver, search)).or_else(|| {
@@ -112,13 +130,34 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// Whether all that was `found` is declared for the instances of the type at `at`.
-    fn needs_instance(&self, found: &Value, at: ScopeRef) -> bool {
-        let needs = |&symbol: &Symbol| {
-            let declaration = self.declaration(symbol);
-            self.home(symbol) == at && !declaration.is_static && !declaration.kind.is_type()
-        };
-        matches!(found, Value::Declared(found) if found.symbols.iter().all(needs))
+    /// Whether `at` is one block of a TypeScript namespace, and another declares `name`.
+    fn may_be_in_other_block(&self, at: ScopeRef, name: &str) -> bool {
+        let is_merged = self.scope(at).kind == ScopeKind::Module
+            && self.rules(at.file).typing == Typing::ByShape;
+        let Some(owner) = self.owner_of_scope(at).filter(|_| is_merged) else { return false };
+        self.named(at.file, name).into_iter().any(|symbol| {
+            let block = self.home(symbol);
+            block != at
+                && self.scope(block).kind == ScopeKind::Module
+                && self.owner_of_scope(block).is_some_and(|other| self.is_same(owner, other))
+        })
+    }
+
+    /// The member that was `found` for the type at `at`, unless the search is to go on.
+    fn within_reach(&self, found: Value, at: ScopeRef, search: &mut Search<'a>) -> Option<Value> {
+        let Value::Declared(members) = &found else { return Some(found) };
+        if search.has_left_instance
+            && members.symbols.iter().all(|&member| self.needs_instance(member, at))
+        {
+            return self
+                .in_wildcards(at, search.sought, Some(search.offset))
+                .filter(Value::is_known);
+        }
+        if members.symbols.iter().all(|&member| self.gives_way(member, at)) {
+            search.inherited.get_or_insert(found);
+            return None;
+        }
+        Some(found)
     }
 
     /// Among the local variables of the body of a class, and then what the class itself can be asked.
@@ -184,7 +223,10 @@ impl<'a> Resolver<'a> {
         if let Some(last) = earlier.checked_sub(1).map(|at| all.at(at)).filter(|last| {
             shadows(last) && is_there(last) && self.fits(*last, search.sought.wanted)
         }) {
-            let found = self.narrow(vec![last], search.sought.wanted);
+            // C# declares a variable again only for another build.
+            let other = earlier.checked_sub(2).filter(|_| self.rules(at.file).has_build_conditions);
+            let meant = other.map(|at| all.at(at)).into_iter().chain([last]);
+            let found = self.narrow(meant.collect(), search.sought.wanted);
             if !found.is_empty() {
                 return found;
             }
@@ -287,104 +329,5 @@ impl<'a> Resolver<'a> {
             )
             .filter(Value::is_known)
         })
-    }
-
-    /// The declarations of `name` in one scope.
-    pub(super) fn declared(&self, at: ScopeRef, name: &str) -> Named<'a> {
-        let File { facts, text, rules, .. } = self.file(at.file);
-        let all = facts.named_in(at.scope, name, text);
-        let is_meant = |&index: &u32| {
-            let declaration = facts.declaration(index);
-            (rules.ignores_case && declaration.kind != DeclarationKind::Variable)
-                || facts.name(declaration.name, text) == name
-        };
-        // Only a long run, as of a variable that is declared again and again, is worth not copying.
-        let is_uniform =
-            all.len() > 32 && [all[0], all[all.len() / 2], all[all.len() - 1]].iter().all(is_meant);
-        let indexes = if is_uniform {
-            all.into()
-        } else {
-            all.iter().copied().filter(is_meant).collect::<Vec<_>>().into()
-        };
-        Named { file: at.file, indexes }
-    }
-
-    /// Those of `found` that `wanted` allows. Names of other kinds count if there is nothing else.
-    pub(super) fn narrow(&self, mut found: Vec<Symbol>, wanted: Wanted) -> Vec<Symbol> {
-        let fits = |symbol: &Symbol| self.fits(*symbol, wanted);
-        // A variable does not hide a type, nor a method where those are kept apart.
-        let is_apart = |symbol: &Symbol| {
-            let rules = self.rules(symbol.file);
-            match wanted {
-                Wanted::Type => {
-                    rules.typing != Typing::Dynamic && !self.declaration(*symbol).kind.is_type()
-                }
-                Wanted::Value if rules.typing == Typing::ByShape => {
-                    self.declaration(*symbol).kind == DeclarationKind::TypeAlias
-                        && self.is_local(*symbol)
-                }
-                _ if !rules.separates_members
-                    || rules.bare_members != BareMembers::Everywhere
-                    || self.declaration(*symbol).kind.is_type() =>
-                {
-                    false
-                }
-                Wanted::Function if rules.calls_variables => !self.may_be_called(*symbol),
-                _ => true,
-            }
-        };
-        let is_never_called = |symbol: &Symbol| {
-            !self.rules(symbol.file).calls_variables
-                && self.is_local(*symbol)
-                && self.declaration(*symbol).kind == DeclarationKind::Variable
-        };
-        found.retain(|symbol| wanted != Wanted::Function || !is_never_called(symbol));
-        if found.iter().any(fits) {
-            found.retain(fits);
-        } else {
-            found.retain(|symbol| {
-                !is_apart(symbol) || self.declaration(*symbol).kind == DeclarationKind::Unclassified
-            });
-        }
-        found
-    }
-
-    fn may_be_called(&self, variable: Symbol) -> bool {
-        let value = self.apart(|| self.content(variable)).value;
-        !value.is_known() || self.signature(variable.file, &value).is_some()
-    }
-
-    pub(super) fn fits(&self, symbol: Symbol, wanted: Wanted) -> bool {
-        let declaration = self.declaration(symbol);
-        let is_one_kind = !self.rules(symbol.file).separates_members;
-        match (wanted, declaration.kind) {
-            (_, DeclarationKind::Unclassified) => false,
-            (Wanted::Any, _) | (_, DeclarationKind::Import | DeclarationKind::Export) => true,
-            (Wanted::Type, kind) => kind.is_type(),
-            (_, kind) if kind.is_type() => false,
-            (Wanted::Value, DeclarationKind::Variable) => true,
-            (Wanted::Value, _) => is_one_kind || declaration.is_getter,
-            (Wanted::Function, kind) => is_one_kind || kind.is_callable() || declaration.is_getter,
-        }
-    }
-}
-
-/// Declarations of one name in one scope, in order.
-pub(super) struct Named<'a> {
-    file: usize,
-    indexes: std::borrow::Cow<'a, [u32]>,
-}
-
-impl Named<'_> {
-    pub fn iter(&self) -> impl Iterator<Item = Symbol> {
-        self.indexes.iter().map(|&index| Symbol { file: self.file, index })
-    }
-
-    fn at(&self, position: usize) -> Symbol {
-        Symbol { file: self.file, index: self.indexes[position] }
-    }
-
-    fn partition_point(&self, holds: impl Fn(Symbol) -> bool) -> usize {
-        self.indexes.partition_point(|&index| holds(Symbol { file: self.file, index }))
     }
 }

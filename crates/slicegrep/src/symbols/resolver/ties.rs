@@ -146,6 +146,20 @@ impl Resolver<'_> {
             && (!is_typed || (first.kind == second.kind && self.has_same_parameters(a, b)))
     }
 
+    /// Whether two fields are of Go structs with the same names, so that one may be converted to the other.
+    pub fn may_be_converted(&self, a: Symbol, b: Symbol) -> bool {
+        let is_field = |symbol: Symbol| {
+            self.rules(symbol.file).typing == Typing::ByMethods
+                && self.scope(self.home(symbol)).kind == ScopeKind::Type
+        };
+        let names = |field: Symbol| {
+            let all = self.symbols_in(field.file);
+            all.filter(move |&other| self.home(other) == self.home(field))
+                .map(|other| self.name(other))
+        };
+        is_field(a) && is_field(b) && names(a).eq(names(b))
+    }
+
     /// Whether `member` is what the type `typed` has under its name.
     pub fn inherits_member(&self, typed: Symbol, member: Symbol) -> bool {
         self.member_of(typed, self.name(member)).into_iter().any(|own| self.is_same(own, member))

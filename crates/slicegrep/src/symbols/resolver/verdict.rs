@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::value::Found;
 use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
 use crate::symbols::rules::{BareMembers, Typing};
-use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
+use crate::syntax::facts::{DeclarationKind, Expression, Reference, TOP, UseKind, Wanted};
 
 /// Of targets that a member is not known to inherit from, this many are tried.
 pub(super) const MOST_UNRELATED: usize = 8;
@@ -53,6 +53,7 @@ pub(crate) struct Targets {
     pub families: Vec<&'static str>,
     /// One of them is declared in syntax that was not understood, and so may be the twin of any other.
     pub(super) is_misread: bool,
+    is_global: bool,
     /// Those that a type can implement without saying so.
     shapes: std::cell::OnceCell<Vec<Symbol>>,
     /// By canonical symbol.
@@ -98,6 +99,7 @@ impl Resolver<'_> {
             symbols: symbols.to_vec(),
             families,
             is_misread: symbols.iter().any(|&symbol| self.is_misread(symbol)),
+            is_global: symbols.iter().any(|&symbol| self.is_global(symbol)),
             shapes: Default::default(),
             positions,
             implementers: Default::default(),
@@ -231,9 +233,15 @@ impl Resolver<'_> {
             && (self.rules(file).other_members)(written)
                 .iter()
                 .any(|name| name == self.key(targets.symbols[0]));
+        let may_be_hidden = || {
+            let outer = self
+                .behind_inherited(file, reference.expression, found.symbols[0], reference.wanted);
+            matches!(outer, Value::Declared(outer) if outer.symbols.iter().any(|&symbol| self.position(targets, symbol).is_some()))
+        };
         if may_set
             || positions.iter().any(Option::is_some)
             || found.symbols.iter().any(|symbol| is_misread(symbol) || may_reach(symbol))
+            || may_be_hidden()
         {
             return Verdict::Possible.into();
         }
@@ -246,13 +254,21 @@ impl Resolver<'_> {
                 || self.declaration(symbol).kind != DeclarationKind::Variable)
     }
 
-    /// Whether `symbol` may be a target's twin or override, since one of them is in syntax that was not understood.
+    /// Whether `symbol` is at the top of a file that shares its names with any other that is loaded with it.
+    fn is_global(&self, symbol: Symbol) -> bool {
+        self.declaration(symbol).scope == TOP && self.facts(symbol.file).is_script
+    }
+
+    /// Whether `symbol` may be a target's twin or override, since one of them is in syntax that was not understood, or
+    /// both are global.
     pub fn may_be_misread_as(&self, symbol: Symbol, targets: &Targets) -> bool {
         let is_alike = || {
             self.declaration(symbol).kind == self.declaration(targets.symbols[0]).kind
                 && !self.is_local(symbol)
         };
-        self.is_misread(symbol) || (targets.is_misread && is_alike())
+        self.is_misread(symbol)
+            || (targets.is_misread && is_alike())
+            || (targets.is_global && self.is_global(symbol))
     }
 
     /// Whether `reference`, which means the member `found`, can reach a target when it runs.

@@ -25,6 +25,8 @@ pub(crate) struct Facts {
     pub references: Vec<Reference>,
     /// `export default`, and its kin.
     pub default_export: ExpressionId,
+    /// It neither imports nor exports, so what it declares at its top may be global.
+    pub is_script: bool,
     expressions: Vec<Expression>,
     /// The items of every [`List`].
     items: Vec<u32>,
@@ -132,6 +134,10 @@ pub(crate) struct Declaration {
     /// No other file can name it.
     pub is_private: bool,
     pub is_static: bool,
+    /// A type whose instances have no instance of the type around it.
+    pub is_nested: bool,
+    /// A type that is its own only instance.
+    pub is_singleton: bool,
     /// It says that it overrides something, or that it is an operator.
     pub is_override: bool,
     /// The defaults of its parameters are written in another declaration.

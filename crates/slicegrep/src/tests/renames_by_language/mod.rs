@@ -1,9 +1,12 @@
-//! Renames of the forms that are particular to one language.
+//! Renames of the forms that are particular to some languages.
 
 mod c;
+mod hiding;
+mod inference;
 mod javascript;
 mod kotlin;
 mod others;
+mod platforms;
 mod ruby;
 mod rust;
 mod typescript;

@@ -264,3 +264,50 @@ class Reply:
     parsed = property(«json»)";
     assert_eq!(check("a.py:4", "data", fixture), [""; 0]);
 }
+
+#[test]
+fn the_members_of_a_polyfill_are_refused_as_it_is() {
+    let fixture = "--- A.cs
+#if OLD
+enum Level { Off }
+#endif
+class Log { Level level;
+#if TRACE
+  bool IsOff => level == Level.Off;
+#endif
+}";
+    assert!(
+        refusal(fixture, "Level.Off", "None")
+            .contains("is declared under #if, but used without one at A.cs:4")
+    );
+}
+
+#[test]
+fn what_must_be_named_like_a_member_is_left_to_check() {
+    let go = "--- a.go
+package shop
+type Pot struct { «Grams» int }
+type Cup struct { Grams int }
+type Jug struct { Grams, Litres int }
+func convert(pot Pot) Cup { return Cup(pot) }";
+    assert_eq!(check("Pot.Grams", "Mass", go), ["a.go:3"]);
+    let java = "--- Pot.java
+record Pot(int «grams») {
+  Pot(int grams) {
+    this.«grams» = grams;
+  }
+}";
+    assert_eq!(check("Pot.grams", "mass", java), ["Pot.java:2"]);
+    let swift = "--- a.swift
+struct Pot {
+  var «grams»: Int
+  enum CodingKeys: CodingKey { case grams }
+}";
+    assert_eq!(check("Pot.grams", "mass", swift), ["a.swift:3"]);
+}
+
+#[test]
+fn the_value_of_a_java_annotation_keeps_its_name() {
+    let fixture = "--- A.java\n@interface Heat { int value(); }\n@Heat(1) class A {}";
+    assert!(refusal(fixture, "Heat.value", "degrees").contains("has its name from the language"));
+}

@@ -207,6 +207,10 @@ impl<'a> Reader<'a> {
         self.add(Expression::Package(path))
     }
 
+    pub fn mark_as_script(&mut self) {
+        self.facts.is_script = true;
+    }
+
     pub fn export_default(&mut self, value: ExpressionId) {
         self.facts.default_export = value;
     }

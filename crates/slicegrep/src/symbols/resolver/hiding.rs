@@ -1,0 +1,60 @@
+//! Which members of a type hide the names around it, where a member needs no receiver.
+
+use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, Wanted};
+
+impl Resolver<'_> {
+    /// Whether it takes an instance of the type at `at` to use `member`, and that type is not its own instance.
+    pub(super) fn needs_instance(&self, member: Symbol, at: ScopeRef) -> bool {
+        let declaration = self.declaration(member);
+        let is_object =
+            self.owner_of_scope(at).is_none_or(|owner| self.declaration(owner).is_singleton);
+        !is_object
+            && self.is_member(member)
+            && !declaration.is_static
+            && !declaration.kind.is_type()
+    }
+
+    /// Whether `member` is of a base of the type at `at`, and hides no name further out.
+    pub(super) fn gives_way(&self, member: Symbol, at: ScopeRef) -> bool {
+        let (declaration, rules) = (self.declaration(member), self.rules(at.file));
+        let is_of_interface_alone = declaration.is_static
+            && declaration.kind.is_callable()
+            && self.scope(self.home(member)).kind == ScopeKind::Interface;
+        (rules.inherits_last || declaration.is_private || is_of_interface_alone)
+            && self.is_inherited(member, at)
+    }
+
+    fn is_inherited(&self, member: Symbol, at: ScopeRef) -> bool {
+        let (Some(owner), Value::Instance(this)) = (self.owner(member), self.this(at)) else {
+            return false;
+        };
+        !self.is_same_type(owner, this.scope)
+    }
+
+    /// What the name `id` would mean without the inherited `member` that it was followed to. Whether that can be seen
+    /// depends on packages, modifiers and templates, which are not all read.
+    pub(super) fn behind_inherited(
+        &self,
+        file: usize,
+        id: ExpressionId,
+        member: Symbol,
+        wanted: Wanted,
+    ) -> Value {
+        let facts = self.facts(file);
+        let Expression::Name { name, scope, offset } = facts.expression(id) else {
+            return Value::Unknown;
+        };
+        let heir = facts
+            .outwards(scope)
+            .map(|scope| ScopeRef { file, scope })
+            .filter(|&at| self.scope(at).kind.has_members())
+            .take_while(|&at| self.is_inherited(member, at))
+            .find(|&at| self.owner(member).is_some_and(|owner| self.inherits(at, owner)));
+        heir.map_or(Value::Unknown, |heir| {
+            let sought = Sought { name: self.text_of(file, name), wanted, from: file };
+            let around = ScopeRef { file, scope: self.scope(heir).parent };
+            self.apart(|| self.look_up(around, sought, offset)).value
+        })
+    }
+}
