@@ -266,16 +266,22 @@ impl<'a> Resolver<'a> {
                 && declaration.kind == DeclarationKind::Variable
                 && matches!(self.rules(symbol.file).typing, Typing::ByShape | Typing::Dynamic);
             let value = self.value(symbol.file, declaration.value);
-            // Other things may be added to a collection later.
-            let is_collection = matches!(&value, Value::Foreign(typed) if typed.arguments.iter().any(|item| matches!(item, Value::Instance(_) | Value::Either(_))));
             if is_guess
                 && value.is_known()
-                && (is_collection || (self.is_member(symbol) && self.is_set_from_outside(symbol)))
+                && (self.may_get_other_items(symbol.file, &value) || (self.is_member(symbol) && self.is_set_from_outside(symbol)))
             {
                 self.doubt();
             }
             value
         })
+    }
+
+    /// Whether `value` is a collection of the project's things, to which no compiler keeps others from being added.
+    fn may_get_other_items(&self, file: usize, value: &Value) -> bool {
+        let (rules, Value::Foreign(collection)) = (self.rules(file), value) else { return false };
+        let is_own = |item: &Value| matches!(item, Value::Instance(_) | Value::Either(_));
+        (rules.typing == Typing::Dynamic || !(rules.counts_arguments)(self.source.path(file)))
+            && collection.arguments.iter().any(is_own)
     }
 
     /// A value of the type `typed`, as the file `file` names it.
