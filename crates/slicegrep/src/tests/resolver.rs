@@ -302,7 +302,8 @@ class A < Shop::Kiln
     kiln = Shop::Kiln.new
     kiln.fire # sure
     other.fire # maybe
-    @gun.fire
+    @gun.fire # maybe
+    Shop::Gun.new.fire
   end
 end",
     );

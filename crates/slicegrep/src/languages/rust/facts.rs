@@ -20,7 +20,8 @@ pub(super) const ROLES: Table<Role> = &[
     ("trait_bounds type_arguments removed_trait_bound use_bounds", Role::Types),
     ("while_expression", Role::Block),
     ("abstract_type async_block bracketed_type const_block dynamic_type else_clause expression_statement higher_ranked_trait_bound
-      parenthesized_expression pointer_type reference_expression reference_type unary_expression unsafe_block", Role::Inner),
+      parenthesized_expression pointer_type reference_expression reference_type unsafe_block", Role::Inner),
+    ("unary_expression", Role::Read(unary)),
     ("bounded_type", Role::Read(bounds)),
     ("primitive_type", Role::Primitive),
     ("string_literal raw_string_literal", Role::Literal("str")),
@@ -148,6 +149,19 @@ fn generic(reader: &mut Reader, node: Node) -> Read {
 fn member(reader: &mut Reader, node: Node) -> Read {
     let (of, name) = (reader.read(field(node, "value")), field(node, "field")?);
     Some(reader.member(of, name))
+}
+
+/// References are not told from what they refer to, so `*` may or may not reach the target of a `Deref`.
+fn unary(reader: &mut Reader, node: Node) -> Read {
+    let operand = reader.read_last(node);
+    if !reader.text(node).starts_with('*') {
+        return Some(operand);
+    }
+    let name = reader.make_name("Target");
+    let alias = reader.derive(operand, |of| Expression::Member { of, name });
+    let both = [operand, reader.derive(alias, Expression::Instance)];
+    let either = reader.either(&both);
+    Some(reader.combine(Expression::FirstKnown, &[either, operand]))
 }
 
 fn index(reader: &mut Reader, node: Node) -> Read {

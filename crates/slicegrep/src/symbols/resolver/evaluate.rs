@@ -262,26 +262,23 @@ impl<'a> Resolver<'a> {
     pub(super) fn content(&self, symbol: Symbol) -> Value {
         self.once(&self.memos.held, symbol, Value::Unknown, || {
             let declaration = self.declaration(symbol);
-            let is_guess = !declaration.is_typed
-                && declaration.kind == DeclarationKind::Variable
-                && matches!(self.rules(symbol.file).typing, Typing::ByShape | Typing::Dynamic);
             let value = self.value(symbol.file, declaration.value);
-            if is_guess
-                && value.is_known()
-                && (self.may_get_other_items(symbol.file, &value) || (self.is_member(symbol) && self.is_set_from_outside(symbol)))
-            {
+            if !declaration.is_typed && value.is_known() && self.may_change(symbol, &value) {
                 self.doubt();
             }
             value
         })
     }
 
-    /// Whether `value` is a collection of the project's things, to which no compiler keeps others from being added.
-    fn may_get_other_items(&self, file: usize, value: &Value) -> bool {
-        let (rules, Value::Foreign(collection)) = (self.rules(file), value) else { return false };
+    /// Whether `symbol` may come to give other things than `value`, as no compiler checks it. A subclass or other code
+    /// may replace a member, and add to a collection.
+    fn may_change(&self, symbol: Symbol, value: &Value) -> bool {
+        let rules = self.rules(symbol.file);
         let is_own = |item: &Value| matches!(item, Value::Instance(_) | Value::Either(_));
-        (rules.typing == Typing::Dynamic || !(rules.counts_arguments)(self.source.path(file)))
-            && collection.arguments.iter().any(is_own)
+        (rules.typing == Typing::Dynamic
+            || !(rules.counts_arguments)(self.source.path(symbol.file)))
+            && (self.is_member(symbol)
+                || matches!(value, Value::Foreign(collection) if collection.arguments.iter().any(is_own)))
     }
 
     /// A value of the type `typed`, as the file `file` names it.

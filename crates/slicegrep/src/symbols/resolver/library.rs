@@ -35,6 +35,19 @@ impl<'a> Resolver<'a> {
 
     /// What a collection or a wrapper holds. Of several type arguments, a type that is not known may hold any.
     fn first_argument(&self, file: usize, value: &Value) -> Value {
+        if let Value::Instance(instance) = value {
+            // A base such as `Comparable<T>` or `From<T>` says nothing of what a type holds.
+            let library = &self.rules(file).library;
+            let lineage = self.lineage(instance.scope);
+            let mut generic = lineage.foreign.iter().filter(|base| !base.arguments.is_empty());
+            let Some(first) = generic.next() else { return Value::Unknown };
+            if generic.any(|other| other.arguments != first.arguments) {
+                return Value::Unknown;
+            }
+            if !first.is(library.closed) && !first.is(library.holders) {
+                self.doubt();
+            }
+        }
         let holds_first = |foreign: &Rc<Foreign>| {
             foreign.is(self.rules(file).library.holders)
                 || !foreign.arguments.iter().skip(1).any(Value::is_known)
@@ -96,6 +109,16 @@ impl<'a> Resolver<'a> {
         match of {
             Value::Foreign(future) if future.is(self.rules(file).library.futures) => {
                 future.arguments.last().cloned().unwrap_or_default()
+            }
+            // It is either what an async function gives, or a future of the project's own.
+            Value::Instance(own)
+                if self
+                    .lineage(own.scope)
+                    .foreign
+                    .iter()
+                    .any(|base| base.is(self.rules(file).library.futures)) =>
+            {
+                Value::Unknown
             }
             _ => of.clone(),
         }

@@ -5,7 +5,7 @@ use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::find_word;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{
-    ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, UseKind, Wanted,
+    ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, Wanted,
 };
 use crate::text::is_among;
 
@@ -471,40 +471,5 @@ impl<'a> Resolver<'a> {
             .inherited(&instance, name, sought, &|_| true)
             .map(|found| self.with_links_followed(found, Wanted::Any));
         if let Some(Value::Declared(found)) = found { found.symbols.clone() } else { Vec::new() }
-    }
-
-    /// Whether code outside its type assigns to a member of the name of `field`.
-    pub(super) fn is_set_from_outside(&self, field: Symbol) -> bool {
-        let name = self.key(field);
-        let is_assigned = |near: &str, word: std::ops::Range<usize>| {
-            let (before, behind) = (&near[..word.start], near[word.end..].trim_start());
-            let receiver = before.strip_suffix('.').or(before.strip_suffix("->"));
-            behind.starts_with('=')
-                && !behind.starts_with("==")
-                && receiver.is_some_and(|receiver| {
-                    !receiver.ends_with("self") && !receiver.ends_with("this")
-                })
-        };
-        let sets = |file: usize| {
-            let Some(read) = self.source.file(file) else { return true };
-            let writes = read
-                .facts
-                .references_in(ByteRange::new(0, read.text.len()))
-                .iter()
-                .filter(|reference| reference.kind == UseKind::Write);
-            { writes }.any(|write| {
-                write.at.of(&read.text) == name
-                    && matches!(read.facts.expression(write.expression), Expression::Member { .. })
-            })
-        };
-        // With its operator even a short name is long enough for the index.
-        let holders = |operator: &str| {
-            self.source
-                .having(&format!("{operator}{name}"), false, Some(self.file(field.file).family))
-                .to_vec()
-        };
-        self.sift([".", "->"].into_iter().flat_map(holders).collect(), name, is_assigned)
-            .into_iter()
-            .any(sets)
     }
 }

@@ -65,3 +65,52 @@ make(1).grams;
 function weigh(cups: Cup[]) { Array.from(cups, toPot)[0].grams }";
     assert_eq!(check("Pot.grams", "mass", typescript), ["a.ts:5", "a.ts:6"]);
 }
+
+#[test]
+fn a_subclass_may_give_another_type_where_none_is_written() {
+    let python = "--- a.py
+class Pot:
+    «grams»: int
+class Cup:
+    grams: int
+class Shop:
+    def make(self): return Cup()
+    def stock(self) -> Cup: pass
+    def guess(self): return self.make().grams
+    def weigh(self): return self.stock().grams
+class Pottery(Shop):
+    def make(self): return Pot()";
+    assert_eq!(check("Pot.grams", "mass", python), ["a.py:8"]);
+}
+
+#[test]
+fn what_a_type_is_compared_with_is_not_what_it_holds() {
+    let kotlin = "--- a.kt
+class Pot(val «grams»: Int)
+class Cup(val grams: Int)
+class Shelf : Comparable<Cup>, Iterable<Pot>
+fun weigh(shelf: Shelf) { for (item in shelf) item.grams }";
+    assert_eq!(check("Pot.grams", "mass", kotlin), ["a.kt:4"]);
+}
+
+#[test]
+fn a_future_is_not_what_it_gives() {
+    let fixture = "--- src/lib.rs
+struct Pot; struct Firing;
+impl Pot { fn «cool»(&self) {} }
+impl Firing { fn cool(&self) {} }
+impl std::future::Future for Firing { type Output = Pot; }
+async fn run(firing: Firing) { firing.await.cool() }";
+    assert_eq!(check("Pot::cool", "rest", fixture), ["src/lib.rs:5"]);
+}
+
+#[test]
+fn a_star_in_rust_may_reach_the_target_of_a_deref() {
+    let fixture = "--- src/lib.rs
+struct Pot; struct Wrapped(Pot);
+impl Pot { fn «fire»(&self) {} }
+impl std::ops::Deref for Wrapped { type Target = Pot; }
+impl Wrapped { fn fire(&self) { (**self).fire() } }
+fn run(pot: &Pot) { (*pot).«fire»() }";
+    assert_eq!(check("Pot::fire", "burn", fixture), ["src/lib.rs:4"]);
+}
