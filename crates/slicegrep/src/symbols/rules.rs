@@ -25,6 +25,8 @@ pub(crate) struct Rules {
     pub passed_on_from: for<'t> fn(text: &'t str, name: &str) -> Option<&'t str>,
     /// A dependency is named with no import.
     pub has_global_packages: bool,
+    /// A module's name may qualify what it declares, and only the build says what that name is.
+    pub has_unread_modules: bool,
     /// The name of the package whose main file is at `path`.
     pub package_name: fn(&Layout, path: &str) -> Option<String>,
     /// The files that may hold a test's fixtures, the nearest first.
@@ -266,6 +268,7 @@ impl Rules {
         find_entry: |_, _, _| Located::Unknown,
         passed_on_from: |_, _| None,
         has_global_packages: false,
+        has_unread_modules: false,
         find_submodule: |_, _, _| Located::Unknown,
         find_global: |_, _, _| Located::Unknown,
         package_name: |_, _| None,

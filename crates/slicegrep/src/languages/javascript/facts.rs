@@ -140,6 +140,7 @@ pub(super) fn call(reader: &mut Reader, node: Node) -> Read {
     let arguments = list.map_or_else(Vec::new, |list| {
         if list.kind() == "arguments" { children(list) } else { vec![list] }
     });
+    imports::mocked_exports(reader, function, &arguments);
     // It gives its argument back, so that is what the place of the call calls for.
     if let ("Object.freeze" | "Object.seal", &[only]) = (reader.text(function), &arguments[..])
         && field(node, "type_arguments").is_none()

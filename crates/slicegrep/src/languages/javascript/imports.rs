@@ -6,9 +6,11 @@ use super::declarations::{function, is_function};
 use super::facts::{key_name, property};
 use crate::syntax::facts::reader::{DONE, Read, Reader};
 use crate::syntax::facts::{
-    Declaration, DeclarationKind, Expression, ExpressionId, TOP, UNKNOWN, UseKind, Wanted,
+    Declaration, DeclarationKind, Expression, ExpressionId, Shorthand, TOP, UNKNOWN, UseKind,
+    Wanted,
 };
 use crate::syntax::nodes::{child, children, field, fields, first, has, last};
+use crate::text::is_among;
 
 /// What a file does not export is private to it.
 pub(super) fn statements(reader: &mut Reader, root: Node) -> Read {
@@ -141,6 +143,31 @@ pub(super) fn required(reader: &mut Reader, call: Node) -> Read {
     } else {
         module
     })
+}
+
+/// In `jest.mock("m", () => ({ fire }))` and its kin, the keys are named like the exports of the module.
+pub(super) fn mocked_exports(reader: &mut Reader, function: Node, arguments: &[Node]) -> Read {
+    let &[path, factory] = arguments else { return None };
+    let is_mock =
+        is_among(reader.text(field(function, "property")?), "mock doMock unstable_mockModule");
+    let body = field(factory, "body").filter(|_| is_mock)?;
+    let given = child(body, "return_statement").unwrap_or(body);
+    let module = reader.quoted_module(
+        Some(path)
+            .filter(|path| path.kind() == "string")
+            .or_else(|| required_path(reader, path))?,
+    );
+    for part in children(child(given, "object")?) {
+        match field(part, "key name").and_then(key_name) {
+            Some(name) => _ = reader.key(module, name),
+            None if part.kind() == "shorthand_property_identifier" => {
+                let key = reader.key(module, part);
+                reader.mark_shorthand(key, Shorthand::Key);
+            }
+            None => {}
+        }
+    }
+    DONE
 }
 
 /// Whether `value` is a module that is loaded, or a member of one.

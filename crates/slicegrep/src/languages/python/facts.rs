@@ -170,8 +170,17 @@ fn assignment(reader: &mut Reader, node: Node) -> Read {
     }
     let typed = field(node, "type").map(|typed| reader.typed(typed));
     let value = reader.initial(typed, right);
-    bind(reader, left, node, value);
-    Some(value.expression)
+    // In a class, an annotation alone declares a field and assigns no name.
+    let is_unassigned = right.is_none() && reader.current().kind.has_members();
+    let read = |reader: &mut Reader| {
+        bind(reader, left, node, value);
+        Some(value.expression)
+    };
+    reader.each_declared(read, |field| {
+        if is_unassigned {
+            field.visible_from = u32::MAX;
+        }
+    })
 }
 
 /// The bounds, if `node` is `TypeVar("T", ...)`.

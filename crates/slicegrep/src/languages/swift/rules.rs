@@ -7,6 +7,7 @@ pub(super) static RULES: Rules = Rules {
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
     has_labels: true,
+    has_unread_modules: true,
     has_extensions: true,
     extension_keyword: Some("extension"),
     constructor: "init",

@@ -3,7 +3,7 @@
 use super::{Resolver, ScopeRef, Symbol};
 use crate::symbols::File;
 use crate::symbols::rules::{BareMembers, Typing};
-use crate::syntax::facts::{DeclarationKind, ScopeKind, Wanted};
+use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, ScopeKind, Wanted};
 
 impl<'a> Resolver<'a> {
     /// The declarations of `name` in one scope.
@@ -44,8 +44,10 @@ impl<'a> Resolver<'a> {
                     rules.extension_keyword.is_some()
                 }
                 Wanted::Value if rules.typing == Typing::ByShape => {
-                    self.declaration(*symbol).kind == DeclarationKind::TypeAlias
-                        && self.is_local(*symbol)
+                    let kind = self.declaration(*symbol).kind;
+                    let is_type_alone = kind.is_type()
+                        && (kind != DeclarationKind::Type || self.is_interface(*symbol));
+                    is_type_alone && self.is_local(*symbol)
                 }
                 _ if !rules.separates_members
                     || rules.bare_members != BareMembers::Everywhere
@@ -83,6 +85,16 @@ impl<'a> Resolver<'a> {
         let is_one_kind = !self.rules(symbol.file).separates_members;
         match (wanted, declaration.kind) {
             (_, DeclarationKind::Unclassified) => false,
+            // The parameter that stands for a field is no type, though it may be named like one.
+            (Wanted::Type, DeclarationKind::Import)
+                if declaration.whole == ByteRange::default()
+                    && matches!(
+                        self.facts(symbol.file).expression(declaration.value),
+                        Expression::Declared(_)
+                    ) =>
+            {
+                false
+            }
             (Wanted::Any, _) | (_, DeclarationKind::Import | DeclarationKind::Export) => true,
             (Wanted::Type, kind) => kind.is_type(),
             (_, kind) if kind.is_type() => false,

@@ -101,6 +101,13 @@ impl<'a> Resolver<'a> {
                 _ => return None,
             }
         }
+        // The body of `class Shop::Kiln` is not inside that of `Shop`.
+        if self.rules(at.file).runs_class_bodies
+            && scope.kind == ScopeKind::Module
+            && at.scope != TOP
+        {
+            return None;
+        }
         let own = self.visible(at, search);
         // A package has the declarations of this file too, and their overloads in others.
         let is_shared = |&symbol: &Symbol| {

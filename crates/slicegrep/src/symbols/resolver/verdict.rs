@@ -170,6 +170,14 @@ impl Resolver<'_> {
             {
                 None
             }
+            // What was taken for an outside type may be a module of the project.
+            Value::Outside(name)
+                if self.rules(file).has_unread_modules
+                    && name.path.split('.').count() == 2
+                    && targets.symbols.first().is_some_and(|&target| !self.is_member(target)) =>
+            {
+                None
+            }
             Value::Outside(name) => Some(Meaning::Outside(OutsideName::clone(&name))),
             Value::Foreign(foreign) => Some(Meaning::Outside(OutsideName::clone(&foreign.name))),
             Value::ForeignMember(member) => self.outside_meaning(file, reference, &member, targets),
@@ -224,6 +232,11 @@ impl Resolver<'_> {
         if let Some(judgement) = self.judge_fixture(found.symbols[0], targets) {
             return judgement;
         }
+        if let [key] = found.symbols[..]
+            && let Some(target) = self.target_under_key(key, targets)
+        {
+            return Judgement { verdict: Verdict::Certain, target: Some(target), is_aliased: true };
+        }
         let is_misread = |&symbol: &Symbol| self.may_be_misread_as(symbol, targets);
         let may_reach = |&symbol: &Symbol| self.may_dispatch(file, reference, symbol, targets);
         // An assignment that was followed to a getter calls the setter.
@@ -246,6 +259,19 @@ impl Resolver<'_> {
             return Verdict::Possible.into();
         }
         Verdict::Other(Meaning::Declaration(found.symbols[0])).into()
+    }
+
+    /// The function or class that `key` of a literal holds, as in `export default { fire }`.
+    fn target_under_key(&self, key: Symbol, targets: &Targets) -> Option<usize> {
+        let given = Some(self.declaration(key).value).filter(|_| self.is_in_literal(key))?;
+        let Value::Declared(held) =
+            self.apart(|| self.resolve(key.file, given, Wanted::Value)).value
+        else {
+            return None;
+        };
+        let is_code = self.declaration(held.symbols[0]).kind != DeclarationKind::Variable
+            && !self.is_member(held.symbols[0]);
+        self.position(targets, held.symbols[0]).filter(|_| is_code)
     }
 
     pub(super) fn is_misread(&self, symbol: Symbol) -> bool {

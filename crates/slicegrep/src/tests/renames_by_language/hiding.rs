@@ -152,3 +152,40 @@ namespace Shop {
 namespace Shop { fire(); }";
     assert_eq!(check("a.ts:3", "burn", fixture), ["a.ts:5"]);
 }
+
+#[test]
+fn a_parameter_that_declares_a_field_hides_no_type() {
+    let c_sharp = "--- A.cs\nclass «Pot» {}\nrecord Order(«Pot» Pot, «Pot» Spare);";
+    assert_eq!(check("A.cs:1", "Jar", c_sharp), [""; 0]);
+    let typescript = "--- a.ts
+export class «Pot» {}
+class Order { constructor(private Pot: «Pot») { let spare: «Pot»; } }";
+    assert_eq!(check("a.ts:1", "Jar", typescript), [""; 0]);
+}
+
+#[test]
+fn what_is_only_a_type_or_an_annotation_hides_no_value() {
+    let typescript = "--- a.ts
+export const «Pot» = 1;
+function one<Pot>() { return «Pot»; }
+function two() { interface Pot {} return «Pot»; }";
+    assert_eq!(check("a.ts:1", "Jar", typescript), [""; 0]);
+    let python = "--- a.py
+class «date»: pass
+class Firing:
+    date: «date»
+    end: «date»";
+    assert_eq!(check("a.py:1", "Day", python), [""; 0]);
+}
+
+#[test]
+fn a_ruby_class_with_a_path_is_not_inside_its_module() {
+    let fixture = "--- a.rb
+«LIMIT» = 1
+module Shop
+  LIMIT = 2
+  class Till; def most; LIMIT; end; end
+end
+class Shop::Kiln; def most; «LIMIT»; end; end";
+    assert_eq!(check("a.rb:1", "MOST", fixture), [""; 0]);
+}

@@ -68,3 +68,37 @@ function any(kiln: any) {{ kiln.{name}() }}"
         assert_eq!(check(&format!("Kiln.{name}"), "other", &fixture(name)), ["a.ts:4"], "{name}");
     }
 }
+
+#[test]
+fn the_keys_of_a_mocked_module_are_its_exports() {
+    let fixture = "--- kiln.js
+export function «fire»() {}
+--- gun.js
+export function fire() {}
+--- a.test.js
+jest.mock('./kiln', () => ({ «fire»: jest.fn() }));
+vi.mock(import('./kiln'), async (real) => { return { ...(await real()), «fire»() {} }; });
+jest.mock('./gun', () => ({ fire: jest.fn() }));
+--- b.test.js
+const fire = vi.fn();
+vi.mock('./kiln', () => ({ «fire|burn: fire» }));";
+    assert_eq!(check("kiln.js:1", "burn", fixture), [""; 0]);
+}
+
+#[test]
+fn a_call_through_a_key_that_holds_a_function_is_a_use_and_keeps_its_name() {
+    let fixture = "--- kiln.js
+function «fire»() {}
+export default { «fire|fire: burn» };
+--- main.js
+import kiln from './kiln';
+kiln.fire();";
+    assert_eq!(check("kiln.js:1", "burn", fixture), [""; 0]);
+    let uses = "--- kiln.js
+function fire() {}
+export default { fire }; // sure
+--- main.js
+import kiln from './kiln';
+kiln.fire(); // sure";
+    crate::tests::uses::check(crate::View::Uses, "kiln.js:1", uses);
+}

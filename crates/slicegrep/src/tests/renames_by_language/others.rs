@@ -311,3 +311,9 @@ fn the_value_of_a_java_annotation_keeps_its_name() {
     let fixture = "--- A.java\n@interface Heat { int value(); }\n@Heat(1) class A {}";
     assert!(refusal(fixture, "Heat.value", "degrees").contains("has its name from the language"));
 }
+
+#[test]
+fn a_swift_module_may_qualify_a_type() {
+    let fixture = "--- a.swift\nstruct «Pot» {}\nlet pot = Shop.Pot()";
+    assert_eq!(check("Pot", "Jar", fixture), ["a.swift:2"]);
+}
