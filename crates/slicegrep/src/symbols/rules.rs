@@ -180,6 +180,8 @@ pub(crate) struct Library {
     pub namespace: &'static str,
     /// Members that every value has, or that the language calls by name.
     pub protocol: &'static str,
+    /// The same, for a type that has all members of one of these lists.
+    pub protocol_sets: &'static [&'static str],
     /// Members that it finds by name only if they are private. Otherwise these are ordinary names.
     pub private_protocol: &'static str,
     /// Types that say nothing of a value.
@@ -324,6 +326,7 @@ impl Library {
         reserved: "",
         namespace: "",
         protocol: "",
+        protocol_sets: &[],
         private_protocol: "",
         any: "",
         markers: "",

@@ -66,7 +66,7 @@ pub(super) const ROLES: Table<Role> = &[
     ("is_expression is_pattern_expression switch_expression", Role::Read(matching)),
     ("switch_statement", Role::Read(switch)),
     ("switch_expression_arm", Role::Read(|reader, node| reader.inside(ScopeKind::Block, node, |reader| pass_to_all(reader, node)))),
-    ("constant_pattern", Role::Read(|reader, node| Some(type_or_value(reader, first(node)?)))),
+    ("constant_pattern", Role::Read(|reader, node| Some(type_or_constant(reader, first(node)?)))),
     ("declaration_expression declaration_pattern var_pattern recursive_pattern list_pattern catch_declaration
       parenthesized_variable_designation", Role::Read(pattern)),
     ("foreach_statement", Role::Read(for_each)),
@@ -201,6 +201,10 @@ fn type_or_value(reader: &mut Reader, node: Node) -> ExpressionId {
     reader.mark(named, UseKind::Read, Wanted::Any)
 }
 
+fn type_or_constant(reader: &mut Reader, node: Node) -> ExpressionId {
+    if reader.is_name(node) { reader.pattern_name(node) } else { type_or_value(reader, node) }
+}
+
 fn creation(reader: &mut Reader, node: Node) -> Read {
     let given = arguments(child(node, "argument_list"));
     let made = match field(node, "type") {
@@ -295,7 +299,7 @@ fn matching(reader: &mut Reader, node: Node) -> Read {
     let subject = Expected::Like(reader.read(tested));
     for part in children(node).into_iter().filter(|&part| part != tested) {
         if node.kind() == "is_expression" {
-            let named = reader.read_type(part);
+            let named = reader.as_type(true, |reader| type_or_constant(reader, part));
             reader.mark(named, UseKind::Type, Wanted::Any);
         } else {
             reader.read_expecting(part, subject);

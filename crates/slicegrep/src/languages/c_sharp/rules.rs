@@ -33,6 +33,7 @@ pub(super) static RULES: Rules = Rules {
         roots: "IDisposable IAsyncDisposable IComparable IComparable<> IEquatable<> ICloneable IFormattable IEnumerable",
         futures: "Task<> ValueTask<>",
         pointers: "Nullable<>",
+        protocol_sets: &["Current MoveNext"],
         maps: "Dictionary<,> IDictionary<,> IReadOnlyDictionary<,> ConcurrentDictionary<,> SortedDictionary<,> ImmutableDictionary<,>",
         functions: "Func<> Func<,> Func<,,> Func<,,,> Action<> Action<,> Action<,,> Predicate<>",
         numbers: "byte/sbyte short ushort/char int uint long ulong float double decimal",

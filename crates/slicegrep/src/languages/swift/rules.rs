@@ -23,6 +23,7 @@ pub(super) static RULES: Rules = Rules {
         any: "Any AnyObject",
         markers: "Sendable Equatable Hashable Int String",
         pointers: "Optional",
+        protocol_sets: &["wrappedValue", "projectedValue wrappedValue"],
         holders: "AsyncThrowingStream Result",
         maps: "Dictionary",
         closed: "String Array Dictionary Set Bool",

@@ -53,7 +53,14 @@ impl<'a> Resolver<'a> {
                 false => self.resolve(at.file, call.callee, Wanted::Function),
             };
             let Value::Declared(found) = &callee else { return callee };
-            match self.by_count(found, call) {
+            // A property that cannot be called hides no method of its name, such as an extension.
+            let is_only_held = |&symbol: &Symbol| {
+                self.rules(call.file).has_overloads
+                    && self.is_member(symbol)
+                    && self.declaration(symbol).kind == DeclarationKind::Variable
+                    && !self.may_be_called(symbol)
+            };
+            match self.by_count(found, call).filter(|_| !found.symbols.iter().all(is_only_held)) {
                 Some(fitting) => fitting.into(),
                 None => self.beyond_overloads(found, call).or_else(|| callee.clone()),
             }

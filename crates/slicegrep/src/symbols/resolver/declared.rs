@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
-    fn may_be_called(&self, variable: Symbol) -> bool {
+    pub(super) fn may_be_called(&self, variable: Symbol) -> bool {
         let value = self.apart(|| self.content(variable)).value;
         !value.is_known() || self.signature(variable.file, &value).is_some()
     }

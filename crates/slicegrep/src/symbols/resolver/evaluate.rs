@@ -58,6 +58,7 @@ impl<'a> Resolver<'a> {
             Expression::Qualifier { variable, member } => {
                 self.qualifier(file, variable, Sought { wanted: Wanted::Any, ..sought(member) })
             }
+            Expression::Pattern(name) => self.type_or_constant(file, name),
             Expression::Held(variable) => self.value(file, variable),
             Expression::Declared(index) => self.follow(vec![Symbol { file, index }], wanted),
             Expression::This(scope) => self.this(scope_ref(scope)),
@@ -196,6 +197,19 @@ impl<'a> Resolver<'a> {
                 Value::Declared(typed)
             }
             _ => named,
+        }
+    }
+
+    fn type_or_constant(&self, file: usize, name: ExpressionId) -> Value {
+        let is_of_instance = |symbol: Symbol| {
+            let declaration = self.declaration(symbol);
+            self.is_member(symbol) && !declaration.is_static && !declaration.kind.is_type()
+        };
+        match self.resolve(file, name, Wanted::Any) {
+            Value::Declared(found) if is_of_instance(found.symbols[0]) => {
+                self.resolve(file, name, Wanted::Type)
+            }
+            other => other,
         }
     }
 

@@ -40,8 +40,24 @@ impl Resolver<'_> {
         });
         self.is_member(symbol)
             && (is_protocol
+                || self.completes_protocol(symbol)
                 || ((declaration.is_override || is_in_trait_block)
                     && self.namesakes_above(symbol).is_empty()))
+    }
+
+    /// As `begin` does beside `end`. In C++ they must be methods, and take no arguments.
+    fn completes_protocol(&self, member: Symbol) -> bool {
+        let rules = self.rules(member.file);
+        let suits = |symbol: Symbol| {
+            self.parameters(symbol).len() == 0
+                && (self.declaration(symbol).kind.is_callable() || rules.joins_names.is_none())
+        };
+        let has = |name: &str| {
+            self.owner(member)
+                .is_some_and(|owner| self.own_members(owner, name).iter().any(|&own| suits(own)))
+        };
+        let is_complete = |set: &&str| is_among(self.name(member), set) && set.split(' ').all(has);
+        rules.library.protocol_sets.iter().any(is_complete)
     }
 
     /// Whether `symbol` declares again what the standard library has.

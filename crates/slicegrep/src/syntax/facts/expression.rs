@@ -53,6 +53,8 @@ pub(crate) enum Expression {
         variable: ExpressionId,
         member: Name,
     },
+    /// This name in a pattern, where it means a type unless it is a constant.
+    Pattern(ExpressionId),
     Declared(DeclarationId),
     This(ScopeId),
     /// The type around this scope, and no value of it.

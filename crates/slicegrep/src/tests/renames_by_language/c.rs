@@ -102,3 +102,17 @@ error:{between}#ifdef WITH_FAN
         assert_eq!(check("a.c:1", "vent", &fixture), [""; 0], "{between}");
     }
 }
+
+#[test]
+fn what_a_loop_calls_by_name_keeps_it() {
+    let fixture = |name: &str| {
+        format!(
+            "--- a.cc
+struct Shelf {{ int* begin(); int* end(); }};
+struct Firing {{ void {name}(); void commit(); }};"
+        )
+    };
+    let refused = crate::tests::renames::refusal(&fixture("begin"), "Shelf::begin", "first");
+    assert!(refused.contains("has its name from the language"));
+    assert_eq!(check("Firing::begin", "start", &fixture("«begin»")), [""; 0]);
+}

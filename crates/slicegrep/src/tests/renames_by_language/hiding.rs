@@ -189,3 +189,23 @@ end
 class Shop::Kiln; def most; «LIMIT»; end; end";
     assert_eq!(check("a.rb:1", "MOST", fixture), [""; 0]);
 }
+
+#[test]
+fn a_c_sharp_property_hides_no_type_in_a_pattern_and_no_extension_in_a_call() {
+    let pattern = "--- A.cs
+class «Pot» {}
+class Order {
+  «Pot» Pot { get; }
+  bool One(object o) => o is «Pot» || o is not «Pot»;
+  int Two(object o) => o switch { «Pot» => 1, _ => 0 };
+  bool Three() => Pot is null;
+}";
+    assert_eq!(check("A.cs:1", "Jar", pattern), [""; 0]);
+    let call = "--- A.cs
+static class Shelves {
+  public static int «Count»(this Shelf shelf, int size) => shelf.Count;
+}
+class Shelf { public int Count { get; } }
+class Shop { int Large(Shelf shelf) => shelf.«Count»(3); }";
+    assert_eq!(check("A.cs:2", "Tally", call), [""; 0]);
+}

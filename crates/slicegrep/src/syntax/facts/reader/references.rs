@@ -170,6 +170,14 @@ impl<'a> Reader<'a> {
         self.refer(at, Expression::Qualifier { variable, member })
     }
 
+    /// The name at `node`, where a type or a constant may stand.
+    pub fn pattern_name(&mut self, node: Node) -> ExpressionId {
+        let at = self.range(node);
+        let name =
+            self.add(Expression::Name { name: at.into(), scope: self.scope, offset: at.start });
+        self.refer(at, Expression::Pattern(name))
+    }
+
     /// Refers to each part of the package's name at `node`, and returns the whole with dots.
     pub fn package_name(&mut self, node: Node) -> String {
         let mut path = String::new();
