@@ -268,3 +268,18 @@ fn a_patch_that_git_would_apply_in_part_is_refused() {
     });
     assert!(error.contains("reaches use.py, outside the current folder"), "{error}");
 }
+
+#[test]
+fn a_namespace_or_a_package_tells_two_classes_of_one_name_apart() {
+    let c_sharp = "--- A.cs
+namespace Shop { class Pot { void «Fire»() {} } }
+namespace Studio { class Pot { void Fire() {} } }";
+    assert_eq!(check("Shop.Pot.Fire", "Burn", c_sharp), [""; 0]);
+    let java = "--- shop/Pot.java
+package shop;
+class Pot { void fire() {} }
+--- studio/Pot.java
+package studio;
+class Pot { void «fire»() {} }";
+    assert_eq!(check("studio.Pot.fire", "burn", java), [""; 0]);
+}

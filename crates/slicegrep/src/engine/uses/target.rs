@@ -55,6 +55,7 @@ pub(in crate::engine) fn find(
     let mut symbols = references.defined(&name.member);
     if let Some(owner) = &name.owner {
         symbols = members(context, symbols, owner, &name)?;
+        prefer(&mut symbols, |symbol| has_outer_qualifiers(context, symbol, query));
     }
     // A type's name means the type, and a key of a literal counts only if nothing else has the name.
     let resolver = &references.resolver;
@@ -76,6 +77,17 @@ fn prefer(symbols: &mut Vec<Symbol>, is_better: impl Fn(Symbol) -> bool) {
     if symbols.iter().any(|&symbol| is_better(symbol)) {
         symbols.retain(|&symbol| is_better(symbol));
     }
+}
+
+/// Whether the namespaces or the path of `symbol` have what `query` names before the owner, as `shop` in `shop.Cart.add`.
+fn has_outer_qualifiers(context: Context, symbol: Symbol, query: &str) -> bool {
+    const SEPARATORS: [char; 5] = ['.', ':', '#', '/', '\\'];
+    let mut outer = query.rsplit(SEPARATORS).filter(|part| !part.is_empty()).skip(2);
+    outer.all(|part| {
+        let whole =
+            format!("{}/{}", context.project.path(symbol.file), qualified_name(context, symbol));
+        whole.split(SEPARATORS).any(|own| own == part)
+    })
 }
 
 /// Those of `namesakes` that belong to `owner`, or else what it inherits.
