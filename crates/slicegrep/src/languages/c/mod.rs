@@ -63,7 +63,8 @@ static OBJECTIVE_C: Grammar = Grammar::new(
 );
 
 fn looks_like_cpp(text: &str) -> bool {
-    ["\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::"]
-        .iter()
-        .any(|sign| memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
+    ["\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::"].iter().any(|sign| {
+        text.starts_with(sign.trim_start())
+            || memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some()
+    })
 }

@@ -40,6 +40,7 @@ pub(super) fn without_marks(text: &str) -> Option<String> {
         misplaced(text),
         before_variables(text),
         labels_before_directives(text),
+        conditions_in_expressions(text),
     ];
     odd.into_iter().flatten().for_each(|range| blank(&mut code, range));
     for pattern in MARKS.iter() {
@@ -88,8 +89,7 @@ fn lone_macros(text: &str) -> Vec<Range<usize>> {
         lines(text).filter(|(_, line)| !line.trim().is_empty()).collect();
     let (mut found, mut is_at_start) = (Vec::new(), true);
     for (position, &(start, line)) in filled.iter().enumerate() {
-        let code =
-            line.split("/*").next().and_then(|code| code.split("//").next()).unwrap_or("").trim();
+        let code = code_of(line);
         let next = filled.get(position + 1).map_or("", |(_, next)| next.trim_start());
         // A body or an operator behind it makes it a part of something else.
         let goes_on =
@@ -118,6 +118,48 @@ fn labels_before_directives(text: &str) -> Vec<Range<usize>> {
     let is_label =
         |label: &regex::Match| !is_among(label.as_str(), "default: public: protected: private:");
     labels.filter(is_label).map(|label| label.range()).collect()
+}
+
+/// `line` without its comment and the space around.
+fn code_of(line: &str) -> &str {
+    line.split("/*").next().and_then(|code| code.split("//").next()).unwrap_or("").trim()
+}
+
+/// The directives of each `#if` inside an expression or a list, where the grammar allows none. All branches stay.
+fn conditions_in_expressions(text: &str) -> Vec<Range<usize>> {
+    let code = |(start, line): (usize, &str)| {
+        let start = start + line.len() - line.trim_start().len();
+        start..start + code_of(line).len()
+    };
+    let mut filled = lines(text).map(code).filter(|code| !code.is_empty()).peekable();
+    let (mut found, mut open, mut before, mut is_in_enum) = (Vec::new(), Vec::new(), "", false);
+    while let Some(range) = filled.next() {
+        let code = &text[range.clone()];
+        let Some(directive) = code.strip_prefix('#').map(str::trim_start) else {
+            is_in_enum = (is_in_enum || code.split(' ').any(|word| word == "enum"))
+                && !code.contains([';', '}']);
+            before = code;
+            continue;
+        };
+        if directive.starts_with("if") {
+            let next = filled.peek().map_or("", |next| &text[next.clone()]);
+            open.push(!is_in_enum && is_joined(before, next));
+        }
+        let is_condition = ["if", "el", "endif"].iter().any(|word| directive.starts_with(word));
+        found.extend((is_condition && open.last() == Some(&true)).then_some(range));
+        if directive.starts_with("endif") {
+            open.pop();
+        }
+    }
+    found
+}
+
+/// Whether two lines of code are parts of one expression or list.
+fn is_joined(before: &str, next: &str) -> bool {
+    before.ends_with([',', '(', '=', '|', '&', '?'])
+        || before == ":"
+        || before.ends_with(") :")
+        || (next.starts_with([',', ':', '|', '&', '?']) && !next.starts_with("::"))
 }
 
 /// Directives among the constants of an enumeration, and comments inside a macro of several lines.

@@ -116,3 +116,28 @@ struct Firing {{ void {name}(); void commit(); }};"
     assert!(refused.contains("has its name from the language"));
     assert_eq!(check("Firing::begin", "start", &fixture("«begin»")), [""; 0]);
 }
+
+#[test]
+fn a_condition_inside_a_list_does_not_hide_what_follows() {
+    let fixture = "--- kiln.h
+namespace shop { class Kiln { virtual void «fire»(); }; }
+--- kiln.cc
+namespace shop {
+namespace {
+class Timer {
+  Timer(int most)
+      :
+#if !defined(NDEBUG)
+        most_(most),
+#endif  // !defined(NDEBUG)
+        left_(most) {
+    assert(most >= 0);
+  }
+};
+class Gas : public Kiln {
+  void «fire»() override {}
+};
+}
+}";
+    assert_eq!(check("Kiln::fire", "burn", fixture), [""; 0]);
+}
