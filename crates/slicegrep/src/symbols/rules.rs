@@ -43,6 +43,8 @@ pub(crate) struct Rules {
     pub has_overloads: bool,
     /// The names of their parameters tell them apart too.
     pub has_labels: bool,
+    /// A type whose body has this text may be converted without a cast, or made of another.
+    pub conversion_mark: Option<&'static str>,
     /// A field overrides a member of its name without saying so.
     pub overrides_fields: bool,
     /// A field and a method of one name are different things.
@@ -282,6 +284,7 @@ impl Rules {
         counts_arguments: |_| true,
         has_overloads: false,
         has_labels: false,
+        conversion_mark: None,
         overrides_fields: false,
         separates_members: false,
         field_mark: None,

@@ -42,6 +42,8 @@ pub(super) static C: Rules = SHARED;
 pub(super) static CPP: Rules = Rules {
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
+    // Any constructor may convert.
+    conversion_mark: Some("("),
     reopens_types: true,
     specializes: true,
     ..SHARED

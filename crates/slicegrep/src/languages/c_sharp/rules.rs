@@ -9,6 +9,7 @@ pub(super) static RULES: Rules = Rules {
     packages: Packages::ByPath,
     bare_members: BareMembers::Everywhere,
     has_overloads: true,
+    conversion_mark: Some("implicit operator"),
     global_import: Some(GLOBAL_USING),
     reopens_types: true,
     has_build_conditions: true,

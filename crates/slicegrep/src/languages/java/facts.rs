@@ -51,7 +51,7 @@ pub(super) const ROLES: Table<Role> = &[
     ("array_creation_expression", Role::Read(array_creation)),
     ("explicit_constructor_invocation", Role::Read(delegation)),
     ("binary_expression", Role::Read(|reader, node| reader.binary(node, "boolean"))),
-    ("unary_expression", Role::Read(|reader, node| Some(reader.read_last(node)))),
+    ("unary_expression", Role::Read(unary)),
     ("cast_expression", Role::Read(|reader, node| reader.cast(node, field(node, "type")))),
     ("instanceof_expression", Role::Read(instance_test)),
     ("type_pattern record_pattern_component", Role::Read(|reader, node| bind(reader, first(node), last(node)))),
@@ -75,6 +75,15 @@ fn number(reader: &mut Reader, node: Node) -> Read {
         _ => "int",
     };
     Some(reader.builtin(name, &[]))
+}
+
+fn unary(reader: &mut Reader, node: Node) -> Read {
+    let operand = reader.read_last(node);
+    Some(if has(node, "!") {
+        operand
+    } else {
+        reader.combine(Expression::Arithmetic, &[operand; 2])
+    })
 }
 
 fn package(reader: &mut Reader, node: Node) -> Read {

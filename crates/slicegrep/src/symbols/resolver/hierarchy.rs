@@ -223,6 +223,7 @@ impl<'a> Resolver<'a> {
         let is_loose = matches!(rules.typing, Typing::ByShape | Typing::Dynamic);
         let are_functions =
             own.kind == DeclarationKind::Function && other.kind == DeclarationKind::Function;
+        let may_be_alike = || self.may_have_same_parameters(member, base);
         let can_override = match rules.typing {
             _ if own.kind == DeclarationKind::Constructor
                 || own.kind.is_link()
@@ -235,7 +236,9 @@ impl<'a> Resolver<'a> {
                 are_functions && is_interface && self.has_same_parameters(member, base)
             }
             _ if are_functions && rules.has_overloads => {
-                !own.is_static && !other.is_private && self.has_same_parameters(member, base)
+                !own.is_static
+                    && !other.is_private
+                    && (self.has_same_parameters(member, base) || may_be_alike())
             }
             _ if is_loose => {
                 own.is_static == other.is_static
@@ -256,7 +259,16 @@ impl<'a> Resolver<'a> {
         if !can_override || !is_kin || self.is_same_type(below, above) {
             return Certainty::No;
         }
-        self.is_subtype(below, above)
+        match self.is_subtype(below, above) {
+            Certainty::Yes
+                if are_functions
+                    && rules.has_overloads
+                    && !self.has_same_parameters(member, base) =>
+            {
+                Certainty::Maybe
+            }
+            certainty => certainty,
+        }
     }
 
     /// Whether `member` is in a type or an `impl` with a base outside the project, or one that was not found.

@@ -230,6 +230,14 @@ impl<'a> Resolver<'a> {
         self.compare_parameters(a, b, |a, b| self.is_like(a, b))
     }
 
+    /// In C++, two outside names may be of one type, as `int32_t` and `int` are.
+    pub(super) fn may_have_same_parameters(&self, a: Symbol, b: Symbol) -> bool {
+        let are_outside =
+            |a: &Value, b: &Value| matches!((a, b), (Value::Foreign(_), Value::Foreign(_)));
+        self.rules(a.file).library.narrows_numbers
+            && self.compare_parameters(a, b, |a, b| are_outside(a, b) || self.is_like(a, b))
+    }
+
     fn has_identical_parameters(&self, a: Symbol, b: Symbol) -> bool {
         self.compare_parameters(a, b, |a, b| a.is_known() && a == b)
     }

@@ -2,7 +2,8 @@
 
 use super::calls::Call;
 use super::value::{Foreign, Found};
-use super::{ExpressionRef, Resolver, Symbol, Value};
+use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
+use crate::symbols::File;
 use crate::symbols::rules::Library;
 use crate::syntax::facts::{DeclarationKind, Expression};
 use crate::text::is_among;
@@ -255,6 +256,9 @@ impl Resolver<'_> {
                 match self.distance(narrow.scope, wide.scope) {
                     Some(steps) => Fit::Sure(steps),
                     None if self.lineage(narrow.scope).has_unknown => Fit::Unknown,
+                    None if self.may_convert(narrow.scope) || self.may_convert(wide.scope) => {
+                        Fit::Unknown
+                    }
                     None => Fit::No,
                 }
             }
@@ -262,12 +266,13 @@ impl Resolver<'_> {
                 let lineage = self.lineage(narrow.scope);
                 match lineage.foreign.iter().any(|base| base.name.name() == wide.name.name()) {
                     true => Fit::Sure(FAR / 2),
+                    false if self.may_convert(narrow.scope) => Fit::Unknown,
                     false if is_closed(wide) && !is_number(wide) => Fit::No,
                     false if lineage.has_unknown || !lineage.foreign.is_empty() => Fit::Unknown,
                     false => Fit::No,
                 }
             }
-            (Value::Foreign(_), Value::Instance(_)) => Fit::No,
+            (Value::Foreign(_), Value::Instance(wide)) if !self.may_convert(wide.scope) => Fit::No,
             (Value::Foreign(given), Value::Foreign(wanted)) => {
                 self.fit_foreign(library, given, wanted)
             }
@@ -282,9 +287,16 @@ impl Resolver<'_> {
         }
     }
 
+    /// Whether the type at `scope` may declare a conversion that needs no cast.
+    fn may_convert(&self, scope: ScopeRef) -> bool {
+        let File { rules, text, .. } = self.file(scope.file);
+        rules.conversion_mark.is_some_and(|mark| self.scope(scope).range.of(text).contains(mark))
+    }
+
     fn fit_foreign(&self, library: &Library, given: &Foreign, wanted: &Foreign) -> Fit {
         let is_closed =
             |foreign: &Foreign| rank(library, foreign).is_some() || foreign.is(library.closed);
+        let is_box = |number: &Foreign| number.name.name().starts_with(char::is_uppercase);
         match (rank(library, given), rank(library, wanted)) {
             _ if given.name.name() == wanted.name.name() => {
                 match (given.arguments.first(), wanted.arguments.first()) {
@@ -303,11 +315,16 @@ impl Resolver<'_> {
                     _ => Fit::Sure(0),
                 }
             }
+            // A box is opened only if nothing takes it as it is.
+            (Some(from), Some(to))
+                if from <= to && library.has_primitives && is_box(given) && !is_box(wanted) =>
+            {
+                Fit::Sure(FAR + 1 + to - from)
+            }
             // A number is boxed only if no wider one will do.
-            (Some(from), Some(to)) if from <= to => Fit::Sure(
-                1 + to - from
-                    + if wanted.name.name().starts_with(char::is_uppercase) { FAR / 4 } else { 0 },
-            ),
+            (Some(from), Some(to)) if from <= to => {
+                Fit::Sure(1 + to - from + if is_box(wanted) { FAR / 4 } else { 0 })
+            }
             (Some(_), Some(_)) if library.narrows_numbers => Fit::Sure(FAR / 2),
             _ if is_closed(wanted) && (is_closed(given) || !library.narrows_numbers) => Fit::No,
             _ => Fit::Unknown,
@@ -344,7 +361,7 @@ impl Resolver<'_> {
         (symbols, nearest.is_some() || rated.iter().all(|&(_, fit)| fit == Fit::No))
     }
 
-    /// What an arithmetic operator gives: a string, or the wider of two numbers.
+    /// What an arithmetic operator gives: a string, or the wider of two numbers, and at least an `int`.
     pub(super) fn arithmetic(&self, file: usize, operands: Vec<Value>) -> Value {
         let library = &self.rules(file).library;
         let string = library.closed.split(' ').next().unwrap_or("");
@@ -367,7 +384,17 @@ impl Resolver<'_> {
         let widest = ranked
             .collect::<Option<Vec<_>>>()
             .and_then(|all| all.into_iter().max_by_key(|&(rank, _)| rank));
-        widest.map_or(Value::Unknown, |(_, value)| value)
+        let narrowest = library
+            .numbers
+            .split_whitespace()
+            .enumerate()
+            .find(|(_, names)| names.split('/').any(|name| name == "int"));
+        match (widest, narrowest) {
+            (Some((rank, _)), Some((least, names))) if rank < least => {
+                Value::builtin(names.split('/').next().unwrap_or(names), [])
+            }
+            (widest, _) => widest.map_or(Value::Unknown, |(_, value)| value),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod inference;
 mod javascript;
 mod kotlin;
 mod others;
+mod overloads;
 mod platforms;
 mod ruby;
 mod rust;

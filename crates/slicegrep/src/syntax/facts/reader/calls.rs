@@ -113,6 +113,10 @@ impl Reader<'_> {
         Some(match is_among(operator, "== != === !== < > <= >= && ||") {
             true if is_misread => UNKNOWN,
             true => self.builtin(boolean, &[]),
+            // The count of a shift does not widen it.
+            false if operator.starts_with(['<', '>']) => {
+                self.combine(Expression::Arithmetic, &[first; 2])
+            }
             false => self.combine(Expression::Arithmetic, &parts),
         })
     }
