@@ -17,9 +17,10 @@ pub(super) const ROLES: Table<Role> = &[
     ("comment string_content system_lib_string", Role::Text),
     ("statement_identifier", Role::Skip),
     ("argument_list bitfield_clause case_statement do_statement expression_statement gnu_asm_input_operand
-      gnu_asm_output_operand preproc_defined preproc_elif preproc_elifdef preproc_if preproc_ifdef preproc_include
+      gnu_asm_output_operand preproc_defined preproc_elif preproc_elifdef preproc_include
       subscript_designator subscript_range_designator", Role::Uses),
     ("compound_statement for_statement if_statement switch_statement while_statement", Role::Block),
+    ("preproc_if preproc_ifdef", Role::Read(conditional)),
     ("comma_expression extension_expression parenthesized_expression unary_expression update_expression", Role::Inner),
     ("string_literal concatenated_string", Role::Read(string)),
     ("char_literal", Role::Literal("char")),
@@ -75,6 +76,11 @@ pub(super) const CPP: Table<Role> = &[
         Role::Read(|reader, node| declared::declare(reader, node, Dialect::Cpp, &[]))),
     ("class_specifier struct_specifier union_specifier enum_specifier", Role::Read(|reader, node| classes::specifier(reader, node, Dialect::Cpp, &[]))),
 ];
+
+fn conditional(reader: &mut Reader, node: Node) -> Read {
+    let read = |reader: &mut Reader| Some(reader.read_all(node));
+    reader.each_declared(read, |declaration| declaration.is_conditional = true)
+}
 
 fn string(reader: &mut Reader, node: Node) -> Read {
     reader.read_all(node);

@@ -1,6 +1,6 @@
 //! Finds the file that an import names, by its path, `tsconfig.json` or `package.json`.
 
-use crate::symbols::layout::{Layout, Located, below, folder, folders_around, join};
+use crate::symbols::layout::{Layout, Located, below, file_name, folder, folders_around, join};
 use crate::text::is_among;
 use serde_json::Value as Json;
 
@@ -149,8 +149,13 @@ impl Package {
         let has_paths =
             exports.as_object().is_some_and(|all| all.keys().any(|key| key.starts_with('.')));
         let mut targets = mapped(exports, format!("./{path}").trim_end_matches('/'), strings);
+        let whole = if has_paths || !path.is_empty() { &Json::Null } else { exports };
+        if self
+            .has_several_sources(layout, targets.iter().map(String::as_str).chain(strings(whole)))
+        {
+            return None;
+        }
         if path.is_empty() {
-            let whole = if has_paths { &Json::Null } else { exports };
             let entries = [
                 &self.json["source"], whole, &self.json["module"], &self.json["main"],
                 &self.json["types"],
@@ -161,6 +166,23 @@ impl Package {
         let files: Vec<usize> =
             targets.iter().filter_map(|target| source(layout, &self.folder, target)).collect();
         files.iter().find(|&&file| !layout.path(file).contains(".d.")).or(files.first()).copied()
+    }
+
+    /// Whether conditions, such as `browser`, lead to different files that no build made.
+    fn has_several_sources<'t>(
+        &self,
+        layout: &Layout,
+        targets: impl Iterator<Item = &'t str>,
+    ) -> bool {
+        let files = targets.filter_map(|target| source(layout, &self.folder, target));
+        let paths = files.filter_map(|file| below(&self.folder, layout.path(file)));
+        let mut stems = paths
+            .filter(|path| {
+                !is_declarations(path)
+                    && !is_among(path.split('/').next().unwrap_or(path), "dist build out")
+            })
+            .filter_map(|path| file_name(path).split('.').next());
+        stems.next().is_some_and(|first| stems.any(|other| other != first))
     }
 
     fn depends_on(&self, name: &str) -> bool {

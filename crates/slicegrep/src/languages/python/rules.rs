@@ -1,5 +1,6 @@
 //! How names are tied to declarations, and where modules are.
 
+use crate::symbols::has_word;
 use crate::symbols::layout::{Layout, Located, file_name, folder, folders_around, join};
 use crate::symbols::rules::{BareMembers, Gives, Library, Rules, Typing};
 use Gives::{Entries, Item, Keys, Numbered, Same, Sequence, Type, Values};
@@ -106,11 +107,24 @@ fn find_module(layout: &Layout, from: &str, dotted: &str) -> Located {
         let is_folder =
             |path: &str| path.ends_with(".py") && folder(path).split('/').any(|part| part == top);
         match packages.chain(modules).map(folder).filter(is_root).collect::<Vec<_>>()[..] {
-            [] if !layout.paths().any(is_folder) => Located::Outside,
+            [] if !layout.paths().any(is_folder) && !is_mapped(layout, top) => Located::Outside,
             [root] => at(layout, &join(root, &path)).unwrap_or(Located::Unknown),
             _ => Located::Unknown,
         }
     })
+}
+
+/// Whether setuptools is told to make the package `top` of a folder with another name.
+fn is_mapped(layout: &Layout, top: &str) -> bool {
+    let maps = |text: &str| {
+        let tables = ["package-dir", "package_dir"].iter().flat_map(|key| text.split(key).skip(1));
+        tables
+            .filter_map(|rest| rest.split('}').next()?.split("\n\n").next())
+            .any(|table| has_word(table, top, false))
+    };
+    let manifests =
+        ["pyproject.toml", "setup.cfg", "setup.py"].iter().flat_map(|name| layout.named(name));
+    manifests.filter_map(|&file| layout.text(file)).any(maps)
 }
 
 /// pytest's `conftest.py` files.

@@ -272,7 +272,7 @@ impl References<'_> {
                 form: other_side.unwrap_or(Form::Declaration),
             },
             (_, Some(_)) => Reading::possible(kind),
-            _ if resolver.may_be_misread_as(symbol, targets) || resolver.is_stray(symbol) => {
+            _ if resolver.may_be_twin(symbol, targets) || resolver.is_stray(symbol) => {
                 Reading::possible(kind_by_spelling(&read.text, declaration.at))
             }
             _ => Reading {

@@ -2,7 +2,6 @@
 
 use super::value::{Bindings, Foreign, ForeignMember, Found, Instance, Values};
 use super::{ExpressionRef, OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
-use crate::symbols::rules::Typing;
 use crate::syntax::facts::{
     DeclarationKind, Expression, ExpressionId, List, ScopeKind, UNKNOWN, Wanted,
 };
@@ -89,15 +88,13 @@ impl<'a> Resolver<'a> {
             Expression::Keyword { call, name } => {
                 self.keyword(ExpressionRef { file, id: call }, sought(name))
             }
-            Expression::Narrowed { value, to } => {
-                self.narrowed(self.value(file, value), self.value(file, to))
-            }
             composed @ (Expression::Tuple(_)
             | Expression::Either(_)
             | Expression::FirstKnown(_)
             | Expression::Parent(_)
             | Expression::Both(_)
             | Expression::Arithmetic(_)
+            | Expression::Narrowed { .. }
             | Expression::Nth { .. }
             | Expression::Element(_)
             | Expression::Indexed(_)
@@ -153,6 +150,9 @@ impl<'a> Resolver<'a> {
             Expression::Both(parts) => Value::Both(self.values(file, parts).collect()),
             Expression::Arithmetic(parts) => {
                 self.arithmetic(file, self.values(file, parts).collect())
+            }
+            Expression::Narrowed { value, to } => {
+                self.narrowed(self.value(file, value), self.value(file, to))
             }
             Expression::Nth { of, position } => {
                 self.each(file, of, |value| self.nth(value, usize::from(position)))
@@ -230,69 +230,6 @@ impl<'a> Resolver<'a> {
             (Value::Either(_) | Value::Unknown | Value::Null, _) => to,
             _ => Value::Both([value, to].into_iter().collect()),
         }
-    }
-
-    /// A variable or a getter gives what it holds, and anything else stays as it is.
-    pub(super) fn held(&self, value: Value) -> Value {
-        let found = match &value {
-            Value::Declared(found) => found,
-            Value::ForeignMember(member) => return self.library_member(member, None),
-            _ => return value,
-        };
-        let holds = |symbol: &&Symbol| {
-            self.declaration(**symbol).kind == DeclarationKind::Variable
-                || self.declaration(**symbol).is_getter
-        };
-        let holders: Vec<Symbol> = found.symbols.iter().filter(holds).copied().collect();
-        if holders.is_empty() {
-            return value;
-        }
-        Value::either(holders.into_iter().map(|symbol| self.seen_through(found, symbol)))
-    }
-
-    /// What `symbol` holds or returns, for the receiver and the type arguments of `found`.
-    pub(super) fn seen_through(&self, found: &Found, symbol: Symbol) -> Value {
-        let (declaration, facts) = (self.declaration(symbol), self.facts(symbol.file));
-        let is_this = |id| matches!(facts.expression(id), Expression::This(_));
-        let gives_this = match facts.expression(declaration.value) {
-            Expression::Instance(typed) => is_this(typed),
-            _ => {
-                is_this(declaration.value)
-                    && declaration.kind.is_callable()
-                    && !declaration.is_static
-            }
-        };
-        match &found.receiver {
-            Value::Instance(_) | Value::Parameter(_) | Value::Foreign(_)
-                if gives_this && !self.is_local(symbol) =>
-            {
-                found.receiver.clone()
-            }
-            _ => self.content(symbol).substitute(&found.bindings),
-        }
-    }
-
-    /// What `symbol` holds or returns, in terms of the type parameters around it.
-    pub(super) fn content(&self, symbol: Symbol) -> Value {
-        self.once(&self.memos.held, symbol, Value::Unknown, || {
-            let declaration = self.declaration(symbol);
-            let value = self.value(symbol.file, declaration.value);
-            if !declaration.is_typed && value.is_known() && self.may_change(symbol, &value) {
-                self.doubt();
-            }
-            value
-        })
-    }
-
-    /// Whether `symbol` may come to give other things than `value`, as no compiler checks it. A subclass or other code
-    /// may replace a member, and add to a collection.
-    fn may_change(&self, symbol: Symbol, value: &Value) -> bool {
-        let rules = self.rules(symbol.file);
-        let is_own = |item: &Value| matches!(item, Value::Instance(_) | Value::Either(_));
-        (rules.typing == Typing::Dynamic
-            || !(rules.counts_arguments)(self.source.path(symbol.file)))
-            && (self.is_member(symbol)
-                || matches!(value, Value::Foreign(collection) if collection.arguments.iter().any(is_own)))
     }
 
     /// A value of the type `typed`, as the file `file` names it.

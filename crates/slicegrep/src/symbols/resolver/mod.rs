@@ -3,6 +3,7 @@
 
 mod arguments;
 mod calls;
+mod contents;
 mod declared;
 mod evaluate;
 mod extensions;
@@ -24,6 +25,7 @@ mod packages;
 mod running;
 mod subtypes;
 mod ties;
+mod twins;
 mod value;
 mod verdict;
 

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::value::Found;
 use super::{ExpressionRef, Known, OutsideName, Resolver, Symbol, Value};
 use crate::symbols::rules::{BareMembers, Typing};
-use crate::syntax::facts::{DeclarationKind, Expression, Reference, TOP, UseKind, Wanted};
+use crate::syntax::facts::{DeclarationKind, Expression, Reference, UseKind, Wanted};
 
 /// Of targets that a member is not known to inherit from, this many are tried.
 pub(super) const MOST_UNRELATED: usize = 8;
@@ -53,7 +53,7 @@ pub(crate) struct Targets {
     pub families: Vec<&'static str>,
     /// One of them is declared in syntax that was not understood, and so may be the twin of any other.
     pub(super) is_misread: bool,
-    is_global: bool,
+    pub(super) is_global: bool,
     /// Those that a type can implement without saying so.
     shapes: std::cell::OnceCell<Vec<Symbol>>,
     /// By canonical symbol.
@@ -237,7 +237,7 @@ impl Resolver<'_> {
         {
             return Judgement { verdict: Verdict::Certain, target: Some(target), is_aliased: true };
         }
-        let is_misread = |&symbol: &Symbol| self.may_be_misread_as(symbol, targets);
+        let may_be_twin = |&symbol: &Symbol| self.may_be_twin(symbol, targets);
         let may_reach = |&symbol: &Symbol| self.may_dispatch(file, reference, symbol, targets);
         // An assignment that was followed to a getter calls the setter.
         let written = reference.at.of(&self.file(file).text);
@@ -253,7 +253,7 @@ impl Resolver<'_> {
         };
         if may_set
             || positions.iter().any(Option::is_some)
-            || found.symbols.iter().any(|symbol| is_misread(symbol) || may_reach(symbol))
+            || found.symbols.iter().any(|symbol| may_be_twin(symbol) || may_reach(symbol))
             || may_be_hidden()
         {
             return Verdict::Possible.into();
@@ -272,29 +272,6 @@ impl Resolver<'_> {
         let is_code = self.declaration(held.symbols[0]).kind != DeclarationKind::Variable
             && !self.is_member(held.symbols[0]);
         self.position(targets, held.symbols[0]).filter(|_| is_code)
-    }
-
-    pub(super) fn is_misread(&self, symbol: Symbol) -> bool {
-        self.facts(symbol.file).is_unsure(self.declaration(symbol).at.start)
-            && (!self.is_local(symbol)
-                || self.declaration(symbol).kind != DeclarationKind::Variable)
-    }
-
-    /// Whether `symbol` is at the top of a file that shares its names with any other that is loaded with it.
-    fn is_global(&self, symbol: Symbol) -> bool {
-        self.declaration(symbol).scope == TOP && self.facts(symbol.file).is_script
-    }
-
-    /// Whether `symbol` may be a target's twin or override, since one of them is in syntax that was not understood, or
-    /// both are global.
-    pub fn may_be_misread_as(&self, symbol: Symbol, targets: &Targets) -> bool {
-        let is_alike = || {
-            self.declaration(symbol).kind == self.declaration(targets.symbols[0]).kind
-                && !self.is_local(symbol)
-        };
-        self.is_misread(symbol)
-            || (targets.is_misread && is_alike())
-            || (targets.is_global && self.is_global(symbol))
     }
 
     /// Whether `reference`, which means the member `found`, can reach a target when it runs.

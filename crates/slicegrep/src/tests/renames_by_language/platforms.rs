@@ -114,3 +114,41 @@ declare const kiln: Kiln;
 export interface Kiln {}";
     assert_eq!(check("a.d.ts:1", "Oven", fixture), ["b.d.ts:1", "b.d.ts:2"]);
 }
+
+#[test]
+fn a_c_file_may_have_a_stand_in_for_some_builds() {
+    let fixture = "--- kiln.h
+void «fire»(void);
+--- own.c
+static void fire(void) {}
+void run(void) { fire(); }
+--- old.c
+#ifndef HAVE_KILN
+#define fire() 0
+#endif
+void run(void) { fire(); }";
+    assert_eq!(check("kiln.h:1", "burn", fixture), ["old.c:2", "old.c:4"]);
+}
+
+#[test]
+fn a_manifest_may_give_a_name_to_more_than_the_paths_show() {
+    let conditions = r#"--- kiln/package.json
+{"name": "kiln", "exports": {".": {"browser": "./src/browser.ts", "default": "./src/index.ts"}}}
+--- kiln/src/index.ts
+export function «fire»() {}
+--- kiln/src/browser.ts
+export function fire() {}
+--- shop/a.ts
+import { fire } from 'kiln';"#;
+    assert_eq!(check("kiln/src/index.ts:1", "burn", conditions), ["shop/a.ts:1"]);
+    let folders = r#"--- pyproject.toml
+[tool.setuptools]
+package-dir = {"shop" = "lib"}
+--- lib/kiln.py
+def «fire»(): pass
+--- a.py
+from shop.kiln import fire
+--- b.py
+from other.kiln import fire"#;
+    assert_eq!(check("lib/kiln.py:1", "burn", folders), ["a.py:1"]);
+}
