@@ -217,14 +217,23 @@ impl<'a> Resolver<'a> {
         let (Some(below), Some(above)) = (self.implementer(member), self.owner(base)) else {
             return Certainty::No;
         };
+        let is_kin = self.file(member.file).family == self.file(base.file).family
+            && self.key(member).eq_ignore_ascii_case(self.key(base));
+        let suits = self.suits_as_override(member, base, above);
+        if suits == Certainty::No || !is_kin || self.is_same_type(below, above) {
+            return Certainty::No;
+        }
+        self.is_subtype(below, above).max(suits)
+    }
+
+    /// Whether `member` would override `base`, if its type were a subtype of `above`.
+    fn suits_as_override(&self, member: Symbol, base: Symbol, above: ScopeRef) -> Certainty {
         let (own, other, rules) =
             (self.declaration(member), self.declaration(base), self.rules(member.file));
         let is_interface = self.scope(above).kind == ScopeKind::Interface;
-        let is_loose = matches!(rules.typing, Typing::ByShape | Typing::Dynamic);
         let are_functions =
             own.kind == DeclarationKind::Function && other.kind == DeclarationKind::Function;
-        let may_be_alike = || self.may_have_same_parameters(member, base);
-        let can_override = match rules.typing {
+        let is_sure = match rules.typing {
             _ if own.kind == DeclarationKind::Constructor
                 || own.kind.is_link()
                 || other.kind.is_link()
@@ -236,11 +245,21 @@ impl<'a> Resolver<'a> {
                 are_functions && is_interface && self.has_same_parameters(member, base)
             }
             _ if are_functions && rules.has_overloads => {
-                !own.is_static
-                    && !other.is_private
-                    && (self.has_same_parameters(member, base) || may_be_alike())
+                let is_open = !own.is_static && !other.is_private;
+                let is_same = is_open && self.has_same_parameters(member, base);
+                if is_open && !is_same && self.may_have_same_parameters(member, base) {
+                    return Certainty::Maybe;
+                }
+                is_same
             }
-            _ if is_loose => {
+            // A class or an enumeration is itself a value with a shape.
+            Typing::ByShape
+                if own.is_static != other.is_static
+                    && self.is_of_shape(if own.is_static { base } else { member }) =>
+            {
+                return Certainty::Maybe;
+            }
+            Typing::ByShape | Typing::Dynamic => {
                 own.is_static == other.is_static
                     && (!rules.separates_members || own.kind == other.kind)
             }
@@ -254,21 +273,7 @@ impl<'a> Resolver<'a> {
                     || (is_interface && !(other.is_static && rules.has_overloads))
             }
         };
-        let is_kin = self.file(member.file).family == self.file(base.file).family
-            && self.key(member).eq_ignore_ascii_case(self.key(base));
-        if !can_override || !is_kin || self.is_same_type(below, above) {
-            return Certainty::No;
-        }
-        match self.is_subtype(below, above) {
-            Certainty::Yes
-                if are_functions
-                    && rules.has_overloads
-                    && !self.has_same_parameters(member, base) =>
-            {
-                Certainty::Maybe
-            }
-            certainty => certainty,
-        }
+        if is_sure { Certainty::Yes } else { Certainty::No }
     }
 
     /// Whether `member` is in a type or an `impl` with a base outside the project, or one that was not found.

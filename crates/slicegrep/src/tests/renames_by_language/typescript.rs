@@ -219,3 +219,17 @@ function Kiln(props: Props) { return <b>{props.«heat»}</b> }
 export const show = (firing: Firing) => <Kiln {...firing} onDone={() => {}} />";
     assert_eq!(check("a.tsx:2", "warmth", fixture), ["a.tsx:3"]);
 }
+
+#[test]
+fn a_class_or_an_enumeration_may_be_taken_for_its_shape() {
+    let class = "--- a.ts
+export class Pot { static «make»() {} }
+interface Maker { make(): void }
+const maker: Maker = Pot;
+maker.make();";
+    assert_eq!(check("Pot.make", "create", class), ["a.ts:2", "a.ts:4"]);
+    let enumeration = "--- a.ts
+export enum Heat { «High» }
+const degrees: Record<keyof typeof Heat, number> = { High: 1200 };";
+    assert_eq!(check("Heat.High", "Most", enumeration), ["a.ts:2"]);
+}
