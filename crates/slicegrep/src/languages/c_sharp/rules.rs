@@ -28,13 +28,14 @@ pub(super) static RULES: Rules = Rules {
         try typeof uint ulong unchecked unsafe ushort using virtual void volatile while",
     library: Library {
         namespace: "System",
-        protocol: "ToString Equals GetHashCode GetType Dispose GetEnumerator Deconstruct GetAwaiter",
+        protocol: "ToString Equals GetHashCode GetType Dispose DisposeAsync GetEnumerator GetAsyncEnumerator
+            Deconstruct GetAwaiter",
         any: "dynamic",
         top: "object Object",
         roots: "IDisposable IAsyncDisposable IComparable IComparable<> IEquatable<> ICloneable IFormattable IEnumerable",
         futures: "Task<> ValueTask<>",
         pointers: "Nullable<>",
-        protocol_sets: &["Current MoveNext"],
+        protocol_sets: &["Current MoveNext", "Current MoveNextAsync"],
         maps: "Dictionary<,> IDictionary<,> IReadOnlyDictionary<,> ConcurrentDictionary<,> SortedDictionary<,> ImmutableDictionary<,>",
         functions: "Func<> Func<,> Func<,,> Func<,,,> Action<> Action<,> Action<,,> Predicate<>",
         numbers: "byte/sbyte short ushort/char int uint long ulong float double decimal",

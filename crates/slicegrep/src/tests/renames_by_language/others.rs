@@ -317,3 +317,13 @@ fn a_swift_module_may_qualify_a_type() {
     let fixture = "--- a.swift\nstruct «Pot» {}\nlet pot = Shop.Pot()";
     assert_eq!(check("Pot", "Jar", fixture), ["a.swift:2"]);
 }
+
+#[test]
+fn what_c_sharp_statements_call_by_name_keeps_it() {
+    let fixture = "--- A.cs
+class Kiln { public ValueTask DisposeAsync() => default; }
+struct Walk { public int Current => 0; public bool MoveNext() => false; }";
+    for member in ["Kiln.DisposeAsync", "Walk.Current", "Walk.MoveNext"] {
+        assert!(refusal(fixture, member, "Other").contains("has its name from the language"));
+    }
+}
