@@ -1,7 +1,7 @@
 //! Calls: what they call, what they give, and what they expect of their arguments.
 
 use super::value::{Bindings, Found, Instance, Values};
-use super::{ExpressionRef, Resolver, ScopeRef, Sought, Symbol, Value};
+use super::{ExpressionRef, MOST_TWINS, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::rules::{CALL, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, TOP, Wanted};
 
@@ -300,13 +300,12 @@ impl<'a> Resolver<'a> {
     /// The definitions among `functions`, and a few of their twins, which may return something else. So may the
     /// signatures of a function that has no body.
     fn with_twins(&self, functions: &[Symbol]) -> Vec<Symbol> {
-        const MOST: usize = 8;
         let kept = self.definitions(functions);
         let is_forward = |function: Symbol| self.declaration(function).is_forward;
         let twins = functions
             .iter()
             .copied()
-            .take(MOST)
+            .take(MOST_TWINS)
             .filter(|twin| !kept.contains(twin) && is_forward(*twin) == is_forward(kept[0]));
         twins.chain(kept.iter().copied()).collect()
     }

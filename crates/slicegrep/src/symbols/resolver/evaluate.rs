@@ -1,7 +1,7 @@
 //! What an expression stands for, and what type its value has.
 
 use super::value::{Bindings, Foreign, ForeignMember, Found, Instance, Values};
-use super::{ExpressionRef, OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
+use super::{ExpressionRef, MOST_TWINS, OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::syntax::facts::{
     DeclarationKind, Expression, ExpressionId, List, ScopeKind, UNKNOWN, Wanted,
 };
@@ -235,26 +235,31 @@ impl<'a> Resolver<'a> {
     /// A value of the type `typed`, as the file `file` names it.
     pub(super) fn instance_of(&self, file: usize, typed: Value) -> Value {
         match &typed {
-            Value::Declared(found) => self.deeper(Value::Unknown, || {
-                let mut symbols = self.definitions(&found.symbols);
-                // Twins for two platforms may be aliases of different types. C gives a struct's own name to an alias.
-                symbols.extend(found.symbols.iter().filter(|&&symbol| {
-                    let declaration = self.declaration(symbol);
-                    declaration.kind == DeclarationKind::TypeAlias
-                        && !["", self.key(symbol)]
-                            .contains(&self.spelling(symbol.file, declaration.value))
-                }));
-                symbols.dedup();
-                Value::either(
-                    symbols.into_iter().map(|symbol| self.instance_of_symbol(found, symbol)),
-                )
-            }),
+            Value::Declared(found) => self.deeper(Value::Unknown, || self.instance_of_any(found)),
             Value::Outside(name) => self.foreign(file, OutsideName::clone(name), Values::default()),
             Value::Package(path) => self.instance_of(file, self.outside_package(file, path)),
             Value::ForeignMember(member) => self.library_member(member, None),
             Value::Module(_) => Value::Unknown,
             _ => typed,
         }
+    }
+
+    /// Twins for two platforms may be aliases of different types.
+    fn instance_of_any(&self, found: &Found) -> Value {
+        // C gives a struct's own name to an alias.
+        let is_alias = |&symbol: &Symbol| {
+            let declaration = self.declaration(symbol);
+            declaration.kind == DeclarationKind::TypeAlias
+                && !["", self.key(symbol)].contains(&self.spelling(symbol.file, declaration.value))
+        };
+        let mut symbols: Vec<Symbol> =
+            found.symbols.iter().copied().filter(is_alias).take(MOST_TWINS + 1).collect();
+        if symbols.len() > MOST_TWINS {
+            return Value::Unknown;
+        }
+        symbols.extend(self.definitions(&found.symbols));
+        symbols.dedup();
+        Value::either(symbols.into_iter().map(|symbol| self.instance_of_symbol(found, symbol)))
     }
 
     fn instance_of_symbol(&self, found: &Found, symbol: Symbol) -> Value {

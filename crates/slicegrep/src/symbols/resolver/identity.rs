@@ -7,7 +7,7 @@ use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, ScopeKind, TOP, Wanted};
 
 /// Of the overloads before it, a declaration is compared with this many.
-const MOST_TWINS: usize = 200;
+const MOST_COMPARED: usize = 200;
 
 /// What declarations of one thing have in common, but for their parameters.
 #[derive(PartialEq, Eq, Hash)]
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
                 .into_iter()
                 .flatten()
                 .rev()
-                .take(MOST_TWINS)
+                .take(MOST_COMPARED)
                 .find(|&other| self.are_twins(symbol, other))
                 .unwrap_or_else(|| {
                     self.memos.identities.borrow_mut().entry(key).or_default().push(symbol);

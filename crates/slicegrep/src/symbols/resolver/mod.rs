@@ -53,6 +53,8 @@ use crate::syntax::facts::{
 /// Bound one search, which a circle makes deep and a circle that branches makes wide.
 const DEEPEST: usize = 160;
 const MOST_STEPS: usize = 200_000;
+/// Of the things that one name means in different builds, no more than this many are followed.
+const MOST_TWINS: usize = 8;
 
 /// A declaration in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,7 +1,7 @@
 //! Follows an import to its module, and looks a name up in there.
 
 use super::value::Found;
-use super::{Resolver, ScopeRef, Sought, Symbol, Value};
+use super::{MOST_TWINS, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::Located;
 use crate::symbols::rules::Typing;
 use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted};
@@ -99,14 +99,18 @@ impl<'a> Resolver<'a> {
 
     /// `None` if the module has no such name.
     pub(super) fn in_module(&self, module: ScopeRef, sought: Sought<'a>) -> Option<Value> {
+        let submodule = || {
+            self.submodule(self.source.path(module.file), sought).filter(|_| module.scope == TOP)
+        };
+        let own = self.declared(module, sought.name);
+        // Each module behind an index file is asked for every name, which is too many answers to keep.
+        if own.iter().next().is_none() && self.scope(module).wildcards.is_empty() {
+            return submodule();
+        }
         self.once(&self.memos.in_modules, (module, sought.name, sought.wanted), None, || {
-            let mut found: Vec<Symbol> = self.declared(module, sought.name).iter().collect();
+            let mut found: Vec<Symbol> = own.iter().collect();
             found.retain(|&symbol| !self.declaration(symbol).is_private);
             let found = self.narrow(found, sought.wanted);
-            let submodule = || {
-                self.submodule(self.source.path(module.file), sought)
-                    .filter(|_| module.scope == TOP)
-            };
             if found.is_empty() {
                 return submodule().or_else(|| self.in_wildcards(module, sought, None));
             }
@@ -152,6 +156,9 @@ impl<'a> Resolver<'a> {
                 Some(Value::Unknown) => is_unsure = true,
                 Some(found) if !all.contains(&found) => all.push(found),
                 _ => {}
+            }
+            if all.len() > MOST_TWINS {
+                return Some(Value::Unknown);
             }
         }
         if all.len() < 2 {
