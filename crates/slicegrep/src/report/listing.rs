@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::first_page::likeliest_first;
@@ -222,14 +222,22 @@ impl Listing {
         let left = |at: usize| {
             self.counts[at].count.saturating_sub(if at == file { shown } else { 0 }).max(1)
         };
-        let rest = file..self.counts.len();
-        let files: HashSet<&str> = rest.clone().map(|at| &*self.counts[at].file).collect();
-        let lines = count(rest.clone().map(left).sum(), "line");
-        let total = format!("NOT SHOWN: {lines} in {}", count(files.len(), "file"));
-        let entry =
-            |at| format!("{} {} ({})", if at == file { ':' } else { ',' }, self.path(at), left(at));
-        let entries =
-            fitting(rest.clone().map(entry), room - Cost::of(&total) - Cost::of_tokens(2));
+        // A list of uses has a file once for each of its groups.
+        let (mut rest, mut lines) = (Vec::new(), HashMap::<&str, usize>::default());
+        for at in file..self.counts.len() {
+            rest.extend((!lines.contains_key(&*self.counts[at].file)).then_some(at));
+            *lines.entry(&self.counts[at].file).or_default() += left(at);
+        }
+        let total = format!(
+            "NOT SHOWN: {} in {}",
+            count(lines.values().sum(), "line"),
+            count(rest.len(), "file")
+        );
+        let entry = |&at: &usize| {
+            let separator = if at == file { ':' } else { ',' };
+            format!("{separator} {} ({})", self.path(at), lines[&*self.counts[at].file])
+        };
+        let entries = fitting(rest.iter().map(entry), room - Cost::of(&total) - Cost::of_tokens(2));
         let is_cut = (1..rest.len()).contains(&entries.len());
         format!("{total}{}{}", entries.concat(), if is_cut { ", ..." } else { "" })
     }

@@ -247,3 +247,17 @@ fn the_calls_of_very_many_extensions_stay_possible() {
         &format!("--- a.cs\n{all}--- b.cs\nclass B {{ void F(T7 t) => t.Fire(); }} // maybe"),
     );
 }
+
+#[test]
+fn a_file_with_lines_in_several_groups_is_counted_once_among_those_left_out() {
+    let calls = "fire()\n".repeat(200);
+    let project = Project::new(&format!(
+        "--- a.py\ndef fire(): pass\n{calls}--- b.py\nfrom a import fire\nkiln.fire()\n# fire"
+    ));
+    let report = project.search_with(".", "fire", |options| {
+        (options.view, options.budget) = (View::Uses, 300);
+    });
+    let text = report.render();
+    let left = text.lines().find(|line| line.starts_with("NOT SHOWN")).unwrap();
+    assert!(left.ends_with("), b.py (3)"), "{left}");
+}
