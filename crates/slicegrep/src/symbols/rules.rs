@@ -70,6 +70,8 @@ pub(crate) struct Rules {
     pub specializes: bool,
     /// The operator with which a macro joins words into a name.
     pub joins_names: Option<&'static str>,
+    /// What joins the names of fields in a keyword argument, as in Django's `author__age__gt`.
+    pub joins_fields: Option<&'static str>,
     /// A method may be declared outside its type.
     pub has_extensions: bool,
     /// A file that does so has one of these texts. Empty if nothing marks it.
@@ -296,6 +298,7 @@ impl Rules {
         reopens_types: false,
         specializes: false,
         joins_names: None,
+        joins_fields: None,
         runs_class_bodies: false,
         has_extensions: false,
         extension_marks: &[],

@@ -26,7 +26,12 @@ pub(super) fn modified(
     );
     let is_private =
         has_modifier(reader, node, "private") && !has_modifier(reader, node, "protected");
+    let generates = |list: &Node| {
+        ["ObservableProperty", "RelayCommand"].iter().any(|name| reader.text(*list).contains(name))
+    };
+    let has_accessors = children_of(node, "attribute_list").iter().any(generates);
     reader.each_declared(read, |member| {
+        member.has_accessors = has_accessors;
         (member.is_static, member.is_override, member.is_private) =
             (is_static, overrides, is_private)
     })

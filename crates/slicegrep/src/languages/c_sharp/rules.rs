@@ -20,6 +20,13 @@ pub(super) static RULES: Rules = Rules {
         derive: |name| name.strip_suffix("Attribute").filter(|rest| !rest.is_empty()).map(str::to_owned),
         applies: |declaration| declaration.kind == DeclarationKind::Type,
         endings: "",
+    },
+    // What the MVVM Toolkit generates of a field and of a method.
+    Spelling { derive: property_of, applies: |field| field.has_accessors && field.kind == DeclarationKind::Variable, endings: "" },
+    Spelling {
+        derive: |name| Some(format!("{}Command", name.trim_end_matches("Async"))),
+        applies: |method| method.has_accessors && method.kind == DeclarationKind::Function,
+        endings: "",
     }],
     keywords: "abstract as base bool break byte case catch char checked class const continue decimal default delegate
         do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int
@@ -61,3 +68,9 @@ pub(super) static RULES: Rules = Rules {
     },
     ..Rules::DEFAULT
 };
+
+/// `Heat` for `heat`, `_heat` or `m_heat`.
+fn property_of(field: &str) -> Option<String> {
+    let mut letters = field.trim_start_matches("m_").trim_start_matches('_').chars();
+    Some(letters.next()?.to_uppercase().chain(letters).collect())
+}

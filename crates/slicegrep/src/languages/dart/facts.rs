@@ -220,7 +220,11 @@ fn object_pattern(reader: &mut Reader, node: Node) -> Read {
             "type_identifier" if of == UNKNOWN => of = reader.typed(part),
             "label" => member = Some(reader.member(of, first(part)?)),
             _ => {
-                member.is_none().then(|| reader.doubt(reader.range(part)));
+                // `:name` stands for `name: name`.
+                if member.is_none() {
+                    reader.doubt(reader.range(part));
+                    reader.unknown_name(reader.range(field(part, "name").unwrap_or(part)));
+                }
                 reader
                     .read_expecting(part, member.take().map_or(Expected::Nothing, Expected::Like));
             }

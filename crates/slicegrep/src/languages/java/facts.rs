@@ -258,7 +258,7 @@ fn try_with(reader: &mut Reader, node: Node) -> Read {
 
 /// The variable of a pattern.
 fn bind(reader: &mut Reader, typed: Option<Node>, name: Option<Node>) -> Read {
-    let value = reader.typed(typed);
+    let value = reader.typed(typed.filter(|&typed| reader.text(typed) != "var"));
     let name = name.filter(|&name| name.kind() == "identifier" && Some(name) != typed)?;
     reader.local(name, name, Value::typed(value));
     DONE

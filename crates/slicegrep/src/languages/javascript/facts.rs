@@ -54,8 +54,10 @@ pub(super) const ROLES: Table<Role> = &[
 ];
 
 /// What TypeScript does not allow.
-pub(super) const UNTYPED: Table<Role> =
-    &[("assignment_expression", Role::Read(defining_assignment))];
+pub(super) const UNTYPED: Table<Role> = &[
+    ("assignment_expression", Role::Read(defining_assignment)),
+    ("using_declaration", Role::Read(variables)),
+];
 
 pub(super) const JSX: Table<Role> = &[
     ("jsx_text", Role::Text),
@@ -399,6 +401,11 @@ fn catch(reader: &mut Reader, node: Node) -> Read {
 
 fn assignment(reader: &mut Reader, node: Node) -> Read {
     let (left, right) = (field(node, "left")?, field(node, "right")?);
+    if has(node, "using") {
+        let value = reader.read(right);
+        bind(reader, left, node, value.into(), Binding::Declares);
+        return DONE;
+    }
     if left.kind().ends_with("pattern") {
         let value = reader.read(right);
         bind(reader, left, node, value.into(), Binding::Assigns);

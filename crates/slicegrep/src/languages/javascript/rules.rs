@@ -2,6 +2,7 @@
 
 use super::modules::{find_module, package_name};
 use crate::symbols::rules::{Gives, Library, Rules, Spelling, Typing};
+use crate::syntax::facts::DeclarationKind;
 use Gives::{Entries, Item, Keys, Mapped, Same, Sequence, SequenceOfIt, Type, Values};
 
 pub(super) static RULES: Rules = Rules {
@@ -16,7 +17,9 @@ pub(super) static RULES: Rules = Rules {
     entry_points: "",
     constructor: "constructor",
     constructor_words: "super",
-    spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" }],
+    spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" },
+        // What a Svelte store holds.
+        Spelling { derive: |name| Some(format!("${name}")), applies: |store| store.kind == DeclarationKind::Variable, endings: ".svelte" }],
     keywords: "await break case catch class const continue debugger default delete do else enum export extends false
         finally for function if import in instanceof let new null return super switch this throw true try typeof
         var void while with yield",

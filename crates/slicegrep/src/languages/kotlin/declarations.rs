@@ -233,6 +233,10 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
         let outside =
             if node.kind() == "object_literal" { reader.current().parent } else { initializing };
         bases(reader, node, outside);
+        if has_modifier(reader, node, "enum") {
+            let base = reader.builtin("Enum", &[]);
+            reader.current().bases.push(base);
+        }
         for member in items(child(node, "class_body enum_class_body")) {
             match member.kind() {
                 "property_declaration" => property(reader, member, initializing),

@@ -21,6 +21,7 @@ pub(super) static RULES: Rules = Rules {
             listOf mutableListOf setOf mutableSetOf mapOf mutableMapOf arrayOf sequenceOf lazy with run require check error
             requireNotNull checkNotNull println minOf maxOf repeat",
         protocol: "toString equals hashCode",
+        markers: "Enum",
         top: "Any Object",
         maps: "Map MutableMap HashMap LinkedHashMap TreeMap ConcurrentHashMap",
         functions: "Function Consumer Predicate Supplier",

@@ -73,6 +73,8 @@ fn parameter(reader: &mut Reader, node: Node) -> Read {
         reader.field_of_parameter(at.trim(1, 0), at, node, Value::typed(typed.unwrap_or(UNKNOWN)));
     } else {
         reader.give_name(declared, at.trim(1, 0), at.into());
+        // Its type holds only until it is assigned to.
+        reader.edit(declared).is_typed = false;
     }
     DONE
 }

@@ -7,6 +7,7 @@ use Gives::{Entries, Item, Keys, Numbered, Same, Sequence, Type, Values};
 
 pub(super) static RULES: Rules = Rules {
     find_module,
+    joins_fields: Some("__"),
     find_entry: |layout, root, inner| at(layout, &join(root, inner)).unwrap_or(Located::Unknown),
     find_submodule,
     find_fixtures,

@@ -43,6 +43,7 @@ pub(super) const ROLES: Table<Role> = &[
     ("assignment operator_assignment", Role::Read(assignment)),
     ("exception_variable", Role::Read(|reader, node| assign(reader, first(node)?, node, UNKNOWN))),
     ("for", Role::Read(for_each)),
+    ("keyword_pattern", Role::Read(keyword_pattern)),
     ("class module", Role::Read(declared::class)),
     ("singleton_class", Role::Read(declared::singleton_class)),
     ("method singleton_method", Role::Read(declared::method)),
@@ -89,6 +90,14 @@ fn pair(reader: &mut Reader, node: Node) -> Read {
     Some(reader.mark_shorthand(value, Shorthand::Value))
 }
 
+/// In a pattern, `heat:` declares a variable.
+fn keyword_pattern(reader: &mut Reader, node: Node) -> Read {
+    if field(node, "value").is_none() {
+        reader.hide(reader.text(field(node, "key")?));
+    }
+    Some(reader.read_all(node))
+}
+
 fn arguments(node: Node) -> Vec<Given> {
     let given = |argument| match (field(argument, "key"), field(argument, "value")) {
         (Some(key), Some(value)) if key.kind() == "hash_key_symbol" => {
@@ -124,6 +133,15 @@ fn call(reader: &mut Reader, node: Node) -> Read {
                 Expression::This(reader.scope),
                 arguments(node),
             ));
+        }
+        // Rails runs the body of a scope with the class.
+        (None, "scope") if reader.current().kind.has_members() => {
+            let (callee, class) =
+                (reader.read(method), reader.add(Expression::OwnType(reader.scope)));
+            return reader.inside(ScopeKind::Block, node, |reader| {
+                reader.current().receiver = Some(class);
+                Some(reader.call(callee, arguments(node)))
+            });
         }
         (None, "super") => inherited(reader, method),
         (Some(_), "class") if receiver?.kind() == "self" => {

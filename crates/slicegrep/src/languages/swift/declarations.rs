@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::patterns::{Match, bind};
 use crate::syntax::facts::reader::{DONE, Expected, Parameter, Read, Reader, Value};
-use crate::syntax::facts::{Declaration, DeclarationKind, ExpressionId, ScopeKind};
+use crate::syntax::facts::{Declaration, DeclarationKind, ExpressionId, ScopeKind, UNKNOWN};
 use crate::syntax::nodes::{
     child, children, children_of, field, fields, first, has, items, last, leaves,
 };
@@ -25,7 +25,15 @@ fn modified(reader: &mut Reader, node: Node, read: impl FnOnce(&mut Reader) -> R
         says("private fileprivate"),
         says("override"),
     );
+    let is_wrapper = |modifier: Node| {
+        reader
+            .text(modifier)
+            .strip_prefix('@')
+            .is_some_and(|name| name.starts_with(char::is_uppercase))
+    };
+    let is_wrapped = items(modifiers).into_iter().any(is_wrapper);
     let edit = |declaration: &mut Declaration| {
+        declaration.has_accessors = is_wrapped && declaration.kind == DeclarationKind::Variable;
         (declaration.is_static, declaration.is_private, declaration.is_override) =
             (is_static, is_private, is_override);
     };
@@ -114,6 +122,8 @@ pub(super) fn closure(reader: &mut Reader, node: Node) -> Read {
             part,
             Parameter { name: field(part, "name"), typed, ..Parameter::default() },
         );
+        // `$item` declares `item` too.
+        reader.text(part).strip_prefix('$').inspect(|name| reader.implicit_variable(name, UNKNOWN));
     }
     reader.result_type(head.and_then(last).filter(|&typed| is_type(typed)));
     reader.returns(child(node, "statements"))

@@ -1,6 +1,6 @@
 //! How names are tied to declarations. Modules are not told apart: what is not private is seen everywhere.
 
-use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules};
+use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules, Spelling};
 
 pub(super) static RULES: Rules = Rules {
     packages: Packages::ByPath,
@@ -10,6 +10,12 @@ pub(super) static RULES: Rules = Rules {
     has_unread_modules: true,
     has_extensions: true,
     extension_keyword: Some("extension"),
+    // A property's wrapper, and what that projects.
+    other_members: |name| Vec::from_iter(name.strip_prefix(['$', '_']).map(str::to_owned)),
+    spellings: &[
+        Spelling { derive: |name| Some(format!("${name}")), applies: |property| property.has_accessors, endings: "" },
+        Spelling { derive: |name| Some(format!("_{name}")), applies: |property| property.has_accessors, endings: "" },
+    ],
     constructor: "init",
     constructor_words: "Self",
     call_member: "callAsFunction",

@@ -20,6 +20,12 @@ impl References<'_> {
         }
         let mut found = self.joined_to_owner(first, home.family);
         if !self.resolver.declaration(first).kind.is_callable() {
+            if let Some(separator) =
+                home.rules.joins_fields.filter(|_| self.resolver.is_member(first))
+            {
+                let is_joined = |line: &str| is_part_of_lookup(line, &subject.name, separator);
+                found.extend(self.lines_with(&subject.name, home.family, is_joined));
+            }
             return found;
         }
         for Parts { start, end } in splits(&subject.name) {
@@ -146,6 +152,16 @@ fn splits(name: &str) -> Vec<Parts<'_>> {
         end = at + part.len();
     });
     splits
+}
+
+/// Whether `line` has a word that `separator` joins of `name` and others.
+fn is_part_of_lookup(line: &str, name: &str, separator: &str) -> bool {
+    let mut words = line.split(|letter| !is_name_part(letter));
+    words.any(|word| {
+        word != name
+            && !word.starts_with(separator)
+            && word.split(separator).any(|part| part == name)
+    })
 }
 
 /// Whether `line` has a string of `start` and then a value, as in `f"visit_{kind}"` or `"visit_" + kind`.

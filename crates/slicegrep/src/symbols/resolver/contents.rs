@@ -54,6 +54,14 @@ impl Resolver<'_> {
             if !declaration.is_typed && value.is_known() && self.may_change(symbol, &value) {
                 self.doubt();
             }
+            // No compiler holds a later assignment to the type that was written.
+            if declaration.is_typed
+                && declaration.is_reassigned
+                && self.is_local(symbol)
+                && self.rules(symbol.file).typing == Typing::Dynamic
+            {
+                self.doubt();
+            }
             value
         })
     }

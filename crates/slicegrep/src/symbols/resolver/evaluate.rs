@@ -2,6 +2,7 @@
 
 use super::value::{Bindings, Foreign, ForeignMember, Found, Instance, Values};
 use super::{ExpressionRef, MOST_TWINS, OutsideName, Resolver, ScopeRef, Sought, Symbol, Value};
+use crate::symbols::rules::Typing;
 use crate::syntax::facts::{
     DeclarationKind, Expression, ExpressionId, List, ScopeKind, UNKNOWN, Wanted,
 };
@@ -126,6 +127,13 @@ impl<'a> Resolver<'a> {
                 && !self.declaration(symbol).is_static
         };
         match self.member(of, sought) {
+            // In PHP, a string may be the name of a class.
+            Value::ForeignMember(_)
+                if self.rules(sought.from).typing == Typing::Dynamic
+                    && matches!(of, Value::Foreign(held) if held.is("string")) =>
+            {
+                Value::Unknown
+            }
             Value::Declared(found) if found.symbols.iter().all(is_field) => {
                 match self.member(of, Sought { wanted: Wanted::Function, ..sought }) {
                     method @ Value::Declared(_) => method,

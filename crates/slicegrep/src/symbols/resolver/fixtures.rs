@@ -6,6 +6,12 @@ use crate::syntax::facts::{DeclarationKind, TOP};
 impl Resolver<'_> {
     /// What the fixture `name` gives a test in `file`.
     pub(super) fn fixture(&self, file: usize, name: &str) -> Value {
+        // A class may have its own, and marks and other files may give the name another value.
+        let is_in_class = |symbol: Symbol| self.is_fixture(symbol) && self.is_member(symbol);
+        if self.named(file, name).into_iter().any(is_in_class) {
+            return Value::Unknown;
+        }
+        self.doubt();
         let found = self.fixtures(ScopeRef { file, scope: TOP }, name).next();
         found.map_or(Value::Unknown, |function| self.content(function))
     }

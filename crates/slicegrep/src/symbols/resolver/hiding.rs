@@ -1,7 +1,9 @@
 //! Which members of a type hide the names around it, where a member needs no receiver.
 
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
-use crate::syntax::facts::{Expression, ExpressionId, ScopeKind, Wanted};
+use crate::symbols::rules::BareMembers;
+use crate::syntax::facts::{Expression, ExpressionId, Reference, ScopeKind, Wanted};
+use crate::text::{for_each_subword, is_among};
 
 impl Resolver<'_> {
     /// Whether it takes an instance of the type at `at` to use `member`, and that type is not its own instance.
@@ -30,6 +32,39 @@ impl Resolver<'_> {
             return false;
         };
         !self.is_same_type(owner, this.scope)
+    }
+
+    /// Whether `reference`, which was followed to `found`, may rather mean a member of an outside receiver on the way, as
+    /// in `view.apply { text }`. Outside types are taken to share only names of one word with the project, and their accessors.
+    pub(super) fn may_be_hidden_outside(
+        &self,
+        file: usize,
+        reference: &Reference,
+        found: Symbol,
+    ) -> bool {
+        let Expression::Name { name, scope, offset } =
+            self.facts(file).expression(reference.expression)
+        else {
+            return false;
+        };
+        let (rules, name) = (self.rules(file), self.text_of(file, name));
+        let mut words = 0;
+        for_each_subword(name, |word| {
+            words += usize::from(!word.is_empty() && !is_among(word, "get set is Get Set Is"));
+        });
+        // In Ruby any block may have another receiver, and few do.
+        rules.bare_members == BareMembers::Everywhere
+            && !rules.runs_class_bodies
+            && words < 2
+            && name.contains(char::is_lowercase)
+            && !name.starts_with('_')
+            && !self.is_local(found)
+            && !self.declaration(found).kind.is_type()
+            && self.passes_open_receiver(
+                ScopeRef { file, scope },
+                Sought { name, wanted: reference.wanted, from: file },
+                offset,
+            )
     }
 
     /// What the name `id` would mean without the inherited `member` that it was followed to. Whether that can be seen

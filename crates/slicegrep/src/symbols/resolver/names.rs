@@ -17,6 +17,8 @@ struct Search<'a> {
     has_passed_unknown: bool,
     /// It has passed a type with a base outside the project, whose members are not known.
     has_passed_outside: bool,
+    /// It has passed a receiver that may have any member.
+    has_passed_open: bool,
     /// It has left a function, a class or a comprehension, none of which sees into a Python class around it.
     has_left_body: bool,
     /// It has left a companion object or a nested type, which has no instance of the type around it.
@@ -25,21 +27,44 @@ struct Search<'a> {
     inherited: Option<Value>,
 }
 
-impl<'a> Resolver<'a> {
-    pub(super) fn look_up(&self, from: ScopeRef, sought: Sought<'a>, offset: u32) -> Value {
-        let mut search = Search {
+impl<'a> Search<'a> {
+    fn new(sought: Sought<'a>, offset: u32) -> Search<'a> {
+        Search {
             sought,
             offset,
             has_left_function: false,
             has_passed_unknown: false,
             has_passed_outside: false,
+            has_passed_open: false,
             has_left_body: false,
             has_left_instance: false,
             inherited: None,
-        };
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub(super) fn look_up(&self, from: ScopeRef, sought: Sought<'a>, offset: u32) -> Value {
+        self.search(from, &mut Search::new(sought, offset))
+    }
+
+    /// Whether the way to a name leads past a receiver whose members are not all known, and may include it.
+    pub(super) fn passes_open_receiver(
+        &self,
+        from: ScopeRef,
+        sought: Sought<'a>,
+        offset: u32,
+    ) -> bool {
+        let mut search = Search::new(sought, offset);
+        self.apart(|| self.search(from, &mut search));
+        search.has_passed_open
+    }
+
+    fn search(&self, from: ScopeRef, search: &mut Search<'a>) -> Value {
+        let (sought, offset) = (search.sought, search.offset);
         for scope in self.facts(from.file).outwards(from.scope) {
             let at = ScopeRef { scope, ..from };
-            if let Some(found) = self.in_scope(at, &mut search) {
+            if let Some(found) = self.in_scope(at, search) {
                 if search.has_passed_unknown
                     && !matches!(&found, Value::Declared(found) if self.is_local(found.symbols[0]))
                 {
@@ -47,9 +72,9 @@ impl<'a> Resolver<'a> {
                 }
                 return found;
             }
-            self.leave(at, &mut search);
+            self.leave(at, search);
         }
-        if let Some(inherited) = search.inherited {
+        if let Some(inherited) = search.inherited.take() {
             return inherited;
         }
         // Behind `extends` or `instanceof`, a variable may stand where a type is read.
@@ -59,7 +84,7 @@ impl<'a> Resolver<'a> {
                 self.look_up(from, Sought { wanted: Wanted::Value, ..sought }, offset),
                 Value::Declared(_)
             );
-        if is_variable { Value::Unknown } else { self.undeclared(&search) }
+        if is_variable { Value::Unknown } else { self.undeclared(search) }
     }
 
     fn leave(&self, at: ScopeRef, search: &mut Search) {
@@ -188,8 +213,11 @@ impl<'a> Resolver<'a> {
                 let lineage = self.lineage(instance.scope);
                 search.has_passed_unknown |= lineage.has_unknown;
                 search.has_passed_outside |= !lineage.foreign.is_empty();
+                let roots = self.rules(search.sought.from).library.roots;
+                search.has_passed_open |=
+                    lineage.has_unknown || lineage.foreign.iter().any(|base| !base.is(roots));
             }
-            _ => search.has_passed_unknown = true,
+            _ => (search.has_passed_unknown, search.has_passed_open) = (true, true),
         }
         None
     }

@@ -225,6 +225,11 @@ impl Resolver<'_> {
         let positions: Vec<Option<usize>> =
             found.symbols.iter().map(|&symbol| self.position(targets, symbol)).collect();
         if positions.iter().all(Option::is_some) {
+            if self.declaration(found.symbols[0]).kind != DeclarationKind::Constructor
+                && self.may_be_hidden_outside(file, reference, found.symbols[0])
+            {
+                return Verdict::Possible.into();
+            }
             let target =
                 positions[0].filter(|_| positions.iter().all(|position| *position == positions[0]));
             return Judgement { verdict: Verdict::Certain, target, is_aliased: found.is_aliased };

@@ -209,3 +209,54 @@ class Shelf { public int Count { get; } }
 class Shop { int Large(Shelf shelf) => shelf.«Count»(3); }";
     assert_eq!(check("A.cs:2", "Tally", call), [""; 0]);
 }
+
+#[test]
+fn an_outside_receiver_may_hide_a_name_of_one_word() {
+    let kotlin = |short: &str, long: &str| {
+        format!(
+            "--- a.kt
+class Label {{
+  val {short} = 1
+  val {long} = 2
+  fun show(view: TextView) {{ view.apply {{ text = fontScale }} }}
+}}"
+        )
+    };
+    assert_eq!(check("Label.text", "words", &kotlin("«text»", "fontScale")), ["a.kt:4"]);
+    let long = kotlin("text", "fontScale").replace("fontScale", "«fontScale»");
+    assert_eq!(check("Label.fontScale", "zoom", &long), [""; 0]);
+    let entry = "--- a.kt\nval «name» = 1\nenum class Heat { LOW; fun show() = name }";
+    assert_eq!(check("a.kt:1", "title", entry), ["a.kt:2"]);
+    let java = "--- A.java
+class A {
+  String «getName»() { return null; }
+  class Worker extends Thread { public void run() { getName(); } }
+  class Task implements Runnable { public void run() { «getName»(); } }
+}";
+    assert_eq!(check("A.getName", "title", java), ["A.java:3"]);
+}
+
+#[test]
+fn using_and_a_pattern_declare_variables() {
+    for file in ["a.ts", "a.js"] {
+        let script = format!(
+            "--- {file}
+export function «stack»() {{}}
+function run() {{ using stack = open(); stack.defer(); }}"
+        );
+        assert_eq!(check(&format!("{file}:1"), "pile", &script), [""; 0]);
+    }
+    let ruby = "--- a.rb
+class Pot
+  def «name»; end
+  def show(other)
+    other => {name:}
+    name.upcase
+  end
+end";
+    assert_eq!(check("Pot#name", "title", ruby), ["a.rb:4", "a.rb:5"]);
+    let dart = "--- a.dart
+class Pot { String «name» = ''; }
+show(pot) => switch (pot) { Pot(:final name) => 1 };";
+    assert_eq!(check("Pot.name", "title", dart), ["a.dart:2"]);
+}

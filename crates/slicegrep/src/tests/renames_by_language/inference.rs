@@ -114,3 +114,29 @@ impl Wrapped { fn fire(&self) { (**self).fire() } }
 fn run(pot: &Pot) { (*pot).«fire»() }";
     assert_eq!(check("Pot::fire", "burn", fixture), ["src/lib.rs:4"]);
 }
+
+#[test]
+fn the_type_of_a_parameter_may_hold_only_on_entry() {
+    let php = "--- a.php
+<?php
+class Pot { static function «fire»() {} }
+function one(string $pot) { $pot = app($pot); $pot->fire(); }
+function two(string $class) { $class::fire(); }
+function three(Pot $pot) { $pot->«fire»(); }";
+    assert_eq!(check("Pot::fire", "burn", php), ["a.php:3", "a.php:4"]);
+    let python = "--- a.py
+class Pot:
+    def «strip»(self): pass
+def run(pot: str):
+    pot = Pot(pot)
+    pot.strip()";
+    assert_eq!(check("Pot.strip", "clean", python), ["a.py:5"]);
+}
+
+#[test]
+fn var_in_a_java_pattern_is_no_type() {
+    let fixture = "--- A.java
+class Pot { void «fire»() {} }
+class A { void run(Object o) { if (o instanceof Pair(var cup, var pot)) pot.fire(); } }";
+    assert_eq!(check("Pot.fire", "burn", fixture), ["A.java:2"]);
+}

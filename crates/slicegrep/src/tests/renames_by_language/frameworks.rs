@@ -1,0 +1,76 @@
+//! Names that a framework derives, or gives a meaning of its own.
+
+use crate::tests::renames::check;
+
+#[test]
+fn a_wrapped_swift_property_has_two_more_names() {
+    let fixture = "--- a.swift
+struct Shelf {
+  @State var «count» = 0
+  init() { _«count» = State(initialValue: 1) }
+  func step() { Stepper(value: $«count») }
+  func rows() { ForEach($counts) { $count in Text(count) } }
+}";
+    assert_eq!(check("Shelf.count", "size", fixture), [""; 0]);
+}
+
+#[test]
+fn a_store_a_generated_property_and_a_lookup_are_left_to_check() {
+    let svelte = "--- A.svelte
+<script>
+const «count» = writable(0);
+function step() { $count += 1 }
+</script>";
+    assert_eq!(check("A.svelte:2", "size", svelte), ["A.svelte:3"]);
+    let c_sharp = |field: &str, method: &str| {
+        format!(
+            "--- A.cs
+partial class Model : ObservableObject {{
+  [ObservableProperty] private string {field};
+  [RelayCommand] private Task {method}() => null;
+  void One() {{ Name = null; }}
+  void Two() {{ SaveCommand.Execute(); }}
+}}"
+        )
+    };
+    assert_eq!(check("Model._name", "_title", &c_sharp("«_name»", "SaveAsync")), ["A.cs:4"]);
+    assert_eq!(check("Model.SaveAsync", "Keep", &c_sharp("_name", "«SaveAsync»")), ["A.cs:5"]);
+    let django = "--- a.py
+class Potter:
+    «age» = models.IntegerField()
+Potter.objects.filter(age__gt=1)
+Pot.objects.filter(potter__age=1)
+Pot.objects.filter(glaze_age__gt=__age__)";
+    assert_eq!(check("Potter.age", "years", django), ["a.py:3", "a.py:4"]);
+}
+
+#[test]
+fn a_fixture_may_be_replaced() {
+    let fixture = "--- conftest.py
+class Pot:
+    «grams»: int
+class Cup:
+    grams: int
+@pytest.fixture
+def item() -> Cup: return Cup()
+--- test_a.py
+class TestPot:
+    @pytest.fixture
+    def item(self): return Pot()
+    def test_weight(self, item): item.grams
+--- test_b.py
+pytestmark = pytest.mark.parametrize('item', [Pot()])
+def test_weight(item): item.grams";
+    assert_eq!(check("Pot.grams", "mass", fixture), ["test_a.py:4", "test_b.py:2"]);
+}
+
+#[test]
+fn the_body_of_a_rails_scope_calls_the_class() {
+    let fixture = "--- a.rb
+class Pot
+  def fired; end
+  def self.«fired»; end
+  scope :ready, -> { «fired».where(cool: true) }
+end";
+    assert_eq!(check("a.rb:3", "baked", fixture), [""; 0]);
+}
