@@ -95,6 +95,8 @@ pub(crate) struct Rules {
     pub other_members: fn(&str) -> Vec<String>,
     /// How the names of types end that a compiler makes of the project's files.
     pub generated_suffix: Option<&'static str>,
+    /// The names of types that tools make with the members of a project's type, which `*` stands for.
+    pub generated_types: &'static str,
     /// A word in the names of macros that open a namespace, whose own name is then not seen.
     pub namespace_macro: Option<&'static str>,
     pub spellings: &'static [Spelling],
@@ -313,6 +315,7 @@ impl Rules {
         enter_member: "",
         other_members: |_| Vec::new(),
         generated_suffix: None,
+        generated_types: "",
         namespace_macro: None,
         spellings: &[],
         entry_points: "main",

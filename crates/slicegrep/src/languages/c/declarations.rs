@@ -54,8 +54,12 @@ pub(super) fn declare(
     // In C a function belongs to its file, wherever a macro has led the grammar.
     let is_function = node.kind() != "type_definition"
         && matches!(declarators[..], [only] if declares_function(reader, only));
+    // A struct that was read whole and has a method is in a header of C++.
+    let is_method =
+        node.kind() == "field_declaration" && node.parent().is_some_and(|body| !body.has_error());
     if dialect == Dialect::C
         && is_function
+        && !is_method
         && reader.scope != TOP
         && field(node, "type").is_some()
         && (node.kind() != "function_definition" || node.start_position().column == 0)

@@ -63,7 +63,12 @@ static OBJECTIVE_C: Grammar = Grammar::new(
 );
 
 fn looks_like_cpp(text: &str) -> bool {
-    ["\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::"].iter().any(|sign| {
+    [
+        "\nclass ", "\nnamespace ", "\ntemplate", "public:", "std::", ") const;", ") const {",
+        "virtual ~", "virtual void ",
+    ]
+    .iter()
+    .any(|sign| {
         text.starts_with(sign.trim_start())
             || memchr::memmem::find(text.as_bytes(), sign.as_bytes()).is_some()
     })

@@ -211,7 +211,11 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
         if let Some(list) = child(node, "parameter_list") {
             reader.primary_constructor(list, |reader| {
                 parameters(reader, list, |reader, whole, parameter| {
-                    _ = reader.field_parameter(whole, parameter)
+                    // A record inherits the property, if a base has it.
+                    let is_derived = node.kind() == "record_declaration" && has(node, "base_list");
+                    reader
+                        .field_parameter(whole, parameter)
+                        .inspect(|&field| reader.edit(field).is_forward = is_derived);
                 });
                 DONE
             });
@@ -219,6 +223,7 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
         bases(reader, items(child(node, "base_list")));
         reader.read_but(field(node, "body")?, &[])
     });
+    reader.edit(class).is_struct = has(node, "struct");
     if let Some(list) = child(node, "type_parameter_list") {
         reader.edit(class).name =
             reader.make_name(&generic_key(reader.text(name), children(list).len()));

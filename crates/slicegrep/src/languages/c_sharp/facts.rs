@@ -21,9 +21,9 @@ pub(super) const ROLES: Table<Role> = &[
       select_clause spread_element throw_expression throw_statement when_clause where_clause while_statement
       yield_statement", Role::Uses),
     ("explicit_interface_specifier function_pointer_parameter sizeof_expression type_argument_list type_pattern", Role::Types),
-    ("block catch_clause fixed_statement for_statement query_expression switch_body using_statement", Role::Block),
+    ("block catch_clause fixed_statement for_statement switch_body using_statement", Role::Block),
     ("checked_expression collection_element expression_element implicit_array_creation_expression negated_pattern
-      nullable_type parenthesized_expression parenthesized_pattern pointer_type postfix_unary_expression
+      parenthesized_expression parenthesized_pattern pointer_type postfix_unary_expression
       prefix_unary_expression ref_expression ref_type scoped_type", Role::Inner),
     ("and_pattern or_pattern switch_section", Role::Read(pass_to_all)),
     ("string_literal verbatim_string_literal raw_string_literal interpolated_string_expression", Role::Literal("string")),
@@ -70,6 +70,8 @@ pub(super) const ROLES: Table<Role> = &[
     ("declaration_expression declaration_pattern var_pattern recursive_pattern list_pattern catch_declaration
       parenthesized_variable_designation", Role::Read(pattern)),
     ("foreach_statement", Role::Read(for_each)),
+    ("nullable_type", Role::Read(nullable)),
+    ("query_expression", Role::Read(query)),
     ("from_clause join_clause let_clause join_into_clause", Role::Read(query_variable)),
     ("lambda_expression anonymous_method_expression", Role::Read(|reader, node| reader.lambda(node, |reader| declared::signature(reader, node)))),
     ("variable_declaration", Role::Read(declared::variables)),
@@ -355,6 +357,25 @@ fn for_each(reader: &mut Reader, node: Node) -> Read {
         }
         Some(reader.read(field(node, "body")))
     })
+}
+
+fn nullable(reader: &mut Reader, node: Node) -> Read {
+    let typed = reader.read_last(node);
+    Some(reader.derive(typed, Expression::Nullable))
+}
+
+/// A name between its clauses is the one that `into` declares.
+fn query(reader: &mut Reader, node: Node) -> Read {
+    reader.inside(ScopeKind::Block, node, |reader| {
+        for part in children(node) {
+            if reader.is_name(part) {
+                reader.local(part, part, UNKNOWN);
+            } else {
+                reader.read(part);
+            }
+        }
+    });
+    DONE
 }
 
 fn query_variable(reader: &mut Reader, node: Node) -> Read {

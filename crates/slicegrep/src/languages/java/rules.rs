@@ -13,6 +13,7 @@ pub(in crate::languages) static RULES: Rules = Rules {
     constructor_words: "this super (",
     other_members: |name| Vec::from_iter(property_of(name)),
     generated_suffix: Some("Kt"),
+    generated_types: "*_ Q* Immutable* Modifiable* AutoValue_*",
     spellings: &[
         Spelling { derive: |name| accessor("get", name), applies: |field| field.has_accessors, endings: "" },
         Spelling { derive: |name| accessor("set", name), applies: |field| field.has_accessors, endings: "" },

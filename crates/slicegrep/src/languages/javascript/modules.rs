@@ -272,7 +272,11 @@ pub(super) fn package_name(layout: &Layout, path: &str) -> Option<String> {
 
 pub(super) fn find_module(layout: &Layout, from: &str, import: &str) -> Located {
     if import.starts_with('.') {
-        let path = join(folder(from), import);
+        let mut path = join(folder(from), import);
+        // These cannot mean a file beside the folder.
+        if import.ends_with(['.', '/']) && file(layout, &join(&path, "index")).is_some() {
+            path = join(&path, "index");
+        }
         if let Some(file) = declarations(layout, &path).filter(|_| is_declarations(from)) {
             return Located::File(file);
         }

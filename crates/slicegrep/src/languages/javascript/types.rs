@@ -268,11 +268,10 @@ fn augment(reader: &mut Reader, module: ExpressionId, body: Node) -> Read {
 fn ambient(reader: &mut Reader, node: Node) -> Read {
     match child(node, "statement_block") {
         Some(body) => {
-            let mut names = Vec::new();
-            reader.each_declared(
-                |reader| reader.read_but(body, &[]),
-                |declaration| names.push(declaration.at),
-            );
+            let first = reader.next_declaration() as usize;
+            reader.read_but(body, &[]);
+            let names: Vec<_> =
+                reader.facts().declarations[first..].iter().map(|own| own.at).collect();
             names.into_iter().for_each(|name| reader.doubt(name));
             DONE
         }

@@ -30,7 +30,7 @@ pub(super) static RULES: Rules = Rules {
             globals hex locals memoryview oct ord pow slice BaseException BaseExceptionGroup ExceptionGroup
             BlockingIOError BrokenPipeError ConnectionError FileExistsError FileNotFoundError InterruptedError
             ModuleNotFoundError PermissionError RecursionError ResourceWarning TimeoutError",
-        any: "Any object",
+        any: "Any ModuleType object",
         markers: "ABC Generic Protocol Enum IntEnum NamedTuple TypedDict",
         futures: "Awaitable Coroutine Future Task",
         pointers: "Optional Final ClassVar Annotated InitVar Required NotRequired ReadOnly type Type",

@@ -32,8 +32,10 @@ pub(super) fn attribute(reader: &mut Reader, node: Node) -> Read {
     if is_among(name, INERT) {
         reader.prose(range);
     } else {
-        reader.loose_words(range, |_, word, _| {
-            if word.starts_with(char::is_uppercase) { Loose::Name } else { Loose::Use }
+        reader.loose_words(range, |before, word, _| match before.rsplit_once('(') {
+            _ if !word.starts_with(char::is_uppercase) => Loose::Use,
+            Some((list, rest)) if list.ends_with("derive") && !rest.contains(')') => Loose::Macro,
+            _ => Loose::Name,
         });
     }
     DONE

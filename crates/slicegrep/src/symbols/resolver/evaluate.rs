@@ -59,6 +59,7 @@ impl<'a> Resolver<'a> {
                 self.qualifier(file, variable, Sought { wanted: Wanted::Any, ..sought(member) })
             }
             Expression::Pattern(name) => self.type_or_constant(file, name),
+            Expression::Nullable(typed) => self.nullable(self.resolve(file, typed, wanted)),
             Expression::Held(variable) => self.value(file, variable),
             Expression::Declared(index) => self.follow(vec![Symbol { file, index }], wanted),
             Expression::This(scope) => self.this(scope_ref(scope)),
@@ -221,6 +222,20 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The wrapper of a struct is taken for the struct, unless that too has a `Value`.
+    fn nullable(&self, typed: Value) -> Value {
+        let has_own = |&symbol: &Symbol| {
+            self.declaration(symbol).is_struct
+                && self
+                    .inside(symbol)
+                    .is_some_and(|inside| !self.own_members(inside, "Value").is_empty())
+        };
+        match &typed {
+            Value::Declared(found) if found.symbols.iter().any(has_own) => Value::Unknown,
+            _ => typed,
+        }
+    }
+
     /// What `take` gives for whichever of its alternatives the expression `of` is.
     fn each(&self, file: usize, of: ExpressionId, take: impl Fn(&Value) -> Value) -> Value {
         Value::either(self.value(file, of).alternatives().iter().map(take))
@@ -294,6 +309,14 @@ impl<'a> Resolver<'a> {
     fn foreign(&self, file: usize, name: OutsideName, arguments: Values) -> Value {
         let library = &self.rules(file).library;
         match name.name() {
+            // As the `Ref<K, V>` of a concurrent map, which is not the library's.
+            plain
+                if is_among(plain, library.pointers)
+                    && arguments.len() > 1
+                    && self.rules(file).typing == Typing::Nominal =>
+            {
+                Value::Unknown
+            }
             plain if is_among(plain, library.pointers) && !arguments.is_empty() => arguments.at(0),
             plain if is_among(plain, library.any) => Value::Unknown,
             _ => {

@@ -2,7 +2,9 @@
 
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::rules::BareMembers;
-use crate::syntax::facts::{Expression, ExpressionId, Reference, ScopeKind, Wanted};
+use crate::syntax::facts::{
+    DeclarationKind, Expression, ExpressionId, Reference, ScopeKind, Wanted,
+};
 use crate::text::{for_each_subword, is_among};
 
 impl Resolver<'_> {
@@ -59,7 +61,10 @@ impl Resolver<'_> {
             && name.contains(char::is_lowercase)
             && !name.starts_with('_')
             && !self.is_local(found)
-            && !self.declaration(found).kind.is_type()
+            && matches!(
+                self.declaration(found).kind,
+                DeclarationKind::Function | DeclarationKind::Variable
+            )
             && self.passes_open_receiver(
                 ScopeRef { file, scope },
                 Sought { name, wanted: reference.wanted, from: file },

@@ -245,7 +245,9 @@ impl<'a> Resolver<'a> {
                 are_functions && is_interface && self.has_same_parameters(member, base)
             }
             _ if are_functions && rules.has_overloads => {
-                let is_open = !own.is_static && !other.is_private;
+                // C# can require a static member.
+                let is_required = is_interface && other.is_static && other.is_forward;
+                let is_open = own.is_static == is_required && !other.is_private;
                 let is_same = is_open && self.has_same_parameters(member, base);
                 if is_open && !is_same && self.may_have_same_parameters(member, base) {
                     return Certainty::Maybe;

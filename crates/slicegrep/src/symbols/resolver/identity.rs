@@ -172,6 +172,18 @@ impl<'a> Resolver<'a> {
         let [first, second] = [a, b].map(|symbol| self.declaration(symbol));
         let overloads = |symbol: Symbol| self.rules(symbol.file).has_overloads;
         let specializes = self.rules(a.file).specializes;
+        // Each C file may define a struct of its own under one name.
+        let is_own = |symbol: Symbol| {
+            let (declaration, rules) = (self.declaration(symbol), self.rules(symbol.file));
+            rules.joins_names.is_some()
+                && declaration.kind == DeclarationKind::Type
+                && !declaration.is_forward
+                && self.inside(symbol).is_some_and(|inside| self.scope(inside).kind.has_members())
+                && !(rules.is_header)(self.source.path(symbol.file))
+        };
+        if a.file != b.file && is_own(a) && is_own(b) {
+            return false;
+        }
         if first.kind.is_type()
             && overloads(a)
             && first.kind == second.kind

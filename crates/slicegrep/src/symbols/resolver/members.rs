@@ -3,6 +3,7 @@
 use super::value::{ForeignMember, Found, Instance, Values};
 use super::{Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::find_word;
+use crate::symbols::layout::folder;
 use crate::symbols::rules::{Packages, Typing};
 use crate::syntax::facts::{
     ByteRange, DeclarationKind, Expression, ExpressionId, ScopeKind, UNKNOWN, Wanted,
@@ -341,12 +342,16 @@ impl<'a> Resolver<'a> {
                 rules.runs_class_bodies && declaration.is_static && declaration.kind.is_callable();
             let is_hidden = declaration.is_private
                 && (!std::ptr::eq(self.rules(symbol.file), rules) || is_of_other_base(symbol));
+            let is_unexported = rules.exports_by_case
+                && !sought.name.starts_with(char::is_uppercase)
+                && folder(self.source.path(symbol.file)) != folder(self.source.path(sought.from));
             let is_on_other_side = is_of_class_alone && side == Side::Instance;
             let is_named_otherwise = match field {
                 Some(_) => declaration.kind != DeclarationKind::Variable,
                 None => self.is_marked_field(symbol),
             };
             !(is_hidden
+                || is_unexported
                 || is_on_other_side
                 || is_named_otherwise
                 || self.is_local_to_class_body(symbol))

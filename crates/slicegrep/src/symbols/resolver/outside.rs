@@ -21,7 +21,9 @@ impl Resolver<'_> {
         let library = &self.rules(file).library;
         let Value::Foreign(foreign) = &member.of else { return None };
         let may_be_own = targets.is_misread && foreign.name.module.is_empty();
-        if !self.has_stated_receiver(file, reference)
+        // A pointer has no members, so a wrapper was taken for one.
+        if foreign.is("*")
+            || !self.has_stated_receiver(file, reference)
             || (!foreign.is(library.closed) && (may_be_own || self.may_pass_on(foreign, member)))
         {
             return None;
@@ -62,6 +64,33 @@ impl Resolver<'_> {
         })
     }
 
+    /// Whether the outside `name` may get its meaning from `target`.
+    pub(super) fn may_be_behind(&self, name: &OutsideName, target: Symbol) -> bool {
+        let (rules, is_member) = (self.rules(target.file), self.is_member(target));
+        let is_qualified = name.path.split('.').count() == 2;
+        // An object such as Django's `settings` has the constants of one of the project's modules.
+        let is_setting = rules.typing == Typing::Dynamic
+            && name.path.starts_with(char::is_lowercase)
+            && !self.name(target).contains(char::is_lowercase);
+        let is_generated = |owner: Symbol| {
+            let mut names = rules
+                .generated_types
+                .split_whitespace()
+                .map(|form| form.replace('*', self.name(owner)));
+            names.any(|made| {
+                name.module.split('.').chain(name.path.split('.')).any(|part| part == made)
+            })
+        };
+        // TypeScript can describe an outside module, and add to an outside type.
+        let is_ambient = rules.typing == Typing::ByShape
+            && (self.is_misread(target)
+                || (self.facts(target.file).is_script
+                    && (rules.described)(self.source.path(target.file)).is_some()));
+        is_ambient
+            || (is_qualified && !is_member && (rules.has_unread_modules || is_setting))
+            || self.owner_of(target).is_some_and(is_generated)
+    }
+
     /// Whether `target` may be what runs when `reference` takes its name from a value of the type `foreign`.
     fn may_run_for(
         &self,
@@ -96,6 +125,8 @@ impl Resolver<'_> {
                 !self.own_members(held.scope, &member.name).is_empty()
                     || !self.members_above(held.scope, &member.name).is_empty()
             }
+            // In C++, the wrapper may only be another name for it.
+            Value::Parameter(_) => self.rules(member.from).specializes,
             _ => false,
         };
         wrapper.arguments.iter().any(has)

@@ -176,7 +176,7 @@ impl Resolver<'_> {
         !found.symbols.iter().any(suits)
     }
 
-    /// Whether a call may be of an extension, as the types of its arguments suit none of the members.
+    /// Whether a call may be of an extension, as it surely suits none of the members.
     pub(super) fn may_call_extension(&self, at: ExpressionRef) -> bool {
         let (call, rules) = (self.call(at), self.rules(at.file));
         if !rules.has_overloads || !rules.has_extensions || call.is_spread {
@@ -188,13 +188,25 @@ impl Resolver<'_> {
         };
         let value = |&argument| self.apart(|| self.value(at.file, argument)).value;
         let arguments: Vec<Value> = call.arguments.iter().map(value).collect();
-        let suits = |found: &Found| {
-            found.symbols.iter().any(|&symbol| {
-                !self.is_overloadable(symbol)
-                    || !self.rate(found, symbol, call, &arguments).fits.contains(&Fit::No)
-            })
+        let fits = |found: &Found, symbol: Symbol| self.rate(found, symbol, call, &arguments).fits;
+        let is_generic =
+            matches!(self.facts(at.file).expression(call.callee), Expression::Generic { .. });
+        let surely_suits = |&member: &Symbol| {
+            let declaration = self.declaration(member);
+            let is_closed = declaration.is_private && member.file != at.file;
+            !self.is_overloadable(member)
+                || (!is_closed
+                    && (!is_generic || declaration.type_parameters.length > 0)
+                    && fits(&found, member).iter().all(|fit| matches!(fit, Fit::Sure(_))))
         };
-        !suits(&found) && self.by_count(&extensions, call).is_some_and(|fitting| suits(&fitting))
+        let may_suit = |all: Found| {
+            all.symbols
+                .iter()
+                .any(|&one| !self.is_overloadable(one) || !fits(&all, one).contains(&Fit::No))
+        };
+        !found.symbols.iter().any(surely_suits)
+            && extensions.symbols.iter().all(|extension| !found.symbols.contains(extension))
+            && self.by_count(&extensions, call).is_some_and(may_suit)
     }
 
     fn rate(&self, found: &Found, function: Symbol, call: Call, arguments: &[Value]) -> Rated {

@@ -1,7 +1,9 @@
 //! Declarations that may be of one thing, where `identity` cannot show that they are.
 
-use super::{Resolver, Symbol, Targets};
-use crate::syntax::facts::{DeclarationKind, TOP};
+use super::{Resolver, Sought, Symbol, Targets, Value};
+use crate::symbols::layout::file_name;
+use crate::symbols::rules::Typing;
+use crate::syntax::facts::{DeclarationKind, Expression, TOP, Wanted};
 
 impl Resolver<'_> {
     pub(super) fn is_misread(&self, symbol: Symbol) -> bool {
@@ -23,6 +25,35 @@ impl Resolver<'_> {
             && ![symbol, target].iter().any(|&one| self.is_local(one) || self.is_member(one))
     }
 
+    /// Whether `symbol` is of a module or a literal that takes the place of the module of a target: as a mock, by
+    /// `typeof`, or by a wildcard import, as one file of settings does.
+    fn may_replace_export(&self, symbol: Symbol, targets: &Targets) -> bool {
+        let (target, home) = (targets.symbols[0], self.home(symbol));
+        if self.home(target).scope != TOP {
+            return false;
+        }
+        if self.is_in_literal(symbol) {
+            let place = self
+                .scope(home)
+                .bases
+                .first()
+                .map(|&place| self.facts(home.file).expression(place));
+            let Some(Expression::Instance(typed)) = place else { return false };
+            return matches!(self.apart(|| self.value(home.file, typed)).value, Value::Module(_));
+        }
+        let stem =
+            |one: Symbol| file_name((self.rules(one.file).module_stem)(self.source.path(one.file)));
+        let is_mock =
+            self.source.path(symbol.file).contains("__mocks__/") && stem(symbol) == stem(target);
+        let is_imported = || {
+            let sought = Sought { name: self.key(symbol), wanted: Wanted::Any, from: symbol.file };
+            let imported = self.apart(|| self.in_wildcards(home, sought, None)).value;
+            matches!(imported, Some(Value::Declared(found)) if found.symbols.iter().any(|&one| self.position(targets, one).is_some()))
+        };
+        home.scope == TOP
+            && (is_mock || (self.rules(symbol.file).typing == Typing::Dynamic && is_imported()))
+    }
+
     /// Whether `symbol` may be a target's twin or override, though that cannot be shown: one of them is in syntax that
     /// was not understood, or it depends on the build.
     pub fn may_be_twin(&self, symbol: Symbol, targets: &Targets) -> bool {
@@ -34,5 +65,6 @@ impl Resolver<'_> {
             || (targets.is_misread && is_alike())
             || (targets.is_global && self.is_global(symbol))
             || self.may_stand_in(symbol, targets.symbols[0])
+            || self.may_replace_export(symbol, targets)
     }
 }

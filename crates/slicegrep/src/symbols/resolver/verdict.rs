@@ -170,14 +170,6 @@ impl Resolver<'_> {
             {
                 None
             }
-            // What was taken for an outside type may be a module of the project.
-            Value::Outside(name)
-                if self.rules(file).has_unread_modules
-                    && name.path.split('.').count() == 2
-                    && targets.symbols.first().is_some_and(|&target| !self.is_member(target)) =>
-            {
-                None
-            }
             Value::Outside(name) => Some(Meaning::Outside(OutsideName::clone(&name))),
             Value::Foreign(foreign) => Some(Meaning::Outside(OutsideName::clone(&foreign.name))),
             Value::ForeignMember(member) => self.outside_meaning(file, reference, &member, targets),
@@ -188,7 +180,21 @@ impl Resolver<'_> {
             },
             _ => None,
         };
-        meaning.filter(|_| !is_doubtful).map_or(Verdict::Possible, Verdict::Other).into()
+        self.rule_out(meaning.filter(|_| !is_doubtful), targets).into()
+    }
+
+    fn rule_out(&self, meaning: Option<Meaning>, targets: &Targets) -> Verdict {
+        match meaning {
+            Some(Meaning::Outside(name))
+                if targets
+                    .symbols
+                    .first()
+                    .is_some_and(|&target| self.may_be_behind(&name, target)) =>
+            {
+                Verdict::Possible
+            }
+            other => other.map_or(Verdict::Possible, Verdict::Other),
+        }
     }
 
     /// A name for a whole module means what that exports as a whole.
@@ -225,9 +231,12 @@ impl Resolver<'_> {
         let positions: Vec<Option<usize>> =
             found.symbols.iter().map(|&symbol| self.position(targets, symbol)).collect();
         if positions.iter().all(Option::is_some) {
-            if self.declaration(found.symbols[0]).kind != DeclarationKind::Constructor
-                && self.may_be_hidden_outside(file, reference, found.symbols[0])
-            {
+            let kind = self.declaration(found.symbols[0]).kind;
+            // A derive macro may only be named like a type.
+            let is_macro = kind.is_type()
+                && reference.wanted == Wanted::Function
+                && reference.kind == UseKind::Read;
+            if is_macro || self.may_be_hidden_outside(file, reference, found.symbols[0]) {
                 return Verdict::Possible.into();
             }
             let target =
@@ -370,7 +379,7 @@ impl Resolver<'_> {
             Value::Package(path) => self.package_meaning(link.file, &path),
             _ => None,
         };
-        meaning.filter(|_| !is_doubtful).map_or(Verdict::Possible, Verdict::Other).into()
+        self.rule_out(meaning.filter(|_| !is_doubtful), targets).into()
     }
 
     /// What `symbol` stands for: itself, unless it is an import or an export that can be followed.

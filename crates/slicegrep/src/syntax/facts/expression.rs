@@ -55,6 +55,8 @@ pub(crate) enum Expression {
     },
     /// This name in a pattern, where it means a type unless it is a constant.
     Pattern(ExpressionId),
+    /// This type with C#'s `?`.
+    Nullable(ExpressionId),
     Declared(DeclarationId),
     This(ScopeId),
     /// The type around this scope, and no value of it.

@@ -134,6 +134,8 @@ pub(crate) struct Declaration {
     /// No other file can name it.
     pub is_private: bool,
     pub is_static: bool,
+    /// A C# type that `?` puts in a wrapper.
+    pub is_struct: bool,
     /// It stands under an `#if`.
     pub is_conditional: bool,
     /// A type whose instances have no instance of the type around it.

@@ -141,3 +141,29 @@ class Gas : public Kiln {
 }";
     assert_eq!(check("Kiln::fire", "burn", fixture), [""; 0]);
 }
+
+#[test]
+fn a_plain_struct_in_a_header_may_have_methods() {
+    let fixture = "--- kiln.h
+struct Kiln {
+  int heat;
+  void «fire»();
+};
+--- kiln.cpp
+void Kiln::«fire»() {}
+void run(Kiln kiln) { kiln.«fire»(); }
+void wrapped(gsl::not_null<Kiln*> kiln) { kiln->fire(); }
+template <class T> void any(std::remove_cvref_t<T> kiln) { kiln.fire(); }";
+    assert_eq!(check("kiln.h:3", "burn", fixture), ["kiln.cpp:3", "kiln.cpp:4"]);
+}
+
+#[test]
+fn two_c_files_may_each_have_a_struct_of_one_name() {
+    let file = |field: &str| {
+        format!(
+            "struct own {{\n  int {field};\n}};\nstatic int get(struct own *p) {{ return p->{field}; }}"
+        )
+    };
+    let fixture = format!("--- a.c\n{}\n--- b.c\n{}", file("«heat»"), file("heat"));
+    assert_eq!(check("a.c:2", "warmth", &fixture), [""; 0]);
+}

@@ -74,3 +74,39 @@ class Pot
 end";
     assert_eq!(check("a.rb:3", "baked", fixture), [""; 0]);
 }
+
+#[test]
+fn settings_and_generated_classes_may_have_the_projects_names() {
+    let django = "--- base.py
+«LIMIT» = 1
+--- live.py
+from base import *
+LIMIT = 2
+--- view.py
+from django.conf import settings
+import resource
+print(settings.LIMIT)
+print(resource.LIMIT)";
+    assert_eq!(check("base.py:1", "MOST", django), ["live.py:2", "view.py:3"]);
+    let java = "--- A.java
+class Pot { String «name»; }
+class A {
+  Object one() { return Pot_.name; }
+  Object two() { return QPot.pot.name; }
+  Object other() { return Cup_.name; }
+}";
+    assert_eq!(check("Pot.name", "title", java), ["A.java:3", "A.java:4"]);
+}
+
+#[test]
+fn a_mock_may_take_the_place_of_a_module() {
+    let fixture = "--- api.ts
+export function «fire»() {}
+--- __mocks__/api.ts
+export function fire() {}
+--- a.ts
+import * as api from './api';
+const fake: typeof api = { fire() {} };
+const other = { fire() {} };";
+    assert_eq!(check("./api.ts:1", "burn", fixture), ["a.ts:2", "__mocks__/api.ts:1"]);
+}

@@ -260,3 +260,19 @@ class Pot { String «name» = ''; }
 show(pot) => switch (pot) { Pot(:final name) => 1 };";
     assert_eq!(check("Pot.name", "title", dart), ["a.dart:2"]);
 }
+
+#[test]
+fn what_another_go_package_does_not_export_hides_nothing() {
+    let fixture = "--- go.mod
+module shop
+--- base/base.go
+package base
+type Base struct{ lock int }
+--- a.go
+package shop
+import \"shop/base\"
+type Inner struct{ «lock» bool; size int }
+type Kiln struct { base.Base; Inner }
+func locked(kiln Kiln) bool { return kiln.«lock» }";
+    assert_eq!(check("Inner.lock", "latch", fixture), [""; 0]);
+}

@@ -140,3 +140,18 @@ class Pot { void «fire»() {} }
 class A { void run(Object o) { if (o instanceof Pair(var cup, var pot)) pot.fire(); } }";
     assert_eq!(check("Pot.fire", "burn", fixture), ["A.java:2"]);
 }
+
+#[test]
+fn a_slice_is_not_an_item() {
+    let python = "--- a.py
+class Pot:
+    def «count»(self): pass
+def run(pots: list[Pot]):
+    pots[1:].count(None)
+    pots[1].«count»()";
+    assert_eq!(check("Pot.count", "size", python), ["a.py:4"]);
+    let c_sharp = "--- A.cs
+class Pot { public int «Length»; }
+class A { int Rest(Pot[] pots) => pots[1..].Length; }";
+    assert_eq!(check("Pot.Length", "Size", c_sharp), ["A.cs:2"]);
+}

@@ -1,6 +1,7 @@
 //! Renames of the forms that are particular to some languages.
 
 mod c;
+mod c_sharp;
 mod frameworks;
 mod hiding;
 mod inference;

@@ -82,15 +82,6 @@ fn a_php_class_takes_its_file_along() {
 }
 
 #[test]
-fn the_end_of_a_misread_pattern_is_not_dropped() {
-    let fixture = "--- A.cs
-enum Cone { Low, High }
-class A { bool Hot(Cone cone, string name) { if (name is not null && cone is Cone.Low or Cone.High) { return true; } return false; } }";
-    let report = rename(&committed(fixture), "Cone.High", "Top").unwrap();
-    assert_eq!(report.uses.iter().map(|row| row.line).collect::<Vec<_>>(), [2]);
-}
-
-#[test]
 fn methods_that_one_call_may_reach_are_left_to_check() {
     let fixture = "--- a.py
 class Kiln:
@@ -215,46 +206,6 @@ fn a_file_that_can_refer_to_the_symbol_but_is_not_resolved_is_left_to_check() {
 }
 
 #[test]
-fn a_polyfill_is_refused() {
-    let fixture = "--- A.cs
-using System.Reflection;
-namespace System { struct Range {} }
-#if OLD
-delegate void Action<T, U>(T first, U second);
-static class Bridge { public static MethodInfo Base(this MethodInfo method) => method; }
-#endif
-class Kiln {
-  Action<int, int> fire;
-  object Root(MethodInfo method) => method.Base();
-}";
-    assert!(refusal(fixture, "Range", "Span").contains("has its name from the language"));
-    for (name, line) in [("Action", 8), ("Base", 9)] {
-        let cause = format!("is declared under #if, but used without one at A.cs:{line};");
-        assert!(refusal(fixture, name, "Other").contains(&cause), "{name}");
-    }
-}
-
-#[test]
-fn what_every_build_that_uses_it_declares_is_renamed() {
-    let fixture = |own: &str, twin: &str| {
-        format!(
-            "--- A.cs
-class Kiln {{
-#if FAST
-  void {own}() {{}}
-  void {twin}() {{ {own}(); }}
-#else
-  void {twin}() {{}}
-#endif
-  void Run() {{ {twin}(); }}
-}}"
-        )
-    };
-    assert_eq!(check("Warm", "Heat", &fixture("«Warm»", "Fire")), [""; 0]);
-    assert_eq!(check("A.cs:4", "Burn", &fixture("Warm", "«Fire»")), [""; 0]);
-}
-
-#[test]
 fn the_body_of_a_python_class_has_a_method_only_below_its_definition() {
     let fixture = "--- a.py
 import json
@@ -263,23 +214,6 @@ class Reply:
     def «json»(self, by=json): pass
     parsed = property(«json»)";
     assert_eq!(check("a.py:4", "data", fixture), [""; 0]);
-}
-
-#[test]
-fn the_members_of_a_polyfill_are_refused_as_it_is() {
-    let fixture = "--- A.cs
-#if OLD
-enum Level { Off }
-#endif
-class Log { Level level;
-#if TRACE
-  bool IsOff => level == Level.Off;
-#endif
-}";
-    assert!(
-        refusal(fixture, "Level.Off", "None")
-            .contains("is declared under #if, but used without one at A.cs:4")
-    );
 }
 
 #[test]
@@ -316,14 +250,4 @@ fn the_value_of_a_java_annotation_keeps_its_name() {
 fn a_swift_module_may_qualify_a_type() {
     let fixture = "--- a.swift\nstruct «Pot» {}\nlet pot = Shop.Pot()";
     assert_eq!(check("Pot", "Jar", fixture), ["a.swift:2"]);
-}
-
-#[test]
-fn what_c_sharp_statements_call_by_name_keeps_it() {
-    let fixture = "--- A.cs
-class Kiln { public ValueTask DisposeAsync() => default; }
-struct Walk { public int Current => 0; public bool MoveNext() => false; }";
-    for member in ["Kiln.DisposeAsync", "Walk.Current", "Walk.MoveNext"] {
-        assert!(refusal(fixture, member, "Other").contains("has its name from the language"));
-    }
 }

@@ -50,3 +50,17 @@ struct Gas : Kiln { void fire(int32_t heat); };
 struct Wood : Kiln { void fire(int heat, int hours); };";
     assert_eq!(check("Kiln::fire", "burn", fixture), ["a.cc:2"]);
 }
+
+#[test]
+fn an_extension_may_take_what_a_method_cannot() {
+    let fixture = "--- A.cs
+static class Bags {
+  public static T «Get»<T>(this Bag bag, string key) => default;
+}
+class Bag { public object Get(string key) => null; }
+class A {
+  int One(Bag bag) => bag.Get<int>(\"a\");
+  object Two(Bag bag) => bag.Get(\"a\");
+}";
+    assert_eq!(check("A.cs:2", "Take", fixture), ["A.cs:6"]);
+}

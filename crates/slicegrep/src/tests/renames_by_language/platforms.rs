@@ -30,7 +30,7 @@ kiln.fire()
 def fire(): pass
 from fast import *
 fire()";
-    assert_eq!(check("fast.py:1", "burn", python), ["one.py:5", "two.py:3"]);
+    assert_eq!(check("fast.py:1", "burn", python), ["one.py:5", "two.py:1", "two.py:3"]);
 }
 
 #[test]

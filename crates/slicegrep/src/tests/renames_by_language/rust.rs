@@ -109,3 +109,12 @@ fn read(heat: Cell<Heat>) { heat.get().is_high() }
 fn last(all: Vec<Heat>) { all.last().unwrap().«is_high»() }";
     assert_eq!(check("a.rs:3", "is_hot", fixture), ["a.rs:4"]);
 }
+
+#[test]
+fn a_derive_is_no_sure_use_of_the_type_of_its_name() {
+    let fixture = "--- src/lib.rs
+#[derive(Debug, Error)]
+pub enum «Error» { Cold }
+fn fire() -> «Error» { «Error»::Cold }";
+    assert_eq!(check("src/lib.rs:2", "Fault", fixture), ["src/lib.rs:1"]);
+}

@@ -233,3 +233,39 @@ export enum Heat { «High» }
 const degrees: Record<keyof typeof Heat, number> = { High: 1200 };";
     assert_eq!(check("Heat.High", "Most", enumeration), ["a.ts:2"]);
 }
+
+#[test]
+fn what_a_project_declares_for_outside_things_is_not_ruled_out_as_outside() {
+    let fixture = |env: &str, chunk: &str, fire: &str| {
+        format!(
+            "--- env.d.ts
+declare namespace NodeJS {{
+  interface ProcessEnv {{ {env}: string }}
+}}
+declare module 'legacy' {{
+  export function {fire}(): void;
+}}
+--- array.ts
+export {{}};
+declare global {{ interface Array<T> {{ {chunk}(): T[][] }} }}
+--- a.ts
+import {{ fire }} from 'legacy';
+process.env.KILN;
+function split(all: number[]) {{ all.chunk() }}"
+        )
+    };
+    assert_eq!(check("KILN", "OVEN", &fixture("«KILN»", "chunk", "fire")), ["a.ts:2"]);
+    assert_eq!(check("chunk", "part", &fixture("KILN", "«chunk»", "fire")), ["a.ts:3"]);
+    assert_eq!(check("fire", "burn", &fixture("KILN", "chunk", "«fire»")), ["a.ts:1"]);
+}
+
+#[test]
+fn a_dot_means_the_folder_and_not_the_file_beside_it() {
+    let fixture = "--- kiln.ts
+export function fire() {}
+--- kiln/index.ts
+export function «fire»() {}
+--- kiln/a.ts
+import { «fire» } from '.';";
+    assert_eq!(check("kiln/index.ts:1", "burn", fixture), [""; 0]);
+}

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::{Expected, Read, Reader};
 use crate::syntax::facts::{Argument, Expression, ExpressionId, List, UNKNOWN, UseKind, Wanted};
-use crate::syntax::nodes::field;
+use crate::syntax::nodes::{field, last};
 use crate::text::is_among;
 
 /// An argument as it is written.
@@ -141,7 +141,10 @@ impl Reader<'_> {
     /// `collection[index]`
     pub fn subscript(&mut self, node: Node) -> Read {
         let collection = self.as_type(false, |reader| reader.read_first(node));
-        Some(self.derive(collection, Expression::Indexed))
+        // A range takes a part of the collection. C# has it in a list of arguments.
+        let mut index = std::iter::successors(last(node), |&inner| last(inner)).take(3);
+        let is_slice = index.any(|part| is_among(part.kind(), "range range_expression slice"));
+        Some(if is_slice { UNKNOWN } else { self.derive(collection, Expression::Indexed) })
     }
 
     /// A literal of the built-in collection `name`. Its first items say what it holds.

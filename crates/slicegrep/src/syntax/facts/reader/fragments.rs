@@ -23,6 +23,8 @@ pub(crate) struct Wrapper {
 pub(crate) enum Loose {
     /// A name in the scope around it.
     Name,
+    /// The same, where only a macro can stand.
+    Macro,
     Meaning(Expression),
     /// A use of something.
     Use,
@@ -84,11 +86,13 @@ impl Reader<'_> {
             let at = ByteRange::new(range.start as usize + start, word.len());
             let (before, behind) =
                 (text[..start].trim_end(), text[start + word.len()..].trim_start());
-            previous = match classify(before, word, behind) {
+            let class = classify(before, word, behind);
+            let wanted = if matches!(class, Loose::Macro) { Wanted::Function } else { Wanted::Any };
+            previous = match class {
                 _ if before.ends_with("::") => {
                     self.refer(at, Expression::Scoped { of: previous, name: at.into() })
                 }
-                Loose::Name => self.name_at(at, at.into()),
+                Loose::Name | Loose::Macro => self.name_at(at, at.into()),
                 Loose::Use => self.unknown_name(at),
                 Loose::Meaning(expression) => self.refer(at, expression),
                 Loose::Unclassified => UNKNOWN,
@@ -96,7 +100,7 @@ impl Reader<'_> {
             match behind.as_bytes() {
                 [b'(', ..] => self.mark(previous, UseKind::Call, Wanted::Function),
                 [b':', b':', ..] => self.mark(previous, UseKind::Type, Wanted::Type),
-                _ => self.mark(previous, UseKind::Read, Wanted::Any),
+                _ => self.mark(previous, UseKind::Read, wanted),
             };
         }
         self.facts.texts.extend(quoted.iter().map(|part| ByteRange {
