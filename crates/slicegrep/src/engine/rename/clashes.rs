@@ -74,6 +74,7 @@ impl Renamed<'_> {
         resolver.read_ahead(&files);
         let is_named = |&symbol: &Symbol| {
             resolver.name(symbol) == name
+                || (resolver.declaration(symbol).kind.is_link() && resolver.key(symbol) == name)
                 || (resolver.rules(symbol.file).ignores_case
                     && resolver.name(symbol).eq_ignore_ascii_case(name))
         };
@@ -93,12 +94,17 @@ impl Renamed<'_> {
                 && a.is_callable() != b.is_callable();
             !are_apart
                 && (resolver.are_neighbours(own, other)
+                    || resolver.share_names(own, other)
                     || resolver.namesakes_above(own).contains(&other)
                     || resolver.namesakes_above(other).contains(&own))
         };
         let other =
             others.into_iter().find(|&other| renamed.iter().any(|&own| is_beside(own, other)))?;
-        Some(Clash { file: other.file, line: resolver.line(other), cause: "is already declared" })
+        // A Go import does not spell its name.
+        let declaration = resolver.declaration(other);
+        let line =
+            resolver.file(other.file).line_of(declaration.at.start.max(declaration.whole.start));
+        Some(Clash { file: other.file, line, cause: "is already declared" })
     }
 
     /// A renamed use that no longer means the symbol, or another that now does.

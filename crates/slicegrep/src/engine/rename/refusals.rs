@@ -124,9 +124,41 @@ pub(super) fn check_reach(
             tree.shown_path(file)
         )));
     }
+    if is_hidden && has_tag(context, subject.symbols[0]) {
+        return Err(refusal(format!(
+            "without a capital, '{new}' would be hidden from what reads its tag"
+        )));
+    }
+    let is_tag = |file| project.text(file).is_some_and(|text| is_jsx_tag(text, &subject.name));
+    let mut scripts = files()
+        .filter(|&file| project.path(file).ends_with("sx") && new.starts_with(char::is_lowercase));
+    if let Some(file) = scripts.find(|&file| is_tag(file)) {
+        return Err(refusal(format!(
+            "without a capital, '{new}' would be an HTML tag in {}",
+            tree.shown_path(file)
+        )));
+    }
     let mut new_paths = edits.moved.iter().map(|(&file, name)| beside(project.path(file), name));
     match new_paths.find(|path| resolver.layout().at(path).is_some()) {
         Some(path) => Err(refusal(format!("its file would replace {path}"))),
         None => Ok(()),
     }
+}
+
+/// Whether `field` has a Go tag, such as `json:"heat"`.
+fn has_tag(Context { references, .. }: Context, field: Symbol) -> bool {
+    let resolver = &references.resolver;
+    resolver.is_member(field)
+        && resolver.declaration(field).whole.of(&resolver.file(field.file).text).ends_with('`')
+}
+
+/// A type argument has a name before its bracket.
+fn is_jsx_tag(text: &str, name: &str) -> bool {
+    let start = format!("<{name}");
+    let mut places = text.match_indices(&start).map(|(at, _)| at);
+    name.starts_with(char::is_uppercase)
+        && places.any(|at| {
+            !text[..at].ends_with(is_name_part)
+                && text[at + start.len()..].starts_with([' ', '\n', '\r', '/', '>'])
+        })
 }

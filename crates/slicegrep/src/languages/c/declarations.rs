@@ -66,6 +66,10 @@ pub(super) fn declare(
     {
         return reader.within(TOP, |reader| declare(reader, node, dialect, templates));
     }
+    if is_function && reader.current().kind.is_local() && has_storage(reader, node, "extern") {
+        let namespace = reader.nearest(|scope| scope.kind == ScopeKind::Module)?;
+        return reader.within(namespace, |reader| declare(reader, node, dialect, templates));
+    }
     match node.kind() {
         "template_declaration" => {
             let templates = [templates, &[field(node, "parameters")?]].concat();

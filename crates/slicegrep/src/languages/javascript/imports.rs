@@ -138,7 +138,12 @@ pub(super) fn required(reader: &mut Reader, call: Node) -> Read {
     let (path, function) = (required_path(reader, call)?, field(call, "function")?);
     reader.read(function);
     let module = reader.quoted_module(path);
-    Some(if function.kind() == "import" && !reader.in_type {
+    let is_in_type = || {
+        std::iter::successors(call.parent(), Node::parent)
+            .take(3)
+            .any(|around| around.kind() == "type_query")
+    };
+    Some(if function.kind() == "import" && !reader.in_type && !is_in_type() {
         reader.builtin("Promise", &[module])
     } else {
         module

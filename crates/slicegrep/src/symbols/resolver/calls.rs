@@ -2,7 +2,7 @@
 
 use super::value::{Bindings, Found, Instance, Values};
 use super::{ExpressionRef, MOST_TWINS, Resolver, ScopeRef, Sought, Symbol, Value};
-use crate::symbols::rules::{CALL, Typing};
+use crate::symbols::rules::{CALL, Gives, Typing};
 use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, TOP, Wanted};
 
 /// What is known of a function that is only a value.
@@ -375,11 +375,19 @@ impl<'a> Resolver<'a> {
             return self.follow(named, Wanted::Value);
         }
         match (self.constructed(&callee, call), &callee) {
+            // A constructor of the project's own does as it likes with `**kwargs`.
+            (Some(_), _)
+                if functions.symbols.iter().any(|&function| {
+                    self.parameters(function).any(|one| self.declaration(one).is_variadic)
+                }) =>
+            {
+                Value::Unknown
+            }
             (Some(instance), _) => {
                 self.member(&Value::Instance(instance), Sought { wanted: Wanted::Any, ..sought })
             }
             // It may hand the argument on, as to a copy of its first one.
-            (_, Value::Outside(name)) if self.helper(at.file, name).is_some() => {
+            (_, Value::Outside(name)) if self.helper(at.file, name) == Some(Gives::Same) => {
                 self.member(&self.result(at), sought)
             }
             (_, Value::ForeignMember(member)) if self.is_universal(at.file, &member.name) => {

@@ -75,9 +75,7 @@ impl<'a> Resolver<'a> {
             }
             Expression::Package(path) => Value::Package(self.text_of(file, path).into()),
             Expression::Fixture(name) => self.fixture(file, self.text_of(file, name)),
-            Expression::Instance(typed) => {
-                self.instance_of(file, self.resolve(file, typed, Wanted::Type))
-            }
+            Expression::Instance(typed) => self.value_of_type(file, typed),
             Expression::Concrete(typed) => self.concrete(file, typed),
             Expression::Generic { base, arguments } => self.apply(
                 file,
@@ -107,6 +105,18 @@ impl<'a> Resolver<'a> {
             | Expression::ParameterOf { .. }
             | Expression::ResultOf(_)
             | Expression::ReceiverOf(_)) => self.evaluate_composed(file, composed),
+        }
+    }
+
+    fn value_of_type(&self, file: usize, typed: ExpressionId) -> Value {
+        match self.resolve(file, typed, Wanted::Type) {
+            // As in TypeScript's `typeof kiln`.
+            module @ Value::Module(_)
+                if matches!(self.facts(file).expression(typed), Expression::Held(_)) =>
+            {
+                module
+            }
+            other => self.instance_of(file, other),
         }
     }
 

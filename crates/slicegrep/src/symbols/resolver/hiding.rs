@@ -54,10 +54,11 @@ impl Resolver<'_> {
         for_each_subword(name, |word| {
             words += usize::from(!word.is_empty() && !is_among(word, "get set is Get Set Is"));
         });
-        // In Ruby any block may have another receiver, and few do.
+        // In Ruby, what a script defines at its top comes behind any base.
+        let may_be_shared =
+            if rules.runs_class_bodies { !self.is_member(found) } else { words < 2 };
         rules.bare_members == BareMembers::Everywhere
-            && !rules.runs_class_bodies
-            && words < 2
+            && may_be_shared
             && name.contains(char::is_lowercase)
             && !name.starts_with('_')
             && !self.is_local(found)

@@ -242,7 +242,7 @@ impl<'a> Resolver<'a> {
                 false
             }
             Typing::ByMethods => {
-                are_functions && is_interface && self.has_same_parameters(member, base)
+                are_functions && is_interface && self.has_same_signature(member, base)
             }
             _ if are_functions && rules.has_overloads => {
                 // C# can require a static member.

@@ -172,16 +172,7 @@ impl<'a> Resolver<'a> {
         let [first, second] = [a, b].map(|symbol| self.declaration(symbol));
         let overloads = |symbol: Symbol| self.rules(symbol.file).has_overloads;
         let specializes = self.rules(a.file).specializes;
-        // Each C file may define a struct of its own under one name.
-        let is_own = |symbol: Symbol| {
-            let (declaration, rules) = (self.declaration(symbol), self.rules(symbol.file));
-            rules.joins_names.is_some()
-                && declaration.kind == DeclarationKind::Type
-                && !declaration.is_forward
-                && self.inside(symbol).is_some_and(|inside| self.scope(inside).kind.has_members())
-                && !(rules.is_header)(self.source.path(symbol.file))
-        };
-        if a.file != b.file && is_own(a) && is_own(b) {
+        if self.are_of_own_files(a, b) {
             return false;
         }
         if first.kind.is_type()
@@ -207,6 +198,29 @@ impl<'a> Resolver<'a> {
             } else {
                 self.has_same_parameters(a, b)
             }
+    }
+
+    /// Each C file may define a struct of its own under one name, and each program a function.
+    fn are_of_own_files(&self, a: Symbol, b: Symbol) -> bool {
+        let is_defined = |&symbol: &Symbol| {
+            let rules = self.rules(symbol.file);
+            rules.joins_names.is_some()
+                && !self.declaration(symbol).is_forward
+                && !(rules.is_header)(self.source.path(symbol.file))
+        };
+        let is_struct = |&symbol: &Symbol| {
+            self.inside(symbol).is_some_and(|inside| self.scope(inside).kind.has_members())
+        };
+        let is_program = |symbol: &Symbol| {
+            self.declared(ScopeRef { file: symbol.file, scope: TOP }, "main")
+                .iter()
+                .next()
+                .is_some()
+        };
+        let both = [a, b];
+        a.file != b.file
+            && both.iter().all(is_defined)
+            && (both.iter().all(is_struct) || both.iter().all(is_program))
     }
 
     /// One of `symbols` for each thing, and a definition where there is one.
@@ -240,6 +254,18 @@ impl<'a> Resolver<'a> {
     /// As far as is known.
     pub(super) fn has_same_parameters(&self, a: Symbol, b: Symbol) -> bool {
         self.compare_parameters(a, b, |a, b| self.is_like(a, b))
+    }
+
+    /// For Go, in which a method of an interface is matched by its results too.
+    pub(super) fn has_same_signature(&self, a: Symbol, b: Symbol) -> bool {
+        let agree = || match (self.content(a), self.content(b)) {
+            (Value::Tuple(own), Value::Tuple(other)) => {
+                own.len() == other.len()
+                    && own.iter().zip(other.iter()).all(|(a, b)| self.is_like(a, b))
+            }
+            (own, other) => self.is_like(&own, &other),
+        };
+        self.has_same_parameters(a, b) && self.apart(agree).value
     }
 
     /// In C++, two outside names may be of one type, as `int32_t` and `int` are.

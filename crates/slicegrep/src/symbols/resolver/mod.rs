@@ -234,7 +234,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The name by which it is looked up.
-    fn key(&self, symbol: Symbol) -> &'a str {
+    pub fn key(&self, symbol: Symbol) -> &'a str {
         self.text_of(symbol.file, self.declaration(symbol).name)
     }
 

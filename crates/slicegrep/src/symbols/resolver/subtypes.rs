@@ -152,7 +152,7 @@ impl Resolver<'_> {
             types.iter().any(|&scope| {
                 self.own_members(scope, self.key(method))
                     .iter()
-                    .any(|&own| self.has_same_parameters(own, method))
+                    .any(|&own| self.has_same_signature(own, method))
             })
         };
         let is_open = |scope| {

@@ -81,7 +81,7 @@ impl Resolver<'_> {
             && declaration.extends.is_none()
     }
 
-    /// Whether the literal of `member` is of an outside type, or is an argument of an outside function.
+    /// Whether the literal of `member` is of an outside type, or is an argument or the result of an outside function.
     fn is_given_outside(&self, member: Symbol) -> bool {
         let scope = self.home(member);
         let (lineage, file) = (self.lineage(scope), scope.file);
@@ -96,6 +96,11 @@ impl Resolver<'_> {
         let is_argument = match self.facts(file).expression(place) {
             Expression::Expected(argument) => {
                 matches!(self.callee(ExpressionRef { file, id: argument.call }), Value::Outside(name) if self.helper(file, &name).is_none())
+            }
+            Expression::Awaited(result)
+                if let Expression::ResultOf(function) = self.facts(file).expression(result) =>
+            {
+                matches!(self.value(file, function), Value::Foreign(typed) if !typed.name.module.is_empty() && !typed.is(self.rules(file).library.functions))
             }
             _ => false,
         };
@@ -179,6 +184,24 @@ impl Resolver<'_> {
     /// Whether `member` is what the type `typed` has under its name.
     pub fn inherits_member(&self, typed: Symbol, member: Symbol) -> bool {
         self.member_of(typed, self.name(member)).into_iter().any(|own| self.is_same(own, member))
+    }
+
+    /// Whether the language forbids `own` to be named like `other`, though their scopes differ.
+    pub fn share_names(&self, own: Symbol, other: Symbol) -> bool {
+        let rules = self.rules(own.file);
+        // A parameter may declare a field.
+        let are_parameters = own.file == other.file
+            && self
+                .owner_of_scope(self.home(other))
+                .is_some_and(|function| self.parameters(function).any(|one| one == own));
+        // An import is of one Go file, and clashes with all of its package.
+        let is_import = rules.exports_by_case
+            && self.declaration(other).kind.is_link()
+            && [own, other].iter().all(|&one| self.home(one).scope == TOP)
+            && self.share_a_package(own.file, other.file);
+        // In C# only a constructor has the name of its type.
+        let is_owner = rules.has_build_conditions && self.owner_of(own) == Some(other);
+        are_parameters || is_import || is_owner
     }
 
     /// Whether two declarations are made in one scope, or in one type or package.

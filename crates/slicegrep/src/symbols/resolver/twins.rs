@@ -1,9 +1,10 @@
 //! Declarations that may be of one thing, where `identity` cannot show that they are.
 
 use super::{Resolver, Sought, Symbol, Targets, Value};
+use crate::symbols::has_word;
 use crate::symbols::layout::file_name;
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{DeclarationKind, Expression, TOP, Wanted};
+use crate::syntax::facts::{DeclarationKind, TOP, Wanted};
 
 impl Resolver<'_> {
     pub(super) fn is_misread(&self, symbol: Symbol) -> bool {
@@ -32,17 +33,15 @@ impl Resolver<'_> {
         if self.home(target).scope != TOP {
             return false;
         }
-        if self.is_in_literal(symbol) {
-            let place = self
-                .scope(home)
-                .bases
-                .first()
-                .map(|&place| self.facts(home.file).expression(place));
-            let Some(Expression::Instance(typed)) = place else { return false };
-            return matches!(self.apart(|| self.value(home.file, typed)).value, Value::Module(_));
-        }
         let stem =
             |one: Symbol| file_name((self.rules(one.file).module_stem)(self.source.path(one.file)));
+        if self.is_in_literal(symbol) {
+            let is_typed_so = |&place: &u32| {
+                matches!(self.apart(|| self.value(home.file, place)).value, Value::Module(_))
+            };
+            return self.scope(home).bases.first().is_some_and(is_typed_so)
+                || mocks(&self.file(symbol.file).text, stem(target));
+        }
         let is_mock =
             self.source.path(symbol.file).contains("__mocks__/") && stem(symbol) == stem(target);
         let is_imported = || {
@@ -52,6 +51,19 @@ impl Resolver<'_> {
         };
         home.scope == TOP
             && (is_mock || (self.rules(symbol.file).typing == Typing::Dynamic && is_imported()))
+    }
+
+    /// Whether `symbol` is of a class that takes its fields from that of `target`, by `class Meta: model = Kiln`.
+    fn may_mirror(&self, symbol: Symbol, target: Symbol) -> bool {
+        let model = || {
+            let settings = self.inside(self.declared(self.home(symbol), "Meta").iter().next()?)?;
+            let model = self.declared(settings, "model").iter().next()?;
+            Some(self.apart(|| self.instance_of(symbol.file, self.content(model))).value)
+        };
+        model().zip(self.owner(target)).is_some_and(|(model, owner)| match model {
+            Value::Instance(model) => self.inherits(model.scope, owner),
+            other => !other.is_known(),
+        })
     }
 
     /// Whether `symbol` may be a target's twin or override, though that cannot be shown: one of them is in syntax that
@@ -66,5 +78,14 @@ impl Resolver<'_> {
             || (targets.is_global && self.is_global(symbol))
             || self.may_stand_in(symbol, targets.symbols[0])
             || self.may_replace_export(symbol, targets)
+            || self.may_mirror(symbol, targets.symbols[0])
     }
+}
+
+/// Whether `text` gives a test library the path of a module with this `stem`, to be replaced.
+fn mocks(text: &str, stem: &str) -> bool {
+    let mut calls = ["mock(", "Mock(", "mock.module(", "proxyquire("]
+        .iter()
+        .flat_map(|call| text.split(call).skip(1));
+    calls.any(|rest| has_word(rest.lines().next().unwrap_or(""), stem, false))
 }

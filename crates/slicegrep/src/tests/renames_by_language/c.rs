@@ -167,3 +167,19 @@ fn two_c_files_may_each_have_a_struct_of_one_name() {
     let fixture = format!("--- a.c\n{}\n--- b.c\n{}", file("«heat»"), file("heat"));
     assert_eq!(check("a.c:2", "warmth", &fixture), [""; 0]);
 }
+
+#[test]
+fn each_program_has_its_own_functions() {
+    let program = |name: &str| format!("void {name}(void) {{}}\nint main(void) {{ {name}(); }}");
+    let fixture = format!("--- a.c\n{}\n--- b.c\n{}", program("«usage»"), program("usage"));
+    assert_eq!(check("a.c:1", "help", &fixture), [""; 0]);
+}
+
+#[test]
+fn a_function_may_be_declared_inside_another() {
+    let fixture = "--- a.cc
+int «fire»(int heat) { return heat; }
+--- b.cc
+int run() { extern int «fire»(int); return «fire»(1); }";
+    assert_eq!(check("a.cc:1", "burn", fixture), [""; 0]);
+}

@@ -110,3 +110,24 @@ const fake: typeof api = { fire() {} };
 const other = { fire() {} };";
     assert_eq!(check("./api.ts:1", "burn", fixture), ["a.ts:2", "__mocks__/api.ts:1"]);
 }
+
+#[test]
+fn python_may_give_a_field_its_value_in_other_ways() {
+    let model = "--- a.py
+class Pot(Model):
+    «grams» = IntegerField()
+class PotSerializer(ModelSerializer):
+    grams = CharField()
+    class Meta:
+        model = Pot
+class Cup:
+    grams = 1
+Pot(**dict(grams=1))";
+    assert_eq!(check("Pot.grams", "mass", model), ["a.py:1", "a.py:4", "a.py:9"]);
+    let form = "--- a.py
+class Form:
+    def __init__(self, **kwargs):
+        self.«user» = kwargs.pop('user')
+Form(user=1)";
+    assert_eq!(check("Form.user", "owner", form), ["a.py:3", "a.py:4"]);
+}

@@ -276,3 +276,15 @@ type Kiln struct { base.Base; Inner }
 func locked(kiln Kiln) bool { return kiln.«lock» }";
     assert_eq!(check("Inner.lock", "latch", fixture), [""; 0]);
 }
+
+#[test]
+fn an_outside_base_comes_before_what_a_ruby_script_defines() {
+    let fixture = "--- seed.rb
+def «current_user»; end
+«current_user»
+--- pots.rb
+class Pots < ActionController::Base
+  def show; current_user; end
+end";
+    assert_eq!(check("seed.rb:1", "owner", fixture), ["pots.rb:2"]);
+}

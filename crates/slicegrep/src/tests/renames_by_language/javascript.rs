@@ -78,11 +78,15 @@ export function fire() {}
 --- a.test.js
 jest.mock('./kiln', () => ({ «fire»: jest.fn() }));
 vi.mock(import('./kiln'), async (real) => { return { ...(await real()), «fire»() {} }; });
+--- gun.test.js
 jest.mock('./gun', () => ({ fire: jest.fn() }));
+--- c.test.js
+const mocks = vi.hoisted(() => ({ fire: vi.fn() }));
+vi.mock('./kiln', () => mocks);
 --- b.test.js
 const fire = vi.fn();
 vi.mock('./kiln', () => ({ «fire|burn: fire» }));";
-    assert_eq!(check("kiln.js:1", "burn", fixture), [""; 0]);
+    assert_eq!(check("kiln.js:1", "burn", fixture), ["c.test.js:1"]);
 }
 
 #[test]

@@ -251,3 +251,58 @@ fn a_swift_module_may_qualify_a_type() {
     let fixture = "--- a.swift\nstruct «Pot» {}\nlet pot = Shop.Pot()";
     assert_eq!(check("Pot", "Jar", fixture), ["a.swift:2"]);
 }
+
+#[test]
+fn a_go_method_with_other_results_implements_nothing() {
+    let fixture = "--- a.go
+package shop
+type Pot struct{}
+type Cup struct{}
+type Pots interface { «Find»(id int) (*Pot, error) }
+type Shelf struct{}
+func (Shelf) «Find»(id int) (pot *Pot, err error) { return }
+type Cups struct{}
+func (Cups) Find(id int) (*Cup, error) { return nil, nil }";
+    assert_eq!(check("Pots.Find", "Get", fixture), [""; 0]);
+}
+
+#[test]
+fn a_name_that_the_language_would_read_otherwise_is_refused() {
+    let cases = [
+        (
+            "a.ts\nclass A { constructor(private db: D, repo: R) {} }",
+            "A.db",
+            "repo",
+            "already declared",
+        ),
+        (
+            "a.php\n<?php class A { function __construct(public $db, $repo) {} }",
+            "A.db",
+            "repo",
+            "already declared",
+        ),
+        ("A.cs\nclass Order { int Total; }", "Order.Total", "Order", "already declared"),
+        (
+            "a.go\npackage a\nfunc load() {}\n--- b.go\npackage a\nimport \"m/config\"",
+            "load",
+            "config",
+            "already declared at b.go:2",
+        ),
+        (
+            "a.go\npackage a\ntype T struct {\n Name string `json:\"name\"`\n}",
+            "T.Name",
+            "name",
+            "what reads its tag",
+        ),
+        (
+            "a.tsx\nfunction Tile() {}\nconst one = <Tile />;",
+            "Tile",
+            "tile",
+            "an HTML tag in a.tsx",
+        ),
+    ];
+    for (files, symbol, new, cause) in cases {
+        let refused = refusal(&format!("--- {files}"), symbol, new);
+        assert!(refused.contains(cause), "{refused}");
+    }
+}

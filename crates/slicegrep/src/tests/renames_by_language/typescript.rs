@@ -269,3 +269,27 @@ export function «fire»() {}
 import { «fire» } from '.';";
     assert_eq!(check("kiln/index.ts:1", "burn", fixture), [""; 0]);
 }
+
+#[test]
+fn the_type_of_an_imported_module_is_no_promise() {
+    let fixture = "--- kiln.ts
+export function «fire»() {}
+--- a.ts
+let kiln: typeof import('./kiln');
+kiln.«fire»();
+type Fire = typeof import('./kiln').«fire»;";
+    assert_eq!(check("kiln.ts:1", "burn", fixture), [""; 0]);
+}
+
+#[test]
+fn what_a_function_of_an_outside_type_returns_keeps_its_keys() {
+    let fixture = "--- a.ts
+import type { Creator } from 'postcss';
+const trim: Creator = () => {
+  return {
+    Once(root) {},
+  };
+};";
+    let refused = crate::tests::renames::refusal(fixture, "a.ts:4", "First");
+    assert!(refused.contains("has its name from the language"), "{refused}");
+}
