@@ -15,7 +15,8 @@ pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurren
     // The members of a polyfill have their names from outside too, wherever they are used.
     match resolver.owner_of(symbol) {
         Some(owner)
-            if !resolver.declaration(symbol).is_private && is_conditional(context, owner) =>
+            if !resolver.declaration(symbol).is_private
+                && !conditions_of(context, owner).is_empty() =>
         {
             let typed = Subject { name: resolver.name(owner).to_owned(), symbols: vec![owner] };
             check_one(context, owner, &context.references.uses(&typed))
@@ -24,27 +25,28 @@ pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurren
     }
 }
 
-fn is_conditional(context: Context, symbol: Symbol) -> bool {
-    let lines = conditional_lines(context.project.text(symbol.file).unwrap_or(""));
-    lines.get(context.references.resolver.line(symbol)) == Some(&true)
+fn conditions_of<'a>(context: Context<'a>, symbol: Symbol) -> Vec<&'a str> {
+    let lines = conditions_by_line(context.project.text(symbol.file).unwrap_or(""));
+    lines.into_iter().nth(context.references.resolver.line(symbol)).unwrap_or_default()
 }
 
 fn check_one(context: Context, symbol: Symbol, occurrences: &[Occurrence]) -> Result<()> {
-    let project = context.project;
+    let (project, own) = (context.project, conditions_of(context, symbol));
     // With a second declaration, as behind `#else`, the other builds have the project's own too.
     let has_twin = occurrences.iter().filter(|found| found.form == Form::Declaration).count() > 1;
-    if has_twin || !is_conditional(context, symbol) {
+    if has_twin || own.is_empty() {
         return Ok(());
     }
-    let in_every_build = occurrences.chunk_by(|a, b| a.file == b.file).find_map(|in_file| {
-        let lines = conditional_lines(project.text(in_file[0].file).unwrap_or(""));
+    let in_other_builds = occurrences.chunk_by(|a, b| a.file == b.file).find_map(|in_file| {
+        let lines = conditions_by_line(project.text(in_file[0].file).unwrap_or(""));
         in_file.iter().find(|found| {
-            found.verdict == Verdict::Certain && lines.get(found.line) == Some(&false)
+            found.verdict == Verdict::Certain
+                && lines.get(found.line).is_some_and(|used| is_wider(used, &own))
         })
     });
-    in_every_build.map_or(Ok(()), |found| {
+    in_other_builds.map_or(Ok(()), |found| {
         Err(refusal(format!(
-            "{} is declared under #if, but used without one at {}:{}; in other builds that may mean something outside the repository",
+            "{} is declared under #if, but used without that at {}:{}; in other builds it may mean something outside the repository",
             describe(context, symbol),
             project.shown_path(found.file),
             found.line + 1
@@ -52,16 +54,28 @@ fn check_one(context: Context, symbol: Symbol, occurrences: &[Occurrence]) -> Re
     })
 }
 
-/// For each line, whether it is inside an `#if`.
-fn conditional_lines(text: &str) -> Vec<bool> {
-    let mut depth = 0_usize;
-    let is_inside = |(_, line): (usize, &str)| {
-        match line.trim_start().strip_prefix('#').map(str::trim_start) {
-            Some(directive) if directive.starts_with("if") => depth += 1,
-            Some(directive) if directive.starts_with("endif") => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        depth > 0
+/// Whether a use is in more builds than its declaration. One condition may imply another, but hardly that a feature is missing.
+fn is_wider(used: &[&str], declared: &[&str]) -> bool {
+    let lacks = |condition: &&str| {
+        condition.starts_with('!') && !used.iter().any(|own| own.contains(condition))
     };
-    crate::text::lines(text).map(is_inside).collect()
+    used.is_empty() || declared.iter().any(lacks)
+}
+
+/// For each line, the conditions of the `#if`s around it.
+fn conditions_by_line(text: &str) -> Vec<Vec<&str>> {
+    let (mut open, mut all) = (Vec::new(), Vec::new());
+    for (_, line) in crate::text::lines(text) {
+        let directive = line.trim_start().strip_prefix('#').map_or("", str::trim);
+        if directive.starts_with("el") || directive.starts_with("endif") {
+            open.pop();
+        }
+        if let Some(condition) =
+            ["if", "elif", "else"].iter().find_map(|word| directive.strip_prefix(word))
+        {
+            open.push(condition.trim());
+        }
+        all.push(open.clone());
+    }
+    all
 }

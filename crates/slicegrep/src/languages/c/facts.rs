@@ -188,6 +188,12 @@ fn call(reader: &mut Reader, node: Node) -> Read {
     }
     macros::doubt_arguments(reader, name, &arguments);
     let callee = reader.read(function);
+    if let Some(member) = macros::field_behind_type(reader.text(node)) {
+        return reader.inside(ScopeKind::Block, node, |reader| {
+            reader.hide(member);
+            Some(reader.call(callee, arguments))
+        });
+    }
     if macros::may_define(name) {
         return reader.maybe_defining(|reader| Some(reader.call(callee, arguments)));
     }

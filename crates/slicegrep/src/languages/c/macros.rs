@@ -6,6 +6,7 @@ use super::declarations::is_in_capitals;
 use crate::syntax::facts::reader::{DONE, Loose, Parameter, Read, Reader, Wrapper};
 use crate::syntax::facts::{ByteRange, DeclarationKind, TOP, UNKNOWN};
 use crate::syntax::nodes::{child, field, items};
+use crate::text::is_identifier;
 
 const WRAPPERS: &[Wrapper] = &[
     Wrapper { before: "int x = (", after: "\n);" },
@@ -73,4 +74,13 @@ pub(super) fn doubt_arguments(reader: &mut Reader, callee: &str, arguments: &[No
     {
         reader.doubt(reader.range(name));
     }
+}
+
+/// The last of three arguments of a `call`, if the one before it is a type. No function takes one.
+pub(super) fn field_behind_type(call: &str) -> Option<&str> {
+    let mut given = call.strip_suffix(')')?.rsplitn(3, ',').map(str::trim);
+    let (name, typed) = (given.next()?, given.next()?);
+    let is_type =
+        ["struct ", "union "].iter().any(|tag| typed.starts_with(tag)) || typed.ends_with("_t");
+    (is_type && given.next().is_some() && is_identifier(name)).then_some(name)
 }

@@ -183,3 +183,16 @@ int «fire»(int heat) { return heat; }
 int run() { extern int «fire»(int); return «fire»(1); }";
     assert_eq!(check("a.cc:1", "burn", fixture), [""; 0]);
 }
+
+#[test]
+fn a_name_behind_a_type_in_a_macro_may_be_a_field() {
+    let fixture = "--- a.c
+static struct link «queue»;
+struct work { struct link queue; };
+void run(struct link *next) {
+  take(&«queue»);
+  take(container_of(next, struct work, queue));
+  take(link_data(next, work_t, queue));
+}";
+    assert_eq!(check("a.c:1", "waiting", fixture), ["a.c:5", "a.c:6"]);
+}

@@ -26,7 +26,7 @@ class Kiln {
 }";
     assert!(refusal(fixture, "Range", "Span").contains("has its name from the language"));
     for (name, line) in [("Action", 8), ("Base", 9)] {
-        let cause = format!("is declared under #if, but used without one at A.cs:{line};");
+        let cause = format!("is declared under #if, but used without that at A.cs:{line};");
         assert!(refusal(fixture, name, "Other").contains(&cause), "{name}");
     }
 }
@@ -64,7 +64,7 @@ class Log { Level level;
 }";
     assert!(
         refusal(fixture, "Level.Off", "None")
-            .contains("is declared under #if, but used without one at A.cs:4")
+            .contains("is declared under #if, but used without that at A.cs:4")
     );
 }
 
@@ -110,4 +110,16 @@ class A {
   object All() => from x in Some(«pot») group x by x into pot select pot.Key;
 }";
     assert_eq!(check("A.cs:2", "cup", fixture), [""; 0]);
+}
+
+#[test]
+fn a_polyfill_is_refused_where_another_condition_has_its_uses() {
+    let fixture = "--- A.cs
+#if !HAVE_LINQ
+delegate void Step();
+#endif
+#if HAVE_DYNAMIC
+class Kiln { Step next; }
+#endif";
+    assert!(refusal(fixture, "Step", "Move").contains("but used without that at A.cs:5"));
 }
