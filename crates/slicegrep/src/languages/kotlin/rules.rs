@@ -12,7 +12,7 @@ pub(super) static RULES: Rules = Rules {
     constructor_words: "this super (",
     call_member: "invoke",
     index_member: "get",
-    other_members: |name| ["get", "is", "set"].iter().filter_map(|prefix| accessor(prefix, name)).collect(),
+    other_members: accessors,
     spellings: JAVA.spellings,
     keywords: "as break class continue do else false for fun if in interface is null object package return super
         this throw true try typealias typeof val var when while",
@@ -60,3 +60,11 @@ pub(super) static RULES: Rules = Rules {
     },
     ..Rules::DEFAULT
 };
+
+/// The methods of Java that a property may stand for. A name like `Headers` is a type's, whatever `getHeaders` gives.
+fn accessors(name: &str) -> Vec<String> {
+    if name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase) {
+        return Vec::new();
+    }
+    ["get", "is", "set"].iter().filter_map(|prefix| accessor(prefix, name)).collect()
+}

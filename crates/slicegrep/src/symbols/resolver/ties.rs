@@ -108,7 +108,9 @@ impl Resolver<'_> {
         !self.namesakes_above(member).into_iter().any(is_tied)
             && (is_argument
                 || is_in_outside
-                || lineage.foreign.iter().any(|base| !base.name.module.is_empty()))
+                || lineage.foreign.iter().any(|base| {
+                    !base.name.module.is_empty() || base.is(self.rules(file).library.closed)
+                }))
     }
 
     /// Whether the expression `id` is a member of a type that an outside package declares.

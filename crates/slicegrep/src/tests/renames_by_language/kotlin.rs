@@ -160,3 +160,14 @@ enum class Cone {
     let entry = fixture.replace(['«', '»'], "").replace("LOW", "«LOW»");
     assert_eq!(check("LOW", "COOL", &entry), [""; 0]);
 }
+
+#[test]
+fn a_type_is_not_the_property_of_a_getter() {
+    let fixture = "--- a.kt
+class «Glaze» { class Builder }
+class Pot {
+  private var builder = «Glaze».Builder()
+  fun getGlaze(): «Glaze»? = null
+}";
+    assert_eq!(check("a.kt:1", "Finish", fixture), [""; 0]);
+}

@@ -293,3 +293,10 @@ const trim: Creator = () => {
     let refused = crate::tests::renames::refusal(fixture, "a.ts:4", "First");
     assert!(refused.contains("has its name from the language"), "{refused}");
 }
+
+#[test]
+fn a_literal_that_passes_for_a_map_keeps_its_keys() {
+    let fixture = "--- a.ts\nconst pots = {\n  set(key, pot) {},\n} as Map<string, number>;";
+    let refused = crate::tests::renames::refusal(fixture, "a.ts:2", "put");
+    assert!(refused.contains("has its name from the language"), "{refused}");
+}
