@@ -2,8 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::declarations::{Dialect, template_parameters};
-use super::facts::path;
+use super::declarations::{Dialect, qualifier, template_parameters};
 use crate::syntax::facts::reader::{DONE, Read, Reader, Value};
 use crate::syntax::facts::{ByteRange, DeclarationKind, Expression, ScopeKind, UseKind, Wanted};
 use crate::syntax::nodes::{child, children, field, first, has, items, last};
@@ -49,7 +48,7 @@ fn enter_qualifiers<'t>(reader: &mut Reader, node: Node, mut name: Node<'t>) -> 
     let mut of = None;
     while name.kind() == "qualified_identifier" {
         if let Some(scope) = field(name, "scope") {
-            of = reader.as_type(true, |reader| path(reader, of, scope));
+            of = qualifier(reader, of, scope);
             reader.open_namespace(
                 reader.text(field(scope, "name").unwrap_or(scope)),
                 reader.range(node),

@@ -224,24 +224,41 @@ fn qualified<'t>(
     }
     let head = |reader: &mut Reader| {
         let scopes = outer.iter().filter_map(|&part| field(part, "scope"));
-        let typed =
-            reader.as_type(true, |reader| scopes.fold(None, |of, scope| path(reader, of, scope)));
+        let typed = scopes.fold(None, |of, scope| qualifier(reader, of, scope));
         reader.derive(typed.unwrap_or(UNKNOWN), Expression::Instance)
     };
     reader.extension(node, head, |reader| read(reader, own))
 }
 
+/// A part of a declaration's path. In `List<T>::Node`, the `T` is a parameter that is declared only further in.
+pub(super) fn qualifier(reader: &mut Reader, of: Option<ExpressionId>, scope: Node) -> Read {
+    let read = |reader: &mut Reader| reader.as_type(true, |reader| path(reader, of, scope));
+    if scope.kind() != "template_type" {
+        return read(reader);
+    }
+    let around = std::iter::successors(scope.parent(), Node::parent);
+    let templates = around.filter(|outer| outer.kind() == "template_declaration");
+    reader.inside(ScopeKind::Block, scope, |reader| {
+        for parameter in templates.flat_map(|template| items(field(template, "parameters"))) {
+            template_name(parameter).inspect(|&name| reader.hide(reader.text(name)));
+        }
+        read(reader)
+    })
+}
+
+fn template_name(parameter: Node) -> Option<Node> {
+    let name = if parameter.kind().contains("type_parameter") {
+        field(parameter, "name").or_else(|| child(parameter, "type_identifier"))
+    } else {
+        field(parameter, "declarator")
+    };
+    name.filter(|&name| field(parameter, "default_type") != Some(name))
+}
+
 pub(super) fn template_parameters(reader: &mut Reader, templates: &[Node]) {
     for parameter in templates.iter().flat_map(|&list| children(list)) {
-        let is_type = parameter.kind().contains("type_parameter");
-        let name = if is_type {
-            field(parameter, "name").or_else(|| child(parameter, "type_identifier"))
-        } else {
-            field(parameter, "declarator")
-        };
-        if let Some(name) = name
-            .filter(|&name| reader.is_name(name) && field(parameter, "default_type") != Some(name))
-        {
+        let name = template_name(parameter);
+        if let Some(name) = name.filter(|&name| reader.is_name(name)) {
             reader.type_parameter(name, Vec::new());
         }
         reader.read_but(parameter, &[name]);

@@ -196,3 +196,14 @@ void run(struct link *next) {
 }";
     assert_eq!(check("a.c:1", "waiting", fixture), ["a.c:5", "a.c:6"]);
 }
+
+#[test]
+fn a_template_parameter_in_the_path_of_a_definition_is_not_the_class_of_its_name() {
+    let fixture = "--- a.cc
+class «Order» {};
+template <class Order> struct List { struct Node; void sort(); };
+template <class Order> struct List<Order>::Node {};
+template <class Order> void List<Order>::sort() {}
+template <> void List<«Order»>::sort() {}";
+    assert_eq!(check("a.cc:1", "Ranking", fixture), ["a.cc:3", "a.cc:4"]);
+}
