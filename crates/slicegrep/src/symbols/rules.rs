@@ -62,6 +62,10 @@ pub(crate) struct Rules {
     pub included: fn(&str) -> Option<&str>,
     /// What starts an import that holds for all files. The reader puts those in the package of this name.
     pub global_import: Option<&'static str>,
+    /// What a file defines is its own, if it is a type and the file is no header, or if the file is a program.
+    pub compiles_files_apart: bool,
+    /// Only a constructor may have the name of its type.
+    pub reserves_type_name: bool,
     /// Functions and types may be written in any case.
     pub ignores_case: bool,
     /// A type may be declared again, to add to it.
@@ -186,7 +190,7 @@ pub(crate) struct Library {
     pub namespace: &'static str,
     /// Members that every value has, or that the language calls by name.
     pub protocol: &'static str,
-    /// The same, for a type that has all members of one of these lists.
+    /// The same, for a type that has all members of one of these lists. One with `()` must be a method without parameters.
     pub protocol_sets: &'static [&'static str],
     /// Members that it finds by name only if they are private. Otherwise these are ordinary names.
     pub private_protocol: &'static str,
@@ -296,6 +300,8 @@ impl Rules {
         is_header: |_| false,
         included: |_| None,
         global_import: None,
+        compiles_files_apart: false,
+        reserves_type_name: false,
         ignores_case: false,
         reopens_types: false,
         specializes: false,

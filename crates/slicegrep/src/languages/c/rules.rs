@@ -4,7 +4,10 @@ use crate::symbols::rules::{BareMembers, Gives, Library, Packages, Rules};
 use crate::text::is_among;
 
 const SHARED: Rules = Rules {
-    packages: Packages::ByPath, joins_names: Some("##"), namespace_macro: Some("NAMESPACE"),
+    packages: Packages::ByPath,
+    compiles_files_apart: true,
+    joins_names: Some("##"),
+    namespace_macro: Some("NAMESPACE"),
     included: |line| line.strip_prefix("#include")?.split(['"', '<', '>']).nth(1),
     is_header: |path| !is_among(path.rsplit('.').next().unwrap_or(""), "c cc cpp cxx c++ cu ino"),
     keywords: "alignas alignof auto bool break case catch char class const constexpr continue decltype default delete do
@@ -15,7 +18,7 @@ const SHARED: Rules = Rules {
         reserved: "NULL bool errno false true offsetof size_t ssize_t ptrdiff_t off_t intptr_t uintptr_t int8_t uint8_t
             int16_t uint16_t int32_t uint32_t int64_t uint64_t va_copy calloc free malloc realloc memcmp memcpy memmove
             memset snprintf vsnprintf strcasecmp strncasecmp strdup strndup strerror strnlen",
-        protocol_sets: &["begin end", "lock unlock"],
+        protocol_sets: &["begin() end()", "lock() unlock()"],
         holders: "array deque list set shared_ptr span unique_ptr unordered_set vector",
         maps: "map unordered_map multimap",
         numbers: "bool char short int unsigned long size_t int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t

@@ -204,7 +204,7 @@ impl<'a> Resolver<'a> {
     fn are_of_own_files(&self, a: Symbol, b: Symbol) -> bool {
         let is_defined = |&symbol: &Symbol| {
             let rules = self.rules(symbol.file);
-            rules.joins_names.is_some()
+            rules.compiles_files_apart
                 && !self.declaration(symbol).is_forward
                 && !(rules.is_header)(self.source.path(symbol.file))
         };

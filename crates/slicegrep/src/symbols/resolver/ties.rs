@@ -45,19 +45,19 @@ impl Resolver<'_> {
                     && self.namesakes_above(symbol).is_empty()))
     }
 
-    /// As `begin` does beside `end`. In C++ they must be methods, and take no arguments.
+    /// As `begin` does beside `end`.
     fn completes_protocol(&self, member: Symbol) -> bool {
-        let rules = self.rules(member.file);
-        let suits = |symbol: Symbol| {
-            self.parameters(symbol).len() == 0
-                && (self.declaration(symbol).kind.is_callable() || rules.joins_names.is_none())
+        let Some(owner) = self.owner(member) else { return false };
+        let is_plain_method = |&symbol: &Symbol| {
+            self.declaration(symbol).kind.is_callable() && self.parameters(symbol).len() == 0
         };
-        let has = |name: &str| {
-            self.owner(member)
-                .is_some_and(|owner| self.own_members(owner, name).iter().any(|&own| suits(own)))
+        let has = |entry: &str| match entry.strip_suffix("()") {
+            Some(method) => self.own_members(owner, method).iter().any(is_plain_method),
+            None => !self.own_members(owner, entry).is_empty(),
         };
-        let is_complete = |set: &&str| is_among(self.name(member), set) && set.split(' ').all(has);
-        rules.library.protocol_sets.iter().any(is_complete)
+        let is_it = |entry: &str| entry.trim_end_matches("()") == self.name(member);
+        let mut sets = self.rules(member.file).library.protocol_sets.iter();
+        sets.any(|set| set.split(' ').any(is_it) && set.split(' ').all(has))
     }
 
     /// Whether `symbol` declares again what the standard library has.
@@ -201,8 +201,7 @@ impl Resolver<'_> {
             && self.declaration(other).kind.is_link()
             && [own, other].iter().all(|&one| self.home(one).scope == TOP)
             && self.share_a_package(own.file, other.file);
-        // In C# only a constructor has the name of its type.
-        let is_owner = rules.has_build_conditions && self.owner_of(own) == Some(other);
+        let is_owner = rules.reserves_type_name && self.owner_of(own) == Some(other);
         are_parameters || is_import || is_owner
     }
 
