@@ -4,6 +4,7 @@
 //! that a package manager keeps, or from the repository itself.
 
 mod cargo;
+mod gems;
 mod go;
 mod npm;
 mod python;
@@ -68,6 +69,7 @@ pub(crate) struct Installed<'a> {
     python: python::Environments,
     cargo: cargo::Locks,
     go: go::Modules,
+    gems: gems::Gems<'a>,
 }
 
 impl<'a> Installed<'a> {
@@ -82,15 +84,17 @@ impl<'a> Installed<'a> {
             python: Default::default(),
             cargo: Default::default(),
             go: Default::default(),
+            gems: gems::Gems::new(tree),
         })
     }
 
-    fn ecosystems(&self) -> [Entry<'_>; 4] {
+    fn ecosystems(&self) -> [Entry<'_>; 5] {
         [
             Entry { family: "python", manifest: "pyproject.toml", ecosystem: &self.python },
             Entry { family: "script", manifest: "package.json", ecosystem: &npm::NodeModules },
             Entry { family: "rust", manifest: "Cargo.toml", ecosystem: &self.cargo },
             Entry { family: "go", manifest: "go.mod", ecosystem: &self.go },
+            Entry { family: "ruby", manifest: "Gemfile", ecosystem: &self.gems },
         ]
     }
 

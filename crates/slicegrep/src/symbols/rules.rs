@@ -25,6 +25,8 @@ pub(crate) struct Rules {
     pub passed_on_from: for<'t> fn(text: &'t str, name: &str) -> Option<&'t str>,
     /// A dependency is named with no import.
     pub has_global_packages: bool,
+    /// The path of a constant says which dependency declares it.
+    pub names_packages_by_constants: bool,
     /// A module's name may qualify what it declares, and only the build says what that name is.
     pub has_unread_modules: bool,
     /// The name of the package whose main file is at `path`.
@@ -280,6 +282,7 @@ impl Rules {
         find_entry: |_, _, _| Located::Unknown,
         passed_on_from: |_, _| None,
         has_global_packages: false,
+        names_packages_by_constants: false,
         has_unread_modules: false,
         find_submodule: |_, _, _| Located::Unknown,
         find_global: |_, _, _| Located::Unknown,

@@ -287,3 +287,96 @@ class Mug(Stoneware, Unused): ...
         assert!(rename(symbol).unwrap().patch.unwrap().contains("+    def knead("));
     }
 }
+
+fn with_gems(manifests: &str) -> Project {
+    const GEMS: &str = "vendor/bundle/ruby/3.3.0/gems";
+    let body = "module ClayBody\n  class Stoneware\n    include Wet\n    def wedge = raise('clay cracked')\n  end\nend";
+    let project = Project::new(&format!(
+        "--- .gitignore
+vendor
+{manifests}
+--- pot.rb
+class Pot < ClayBody::Stoneware
+  def wedge; end
+  def soak; end
+  def make; end
+end
+class ClayBody::Wheel
+  def spin; end
+  def brake; end
+end
+module Studio
+end
+--- studio.gemspec
+--- {GEMS}/studio-1.0/lib/studio.rb
+module Studio
+end
+--- {GEMS}/clay_body-2.9.0/lib/clay_body.rb
+{body}
+--- {GEMS}/clay_body-2.10.0-x86_64-linux/lib/clay_body.rb
+{body}
+--- {GEMS}/clay_body-2.9.0/lib/clay_body/tools.rb
+module ClayBody
+  module Wet
+    def soak; end
+  end
+  class Wheel
+    def spin; end
+  end
+end
+"
+    ));
+    project.commit("Start");
+    project
+}
+
+const LOCKED: &str = "--- Gemfile
+--- Gemfile.lock
+GEM\r
+  specs:\r
+    clay_body (2.9.0)\r
+      glaze (>= 1)\r
+    kiln-never-published (1.0-java)\r
+    studio (1.0)\r
+";
+
+#[test]
+fn a_gem_is_taken_at_its_locked_version_or_else_the_newest() {
+    let unlocked = "--- Gemfile\ngem 'clay_body', '~> 2.0'";
+    for (manifests, label) in [(LOCKED, "2.9.0"), (unlocked, "2.10.0-x86_64-linux")] {
+        let report = with_gems(manifests).search("ClayBody::Stoneware", 600);
+        assert_eq!(package(&report), Some(&*format!("clay_body {label}")));
+    }
+    assert_eq!(package(&with_gems("--- Gemfile").search("ClayBody::Stoneware", 600)), None);
+}
+
+#[test]
+fn a_ruby_trace_leads_into_a_gem() {
+    let project = with_gems(LOCKED);
+    let trace = |gem| {
+        format!(
+            "/app/gems/{gem}/lib/clay_body.rb:4:in `wedge': clay cracked (RuntimeError)\n\tfrom pot.rb:4:in `make'"
+        )
+    };
+    assert_eq!(package(&project.search(&trace("clay_body-2.9.0"), 600)), Some("clay_body 2.9.0"));
+    let missing = project.search(&trace("kiln-never-published-1.0"), 600).render();
+    assert!(missing.contains("kiln-never-published 1.0 is not installed"), "{missing}");
+}
+
+#[test]
+fn what_overrides_or_reopens_a_gem_is_not_renamed() {
+    let project = with_gems(LOCKED);
+    let rename = |symbol| super::renames::rename(&project, symbol, "Other");
+    for (symbol, cause) in [
+        ("Pot.wedge", "overrides ClayBody.Stoneware.wedge"),
+        ("Pot.soak", "overrides ClayBody.Wet.soak"),
+        ("Wheel", "declares again ClayBody.Wheel"),
+        ("Wheel.spin", "declares again ClayBody.Wheel.spin"),
+    ] {
+        let error = rename(symbol).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    for symbol in ["Pot", "Pot.make", "Wheel.brake", "Studio"] {
+        assert!(rename(symbol).unwrap().patch.unwrap().contains("Other"));
+    }
+}

@@ -1,4 +1,4 @@
-//! Refuses to rename a member that a base in an installed package has too.
+//! Refuses to rename what an installed package has too: a member of a base, or what the project reopens.
 
 use super::refusal;
 use crate::engine::corpus::{Project, is_in_package};
@@ -17,12 +17,23 @@ struct Holder {
 
 pub(super) fn check(context: Context, subject: &Subject) -> Result<()> {
     let holders = holders(context.references, subject);
-    if holders.is_empty() {
+    let can_reopen =
+        context.references.resolver.rules(subject.symbols[0].file).names_packages_by_constants;
+    if holders.is_empty() && !can_reopen {
         return Ok(());
     }
     let project = Project::new(context.project.corpus).with_packages();
     let references = References::new(&project);
     let resolver = &references.resolver;
+    let refuse = |own, verb, other| {
+        let other = describe(Context { project: &project, references: &references }, other);
+        Err(refusal(format!("{} {verb} {other}, in an installed package", describe(context, own))))
+    };
+    for &own in subject.symbols.iter().filter(|_| can_reopen) {
+        if let Some(twin) = resolver.installed_twin(own) {
+            return refuse(own, "declares again", twin);
+        }
+    }
     for Holder { typed, member } in holders {
         // A mixin's method overrides that of a base which only its subclass has.
         let is_overridden = |&base: &Symbol| {
@@ -32,11 +43,7 @@ pub(super) fn check(context: Context, subject: &Subject) -> Result<()> {
                         && resolver.inherits_member(typed, member)))
         };
         if let Some(base) = resolver.in_bases(typed, member).into_iter().find(is_overridden) {
-            return Err(refusal(format!(
-                "{} overrides {}, in an installed package",
-                describe(context, member),
-                describe(Context { project: &project, references: &references }, base)
-            )));
+            return refuse(member, "overrides", base);
         }
     }
     Ok(())

@@ -6,6 +6,7 @@ use crate::syntax::facts::ByteRange;
 pub(super) static RULES: Rules = Rules {
     counts_arguments: |_| false,
     packages: Packages::ByPath,
+    names_packages_by_constants: true,
     bare_members: BareMembers::Everywhere,
     typing: Typing::Dynamic,
     field_mark: Some('@'),

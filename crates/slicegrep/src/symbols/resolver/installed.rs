@@ -30,6 +30,38 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The constant that is sought in the namespace `path`, where that tells which package has it.
+    pub(super) fn in_installed(&self, path: &str, sought: Sought) -> Vec<Symbol> {
+        let Sought { name, from, .. } = sought;
+        if !self.rules(from).names_packages_by_constants || !name.starts_with(char::is_uppercase) {
+            return Vec::new();
+        }
+        let package = self.source.installed(from, format!("{path}.{name}").trim_start_matches('.'));
+        let mut files =
+            package.and_then(|found| self.source.package_at(&found.root)).unwrap_or_default();
+        let is_code = |&file: &usize| {
+            self.source.families(file) == self.source.families(from)
+                && self.source.file(file).is_some()
+        };
+        files
+            .find(is_code)
+            .map_or_else(Vec::new, |from| self.in_own_files(path, Sought { from, ..sought }))
+    }
+
+    /// What an installed package declares as the same thing as `symbol`, which thereby reopens or replaces it.
+    pub fn installed_twin(&self, symbol: Symbol) -> Option<Symbol> {
+        let name = self.key(symbol);
+        let sought = Sought { name, wanted: Wanted::Any, from: symbol.file };
+        let path = self.text_of(symbol.file, self.scope(self.home(symbol)).path?);
+        self.in_installed(path, sought).first().copied().or_else(|| {
+            let owner = self.installed_twin(self.owner_of(symbol)?)?;
+            let is_alike = |&other: &Symbol| {
+                self.declaration(other).is_static == self.declaration(symbol).is_static
+            };
+            self.member_of(owner, name).into_iter().find(is_alike)
+        })
+    }
+
     /// The file of an installed package that `from` names as `import`.
     pub fn entry_file(&self, from: usize, import: &str) -> Option<usize> {
         if let Located::File(file) = self.or_installed(Located::Unknown, from, import) {

@@ -18,6 +18,8 @@ pub(super) type ByPackage = HashMap<String, Vec<Symbol>>;
 pub(super) struct Declared {
     family: &'static str,
     name: String,
+    /// The first file of the installed package that it was sought in.
+    installed: Option<usize>,
     /// `None` if every file with the name was read.
     expected: Option<Expected>,
 }
@@ -37,7 +39,9 @@ impl<'a> Resolver<'a> {
     fn by_package(&self, sought: Sought) -> Rc<ByPackage> {
         let Sought { name, from, .. } = sought;
         let expected = (!self.is_sought_everywhere(name)).then(|| self.expected_kind(sought));
-        let key = Declared { family: self.file(from).family, name: name.to_owned(), expected };
+        let installed = self.source.package_at(self.source.path(from)).map(|files| files.start);
+        let key =
+            Declared { family: self.file(from).family, name: name.to_owned(), installed, expected };
         self.once(&self.memos.in_packages, key, Rc::default(), || {
             let files = match self.named_after(sought) {
                 // Most such names are parts of a package's path, which nearly every file has.
@@ -89,6 +93,12 @@ impl<'a> Resolver<'a> {
 
     /// The declarations in the scopes whose path, or folder, is `package`.
     pub(super) fn in_package(&self, package: &str, sought: Sought) -> Vec<Symbol> {
+        let own = self.in_own_files(package, sought);
+        if own.is_empty() { self.in_installed(package, sought) } else { own }
+    }
+
+    /// The same, without those of another project than the seeking file's.
+    pub(super) fn in_own_files(&self, package: &str, sought: Sought) -> Vec<Symbol> {
         let mut found = match self.rules(sought.from).packages {
             Packages::None if !package.is_empty() => Vec::new(),
             Packages::ByFolder => self.in_folder(package, sought).to_vec(),
