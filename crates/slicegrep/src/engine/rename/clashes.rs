@@ -107,6 +107,21 @@ impl Renamed<'_> {
         Some(Clash { file: other.file, line, cause: "is already declared" })
     }
 
+    /// Whether the name at `range` comes from several modules at once, as through two `export *`.
+    fn is_ambiguous(&self, file: FileId, range: ByteRange) -> bool {
+        let resolver = &self.references.resolver;
+        let Some(read) = self.references.source.file(file) else { return false };
+        let references = read.facts.references_at(range);
+        let mut meant =
+            references.filter_map(|reference| resolver.meaning(file, reference)).flatten();
+        let is_other = |symbol: Symbol| {
+            !resolver.is_member(symbol)
+                && !resolver.is_local(symbol)
+                && !self.is_edited(symbol.file, resolver.declaration(symbol).at)
+        };
+        !read.rules.has_overloads && meant.any(is_other)
+    }
+
     /// A renamed use that no longer means the symbol, or another that now does.
     fn misled(&self, name: &str, is_definition: impl Fn(FileId, usize) -> bool) -> Option<Clash> {
         let resolver = &self.references.resolver;
@@ -118,6 +133,7 @@ impl Renamed<'_> {
         let clash = |Occurrence { file, range, line, verdict, form, .. }| {
             let cause = match (self.is_edited(file, range), verdict) {
                 (true, Verdict::Other(_)) => "would be shadowed",
+                (true, Verdict::Possible) if self.is_ambiguous(file, range) => "would be ambiguous",
                 (false, Verdict::Certain) if form != Form::Alias => {
                     "would take the place of what it now means"
                 }

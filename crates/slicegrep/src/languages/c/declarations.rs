@@ -294,6 +294,7 @@ fn definition(reader: &mut Reader, node: Node, templates: &[Node]) -> Read {
     });
     reader.lambda(node, |reader| {
         reader.current().receiver = fixture;
+        super::macros::hide_assigned(reader, node);
         Some(reader.read(body))
     })
 }
@@ -322,6 +323,7 @@ fn function(
                 reader.declare_result(result.value);
             }
             parameters(reader, signature);
+            super::macros::hide_assigned(reader, node);
             reader.read(child(node, "field_initializer_list"));
             reader.read_but(field(node, "body")?, &[])
         });

@@ -1,5 +1,8 @@
 //! Macros: their bodies and their arguments.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::declarations::is_in_capitals;
@@ -83,4 +86,18 @@ pub(super) fn field_behind_type(call: &str) -> Option<&str> {
     let is_type =
         ["struct ", "union "].iter().any(|tag| typed.starts_with(tag)) || typed.ends_with("_t");
     (is_type && given.next().is_some() && is_identifier(name)).then_some(name)
+}
+
+/// Hides the variables that macros declare in the function at `node`, as `ASSIGN_OR_RETURN(auto kiln, Open())` does.
+/// This goes by the text, as such a line does not parse.
+pub(super) fn hide_assigned(reader: &mut Reader, node: Node) {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"ASSIGN[A-Z_]*\(\s*[\w: ]+(?:<[^()]*>)?[ *&]+(\w+)\s*,")
+            .expect("a valid pattern")
+    });
+    let text = reader.text(node);
+    // Most programs have none, and need not wait for the pattern to be compiled.
+    if text.contains("ASSIGN") {
+        DECLARATION.captures_iter(text).for_each(|found| reader.hide(&found[1]));
+    }
 }

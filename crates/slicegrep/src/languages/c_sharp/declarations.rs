@@ -6,7 +6,7 @@ use super::facts::{arguments, generic_key, operand};
 use super::rules::GLOBAL_USING;
 use crate::symbols::rules::{CALL, CONSTRUCTOR};
 use crate::syntax::facts::reader::{DONE, Parameter, Read, Reader, Value};
-use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind};
+use crate::syntax::facts::{DeclarationKind, Expression, ExpressionId, ScopeKind, TOP};
 use crate::syntax::nodes::{child, children, children_of, field, first, has, items, last, leaves};
 use crate::text::is_among;
 
@@ -181,12 +181,15 @@ pub(super) fn signature(reader: &mut Reader, node: Node) -> Read {
 }
 
 pub(super) fn method(reader: &mut Reader, node: Node) -> Read {
-    let name = field(node, "name")?;
+    let (name, method) = (field(node, "name")?, reader.next_declaration());
     modified(reader, node, |reader| {
-        let method = reader.declare(name, node, DeclarationKind::Function);
+        reader.declare(name, node, DeclarationKind::Function);
         reader.edit(method).is_forward = field(node, "body").is_none();
         reader.function(method, node, |reader| signature(reader, node))
-    })
+    });
+    // A function among a program's top-level statements is local to them.
+    reader.edit(method).is_private |= reader.scope == TOP;
+    DONE
 }
 
 /// Nothing calls a destructor or a static constructor.

@@ -187,6 +187,11 @@ pub(super) fn arguments(list: Option<Node>) -> Vec<Given> {
 fn call(reader: &mut Reader, node: Node) -> Read {
     let (function, given) = (field(node, "function")?, arguments(field(node, "arguments")));
     let callee = match function.kind() {
+        // The grammar takes the pattern `var (low, high)` for a call.
+        _ if reader.text(function).rsplit(' ').next() == Some("var") => {
+            reader.read(function);
+            return declare_all(reader, field(node, "arguments")?);
+        }
         _ if reader.text(function) == "nameof" => {
             given.into_iter().for_each(|argument| _ = type_or_value(reader, argument.value));
             return Some(reader.builtin("string", &[]));
@@ -323,11 +328,15 @@ fn pattern(reader: &mut Reader, node: Node) -> Read {
     let value = written_type(reader, field(node, "type")).unwrap_or_else(|| reader.expectation());
     let (names, is_split) =
         (fields(node, "name"), node.kind() == "parenthesized_variable_designation");
+    let is_var = field(node, "type").is_some_and(|typed| reader.text(typed) == "var");
     for (position, part) in children(node).into_iter().enumerate() {
         let own = if is_split { reader.nth(value, position) } else { value };
         match part.kind() {
             _ if names.contains(&part) => _ = reader.local(part, part, Value::typed(own)),
             _ if field(node, "type") == Some(part) => {}
+            _ if is_var && part.kind() == "positional_pattern_clause" => {
+                _ = declare_all(reader, part)
+            }
             "property_pattern_clause" => {
                 children(part).into_iter().for_each(|test| _ = member_test(reader, value, test))
             }
@@ -338,6 +347,11 @@ fn pattern(reader: &mut Reader, node: Node) -> Read {
         }
     }
     Some(value)
+}
+
+fn declare_all(reader: &mut Reader, names: Node) -> Read {
+    leaves(names).into_iter().for_each(|name| _ = reader.local(name, name, UNKNOWN));
+    DONE
 }
 
 fn member_test(reader: &mut Reader, of: ExpressionId, test: Node) -> Read {

@@ -11,18 +11,19 @@ use crate::text::is_among;
 
 /// Lombok's annotations that give fields `get` and `set` methods.
 const MAKE_ACCESSORS: &str = "Data Value Getter Setter Builder With";
+/// Those that give a class the field `log`.
+const MAKE_LOG: &str = "CommonsLog CustomLog Flogger JBossLog Log Log4j Log4j2 Slf4j XSlf4j";
 
 fn has_modifier(node: Node, words: &str) -> bool {
     child(node, "modifiers").is_some_and(|modifiers| has(modifiers, words))
 }
 
-fn has_accessors(reader: &Reader, node: Node) -> bool {
+fn has_annotation(reader: &Reader, node: Node, wanted: &str) -> bool {
     let mut names = items(child(node, "modifiers"))
         .into_iter()
         .filter_map(|annotation| field(annotation, "name"));
-    names.any(|name| {
-        reader.text(name).rsplit('.').next().is_some_and(|name| is_among(name, MAKE_ACCESSORS))
-    })
+    names
+        .any(|name| reader.text(name).rsplit('.').next().is_some_and(|name| is_among(name, wanted)))
 }
 
 fn apply_modifiers(reader: &mut Reader, declaration: DeclarationId, node: Node) {
@@ -46,7 +47,7 @@ pub(super) fn variables(reader: &mut Reader, node: Node) -> Read {
         let value = reader.initial(typed, field(declarator, "value"));
         let variable = reader.local(field(declarator, "name")?, declarator, value);
         apply_modifiers(reader, variable, node);
-        reader.edit(variable).has_accessors = has_accessors(reader, node);
+        reader.edit(variable).has_accessors = has_annotation(reader, node, MAKE_ACCESSORS);
     }
     DONE
 }
@@ -160,7 +161,7 @@ fn components(reader: &mut Reader, list: Node) -> Read {
 pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
     let is_interface = is_among(node.kind(), "interface_declaration annotation_type_declaration");
     let kind = if is_interface { ScopeKind::Interface } else { ScopeKind::Type };
-    let makes_accessors = has_accessors(reader, node);
+    let makes_accessors = has_annotation(reader, node, MAKE_ACCESSORS);
     reader.type_(node, field(node, "name"), kind, |reader| {
         type_parameters(reader, node);
         reader.read_each(children_of(node, "modifiers permits"));
@@ -168,6 +169,9 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
             children(child(clause, "type_list").unwrap_or(clause))
                 .into_iter()
                 .for_each(|base| _ = reader.base(base));
+        }
+        if has_annotation(reader, node, MAKE_LOG) {
+            reader.hide("log");
         }
         if node.kind() == "enum_declaration" {
             let base = reader.builtin("Enum", &[]);

@@ -220,6 +220,13 @@ fn bases(reader: &mut Reader, node: Node, initializing: ScopeId) -> Read {
     DONE
 }
 
+/// Opens a scope for the arguments of another constructor, which cannot name the members of the instance.
+pub(super) fn open_static(reader: &mut Reader, node: Node) -> ScopeId {
+    let scope = reader.open(ScopeKind::Block, reader.range(node));
+    reader.current().is_static = true;
+    scope
+}
+
 pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
     let kind = if has(node, "interface") { ScopeKind::Interface } else { ScopeKind::Type };
     let (name, class) = (field(node, "name"), reader.next_declaration());
@@ -230,9 +237,17 @@ pub(super) fn class(reader: &mut Reader, node: Node) -> Read {
             child(node, "primary_constructor").and_then(|part| primary_constructor(reader, part));
         let initializing = constructor.unwrap_or(reader.scope);
         // What an object is given cannot name its members.
-        let outside =
-            if node.kind() == "object_literal" { reader.current().parent } else { initializing };
+        let outside = if node.kind() == "object_literal" {
+            reader.current().parent
+        } else if let Some(list) = child(node, "delegation_specifiers") {
+            reader.within(initializing, |reader| open_static(reader, list))
+        } else {
+            initializing
+        };
         bases(reader, node, outside);
+        if has_modifier(reader, node, "data") {
+            reader.hide("copy");
+        }
         if has_modifier(reader, node, "enum") {
             let base = reader.builtin("Enum", &[]);
             reader.current().bases.push(base);

@@ -201,7 +201,10 @@ fn construction(reader: &mut Reader, node: Node) -> Read {
 fn delegation(reader: &mut Reader, node: Node) -> Read {
     let word = child(node, "this super")?;
     let typed = if word.kind() == "this" { Expression::OwnType } else { Expression::Super };
-    Some(reader.construct_by(word, typed(reader.scope), arguments(node)))
+    reader.within(reader.scope, |reader| {
+        let scope = declared::open_static(reader, node);
+        Some(reader.construct_by(word, typed(scope), arguments(node)))
+    })
 }
 
 fn cast(reader: &mut Reader, node: Node) -> Read {

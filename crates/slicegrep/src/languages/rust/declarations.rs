@@ -35,6 +35,7 @@ fn name_of(node: Node) -> Option<Node> {
 pub(super) fn function(reader: &mut Reader, node: Node) -> Read {
     let function = reader.declare(name_of(node), node, DeclarationKind::Function);
     reader.edit(function).is_forward = field(node, "body").is_none();
+    reader.edit(function).is_fixture = super::macros::has_attribute(reader, node, "fixture");
     super::macros::declare_derive(reader, node, function);
     reader.function(function, node, |reader| signature(reader, node)).and(DONE)
 }
@@ -42,6 +43,8 @@ pub(super) fn function(reader: &mut Reader, node: Node) -> Read {
 pub(super) fn signature(reader: &mut Reader, node: Node) -> Read {
     generics(reader, node);
     reader.read_type(field(node, "trait"));
+    let takes_fixtures =
+        ["rstest", "fixture"].iter().any(|name| super::macros::has_attribute(reader, node, name));
     for part in items(field(node, "parameters")) {
         let (pattern, typed) = match part.kind() {
             "self_parameter" | "attribute_item" | "variadic_parameter" => continue,
@@ -53,7 +56,15 @@ pub(super) fn signature(reader: &mut Reader, node: Node) -> Read {
         if pattern.is_none_or(|pattern| pattern.kind() != "self") {
             let parameter = reader.parameter(part, Parameter { typed, ..Parameter::default() });
             let value = reader.edit(parameter).value;
-            pattern.inspect(|&pattern| bind(reader, pattern, part, value.into()));
+            // An attribute such as `#[case]` gives it its value in another way.
+            let is_fixture =
+                takes_fixtures && !super::macros::text_before(reader, part).ends_with(']');
+            reader.each_declared(
+                |reader| {
+                    pattern.inspect(|&pattern| bind(reader, pattern, part, value.into())).and(DONE)
+                },
+                |variable| variable.is_fixture = is_fixture,
+            );
         }
     }
     reader.result_type(field(node, "return_type"));

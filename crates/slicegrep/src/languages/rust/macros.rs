@@ -41,6 +41,28 @@ pub(super) fn attribute(reader: &mut Reader, node: Node) -> Read {
     DONE
 }
 
+pub(super) fn text_before<'a>(reader: &Reader<'a>, node: Node) -> &'a str {
+    reader.whole_text()[..reader.range(node).start as usize].trim_end()
+}
+
+/// Whether the item at `node` has the attribute `name`. This goes by the text, as stepping back from a node is slow.
+pub(super) fn has_attribute(reader: &Reader, node: Node, name: &str) -> bool {
+    const REACH: usize = 2000;
+    let before = text_before(reader, node);
+    if !before.ends_with(']') {
+        return false;
+    }
+    let near = before[before.ceil_char_boundary(before.len().saturating_sub(REACH))..].lines();
+    let mut above = near
+        .rev()
+        .map(str::trim)
+        .take_while(|line| !line.is_empty() && !line.ends_with(['}', ';']));
+    above.any(|line| {
+        let path = line.strip_prefix("#[").and_then(|rest| rest.split(['(', ']']).next());
+        path.is_some_and(|path| path.rsplit("::").next() == Some(name))
+    })
+}
+
 /// A macro is looked up with its `!`, in its scope and then in the whole project.
 pub(super) fn definition(reader: &mut Reader, node: Node) -> Read {
     let name = field(node, "name")?;

@@ -8,6 +8,7 @@ mod family;
 mod hops;
 mod implementations;
 mod joined;
+mod modules;
 mod occurrences;
 mod walk;
 

@@ -49,6 +49,7 @@ impl<'a> Resolver<'a> {
                 own
             }
             Expression::Member { of, name } => self.member(&self.value(file, of), sought(name)),
+            Expression::Scoped { of, .. } if self.is_pointer(file, of) => Value::Unknown,
             Expression::Scoped { of, name } => {
                 self.scoped(&self.held(self.resolve(file, of, Wanted::Type)), sought(name))
             }
@@ -128,6 +129,23 @@ impl<'a> Resolver<'a> {
             }
             other => other,
         }
+    }
+
+    /// Whether the type `typed` is one such as `Box<Kiln>`. It is taken for what it holds, but has other static members.
+    fn is_pointer(&self, file: usize, typed: ExpressionId) -> bool {
+        let is_alias_of_one = |&symbol: &Symbol| {
+            let declaration = self.declaration(symbol);
+            declaration.kind == DeclarationKind::TypeAlias
+                && self.is_pointer(symbol.file, declaration.value)
+        };
+        self.deeper(false, || match self.facts(file).expression(typed) {
+            Expression::Instance(inner) => self.is_pointer(file, inner),
+            Expression::Generic { base, .. } => {
+                matches!(self.resolve(file, base, Wanted::Type), Value::Outside(name) if is_among(name.name(), self.rules(file).library.pointers))
+                    || self.is_pointer(file, base)
+            }
+            _ => matches!(self.resolve(file, typed, Wanted::Type), Value::Declared(found) if found.symbols.iter().any(is_alias_of_one)),
+        })
     }
 
     /// `Kiln::heat` is the method, where a field has the same name.

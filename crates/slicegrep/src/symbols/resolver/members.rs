@@ -29,6 +29,7 @@ impl<'a> Resolver<'a> {
             }),
             Value::Package(package) => self.member_of_package(package, sought),
             Value::Declared(found) => self.member_of_declared(found, sought),
+            _ if self.is_generated(of, sought.name) => self.universal_member(of, sought),
             Value::Instance(instance) => self
                 .in_type(instance, sought, Side::Instance)
                 .or_else(|| self.missing_member(of, sought)),
@@ -384,7 +385,11 @@ impl<'a> Resolver<'a> {
                 });
             if let Some(found) = found {
                 return self.with_links_followed(
-                    found,
+                    if side == Side::Type {
+                        self.with_extended(found, instance, sought)
+                    } else {
+                        found
+                    },
                     if name == sought.name { sought.wanted } else { Wanted::Any },
                 );
             }

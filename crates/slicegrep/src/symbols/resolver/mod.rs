@@ -17,6 +17,7 @@ mod leftovers;
 mod library;
 mod likeness;
 mod members;
+mod mixins;
 mod modules;
 mod names;
 mod outside;

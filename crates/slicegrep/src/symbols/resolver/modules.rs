@@ -4,7 +4,7 @@ use super::value::Found;
 use super::{MOST_TWINS, Resolver, ScopeRef, Sought, Symbol, Value};
 use crate::symbols::layout::Located;
 use crate::symbols::rules::Typing;
-use crate::syntax::facts::{DeclarationKind, ScopeKind, TOP, UNKNOWN, Wanted};
+use crate::syntax::facts::{DeclarationKind, Reference, ScopeKind, TOP, UNKNOWN, Wanted};
 
 impl<'a> Resolver<'a> {
     /// Goes on from imports to what they import.
@@ -120,6 +120,15 @@ impl<'a> Resolver<'a> {
                 self.follow(found, sought.wanted).or_else(|| submodule().unwrap_or_default());
             Some(self.trait_behind_macro(&named, module, sought).unwrap_or(named))
         })
+    }
+
+    /// Whether `reference` means a module that has `symbol` under its own name.
+    pub fn has_in_module(&self, file: usize, reference: &Reference, symbol: Symbol) -> bool {
+        let Value::Module(module) = self.follow_reference(file, reference, false).value else {
+            return false;
+        };
+        let sought = Sought { name: self.key(symbol), wanted: Wanted::Value, from: file };
+        matches!(self.in_module(module, sought), Some(Value::Declared(found)) if found.symbols.iter().any(|&own| self.is_same(own, symbol)))
     }
 
     /// Where imports run like assignments, a wildcard may replace what the scope declares itself.

@@ -94,13 +94,14 @@ impl<'a> Resolver<'a> {
         search.has_left_body |= scope.kind != ScopeKind::Block || owner.is_none();
         search.has_passed_unknown |=
             self.may_run_elsewhere(at) && !search.sought.name.starts_with(char::is_uppercase);
+        search.has_left_instance |= scope.is_static;
         search.has_left_instance |= scope.kind.has_members()
             && (owner.is_some_and(|owner| self.declaration(owner).is_nested)
                 || self.type_of_companion(at).is_some());
     }
 
     /// Whether `at` is a Ruby block, which whatever is given it may run with another `self`. That leaves constants as they are.
-    fn may_run_elsewhere(&self, at: ScopeRef) -> bool {
+    pub(super) fn may_run_elsewhere(&self, at: ScopeRef) -> bool {
         self.rules(at.file).runs_class_bodies
             && self.scope(at).kind == ScopeKind::Function
             && self.owner_of_scope(at).is_none_or(|own| self.name(own).is_empty())
@@ -206,6 +207,9 @@ impl<'a> Resolver<'a> {
 
     /// Among the members of a value that need not be written.
     fn in_receiver(&self, receiver: &Value, search: &mut Search<'a>) -> Option<Value> {
+        if self.is_generated(receiver, search.sought.name) {
+            return Some(self.member(receiver, search.sought));
+        }
         match self.member_for_bare_name(receiver, search.sought) {
             found @ Value::Declared(_) => return Some(found),
             _ if search.sought.wanted == Wanted::Type || *receiver == Value::Null => {}

@@ -66,6 +66,16 @@ impl Resolver<'_> {
         })
     }
 
+    /// Whether `expected` is of a class that one platform defines as an alias of the class of `actual`.
+    fn may_be_actual(&self, expected: Symbol, actual: Symbol) -> bool {
+        let owner = self.owner_of(expected).filter(|&owner| self.declaration(owner).is_forward);
+        let Some((owner, scope)) = owner.zip(self.owner(actual)) else { return false };
+        self.twins(owner).into_iter().any(|twin| {
+            self.declaration(twin).kind == DeclarationKind::TypeAlias
+                && matches!(self.apart(|| self.content(twin)).value, Value::Instance(meant) if self.inherits(meant.scope, scope))
+        })
+    }
+
     /// Whether `symbol` may be a target's twin or override, though that cannot be shown: one of them is in syntax that
     /// was not understood, or it depends on the build.
     pub fn may_be_twin(&self, symbol: Symbol, targets: &Targets) -> bool {
@@ -79,6 +89,8 @@ impl Resolver<'_> {
             || self.may_stand_in(symbol, targets.symbols[0])
             || self.may_replace_export(symbol, targets)
             || self.may_mirror(symbol, targets.symbols[0])
+            || self.may_be_actual(symbol, targets.symbols[0])
+            || self.may_be_actual(targets.symbols[0], symbol)
     }
 }
 

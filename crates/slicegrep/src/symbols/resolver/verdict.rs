@@ -61,6 +61,7 @@ pub(crate) struct Targets {
     /// Those that may be called through a value of an outside type.
     pub(super) implementers: std::cell::OnceCell<Vec<Symbol>>,
     has_trait_member: std::cell::OnceCell<bool>,
+    is_mixed_in: std::cell::OnceCell<bool>,
     /// Those whose types have bases.
     pub(super) with_bases: std::cell::OnceCell<Vec<Symbol>>,
     /// For other declarations: whether a use of each can reach a target.
@@ -105,6 +106,7 @@ impl Resolver<'_> {
             implementers: Default::default(),
             with_bases: Default::default(),
             has_trait_member: Default::default(),
+            is_mixed_in: Default::default(),
             reached_through: RefCell::default(),
         }
     }
@@ -236,7 +238,11 @@ impl Resolver<'_> {
             let is_macro = kind.is_type()
                 && reference.wanted == Wanted::Function
                 && reference.kind == UseKind::Read;
-            if is_macro || self.may_be_hidden_outside(file, reference, found.symbols[0]) {
+            let is_of_self = kind.is_callable() && self.is_member(found.symbols[0]);
+            if is_macro
+                || self.may_be_hidden_outside(file, reference, found.symbols[0])
+                || (is_of_self && self.is_run_with_other_self(file, reference))
+            {
                 return Verdict::Possible.into();
             }
             let target =
@@ -298,6 +304,9 @@ impl Resolver<'_> {
     ) -> bool {
         if !self.is_member(found) {
             return self.is_stray(found) && self.is_member(targets.symbols[0]);
+        }
+        if *targets.is_mixed_in.get_or_init(|| self.is_mixed_in_from_outside(targets.symbols[0])) {
+            return true;
         }
         if self.is_fixed(file, reference) {
             return false;

@@ -83,6 +83,8 @@ pub(crate) struct Scope {
     pub private_wildcards: Vec<ExpressionId>,
     /// A value whose members need no receiver in here.
     pub receiver: Option<ExpressionId>,
+    /// It runs before there is an instance of the type around it.
+    pub is_static: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]

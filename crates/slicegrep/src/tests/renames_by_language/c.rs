@@ -207,3 +207,19 @@ template <class Order> void List<Order>::sort() {}
 template <> void List<«Order»>::sort() {}";
     assert_eq!(check("a.cc:1", "Ranking", fixture), ["a.cc:3", "a.cc:4"]);
 }
+
+#[test]
+fn a_macro_may_declare_its_first_argument() {
+    for typed in ["auto ", "Kiln* ", "Kiln *", "const std::map<int, int>& "] {
+        let fixture = format!(
+            "--- a.cc
+int «heat»;
+int f() {{
+  ASSIGN_OR_RETURN({typed}heat, Open());
+  return heat;
+}}
+int g() {{ LOG_IF(2 * «heat», 1); return «heat»; }}"
+        );
+        assert_eq!(check("a.cc:1", "warmth", &fixture), ["a.cc:3", "a.cc:4"], "{typed}");
+    }
+}

@@ -123,3 +123,27 @@ class Kiln { Step next; }
 #endif";
     assert!(refusal(fixture, "Step", "Move").contains("but used without that at A.cs:5"));
 }
+
+#[test]
+fn a_pattern_of_several_variables_declares_them() {
+    let fixture = "--- A.cs
+class A {
+  int «heat»;
+  int F((int, int) p) { if (p is var (heat, b)) { return heat; } return 0; }
+  int G((int, int) p) { switch (p) { case var (b, heat): return heat; } }
+  int H((int, int) p) => p switch { var (heat, b) => heat };
+  int I() => «heat»;
+}";
+    assert_eq!(check("A.heat", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn a_function_among_top_level_statements_is_of_one_program() {
+    let fixture = "--- a/Program.cs
+«Fire»();
+void «Fire»() {}
+--- b/Program.cs
+Fire();
+void Fire() {}";
+    assert_eq!(check("a/Program.cs:2", "Bake", fixture), [""; 0]);
+}

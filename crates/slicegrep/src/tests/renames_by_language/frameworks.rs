@@ -131,3 +131,34 @@ class Form:
 Form(user=1)";
     assert_eq!(check("Form.user", "owner", form), ["a.py:3", "a.py:4"]);
 }
+
+#[test]
+fn lombok_s_logger_hides_an_inherited_field() {
+    let fixture = "--- A.java
+class A {
+  protected static Object «log»;
+}
+@lombok.extern.slf4j.Slf4j
+class B extends A {
+  void f() { log.info(1); }
+}
+class C extends A {
+  Object f() { return «log»; }
+}";
+    assert_eq!(check("A.log", "journal", fixture), ["A.java:6"]);
+}
+
+#[test]
+fn a_parameter_follows_its_fixture_in_rstest() {
+    let fixture = "--- a.rs
+#[fixture]
+fn «kiln»() -> u8 { 1 }
+#[rstest::rstest]
+#[case(1)]
+fn fires(«kiln»: u8, #[case] heat: u8) { assert_eq!(«kiln», heat); }
+#[rstest]
+fn cools(#[values(1, 2)] kiln: u8) { drop(kiln); }
+#[inline]
+fn plain(kiln: u8) { drop(kiln); }";
+    assert_eq!(check("a.rs:2", "oven", fixture), [""; 0]);
+}

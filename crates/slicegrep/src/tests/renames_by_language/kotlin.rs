@@ -171,3 +171,57 @@ class Pot {
 }";
     assert_eq!(check("a.kt:1", "Finish", fixture), [""; 0]);
 }
+
+#[test]
+fn a_data_class_has_a_copy_of_its_own() {
+    let member = "--- a.kt
+data class Jug(val size: Int)
+class Shop {
+  fun «copy»(size: Int) {}
+  fun a(jug: Jug) = with(jug) { copy(size = 2) }
+  fun Jug.b() = copy(size = 3)
+  fun c() = «copy»(1)
+}";
+    assert_eq!(check("Shop.copy", "print", member), ["a.kt:4", "a.kt:5"]);
+    let extension = "--- a.kt
+data class Jug(val size: Int)
+fun Any.«copy»(size: Int) {}
+fun a(jug: Jug) = jug.copy(size = 2)";
+    assert_eq!(check("a.kt:2", "print", extension), ["a.kt:3"]);
+}
+
+#[test]
+fn the_arguments_of_another_constructor_cannot_name_the_instance() {
+    let fixture = "--- a.kt
+val «heat» = 1
+open class Base(x: Int)
+class Kiln(val heat: Int) : Base(heat)
+class Oven : Base(«heat») {
+  val heat = 2
+}
+class Pit(x: Int) {
+  val heat = 2
+  constructor() : this(«heat»)
+}
+class Stove : Base(heat) {
+  companion object {
+    val heat = 3
+  }
+}";
+    assert_eq!(check("a.kt:1", "warmth", fixture), [""; 0]);
+}
+
+#[test]
+fn an_expected_class_may_be_an_alias_on_one_platform() {
+    let files = "--- common/a.kt
+expect class Kiln {
+  fun fire()
+}
+fun f(kiln: Kiln) = kiln.fire()
+--- jvm/b.kt
+actual typealias Kiln = JvmKiln
+class JvmKiln {
+  fun «fire»() {}
+}";
+    assert_eq!(check("JvmKiln.fire", "bake", files), ["common/a.kt:2", "common/a.kt:4"]);
+}

@@ -224,3 +224,36 @@ class Studio
 end";
     assert_eq!(check("a.rb:2", "warm", fixture), ["b.rb:2", "b.rb:4"]);
 }
+
+#[test]
+fn a_block_that_is_run_with_another_self_is_left_to_check() {
+    let fixture = "--- a.rb
+class Kiln
+  def «fire»; end
+  def build
+    Oven.configure(1) { fire }
+    Oven.new { [1].each { fire } }
+    Oven.twice { «fire» }
+  end
+end
+class Oven
+  def initialize(&block) = instance_exec(&block)
+  def self.configure(size, &block) = new.instance_eval(&block)
+  def self.twice = 2.times { yield }
+end";
+    assert_eq!(check("Kiln.fire", "bake", fixture), ["a.rb:4", "a.rb:5"]);
+}
+
+#[test]
+fn a_module_may_come_before_an_inherited_method() {
+    for (own, rest) in [
+        ("self.", "  extend Hot\nend\nKiln.fire"),
+        ("", "end\nKiln.include Hot\nKiln.new.fire"),
+        ("", "end\nKiln.send(:prepend, Hot)\nKiln.new.fire"),
+    ] {
+        let fixture = format!(
+            "--- a.rb\nmodule Hot\n  def «fire»; end\nend\nclass Base\n  def {own}fire; end\nend\nclass Kiln < Base\n{rest}"
+        );
+        assert!(check("Hot.fire", "bake", &fixture).contains(&"a.rb:10".to_owned()), "{rest}");
+    }
+}

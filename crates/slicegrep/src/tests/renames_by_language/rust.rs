@@ -118,3 +118,19 @@ pub enum «Error» { Cold }
 fn fire() -> «Error» { «Error»::Cold }";
     assert_eq!(check("src/lib.rs:2", "Fault", fixture), ["src/lib.rs:1"]);
 }
+
+#[test]
+fn a_pointer_has_its_own_functions() {
+    let fixture = "--- a.rs
+struct Kiln;
+impl Kiln {
+    fn «new»() -> Kiln { Kiln }
+}
+type Shared = std::sync::Arc<Kiln>;
+type Plain = Kiln;
+fn a() { Box::<Kiln>::new(Kiln); }
+fn b() { Shared::new(Kiln); }
+fn c() { <Box<Kiln>>::new(Kiln); }
+fn d() { Plain::«new»(); }";
+    assert_eq!(check("Kiln::new", "cold", fixture), ["a.rs:7", "a.rs:8", "a.rs:9"]);
+}

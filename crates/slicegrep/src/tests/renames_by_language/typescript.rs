@@ -300,3 +300,35 @@ fn a_literal_that_passes_for_a_map_keeps_its_keys() {
     let refused = crate::tests::renames::refusal(fixture, "a.ts:2", "put");
     assert!(refused.contains("has its name from the language"), "{refused}");
 }
+
+#[test]
+fn a_module_that_is_handed_on_whole_is_left_to_check() {
+    let fixture = "--- kiln/index.ts
+export function «fire»() {}
+--- b.ts
+import * as kiln from './kiln'
+import * as other from './kiln/other'
+register(kiln)
+kiln[step]()
+kiln.«fire»()
+register(other)
+--- kiln/other.ts
+export const heat = 1";
+    assert_eq!(check("fire", "bake", fixture), ["b.ts:3", "b.ts:4"]);
+}
+
+#[test]
+fn a_name_that_two_wildcards_would_export_is_refused() {
+    let fixture = "--- a.ts
+export function fire() {}
+--- b.ts
+export function bake() {}
+--- index.ts
+export * from './a'
+export * from './b'
+--- c.ts
+import { fire } from './index'
+fire()";
+    let error = crate::tests::renames::refusal(fixture, "fire", "bake");
+    assert!(error.contains("would be ambiguous at c.ts:"), "{error}");
+}

@@ -20,6 +20,7 @@ impl<'a> Reader<'a> {
             wildcards,
             private_wildcards: Vec::new(),
             receiver: None,
+            is_static: false,
         });
         self.scope
     }
