@@ -26,12 +26,14 @@ pub(super) fn modified(
     );
     let is_private =
         has_modifier(reader, node, "private") && !has_modifier(reader, node, "protected");
+    let is_restricted =
+        reader.current().kind == ScopeKind::Type && !has_modifier(reader, node, "public internal");
     let generates = |list: &Node| {
         ["ObservableProperty", "RelayCommand"].iter().any(|name| reader.text(*list).contains(name))
     };
     let has_accessors = children_of(node, "attribute_list").iter().any(generates);
     reader.each_declared(read, |member| {
-        member.has_accessors = has_accessors;
+        (member.has_accessors, member.is_restricted) = (has_accessors, is_restricted);
         (member.is_static, member.is_override, member.is_private) =
             (is_static, overrides, is_private)
     })

@@ -27,7 +27,10 @@ fn has_annotation(reader: &Reader, node: Node, wanted: &str) -> bool {
 }
 
 fn apply_modifiers(reader: &mut Reader, declaration: DeclarationId, node: Node) {
+    let is_in_class =
+        reader.facts().scope(reader.facts().declaration(declaration).scope).kind == ScopeKind::Type;
     let declaration = reader.edit(declaration);
+    declaration.is_restricted = is_in_class && !has_modifier(node, "public");
     (declaration.is_static, declaration.is_private) =
         (has_modifier(node, "static"), has_modifier(node, "private"));
 }

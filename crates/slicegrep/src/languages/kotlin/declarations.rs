@@ -19,8 +19,9 @@ fn has_modifier(reader: &Reader, node: Node, word: &str) -> bool {
 }
 
 fn apply_modifiers(reader: &mut Reader, declaration: DeclarationId, node: Node) {
-    let [is_private, is_override, is_operator] =
-        ["private", "override", "operator"].map(|word| has_modifier(reader, node, word));
+    let [is_private, is_protected, is_override, is_operator] =
+        ["private", "protected", "override", "operator"]
+            .map(|word| has_modifier(reader, node, word));
     // What is expected of each platform is defined by it, without the defaults.
     let (is_expected, is_actual) =
         (has_modifier(reader, node, "expect"), has_modifier(reader, node, "actual"));
@@ -28,6 +29,7 @@ fn apply_modifiers(reader: &mut Reader, declaration: DeclarationId, node: Node) 
         reader.facts().scope(reader.facts().declaration(declaration).scope).kind.has_members();
     let declaration = reader.edit(declaration);
     (declaration.is_private, declaration.is_override) = (is_private, is_override || is_operator);
+    declaration.is_restricted = is_protected;
     declaration.inherits_defaults = is_override || is_actual;
     declaration.is_forward |= is_expected && declaration.kind != DeclarationKind::Variable;
     declaration.has_accessors =

@@ -2,7 +2,7 @@
 
 use super::calls::Call;
 use super::value::{Foreign, Found};
-use super::{ExpressionRef, Resolver, ScopeRef, Symbol, Value};
+use super::{Certainty, ExpressionRef, Resolver, ScopeRef, Symbol, Value};
 use crate::symbols::File;
 use crate::symbols::rules::Library;
 use crate::syntax::facts::{DeclarationKind, Expression};
@@ -141,8 +141,14 @@ impl Resolver<'_> {
             .map(|function| self.rate(found, function, call, &arguments))
             .collect();
         rated.retain(|candidate| !candidate.fits.contains(&Fit::No));
+        rated.retain(|candidate| self.is_seen_from(candidate.function, call.file) != Certainty::No);
+        let is_seen = |one: &Rated| self.is_seen_from(one.function, call.file) == Certainty::Yes;
         let is_beaten = |candidate: &Rated| {
-            rated.iter().any(|other| other.beats(candidate) && !candidate.beats(other))
+            rated.iter().any(|other| {
+                other.beats(candidate)
+                    && !candidate.beats(other)
+                    && (is_seen(other) || !is_seen(candidate))
+            })
         };
         let symbols: Vec<Symbol> = rated
             .iter()
@@ -150,6 +156,23 @@ impl Resolver<'_> {
             .map(|candidate| candidate.function)
             .collect();
         if symbols.is_empty() { found.clone() } else { Found { symbols, ..found.clone() } }
+    }
+
+    /// Whether `file` may call `function`. An overload that it cannot see takes no part in the choice.
+    fn is_seen_from(&self, function: Symbol, file: usize) -> Certainty {
+        let declaration = self.declaration(function);
+        let is_open =
+            function.file == file || !(declaration.is_private || declaration.is_restricted);
+        let Some(owner) = self.owner_of(function).filter(|_| !is_open) else {
+            return Certainty::Yes;
+        };
+        let has_packages = self.rules(function.file).type_file_suffix.is_some();
+        match () {
+            () if self.twins(owner).iter().any(|part| part.file == file) => Certainty::Yes,
+            () if declaration.is_private => Certainty::No,
+            () if has_packages && self.share_a_package(function.file, file) => Certainty::Yes,
+            () => Certainty::Maybe,
+        }
     }
 
     /// Whether a bare call may be of the standard library's function, as the project's of that name do not suit it exactly.

@@ -135,6 +135,8 @@ pub(crate) struct Declaration {
     pub is_reassigned: bool,
     /// No other file can name it.
     pub is_private: bool,
+    /// A member that is protected, or seen only in its package.
+    pub is_restricted: bool,
     pub is_static: bool,
     /// A C# type that `?` puts in a wrapper.
     pub is_struct: bool,

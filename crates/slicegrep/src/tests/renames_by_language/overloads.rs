@@ -64,3 +64,38 @@ class A {
 }";
     assert_eq!(check("A.cs:2", "Take", fixture), ["A.cs:6"]);
 }
+
+#[test]
+fn an_overload_that_the_caller_cannot_see_is_not_chosen() {
+    let c_sharp = |access: &str, call: &str| {
+        format!(
+            "--- A.cs
+partial class A {{
+  public static void «Find»(object any) {{}}
+  {access} static void Find(string text) {{}}
+}}
+--- Part.cs
+partial class A {{ void F() {{ Find(\"a\"); }} }}
+--- B.cs
+class B {{ void F() {{ A.{call}(\"a\"); }} }}"
+        )
+    };
+    assert_eq!(check("A.cs:2", "Seek", &c_sharp("private", "«Find»")), [""; 0]);
+    assert_eq!(check("A.cs:2", "Seek", &c_sharp("internal", "Find")), [""; 0]);
+    for access in ["", "protected"] {
+        assert_eq!(check("A.cs:2", "Seek", &c_sharp(access, "Find")), ["B.cs:1"]);
+    }
+    let java = "--- a/A.java
+package a;
+public class A {
+  public static void «find»(Object any) {}
+  static void find(String text) {}
+}
+--- a/Near.java
+package a;
+class Near { void f() { A.find(\"a\"); } }
+--- b/Far.java
+package b;
+class Far { void f() { a.A.find(\"a\"); } }";
+    assert_eq!(check("a/A.java:3", "seek", java), ["b/Far.java:2"]);
+}
