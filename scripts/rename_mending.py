@@ -8,12 +8,18 @@ from __future__ import annotations
 import re
 from itertools import combinations
 from pathlib import Path
+from typing import NamedTuple
 
 from rename_project import BUILT, MAPPED, Place, Project, Rename, Symbol, Word, apply, edited
 
 FAR = 1 << 30
 # The search starts from the best few choices of whole forms.
 MOST_STARTS = 3
+
+
+class Start(NamedTuple):
+    errors: int
+    words: set[Word]
 
 
 def words_on(project: Project, places: set[Place], name: str) -> list[Word]:
@@ -43,7 +49,9 @@ def distance(word: Word, errors: dict[Place, str]) -> int:
 
 
 def likeliest(words: list[Word], rename: Rename, errors: dict[Place, str]) -> Word:
-    return min(words, key=lambda w: (w.place not in errors, w.place not in rename.possible, distance(w, errors)))
+    """A trace starts with its innermost line, so the first error comes first."""
+    order = {place: rank for rank, place in enumerate(errors)}
+    return min(words, key=lambda w: (order.get(w.place, FAR), w.place not in rename.possible, distance(w, errors)))
 
 
 def search_passes(project: Project, rename: Rename, words: list[Word], chosen: set[Word]) -> bool:
@@ -54,9 +62,13 @@ def search_passes(project: Project, rename: Rename, words: list[Word], chosen: s
             break
         word = likeliest(waiting, rename, errors)
         waiting.remove(word)
-        left = errors_with(project, rename, chosen ^ {word})
-        if len(left) < len(errors) or (word.place in errors and word.place not in left):
-            chosen, errors = chosen ^ {word}, left
+        # A variable that is named twice on a line must be restored in both places at once.
+        on_line = {other for other in chosen if other.place == word.place}
+        for change in [on_line, {word}] if word in on_line and len(on_line) > 1 else [{word}]:
+            left = errors_with(project, rename, chosen ^ change)
+            if len(left) < len(errors) or (word.place in errors and word.place not in left):
+                chosen, errors = chosen ^ change, left
+                break
     return not errors
 
 
@@ -100,6 +112,15 @@ def mend(project: Project, symbol: Symbol) -> str | None:
         return "mended"
     if built and not errors_with(project, rename, built):
         return "built"
-    starts = sorted(by_forms(project, possible, name), key=lambda chosen: len(errors_with(project, rename, chosen)))
-    passes = (search_passes(project, rename, words, start) for start in [*starts[:MOST_STARTS], set(), set(possible)])
-    return "mended" if any(passes) else None
+    starts = []
+    for chosen in by_forms(project, possible, name):
+        errors = errors_with(project, rename, chosen)
+        if not errors:
+            return "mended"
+        # A check that was stopped shows few errors, and each further one would take as long.
+        if not project.was_stopped:
+            starts.append(Start(len(errors), chosen))
+    best = [start.words for start in sorted(starts, key=lambda start: start.errors)[:MOST_STARTS]]
+    # A template may be code, though it is listed as text.
+    words += words_on(project, rename.listed - rename.possible - in_code, name)
+    return "mended" if any(search_passes(project, rename, words, start) for start in [*best, set()]) else None
