@@ -78,6 +78,8 @@ pub(crate) struct Rules {
     pub joins_names: Option<&'static str>,
     /// What joins the names of fields in a keyword argument, as in Django's `author__age__gt`.
     pub joins_fields: Option<&'static str>,
+    /// A regex for a call of one of an object's own methods by a name that is not written. It ends in an ASCII character.
+    pub computed_call: Option<&'static str>,
     /// A method may be declared outside its type.
     pub has_extensions: bool,
     /// A file that does so has one of these texts. Empty if nothing marks it.
@@ -310,6 +312,7 @@ impl Rules {
         specializes: false,
         joins_names: None,
         joins_fields: None,
+        computed_call: None,
         runs_class_bodies: false,
         has_extensions: false,
         extension_marks: &[],

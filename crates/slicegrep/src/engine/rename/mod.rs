@@ -33,7 +33,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     installed::check(context, &subject)?;
     let mut occurrences = context.references.uses(&subject);
     occurrences.extend(context.references.joined_names(&subject));
-    occurrences.extend(context.references.whole_module_uses(&subject));
+    occurrences.extend(context.references.unnamed_uses(&subject));
     context.references.count_strings_as_uses(&subject, &mut occurrences);
     whole.request.files.cancel.check()?;
     conditions::check(context, &subject, &occurrences)?;

@@ -20,6 +20,7 @@ pub(super) static RULES: Rules = Rules {
     spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" },
         // What a Svelte store holds.
         Spelling { derive: |name| Some(format!("${name}")), applies: |store| store.kind == DeclarationKind::Variable, endings: ".svelte" }],
+    computed_call: Some(r"this\[[\w.$]+\](?:\(|\.(?:apply|bind|call)\()"),
     keywords: "await break case catch class const continue debugger default delete do else enum export extends false
         finally for function if import in instanceof let new null return super switch this throw true try typeof
         var void while with yield",

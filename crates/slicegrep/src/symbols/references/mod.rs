@@ -8,8 +8,8 @@ mod family;
 mod hops;
 mod implementations;
 mod joined;
-mod modules;
 mod occurrences;
+mod unnamed;
 mod walk;
 
 use std::cell::RefCell;

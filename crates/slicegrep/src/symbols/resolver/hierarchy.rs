@@ -334,6 +334,12 @@ impl<'a> Resolver<'a> {
         lineage.ancestors.iter().flat_map(own).collect()
     }
 
+    /// The type `symbol`, and its bases in the project.
+    pub fn with_bases(&self, symbol: Symbol) -> Vec<Symbol> {
+        let scopes = self.inside(symbol).into_iter().flat_map(|scope| self.with_ancestors(scope));
+        scopes.filter_map(|scope| self.owner_of_scope(scope)).collect()
+    }
+
     /// All declarations of the type `symbol`.
     pub fn twins(&self, symbol: Symbol) -> Vec<Symbol> {
         let (name, home) = (self.key(symbol), self.home(symbol));

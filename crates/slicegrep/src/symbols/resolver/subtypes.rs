@@ -77,7 +77,7 @@ impl Resolver<'_> {
     }
 
     /// The type at `scope` and its bases.
-    fn with_ancestors(&self, scope: ScopeRef) -> Vec<ScopeRef> {
+    pub(super) fn with_ancestors(&self, scope: ScopeRef) -> Vec<ScopeRef> {
         [scope]
             .into_iter()
             .chain(self.lineage(scope).ancestors.iter().map(|ancestor| ancestor.scope))

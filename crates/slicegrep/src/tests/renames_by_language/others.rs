@@ -306,3 +306,29 @@ fn a_name_that_the_language_would_read_otherwise_is_refused() {
         assert!(refused.contains(cause), "{refused}");
     }
 }
+
+#[test]
+fn a_class_that_calls_its_methods_by_a_variable_is_left_to_check() {
+    for (file, source) in [
+        (
+            "a.php",
+            "<?php class Base {\n function go($m) { $this->$m(); }\n}\nclass Kiln extends Base { function «fire»() {} }\nclass Pot { function go($m) { $this->$m(); } }",
+        ),
+        (
+            "a.php",
+            "<?php class Kiln {\n function go($m) { call_user_func([$this, $m]); }\n function «fire»() { return $this->$heat; } }",
+        ),
+        (
+            "a.py",
+            "class Kiln:\n  def go(self, m): getattr(self, m)()\n  def «fire»(self): getattr(self, 'heat') # getattr(self, m)",
+        ),
+        ("a.js", "class Kiln {\n  go(m) { this[m]() }\n  «fire»() { return this[key] }\n}"),
+        (
+            "a.rb",
+            "class Kiln\n  def go(m) = send(m)\n  def «fire» = socket.send(data) && send(:go)\nend",
+        ),
+    ] {
+        let left = check("Kiln.fire", "bake", &format!("--- {file}\n{source}"));
+        assert_eq!(left, [format!("{file}:2")], "{source}");
+    }
+}
