@@ -32,6 +32,7 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let subject = Subject { name: named.name.clone(), symbols: members };
     installed::check(context, &subject)?;
     let mut occurrences = context.references.uses(&subject);
+    doubtful.extend(context.references.reached_together(&subject, &occurrences));
     occurrences.extend(context.references.joined_names(&subject));
     occurrences.extend(context.references.unnamed_uses(&subject));
     context.references.count_strings_as_uses(&subject, &mut occurrences);

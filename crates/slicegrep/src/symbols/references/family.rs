@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::References;
+use super::{Occurrence, References, Subject};
 use crate::symbols::rules::Typing;
-use crate::symbols::{Certainty, Symbol};
+use crate::symbols::{Certainty, Symbol, Verdict};
 
 /// Joining members through a common subtype takes a search for each, so only so many are tried.
 const MOST_SEARCHED: usize = 24;
@@ -84,6 +84,29 @@ impl References<'_> {
                 && !seen.contains(&resolver.canonical(other))
         });
         Family { members, doubtful, namesakes }
+    }
+
+    /// The other members that a use of `subject` means too, as `pot.fire` does where `pot` is of a union of types.
+    pub fn reached_together(&self, subject: &Subject, occurrences: &[Occurrence]) -> Vec<Symbol> {
+        let (resolver, targets) = (&self.resolver, self.resolver.targets(&subject.symbols));
+        let is_target = |symbol: &Symbol| resolver.position(&targets, *symbol).is_some();
+        let mut others = Vec::new();
+        for found in
+            occurrences.iter().filter(|found| found.verdict == Verdict::Possible && found.is_use())
+        {
+            let read = self
+                .source
+                .file(found.file)
+                .filter(|read| !read.rules.has_overloads && self.can_refer(found.file, &targets));
+            let references =
+                read.into_iter().flat_map(|read| read.facts.references_at(found.range));
+            let meant = references.filter_map(|reference| resolver.meaning(found.file, reference));
+            others.extend(meant.filter(|all| all.iter().any(is_target)).flatten());
+        }
+        others.sort_unstable();
+        others.dedup();
+        others.retain(|other| !is_target(other) && resolver.is_member(*other));
+        others
     }
 
     /// For each canonical symbol, what it overrides or is overridden by, going by the bases that types name.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Form, Occurrence, References, Subject};
-use crate::symbols::{Symbol, Verdict, is_name_part};
+use crate::symbols::{File, Symbol, Verdict, is_name_part};
 use crate::syntax::facts::{ByteRange, UseKind};
 use crate::text::{for_each_subword, is_among};
 
@@ -103,7 +103,13 @@ impl References<'_> {
         for mention in occurrences.iter_mut().filter(|found| found.kind == UseKind::Text) {
             let is_related = is_among(family, self.source.families(mention.file));
             let read = is_related.then(|| self.source.file(mention.file)).flatten();
-            let text = read.and_then(|read| read.facts.text_around(mention.range.start));
+            // Ruby has strings without quotes, but a word of markup or of a style is none.
+            let is_string = |read: &&File| {
+                read.rules.runs_class_bodies
+                    || read.text[..mention.range.start as usize].ends_with(QUOTES)
+            };
+            let text =
+                read.filter(is_string).and_then(|read| read.facts.text_around(mention.range.start));
             if text == Some(mention.range) {
                 mention.kind = UseKind::Read;
             }

@@ -55,7 +55,7 @@ def weigh(cups: dict[str, Cup], pot: Pot):
 @converted
 def make() -> Cup: pass
 make().grams";
-    assert_eq!(check("Pot.grams", "mass", python), ["a.py:7", "a.py:10"]);
+    assert_eq!(check("Pot.grams", "mass", python), ["a.py:4", "a.py:7", "a.py:10"]);
     let typescript = "--- a.ts
 export class Pot { «grams» = 1 }
 class Cup { grams = 2 }

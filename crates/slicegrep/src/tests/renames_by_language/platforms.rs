@@ -62,7 +62,10 @@ fn by_variable() {
     #[cfg(unix)] let kiln = Gas;
     kiln.fire()
 }";
-    assert_eq!(check("Wood::fire", "burn", rust), ["src/lib.rs:6", "src/lib.rs:10"]);
+    assert_eq!(
+        check("Wood::fire", "burn", rust),
+        ["src/lib.rs:2", "src/lib.rs:6", "src/lib.rs:10"]
+    );
     let c_sharp = "--- A.cs
 class Gas { public void Fire() {} }
 class Wood { public void «Fire»() {} }

@@ -332,3 +332,16 @@ fire()";
     let error = crate::tests::renames::refusal(fixture, "fire", "bake");
     assert!(error.contains("would be ambiguous at c.ts:"), "{error}");
 }
+
+#[test]
+fn the_other_members_of_a_union_are_left_to_check() {
+    let fixture = "--- a.ts
+class Kiln { «mode» = 'gas' as const }
+class Pit { mode = 'wood' as const }
+class Wheel { mode = 'kick' }
+function isGas(oven: Kiln | Pit) { return oven.mode === 'gas' }
+--- page.html
+<style>p { mix-blend-mode: color }</style>
+<p>The mode</p>";
+    assert_eq!(check("Kiln.mode", "fuel", fixture), ["a.ts:2", "a.ts:4"]);
+}
