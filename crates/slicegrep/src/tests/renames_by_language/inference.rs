@@ -63,7 +63,7 @@ declare function make(size: string): Cup;
 declare function make(size: number): Pot;
 make(1).grams;
 function weigh(cups: Cup[]) { Array.from(cups, toPot)[0].grams }";
-    assert_eq!(check("Pot.grams", "mass", typescript), ["a.ts:5", "a.ts:6"]);
+    assert_eq!(check("Pot.grams", "mass", typescript), ["a.ts:2", "a.ts:5", "a.ts:6"]);
 }
 
 #[test]
