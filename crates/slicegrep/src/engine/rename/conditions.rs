@@ -3,6 +3,7 @@
 use super::refusal;
 use crate::engine::uses::{Context, describe};
 use crate::error::Result;
+use crate::files::FileId;
 use crate::symbols::{Form, Occurrence, Source, Subject, Symbol, Verdict};
 
 pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurrence]) -> Result<()> {
@@ -26,15 +27,21 @@ pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurren
 }
 
 fn conditions_of<'a>(context: Context<'a>, symbol: Symbol) -> Vec<&'a str> {
-    let lines = conditions_by_line(context.project.text(symbol.file).unwrap_or(""));
-    lines.into_iter().nth(context.references.resolver.line(symbol)).unwrap_or_default()
+    conditions_at(context, symbol.file, context.references.resolver.line(symbol))
+}
+
+fn conditions_at<'a>(context: Context<'a>, file: FileId, line: usize) -> Vec<&'a str> {
+    let lines = conditions_by_line(context.project.text(file).unwrap_or(""));
+    lines.into_iter().nth(line).unwrap_or_default()
 }
 
 fn check_one(context: Context, symbol: Symbol, occurrences: &[Occurrence]) -> Result<()> {
     let (project, own) = (context.project, conditions_of(context, symbol));
-    // With a second declaration, as behind `#else`, the other builds have the project's own too.
-    let has_twin = occurrences.iter().filter(|found| found.form == Form::Declaration).count() > 1;
-    if has_twin || own.is_empty() {
+    // With a declaration under another condition, as behind `#else`, the other builds have the project's own too.
+    let is_twin = |found: &Occurrence| {
+        found.form == Form::Declaration && conditions_at(context, found.file, found.line) != own
+    };
+    if own.is_empty() || occurrences.iter().any(is_twin) {
         return Ok(());
     }
     let in_other_builds = occurrences.chunk_by(|a, b| a.file == b.file).find_map(|in_file| {

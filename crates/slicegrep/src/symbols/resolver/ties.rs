@@ -38,11 +38,13 @@ impl Resolver<'_> {
                 && !rules.has_overloads
                 && rules.extension_keyword.is_some()
         });
+        let may_be_overridden =
+            |base| !rules.has_overloads || self.overrides(symbol, base) != Certainty::No;
         self.is_member(symbol)
             && (is_protocol
                 || self.completes_protocol(symbol)
                 || ((declaration.is_override || is_in_trait_block)
-                    && self.namesakes_above(symbol).is_empty()))
+                    && !self.namesakes_above(symbol).into_iter().any(may_be_overridden)))
     }
 
     /// As `begin` does beside `end`.

@@ -147,3 +147,26 @@ Fire();
 void Fire() {}";
     assert_eq!(check("a/Program.cs:2", "Bake", fixture), [""; 0]);
 }
+
+#[test]
+fn an_inherited_overload_is_not_what_an_explicit_implementation_implements() {
+    let fixture = "--- A.cs
+class Base { public virtual void Add(Base other) {} }
+class Shelf : Base, ICollection<int> {
+  void ICollection<int>.Add(int item) {}
+}";
+    let error = refusal(fixture, "A.cs:3", "Put");
+    assert!(error.contains("what it overrides outside"), "{error}");
+}
+
+#[test]
+fn the_parts_of_a_polyfill_are_not_twins_for_other_builds() {
+    let fixture = "--- A.cs
+#if !HAVE_LINQ
+static partial class Enumerable { public static int Empty() => 0; }
+static partial class Enumerable {}
+#endif
+class Shelf { int F() => Enumerable.Empty(); }";
+    let error = refusal(fixture, "Enumerable", "Other");
+    assert!(error.contains("is declared under #if"), "{error}");
+}
