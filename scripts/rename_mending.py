@@ -76,6 +76,8 @@ def form(project: Project, word: Word, name: str) -> str:
     """Words of one form tend to need the same choice."""
     line = project.file(word.place.file).read_bytes().split(b"\n")[word.place.line - 1]
     before, behind = line[: word.column], line[word.column + len(name.encode()) :]
+    if b"%w" in before:
+        return "word in a list"
     if re.match(rb":(?!:)|['\"]?\s*=>?[^=]", behind) or before.endswith((b"@", b"$")):
         return "key or variable"
     if re.search(rb"(?<!:):$|['\"]$", before):
@@ -110,13 +112,13 @@ def mend(project: Project, symbol: Symbol) -> str | None:
     nearby = [word for word in words[len(possible) :] if word.place.file == symbol.place.file]
     if any(not errors_with(project, rename, set(chosen)) for chosen in (possible, words, nearby)):
         return "mended"
-    if built and not errors_with(project, rename, built):
-        return "built"
     starts = []
     for chosen in by_forms(project, possible, name):
         errors = errors_with(project, rename, chosen)
         if not errors:
             return "mended"
+        if built and not errors_with(project, rename, chosen | built):
+            return "built"
         # A check that was stopped shows few errors, and each further one would take as long.
         if not project.was_stopped:
             starts.append(Start(len(errors), chosen))

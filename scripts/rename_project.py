@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 PLACE = re.compile(r"([\w./+-]+\.\w+)(?::|\(|\", line | on line )(\d+)")
 SHORTHAND = re.compile(rb"(?:^|[{,])\s*(\w+)\s*(?=[,}]|$)")
-# A string with a value in it, and how each language maps one such string to another.
-BUILT = re.compile(rb'(?<!:)"\w*(?:#\{[^{}"]*\}|\{\$[^{}"]*\}|\$\w+)\w*"')
-MAPPED = {".php": "(['{old}' => '{new}'][{built}] ?? {built})", ".rb": "{built}.sub(/\\A{old}\\z/, '{new}')"}
+# A string with a value in it or a variable that Ruby sends, and how each language maps one name to another.
+BUILT = re.compile(rb'(?<!:)"\w*(?:#\{[^{}"]*\}|\{\$[^{}"]*\}|\$\w+)\w*"|(?<=send[( ])[a-z_]\w*(?=[,)]|$)')
+MAPPED = {".php": "(['{old}' => '{new}'][{built}] ?? {built})", ".rb": "{built}.to_s.sub(/\\A{old}\\z/, '{new}')"}
 MOST_MEMORY_KB = 5 << 20
 # The statuses of `timeout` when it has interrupted or killed its command.
 STOPPED = (124, 137, -9)
@@ -122,7 +122,7 @@ class Project:
 
 def edited(line: bytes, word: Word, old: str, new: str) -> bytes:
     """`line` with the new name at `word`. In JavaScript, the shorthand `{ old }` becomes `{ new: old }`."""
-    if built := BUILT.match(line, word.column):
+    if Path(word.place.file).suffix in MAPPED and (built := BUILT.match(line, word.column)):
         mapped = MAPPED[Path(word.place.file).suffix].format(old=old, new=new, built=built[0].decode())
         return line[: word.column] + mapped.encode() + line[built.end() :]
     is_alone = any(found.start(1) == word.column for found in SHORTHAND.finditer(line))

@@ -78,7 +78,8 @@ pub(crate) struct Rules {
     pub joins_names: Option<&'static str>,
     /// What joins the names of fields in a keyword argument, as in Django's `author__age__gt`.
     pub joins_fields: Option<&'static str>,
-    /// A regex for a call of one of an object's own methods by a name that is not written. It ends in an ASCII character.
+    /// A regex for a call of a method by a name that is not written. It ends in an ASCII character, and its group `own`
+    /// takes part if the method is the caller's own.
     pub computed_call: Option<&'static str>,
     /// A method may be declared outside its type.
     pub has_extensions: bool,

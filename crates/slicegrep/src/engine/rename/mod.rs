@@ -34,8 +34,8 @@ pub(super) fn find(searched: &Corpus, whole: &Corpus, query: &str, new: &str) ->
     let mut occurrences = context.references.uses(&subject);
     doubtful.extend(context.references.reached_together(&subject, &occurrences));
     occurrences.extend(context.references.joined_names(&subject));
-    occurrences.extend(context.references.unnamed_uses(&subject));
     context.references.count_strings_as_uses(&subject, &mut occurrences);
+    occurrences.extend(context.references.unnamed_uses(&subject, &occurrences));
     whole.request.files.cancel.check()?;
     conditions::check(context, &subject, &occurrences)?;
     let mut edits = Edits::new(context, &subject, &occurrences, new);

@@ -20,7 +20,7 @@ pub(super) static RULES: Rules = Rules {
     spellings: &[Spelling { derive: hyphenated, applies: |_| true, endings: ".vue .html" },
         // What a Svelte store holds.
         Spelling { derive: |name| Some(format!("${name}")), applies: |store| store.kind == DeclarationKind::Variable, endings: ".svelte" }],
-    computed_call: Some(r"this\[[\w.$]+\](?:\(|\.(?:apply|bind|call)\()"),
+    computed_call: Some(r"(?:(?<own>this)|\w)\[[\w.$]+\](?:\(|\.(?:apply|bind|call)\()"),
     keywords: "await break case catch class const continue debugger default delete do else enum export extends false
         finally for function if import in instanceof let new null return super switch this throw true try typeof
         var void while with yield",
@@ -32,7 +32,11 @@ pub(super) static RULES: Rules = Rules {
             AbortController AggregateError TextDecoder TextEncoder URLSearchParams WeakRef atob btoa fetch
             queueMicrotask requestAnimationFrame setImmediate structuredClone
             Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
+        reserved: "Array CSSStyleDeclaration Console Date Document Element Error ErrorConstructor Event Function HTMLElement
+            HTMLElementTagNameMap ImportMeta ImportMetaEnv Map Math Navigator Number Object ObjectConstructor Promise
+            ReadonlyArray RequestInit Set String Symbol SymbolConstructor Window WindowEventMap",
         protocol: "constructor then toString toJSON valueOf",
+        protocol_sets: &["then catch", "then finally", "getItem setItem removeItem", "addEventListener removeEventListener"],
         any: "any unknown object Object never Function Proxy globalThis",
         futures: "Promise PromiseLike",
         pointers: "Partial Required Readonly NonNullable Exclude Extract PropsWithChildren NoInfer",

@@ -15,7 +15,7 @@ names_files: true,
     constructor_words: "self static",
     call_member: "__invoke",
     index_member: "offsetGet",
-    computed_call: Some(r"\$this(?:->(?:\$\w+|\{[^{}]*\})\(|, *\$\w+\])"),
+    computed_call: Some(r"(?<own>\$this)?(?:->(?:\$\w+|\{[^{}]*\})\(|, *\$\w+\][,;)])"),
     keywords: "abstract and array as break callable case catch class clone const continue declare default do echo else
         elseif empty eval exit extends final finally fn for foreach function global goto if implements include
         instanceof insteadof interface isset list match namespace new or print private protected public readonly

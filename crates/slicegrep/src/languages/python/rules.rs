@@ -20,7 +20,7 @@ pub(super) static RULES: Rules = Rules {
     call_member: "__call__",
     index_member: "__getitem__",
     enter_member: "__enter__",
-    computed_call: Some(r"getattr\((?:self|cls), *[a-zA-Z_]"),
+    computed_call: Some(r"getattr\((?:(?<own>self|cls)|[\w.]+), *[a-zA-Z_]"),
     keywords: "False None True and as assert async await break class continue def del elif else except finally
         for from global if import in is lambda nonlocal not or pass raise return try while with yield",
     library: Library {

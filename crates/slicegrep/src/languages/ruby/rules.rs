@@ -18,7 +18,7 @@ pub(super) static RULES: Rules = Rules {
     constructor_words: "new super",
     call_member: "call",
     other_members: |name| Vec::from_iter(name.strip_suffix('=').map(str::to_owned)),
-    computed_call: Some(r"(?:[^.\w]|self\.)(?:send|public_send|__send__)[( ][a-z_@]"),
+    computed_call: Some(r"(?:(?<own>[^.\w]|self\.)|\.)(?:send|public_send|__send__)[( ][a-z_@]"),
     keywords: "alias and begin break case class def defined? do else elsif end ensure false for if in module next nil
         not or redo rescue retry return self super then true undef unless until when while yield",
     name_marks: "?!",

@@ -64,9 +64,14 @@ impl Resolver<'_> {
 
     /// Whether `symbol` declares again what the standard library has.
     pub(super) fn is_reserved(&self, symbol: Symbol) -> bool {
-        self.home(symbol).scope == TOP
-            && !self.is_private(symbol)
-            && is_among(self.name(symbol), self.rules(symbol.file).library.reserved)
+        // In TypeScript, a module's names are its own, and only a global interface adds to the library's.
+        let is_at_top = match self.rules(symbol.file).typing {
+            Typing::ByShape => {
+                self.is_interface(symbol) && (self.is_global(symbol) || self.is_misread(symbol))
+            }
+            _ => self.home(symbol).scope == TOP && !self.is_private(symbol),
+        };
+        is_at_top && is_among(self.name(symbol), self.rules(symbol.file).library.reserved)
     }
 
     /// An extension is put there only to be seen without an import.

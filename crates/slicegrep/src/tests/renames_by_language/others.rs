@@ -308,6 +308,35 @@ fn a_name_that_the_language_would_read_otherwise_is_refused() {
 }
 
 #[test]
+fn a_loop_that_calls_each_name_in_a_list_is_left_to_check() {
+    for (file, source) in [
+        (
+            "a.php",
+            "<?php class Kiln { function «fire»() {} }\nforeach (['fire', 'cool'] as $step) {\n $kiln->$step(); }",
+        ),
+        (
+            "a.py",
+            "\nfor step in ('fire', 'cool'):\n  getattr(kiln, step)()\nclass Kiln:\n  def «fire»(self): ...",
+        ),
+        (
+            "a.js",
+            "class Kiln { «fire»() {} }\nfor (const step of ['fire', 'cool'])\n  kiln[step]()",
+        ),
+        (
+            "a.rb",
+            "class Kiln; def «fire»; end; end\n%w[fire cool].each do |step|\n  kiln.send step\nend",
+        ),
+        (
+            "a.rb",
+            "class Kiln; def «fire»; end; end\n[:fire, :cool].each do |step|\n  send(step)\nend",
+        ),
+    ] {
+        let left = check("Kiln.fire", "bake", &format!("--- {file}\n{source}"));
+        assert_eq!(left, [format!("{file}:2"), format!("{file}:3")], "{source}");
+    }
+}
+
+#[test]
 fn a_class_that_calls_its_methods_by_a_variable_is_left_to_check() {
     for (file, source) in [
         (

@@ -345,3 +345,21 @@ function isGas(oven: Kiln | Pit) { return oven.mode === 'gas' }
 <p>The mode</p>";
     assert_eq!(check("Kiln.mode", "fuel", fixture), ["a.ts:2", "a.ts:4"]);
 }
+
+#[test]
+fn what_adds_to_a_standard_type_or_has_its_shape_is_refused() {
+    for (symbol, source) in [
+        ("ImportMeta", "interface ImportMeta { env: string }"),
+        ("Window", "export {}\ndeclare global { interface Window { kiln: string } }"),
+        (
+            "Store.setItem",
+            "export interface Store { getItem(): void; setItem: () => void; removeItem(): void }",
+        ),
+        ("Later.catch", "export type Later = { then(): Later; catch(): Later }"),
+    ] {
+        let error = crate::tests::renames::refusal(&format!("--- a.ts\n{source}"), symbol, "Other");
+        assert!(error.contains("has its name from the language"), "{error}");
+    }
+    let own = "--- a.ts\nexport interface «Window» { setItem(): void }";
+    assert_eq!(check("Window", "Pane", own), [""; 0]);
+}
