@@ -8,22 +8,23 @@ use crate::symbols::{Form, Occurrence, Source, Subject, Symbol, Verdict};
 
 pub(super) fn check(context: Context, subject: &Subject, occurrences: &[Occurrence]) -> Result<()> {
     let resolver = &context.references.resolver;
-    let [symbol] = subject.symbols[..] else { return Ok(()) };
-    if !resolver.rules(symbol.file).has_build_conditions {
+    if !resolver.rules(subject.symbols[0].file).has_build_conditions {
         return Ok(());
     }
-    check_one(context, symbol, occurrences)?;
-    // The members of a polyfill have their names from outside too, wherever they are used.
-    match resolver.owner_of(symbol) {
-        Some(owner)
-            if !resolver.declaration(symbol).is_private
-                && !conditions_of(context, owner).is_empty() =>
-        {
-            let typed = Subject { name: resolver.name(owner).to_owned(), symbols: vec![owner] };
-            check_one(context, owner, &context.references.uses(&typed))
-        }
-        _ => Ok(()),
+    if let [symbol] = subject.symbols[..] {
+        check_one(context, symbol, occurrences)?;
     }
+    // The members of a polyfill have their names from outside too, wherever they are used or overridden.
+    let shared = subject.symbols.iter().filter(|&&symbol| !resolver.declaration(symbol).is_private);
+    let is_first = |&&symbol: &&Symbol| {
+        subject.symbols.len() == 1 || resolver.namesakes_above(symbol).is_empty()
+    };
+    let owners = shared.filter(is_first).filter_map(|&symbol| resolver.owner_of(symbol));
+    for owner in owners.filter(|&owner| !conditions_of(context, owner).is_empty()) {
+        let typed = Subject { name: resolver.name(owner).to_owned(), symbols: vec![owner] };
+        check_one(context, owner, &context.references.uses(&typed))?;
+    }
+    Ok(())
 }
 
 fn conditions_of<'a>(context: Context<'a>, symbol: Symbol) -> Vec<&'a str> {

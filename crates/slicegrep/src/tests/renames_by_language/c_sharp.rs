@@ -170,3 +170,16 @@ class Shelf { int F() => Enumerable.Empty(); }";
     let error = refusal(fixture, "Enumerable", "Other");
     assert!(error.contains("is declared under #if"), "{error}");
 }
+
+#[test]
+fn a_polyfill_s_method_is_refused_though_it_has_overrides() {
+    let fixture = "--- A.cs
+#if PORTABLE
+class Binder { public virtual void Bind() {} }
+#endif
+class Own : Binder { public override void Bind() {} }";
+    for symbol in ["Binder.Bind", "Own.Bind"] {
+        let error = refusal(fixture, symbol, "Tie");
+        assert!(error.contains("is declared under #if"), "{error}");
+    }
+}
