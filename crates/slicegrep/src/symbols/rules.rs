@@ -54,6 +54,8 @@ pub(crate) struct Rules {
     /// The body of a class is code that runs with the class as its receiver, and has local variables.
     /// No method of the class can be called on an instance.
     pub runs_class_bodies: bool,
+    /// The methods that run a block with another `self`.
+    pub evaluators: &'static str,
     /// What starts the name of a field, and so tells it from a method. An accessor has both names.
     pub field_mark: Option<char>,
     /// A variable can be called.
@@ -315,6 +317,7 @@ impl Rules {
         joins_fields: None,
         computed_call: None,
         runs_class_bodies: false,
+        evaluators: "",
         has_extensions: false,
         extension_marks: &[],
         type_file_suffix: None,

@@ -33,7 +33,7 @@ pub(super) static RULES: Rules = Rules {
             queueMicrotask requestAnimationFrame setImmediate structuredClone
             Awaited Iterable NonNullable Omit Partial Pick Readonly ReadonlyArray Record Required ReturnType",
         reserved: "Array CSSStyleDeclaration Console Date Document Element Error ErrorConstructor Event Function HTMLElement
-            HTMLElementTagNameMap ImportMeta ImportMetaEnv Map Math Navigator Number Object ObjectConstructor Promise
+            HTMLElementTagNameMap ImportMeta Map Math Navigator Number Object ObjectConstructor Promise
             ReadonlyArray RequestInit Set String Symbol SymbolConstructor Window WindowEventMap",
         protocol: "constructor then toString toJSON valueOf",
         protocol_sets: &["then catch", "then finally", "getItem setItem removeItem", "addEventListener removeEventListener"],

@@ -164,6 +164,18 @@ pub(super) fn alias(reader: &mut Reader, new: Node, old: Node, whole: Node) -> R
     DONE
 }
 
+/// Unlike a superclass, an included module may be one that the class itself has declared above.
+fn include(reader: &mut Reader, module: Node) {
+    let head = reader.text(module).split("::").next().unwrap_or("");
+    if reader.declared_in(reader.scope, head).is_none() {
+        reader.base(module);
+        return;
+    }
+    let base = reader.typed(module);
+    reader.mark(base, UseKind::Extends, Wanted::Type);
+    reader.current().bases.push(base);
+}
+
 /// `None` unless a call of `method`, in the body of a class, declares something.
 pub(super) fn declare_by_call(reader: &mut Reader, node: Node, method: &str) -> Read {
     let given = items(field(node, "arguments"));
@@ -185,7 +197,7 @@ pub(super) fn declare_by_call(reader: &mut Reader, node: Node, method: &str) -> 
         // A module comes before the base class, and a later one before an earlier.
         ("include" | "prepend" | "extend", _) => {
             for module in given.into_iter().filter(|module| module.kind() != "self") {
-                reader.base(module);
+                include(reader, module);
                 reader.current().bases.rotate_right(usize::from(method != "extend"));
             }
         }

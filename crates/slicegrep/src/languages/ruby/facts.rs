@@ -157,10 +157,7 @@ fn call(reader: &mut Reader, node: Node) -> Read {
 fn changes_self(reader: &Reader, receiver: Option<Node>, method: Node) -> bool {
     match reader.text(method) {
         "new" => receiver.is_some_and(|maker| is_among(reader.text(maker), "Class Module Struct")),
-        name => is_among(
-            name,
-            "class_eval class_exec instance_eval instance_exec module_eval module_exec",
-        ),
+        name => is_among(name, super::rules::RULES.evaluators),
     }
 }
 

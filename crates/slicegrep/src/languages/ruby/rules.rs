@@ -13,6 +13,7 @@ pub(super) static RULES: Rules = Rules {
     calls_variables: false,
     reopens_types: true,
     runs_class_bodies: true,
+    evaluators: "class_eval class_exec instance_eval instance_exec module_eval module_exec",
     factory: Some("new"),
     constructor: "initialize",
     constructor_words: "new super",

@@ -2,6 +2,7 @@
 //! follow is unknown, and an unknown reference is never ruled out: see `verdict`.
 
 mod arguments;
+mod blocks;
 mod calls;
 mod contents;
 mod declared;

@@ -257,3 +257,21 @@ fn a_module_may_come_before_an_inherited_method() {
         assert!(check("Hot.fire", "bake", &fixture).contains(&"a.rb:10".to_owned()), "{rest}");
     }
 }
+
+#[test]
+fn a_class_includes_a_module_of_its_own() {
+    let fixture = "--- a.rb
+module Wet
+  def soak; end
+end
+class Body
+  module Wet
+    def «soak»; end
+  end
+  include Wet
+end
+class Pot < Body
+  def make = «soak»
+end";
+    assert_eq!(check("Body.Wet.soak", "steep", fixture), [""; 0]);
+}
